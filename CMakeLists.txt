@@ -1,0 +1,29 @@
+cmake_minimum_required(VERSION 3.25)
+project(JoinLens VERSION 0.1.0 LANGUAGES CXX)
+
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
+    set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+endif()
+string(REPLACE "-O3" "-O2" CMAKE_CXX_FLAGS_RELEASE "${CMAKE_CXX_FLAGS_RELEASE}")
+
+find_package(Qt6 6.4 REQUIRED COMPONENTS Core Gui Widgets)
+find_package(SQLite3 3.39 REQUIRED)
+find_package(fmt REQUIRED)
+find_library(CSV_LIBRARY csv REQUIRED)
+# Debian's CMake files for libzip fail unless its command-line tools are installed too.
+find_library(ZIP_LIBRARY zip REQUIRED)
+
+if(NOT MSVC)
+    add_compile_options(-Wall -Wextra -Wpedantic)
+    # GCC 12 reports these inside std::string and std::variant, where they are wrong (GCC bug 105329 and others).
+    add_compile_options("$<$<CXX_COMPILER_ID:GNU>:-Wno-restrict;-Wno-maybe-uninitialized>")
+endif()
+include_directories(${PROJECT_SOURCE_DIR})
+
+add_subdirectory(model)
+add_subdirectory(views)
+add_subdirectory(app)

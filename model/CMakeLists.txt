@@ -1,0 +1,11 @@
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
+add_library(joinlens_model STATIC ${sources})
+
+file(GLOB_RECURSE examples CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/resources/examples/*)
+qt_add_resources(joinlens_model resources PREFIX / BASE ${PROJECT_SOURCE_DIR}/resources FILES ${examples})
+
+# No Qt Gui or Widgets here, so that a stray dialog fails the build.
+target_link_libraries(joinlens_model PUBLIC Qt6::Core fmt::fmt PRIVATE SQLite::SQLite3 ${CSV_LIBRARY} ${ZIP_LIBRARY})
+target_precompile_headers(joinlens_model PRIVATE
+    <algorithm> <array> <deque> <functional> <map> <memory> <optional> <set> <stdexcept> <string> <unordered_map>
+    <variant> <vector> <fmt/core.h>)

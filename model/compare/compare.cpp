@@ -1,0 +1,137 @@
+#include "model/compare/compare.h"
+
+#include "model/compare/canonical_form.h"
+#include "model/compare/counterexample.h"
+#include "model/evaluate/sqlite_folder.h"
+#include "model/query/describe.h"
+#include "model/query/walk.h"
+#include "model/sql/text.h"
+
+#include <fmt/core.h>
+
+namespace joinlens {
+
+namespace {
+
+bool sameDeclaration(const Table& a, const Table& b)
+{
+    const auto same = [](const TableColumn& x, const TableColumn& y) {
+        return equalsIgnoringCase(x.name, y.name) && x.type == y.type && x.collation == y.collation
+               && x.notNull == y.notNull;
+    };
+    return std::ranges::equal(a.columns, b.columns, same) && a.keys() == b.keys();
+}
+
+// Both answers take a table's name to mean the same rows in both scripts.
+std::optional<std::string> tableMismatch(const ComparedQuery& own, const ComparedQuery& other)
+{
+    for (const Relation& relation : own.query.relations) {
+        if (!relation.isTable())
+            continue;
+        const Table& table = own.script.catalog[relation.table];
+        const auto fills = [&](const BoundStatement& statement) {
+            return statement.holdsSelect && statement.load && statement.load->table == relation.table;
+        };
+        if (&own.script != &other.script && std::ranges::any_of(own.script.statements, fills))
+            return fmt::format("{} is filled by a query. Make it a view or a CTE, so that it can be compared too.",
+                               table.name);
+        for (const Relation& theirs : other.query.relations) {
+            const Table* namesake = theirs.isTable() ? &other.script.catalog[theirs.table] : nullptr;
+            if (namesake && equalsIgnoringCase(namesake->name, table.name)
+                && equalsIgnoringCase(namesake->database, table.database) && !sameDeclaration(table, *namesake))
+                return fmt::format("The two scripts declare {} differently.", table.name);
+        }
+    }
+    return std::nullopt;
+}
+
+void addReductions(const BoundQuery& query, const JoinVerdicts& verdicts, std::string_view which,
+                   std::vector<std::string>& reasons)
+{
+    for (const JoinId id : joinsInTextOrder(query)) {
+        if (verdicts[id].reductions.empty())
+            continue;
+        reasons.push_back(fmt::format("In the {} query, the {} to {} acts as {}, because of {}.", which,
+                                      joinTitle(query[id]), describe(query, query[id].right),
+                                      joinWithArticle(verdicts[id].effective),
+                                      describe(query, verdicts[id].reductions[0].conclusion().range)));
+    }
+}
+
+std::string whyNoProof(const ComparedQuery& first, const ComparedQuery& second)
+{
+    for (const BoundQuery* query : {&first.query, &second.query}) {
+        const auto culprit = std::ranges::find_if(query->expressions, &Expr::unpredictable);
+        if (culprit != query->expressions.end())
+            return fmt::format("{} may yield anything, so nothing can be proved.",
+                               describe(*query, culprit->range, 60));
+    }
+    return "The queries are not the same after reducing outer joins, renaming aliases, and reordering inner joins and "
+           "AND terms.";
+}
+
+}  // namespace
+
+std::string_view verdictName(Verdict verdict)
+{
+    if (verdict == Verdict::Unknown)
+        return "unknown";
+    return verdict == Verdict::Equivalent ? "equivalent" : "different";
+}
+
+Comparison compareQueries(Engine& engine, const ComparedQuery& first, const ComparedQuery& second)
+{
+    for (const auto& mismatch : {tableMismatch(first, second), tableMismatch(second, first)}) {
+        if (mismatch)
+            return {Verdict::Unknown, {*mismatch}, {}};
+    }
+    SqliteFolder folder(engine);
+    const JoinVerdicts firstVerdicts = effectiveJoins(first.query, folder);
+    const JoinVerdicts secondVerdicts = effectiveJoins(second.query, folder);
+    CanonicalForms forms(engine.progress());
+    const std::optional<std::string> form = forms.of(first.query, first.script.catalog, firstVerdicts);
+    Comparison comparison;
+    if (form && form == forms.of(second.query, second.script.catalog, secondVerdicts)) {
+        comparison.verdict = Verdict::Equivalent;
+        addReductions(first.query, firstVerdicts, "first", comparison.reasons);
+        addReductions(second.query, secondVerdicts, "second", comparison.reasons);
+        comparison.reasons.push_back(
+            fmt::format("The queries are {}the same, apart from aliases and the order of inner joins and of AND terms.",
+                        comparison.reasons.empty() ? "" : "then "));
+        return comparison;
+    }
+
+    const auto readsClock = [](const Expr& expr) {
+        return expr.as<Call>() && expr.unpredictable && expr.operands.empty() && !expr.as<Call>()->is("current_date");
+    };
+    const bool repeatable = std::ranges::none_of(first.query.expressions, readsClock)
+                            && std::ranges::none_of(second.query.expressions, readsClock);
+    Search search = repeatable ? findCounterexample(engine, first, second) : Search();
+    if (search.found) {
+        const std::size_t a = search.found->results[0].rows->size;
+        const std::size_t b = search.found->results[1].rows->size;
+        comparison.verdict = Verdict::Different;
+        comparison.reasons.push_back(
+            a == b ? fmt::format("On this database both queries give {}, but not the same.", counted(a, "row"))
+                   : fmt::format("On this database the first query gives {} and the second {}.", counted(a, "row"),
+                                 counted(b, "row")));
+        comparison.counterexample = std::move(search.found);
+        return comparison;
+    }
+    comparison.reasons.push_back(whyNoProof(first, second));
+    if (repeatable)
+        comparison.reasons.push_back(search.obstacle.empty()
+                                         ? fmt::format("They agree on the {} tried, which is no proof.",
+                                                       counted(search.databasesTried, "small database"))
+                                         : search.obstacle);
+    return comparison;
+}
+
+Comparison compareWithInnerJoin(Engine& engine, const ComparedQuery& query, JoinId join)
+{
+    BoundQuery inner = query.query;
+    inner.joins[join].kind = JoinKind::Inner;
+    return compareQueries(engine, query, {inner, query.script});
+}
+
+}  // namespace joinlens

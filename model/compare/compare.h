@@ -1,0 +1,45 @@
+#pragma once
+
+#include "model/data/columns.h"
+#include "model/evaluate/engine.h"
+#include "model/query/bound_script.h"
+
+namespace joinlens {
+
+struct ComparedQuery {
+    const BoundQuery& query;
+    const BoundScript& script;
+};
+
+struct NamedRows {
+    std::string name;
+    std::vector<RelationColumn> columns;
+    SharedTable rows;
+};
+
+/// A database on which two queries were run and gave different rows.
+struct Counterexample {
+    std::vector<NamedRows> tables;
+    std::array<NamedRows, 2> results;
+    std::string inserts;       // Fills the empty tables.
+    std::string declarations;  // Creates those of them that were only inferred.
+};
+
+enum class Verdict { Equivalent, Different, Unknown };
+
+struct Comparison {
+    Verdict verdict = Verdict::Unknown;
+    std::vector<std::string> reasons;
+    std::optional<Counterexample> counterexample;
+};
+
+std::string_view verdictName(Verdict verdict);
+
+/// "Equivalent" is proved, and "different" is shown by a minimal database that respects the declarations.
+/// Results are compared as bags of rows; column names do not count. Throws `Interrupted`.
+Comparison compareQueries(Engine& engine, const ComparedQuery& first, const ComparedQuery& second);
+
+/// The query against itself with one join made INNER.
+Comparison compareWithInnerJoin(Engine& engine, const ComparedQuery& query, JoinId join);
+
+}  // namespace joinlens

@@ -1,0 +1,182 @@
+#include "model/compare/counterexample.h"
+
+#include "model/compare/small_database.h"
+#include "model/data/table_sql.h"
+#include "model/evaluate/sqlite_folder.h"
+#include "model/sql/text.h"
+
+#include <fmt/core.h>
+
+#include <cmath>
+
+namespace joinlens {
+
+namespace {
+
+// Sums of decimals differ in their last digits with the order of the rows, which is no difference.
+std::vector<std::string> bagOf(const RowTable& table)
+{
+    std::vector<std::string> rows(table.size);
+    for (std::size_t row = 0; row < table.size; ++row) {
+        for (const ColumnView& column : table.columns) {
+            const ValueView value = column[row];
+            const bool exact = value.kind != ValueKind::Real || std::abs(value.real) > 1e18;
+            const bool whole = !exact && std::abs(value.real - std::round(value.real)) < 1e-9;
+            rows[row] += (exact   ? sqlLiteral(value)
+                          : whole ? std::to_string(std::llround(value.real))
+                                  : fmt::format("{:.10g}", value.real))
+                         + ",";
+        }
+    }
+    std::sort(rows.begin(), rows.end());
+    return rows;
+}
+
+class Finder {
+public:
+    Finder(Engine& engine, const ComparedQuery& first, const ComparedQuery& second)
+        : m_engine(engine), m_queries{&first, &second}
+    {
+        for (const ComparedQuery* compared : m_queries) {
+            m_hints.read(compared->query, compared->script.catalog, constantReader(engine));
+            for (const Relation& relation : compared->query.relations) {
+                if (relation.isTable())
+                    m_empty.addTable(compared->script.catalog, relation.table);
+            }
+        }
+        for (const SmallTable& table : m_empty.tables()) {
+            for (const std::shared_ptr<const BoundQuery>& violations : table.definition().checkViolations)
+                m_hints.read(*violations, *table.catalog, constantReader(engine));
+        }
+        m_hints.finish();
+    }
+
+    Search run() &&
+    {
+        // After the first find, a few more draws often give a smaller one.
+        constexpr std::size_t drawsAfterFind = 40;
+        std::size_t size = 0;
+        for (const ComparedQuery* compared : m_queries)
+            size += compared->query.expressions.size() + 10 * compared->query.relations.size();
+        std::size_t budget = std::clamp<std::size_t>(600'000 / (size + 1), 20, 4000);
+        std::mt19937 random(1);
+        std::optional<SmallDatabase> best;
+        SmallDatabase database = m_empty;
+        for (std::size_t& trial = m_search.databasesTried; trial < budget && !(best && best->size() <= 1); ++trial) {
+            m_engine.progress().check();
+            constexpr std::array<int, 8> rowsPerTable = {1, 2, 1, 3, 2, 4, 6, 12};
+            if (trial > 0)
+                database.fill(m_hints, random, rowsPerTable.at(trial % (trial < 64 ? 6 : 8)));
+            if (!separates(database)) {
+                if (!m_everRan && trial >= 10)
+                    break;
+                continue;
+            }
+            const SmallDatabase smaller = shrunk(database);
+            if (!best)
+                budget = std::min(budget, trial + drawsAfterFind);
+            if (!best || smaller.size() < best->size())
+                best = smaller;
+        }
+        if (best)
+            m_search.found = describe(*best);
+        if (m_everRan)
+            m_search.obstacle.clear();
+        return std::move(m_search);
+    }
+
+private:
+    SharedTable result(const SmallDatabase& database, const ComparedQuery& compared)
+    {
+        constexpr RunOptions options{5000, Pairing::Hashed, false};
+        const QueryRun run = runQuery(m_engine, compared.query, database.reader(compared.script.catalog), options);
+        if (run.error)
+            m_search.obstacle = run.error->message;
+        return run.blocks[compared.query.root].result;
+    }
+
+    std::optional<std::array<std::vector<std::string>, 2>> bags(const SmallDatabase& database)
+    {
+        const SharedTable first = result(database, *m_queries[0]);
+        const SharedTable second = first ? result(database, *m_queries[1]) : nullptr;
+        if (!second)
+            return std::nullopt;
+        m_everRan = true;
+        return std::array{bagOf(*first), bagOf(*second)};
+    }
+
+    // A difference that comes and goes with the order of the stored rows, as under LIMIT with ties, proves nothing.
+    bool separates(const SmallDatabase& database)
+    {
+        if (!database.respectsDeclarations(m_engine))
+            return false;
+        const auto results = bags(database);
+        return results && (*results)[0] != (*results)[1] && bags(database.reversed()) == results;
+    }
+
+    SmallDatabase shrunk(SmallDatabase database)
+    {
+        constexpr std::size_t mostRowsForPairs = 8;
+        for (bool smaller = true; smaller;) {
+            smaller = false;
+            for (std::size_t row = database.size(); row-- > 0;)
+                smaller = remove(database, row, row) || smaller;
+            // Some rows matter only to one another.
+            for (std::size_t a = 0; !smaller && database.size() <= mostRowsForPairs && a < database.size(); ++a) {
+                for (std::size_t b = a + 1; !smaller && b < database.size(); ++b)
+                    smaller = remove(database, a, b);
+            }
+        }
+        return database;
+    }
+
+    bool remove(SmallDatabase& database, std::size_t a, std::size_t b)
+    {
+        std::vector<bool> kept(database.size(), true);
+        kept[a] = kept[b] = false;
+        SmallDatabase smaller = database.keeping(kept);
+        const bool stillSeparates = separates(smaller);
+        if (stillSeparates)
+            database = std::move(smaller);
+        return stillSeparates;
+    }
+
+    Counterexample describe(const SmallDatabase& database)
+    {
+        Counterexample example;
+        const Dialect dialect = m_queries[0]->query.dialect;
+        for (const SmallTable& table : database.tables()) {
+            const Table& definition = table.definition();
+            NamedRows named{definition.name, {}, tableOf(table.rows, definition.columns.size())};
+            for (const TableColumn& column : definition.columns)
+                named.columns.push_back({column.name, column.type, column.collation, column.notNull, column.pseudo});
+            example.tables.push_back(std::move(named));
+            example.inserts += insertStatements(definition, table.rows, dialect);
+            if (definition.origin == TableOrigin::Inferred)
+                example.declarations += createStatement(definition, dialect);
+        }
+        for (std::size_t i = 0; i < m_queries.size(); ++i) {
+            const BoundQuery& query = m_queries.at(i)->query;
+            example.results.at(i).rows = result(database, *m_queries.at(i));
+            for (const OutputColumn& column : query[query.root].columns)
+                example.results.at(i).columns.push_back({column.name, column.type});
+        }
+        return example;
+    }
+
+    Engine& m_engine;
+    std::array<const ComparedQuery*, 2> m_queries;
+    ColumnHints m_hints;
+    SmallDatabase m_empty;
+    Search m_search;
+    bool m_everRan = false;
+};
+
+}  // namespace
+
+Search findCounterexample(Engine& engine, const ComparedQuery& first, const ComparedQuery& second)
+{
+    return Finder(engine, first, second).run();
+}
+
+}  // namespace joinlens

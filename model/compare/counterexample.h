@@ -1,0 +1,17 @@
+#pragma once
+
+#include "model/compare/compare.h"
+
+namespace joinlens {
+
+struct Search {
+    std::optional<Counterexample> found;
+    std::size_t databasesTried = 0;
+    std::string obstacle;  // Why the queries could not be run, if they never could.
+};
+
+/// Draws small databases from the queries' own constants and conditions, and shrinks the first that tells them
+/// apart until no row can be taken away. The same queries always give the same answer.
+Search findCounterexample(Engine& engine, const ComparedQuery& first, const ComparedQuery& second);
+
+}  // namespace joinlens

@@ -1,0 +1,57 @@
+#pragma once
+
+#include "model/query/bound_query.h"
+
+namespace joinlens {
+
+/// The value of an expression that reads no table, if it can be computed.
+using ConstantReader = std::function<std::optional<Value>(const BoundQuery&, ExprId)>;
+
+/// What the conditions of some queries ask of one stored column.
+struct ColumnHint {
+    std::vector<Value> candidates;  // The constants that it is compared with, and their neighbours.
+    std::optional<Value> passing;   // The candidate that passes the most tests.
+    std::optional<Value> failing;
+    bool joined = false;  // It is compared with another column.
+    int family = -1;      // Shared by columns that are compared with one another.
+};
+
+/// Reads from queries which values would make their conditions true, and false.
+/// Columns are identified by name, so that the queries may come from different scripts.
+class ColumnHints {
+public:
+    void read(const BoundQuery& query, const Catalog& catalog, const ConstantReader& constant);
+    /// Call once all queries are read.
+    void finish();
+
+    /// Null for a column that no query mentions.
+    const ColumnHint* find(const Table& table, int column) const;
+
+private:
+    struct Test {
+        Op op{};
+        Value constant;
+        bool wanted = true;
+    };
+    struct Entry {
+        ColumnHint hint;
+        Type type = Type::Unknown;
+        std::vector<Test> tests;
+    };
+    struct Reading;
+
+    std::vector<int> entriesUnder(const Reading& reading, ExprId id, int depth = 0);
+    void readCondition(const Reading& reading, ExprId id, bool wanted);
+    void readComparison(const Reading& reading, Op op, ExprId a, ExprId b, bool wanted);
+    void addTest(int entry, Op op, const Value& constant, bool wanted);
+    void link(int a, int b);
+    int familyOf(int entry) const;
+
+    std::map<std::pair<std::string, std::string>, int> m_byName;
+    std::vector<Entry> m_entries;
+};
+
+/// The nth of an endless row of distinct, ordinary values of the type.
+Value ordinaryValue(Type type, int n);
+
+}  // namespace joinlens

@@ -1,0 +1,52 @@
+#pragma once
+
+#include "model/data/columns.h"
+#include "model/data/progress.h"
+
+#include <span>
+
+namespace joinlens {
+
+/// Sorts rows into groups of equal keys, by hashing. NULL equals NULL here; groups are numbered as they appear.
+class KeyGroups {
+public:
+    /// Rows with a zero in `included`, if that is given, belong to no group.
+    KeyGroups(Columns keys, std::size_t rows, const Progress& progress, const std::vector<char>& included = {});
+
+    std::size_t size() const { return m_starts.size() - 1; }
+    /// For each row.
+    const RowNumbers& groupOf() const { return m_groupOf; }
+    const RowNumbers& firstRows() const { return m_firstRows; }
+    /// Group by group, each in ascending order.
+    const RowNumbers& groupedRows() const { return m_members; }
+    /// Empty for `noRow`.
+    std::span<const RowNumber> members(RowNumber group) const
+    {
+        if (group == noRow)
+            return {};
+        return {m_members.data() + m_starts[group], m_members.data() + m_starts[group + 1]};
+    }
+
+    /// The group with the key that this row has in other columns, or `noRow`.
+    RowNumber find(const Columns& probe, std::size_t row) const;
+    RowNumber find(const std::vector<ValueView>& key) const;
+
+private:
+    struct Slot {
+        std::uint32_t hash = 0;
+        RowNumber group = noRow;
+    };
+
+    template <typename KeyAt>
+    std::pair<std::size_t, std::uint32_t> locate(const KeyAt& keyAt) const;
+    void grow();
+
+    Columns m_keys;
+    std::vector<Slot> m_slots;
+    RowNumbers m_groupOf;
+    RowNumbers m_firstRows;
+    RowNumbers m_starts;
+    RowNumbers m_members;
+};
+
+}  // namespace joinlens

@@ -1,0 +1,15 @@
+#pragma once
+
+#include "model/data/columns.h"
+#include "model/query/catalog.h"
+
+namespace joinlens {
+
+// SQL that recreates a table in a script. Each statement ends in a semicolon and a line break.
+
+std::string createStatement(const Table& table, Dialect dialect);
+/// Empty if there are no rows.
+std::string insertStatements(const Table& table, const std::vector<Row>& rows, Dialect dialect);
+std::string cellSql(const Value& value, Type type);
+
+}  // namespace joinlens

@@ -1,0 +1,56 @@
+#include "model/evaluate/evidence.h"
+
+#include "model/sql/text.h"
+
+namespace joinlens {
+
+Evaluator Evidence::evaluator(Engine& engine, const BoundQuery& query) const
+{
+    return {engine, query, run, [this](const Relation& relation) { return tables.at(relation.table); }, highestMaxRows};
+}
+
+std::shared_ptr<const Evidence> gatherEvidence(Engine& engine, const BoundQuery& query, const TableReader& tables,
+                                               std::size_t maxRows)
+{
+    auto evidence = std::make_shared<Evidence>();
+    const auto remembering = [&](const Relation& relation) {
+        return evidence->tables[relation.table] = tables(relation);
+    };
+    evidence->run = runQuery(engine, query, remembering, {maxRows});
+    evidence->fates = rowFates(query, evidence->run, engine.progress());
+    Evaluator evaluator = evidence->evaluator(engine, query);
+    try {
+        for (const JoinId id : query.joins.ids()) {
+            if (const JoinRun* join = evidence->join(id))
+                evidence->misses[id] = keyMisses(evaluator, id, *join);
+        }
+        if (!evidence->run.error) {
+            evidence->inflations = inflationsOf(evaluator, evidence->run);
+            evidence->totals = totalsOf(evaluator, evidence->run);
+        }
+    } catch (const SqlError&) {
+        // A SUM's argument can fail on rows that the query filters out. The query's own result still stands.
+        evidence->totals.clear();
+    }
+    return evidence;
+}
+
+std::string rowLabel(const BoundQuery& query, const RowSet& rows, std::size_t row)
+{
+    for (const RelationId relation : rows.relations()) {
+        const std::vector<RelationColumn>& columns = query[relation].columns;
+        const auto named = std::ranges::find_if(columns, [](const RelationColumn& column) {
+            return asciiLower(column.name).ends_with("name") || equalsIgnoringCase(column.name, "title");
+        });
+        for (const int column : {static_cast<int>(named - columns.begin()), 0}) {
+            const std::optional<ValueView> value =
+                column < std::ssize(columns) ? rows.cell({relation, column}, row) : std::nullopt;
+            if (value && !value->isNull())
+                return (column == named - columns.begin() ? "" : columns[column].name + " ")
+                       + shortened(plainText(*value), 30);
+        }
+    }
+    return "row " + std::to_string(row + 1);
+}
+
+}  // namespace joinlens

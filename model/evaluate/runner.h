@@ -1,0 +1,20 @@
+#pragma once
+
+#include "model/evaluate/join_step.h"
+#include "model/sql/limits.h"
+
+namespace joinlens {
+
+struct RunOptions {
+    std::size_t maxRows = defaultMaxRows;
+    Pairing pairing = Pairing::Hashed;
+    bool unusedCtes = true;  // Whether they are run too, for their counts.
+};
+
+/// Runs the query one join and one stage at a time. Throws `Interrupted`; any other failure is in the result.
+QueryRun runQuery(Engine& engine, const BoundQuery& query, const TableReader& tables, const RunOptions& options = {});
+
+/// The value of an expression that reads no table. Throws `SqlError`.
+Value constantValue(Engine& engine, const BoundQuery& query, ExprId id, const TableReader& tables = {});
+
+}  // namespace joinlens

@@ -1,0 +1,38 @@
+#pragma once
+
+#include "model/data/columns.h"
+#include "model/data/sqlite.h"
+
+#include <deque>
+
+namespace joinlens {
+
+struct TableSlot;
+
+/// Lends tables in memory to SQLite as virtual tables with the columns c0, c1, ..., without copying them.
+/// A lookup by equality uses a hash index that is built on first use.
+class TableSlots {
+public:
+    /// The table is readable under `name()` while this lives.
+    class Lease {
+    public:
+        explicit Lease(TableSlot* slot);
+        const std::string& name() const;
+
+    private:
+        std::unique_ptr<TableSlot, void (*)(TableSlot*)> m_slot;
+    };
+
+    TableSlots(const Connection& connection, const Progress& progress);
+    ~TableSlots();
+
+    /// `grouped` promises that the rows are in order of c0, which spares SQLite a sort for GROUP BY.
+    Lease lend(SharedTable table, bool grouped = false);
+
+private:
+    const Connection& m_connection;
+    const Progress& m_progress;
+    std::vector<std::unique_ptr<TableSlot>> m_slots;
+};
+
+}  // namespace joinlens

@@ -1,0 +1,91 @@
+#include "model/findings/edits.h"
+
+#include "model/query/describe.h"
+#include "model/query/walk.h"
+#include "model/sql/lexer.h"
+
+namespace joinlens::edits {
+
+namespace {
+
+std::vector<Token> tokensIn(const BoundQuery& query, SourceRange range)
+{
+    Lexer lexer(textIn(*query.script, {0, range.end}), query.dialect, range.begin);
+    std::vector<Token> tokens;
+    for (Token token = lexer.nextOrComment(); token.kind != TokenKind::End; token = lexer.nextOrComment())
+        tokens.push_back(token);
+    return tokens;
+}
+
+bool isBareOr(const BoundQuery& query, ExprId id)
+{
+    return query[id].is(Op::Or) && query[id].range.begin == query[query[id].operands[0]].range.begin;
+}
+
+}  // namespace
+
+std::string inStyleOf(const BoundQuery& query, SourceRange range, std::string_view keywords)
+{
+    const std::string_view written = textIn(*query.script, range);
+    return !written.empty() && written[0] >= 'a' && written[0] <= 'z' ? asciiLower(keywords) : std::string(keywords);
+}
+
+std::optional<std::vector<TextEdit>> removeTerm(const BoundQuery& query, ExprId condition, ExprId term)
+{
+    std::optional<ExprId> parent;
+    walk(query, condition, [&](ExprId id) {
+        if (query[id].is(Op::And) && contains(query[id].operands, term))
+            parent = id;
+        return query[id].is(Op::And);
+    });
+    if (!parent)
+        return std::nullopt;
+    const std::vector<ExprId>& terms = query[*parent].operands;
+    const auto index = static_cast<std::size_t>(std::ranges::find(terms, term) - terms.begin());
+    const SourceRange own = query[term].range;
+    const SourceRange gap = index > 0 ? SourceRange{query[terms[index - 1]].range.end, own.begin}
+                                      : SourceRange{own.end, query[terms[1]].range.begin};
+    const std::vector<Token> between = tokensIn(query, gap);
+    if (between.size() <= 1)
+        return std::vector<TextEdit>{{spanning(own, gap), ""}};
+    const auto keyword = std::ranges::find(between, TokenKind::Word, &Token::kind);
+    return std::vector<TextEdit>{{own, ""}, {keyword->range, ""}};
+}
+
+TextEdit removeClause(const BoundQuery& query, SourceRange clause, int searchFrom)
+{
+    const std::vector<Token> before = tokensIn(query, {searchFrom, clause.begin});
+    std::string comments;
+    for (const Token& token : tokensIn(query, clause)) {
+        if (token.kind == TokenKind::Comment)
+            comments += " " + std::string(token.text) + (token.text.starts_with("--") ? "\n" : "");
+    }
+    // After a line comment the line break must stay, or what follows would become part of the comment.
+    const bool keepBreak = before.empty() || before.back().text.starts_with("--");
+    return {{keepBreak ? clause.begin : before.back().range.end, clause.end}, comments};
+}
+
+std::vector<TextEdit> wrap(const BoundQuery& query, ExprId id, const std::string& before, const std::string& after)
+{
+    const SourceRange range = query[id].range;
+    return {{{range.begin, range.begin}, before}, {{range.end, range.end}, after}};
+}
+
+std::vector<TextEdit> addTerm(const BoundQuery& query, ExprId condition, const std::string& sql)
+{
+    const std::string more = " " + inStyleOf(query, query[query.root].range, "AND") + " " + sql;
+    return isBareOr(query, condition) ? wrap(query, condition, "(", ")" + more) : wrap(query, condition, "", more);
+}
+
+std::string termSql(const BoundQuery& query, ExprId term)
+{
+    return isBareOr(query, term) ? "(" + sqlOf(query, term) + ")" : sqlOf(query, term);
+}
+
+std::string qualifiedSql(const BoundQuery& query, ExprId id)
+{
+    const auto* column = query[id].as<ColumnRef>();
+    return column ? describe(query, *column) : sqlOf(query, id);
+}
+
+}  // namespace joinlens::edits

@@ -1,0 +1,24 @@
+#pragma once
+
+#include "model/query/bound_query.h"
+
+/// Building blocks for fixes. They keep the user's layout, letter case and comments.
+namespace joinlens::edits {
+
+/// The keywords in lower case, if those in the range are.
+std::string inStyleOf(const BoundQuery& query, SourceRange range, std::string_view keywords);
+
+/// Takes a term out of the AND that `condition` is. Nothing if it is the only one.
+std::optional<std::vector<TextEdit>> removeTerm(const BoundQuery& query, ExprId condition, ExprId term);
+/// Removes the text and the white space before it.
+TextEdit removeClause(const BoundQuery& query, SourceRange clause, int searchFrom);
+/// ANDs more SQL onto the condition.
+std::vector<TextEdit> addTerm(const BoundQuery& query, ExprId condition, const std::string& sql);
+/// The term's SQL, in brackets if it needs them beside an AND.
+std::string termSql(const BoundQuery& query, ExprId term);
+/// The expression's SQL with every column qualified, if it is a plain column; else as written.
+std::string qualifiedSql(const BoundQuery& query, ExprId id);
+/// Puts text around an expression.
+std::vector<TextEdit> wrap(const BoundQuery& query, ExprId id, const std::string& before, const std::string& after);
+
+}  // namespace joinlens::edits

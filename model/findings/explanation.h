@@ -1,0 +1,22 @@
+#pragma once
+
+#include "model/nulls/effective_joins.h"
+
+namespace joinlens {
+
+struct ExplanationLine {
+    std::string text;
+    SourceRange range;
+    std::string sql = {};  // For a step of the working: the expression with values put in. `text` then gives its value.
+};
+
+/// The steps from a predicate to the verdict that a join acts as another type. Empty if it does not.
+std::vector<ExplanationLine> explainReduction(const BoundQuery& query, JoinId join, const JoinVerdict& verdict);
+
+/// "WHERE p.amount > 0 rejects NULL"
+std::string causeOf(const BoundQuery& query, const Reduction& reduction);
+
+/// "WHERE", "GROUP BY"
+std::string_view stageKeyword(StageKind kind);
+
+}  // namespace joinlens

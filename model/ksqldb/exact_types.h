@@ -1,0 +1,14 @@
+#pragma once
+
+#include "model/query/bound_query.h"
+
+namespace joinlens::ksqldb {
+
+/// The type in one spelling, such as `BIGINT` or `ARRAY<STRING>`. Empty if it is not known.
+std::string exactType(const BoundQuery& query, const Catalog& catalog, ExprId id);
+std::string exactType(const TableColumn& column);
+
+/// The names and types of a STRUCT's fields.
+std::vector<std::pair<std::string, std::string>> fieldsOf(std::string_view type);
+
+}  // namespace joinlens::ksqldb

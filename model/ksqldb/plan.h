@@ -1,0 +1,50 @@
+#pragma once
+
+#include "model/query/bound_script.h"
+#include "model/query/join_keys.h"
+
+/// ksqlDB 8.5's planning of joins.
+namespace joinlens::ksqldb {
+
+/// One join, and the key that its output records have.
+struct JoinStep {
+    JoinId join{};
+    std::optional<JoinKey> key;  // Missing if ON is not one equality between the inputs.
+    bool leftIsStream = false;
+    bool rightIsStream = false;
+    bool foreignKey = false;
+    bool leftRekeyed = false;
+    bool rightRekeyed = false;
+    std::vector<ExprId> equivalent;  // Expressions taken to equal the record key.
+    std::vector<ExprId> viable;      // The plain columns among them, in order of preference.
+
+    bool synthetic() const { return !foreignKey && viable.empty(); }
+};
+
+struct Plan {
+    std::vector<RelationId> sources;
+    std::vector<JoinStep> steps;
+    std::string sink;
+    bool persistent = false;
+    bool resultIsStream = true;
+    bool syntheticKey = false;
+    std::string syntheticName;
+    /// For each column of the result's key, the SELECT items that are it. There should be exactly one.
+    std::vector<std::vector<std::size_t>> keyItems;
+    std::vector<std::string> keyDescriptions;  // For each column of the key, what to select for it.
+    std::vector<std::string> keyColumns;
+    std::vector<std::string> valueColumns;
+};
+
+/// The joins and their keys. Nothing for what is not a single SELECT over sources, joined left to right.
+std::optional<Plan> planJoins(const BoundStatement& statement, const Catalog& catalog);
+/// That, and the result's key and value columns. The statement must have been through `shapeResult`.
+std::optional<Plan> planQuery(const BoundStatement& statement, const Catalog& catalog);
+
+/// For `BindOptions`: expands `*` and names the columns as ksqlDB does, and gives the sink its columns and key.
+void shapeResult(BoundStatement& statement, const Catalog& catalog, Table* sink);
+
+/// Whether the expression is a plain reference to the only key column of its source.
+bool isOnKey(const BoundQuery& query, const Catalog& catalog, ExprId id);
+
+}  // namespace joinlens::ksqldb

@@ -1,0 +1,392 @@
+#include "model/ksqldb/rejections.h"
+
+#include "model/ksqldb/exact_types.h"
+#include "model/query/describe.h"
+#include "model/query/walk.h"
+#include "model/sql/text.h"
+
+#include <fmt/core.h>
+
+#include <set>
+
+namespace joinlens::ksqldb {
+
+namespace {
+
+std::string formatOf(const Table& table, const std::string& property)
+{
+    return asciiUpper(table.properties.contains(property) ? table.property(property) : table.property("FORMAT"));
+}
+
+/// Each check throws `SqlError`. They come in ksqlDB's own order, since it reports only the first.
+class Checker {
+public:
+    Checker(const BoundStatement& statement, const Catalog& catalog, const Plan& plan)
+        : m_statement(statement), m_query(*statement.query), m_block(m_query[m_query.root]), m_catalog(catalog),
+          m_plan(plan)
+    {
+    }
+
+    void run() const
+    {
+        for (std::size_t i = 0; i < m_plan.steps.size(); ++i) {
+            if (!checkCondition(i))
+                return;
+        }
+        if (m_statement.hasErrors && m_statement.role != StatementRole::Insert)
+            return;
+        checkNamesAndFormats();
+        for (std::size_t i = 0; i < m_plan.steps.size(); ++i)
+            checkSourceKinds(i);
+        checkComparisons();
+        checkProjection();
+        for (std::size_t i = 0; i < m_plan.steps.size(); ++i)
+            checkTopology(i);
+        checkSink();
+    }
+
+    Diagnostics hints() const
+    {
+        if (!m_plan.syntheticKey || !m_plan.persistent || m_plan.keyItems.empty() || m_plan.keyItems[0].empty())
+            return {};
+        const OutputColumn& key = m_block.columns[m_plan.keyItems[0][0]];
+        if (key.aliased)
+            return {};
+        Fix fix{fmt::format("Write {} AS {}", key.name, keyAlias()),
+                {{{key.range.end, key.range.end}, " AS " + keyAlias()}},
+                "Renames the key column."};
+        if (key.fromStar) {
+            std::vector<std::string> items{fmt::format("{} AS {}", key.name, keyAlias())};
+            for (const RelationId source : m_plan.sources)
+                items.push_back(spellName(m_query[source].alias, Dialect::Ksqldb) + ".*");
+            fix.edits = {{key.range, joined(items, ", ")}};
+        }
+        return {
+            {"synthetic-key-unaliased",
+             Severity::Info,
+             fmt::format(
+                 "{} is a generated name, which may change between ksqlDB versions. Give the key a name of its own.",
+                 key.name),
+             key.range,
+             {fix}}};
+    }
+
+private:
+    const Table& table(RelationId id) const { return m_catalog[m_query[id].table]; }
+    const Table& rightTable(std::size_t step) const { return table(m_plan.sources[step + 1]); }
+    std::string text(ExprId id) const { return describe(m_query, id); }
+    JoinKey keyOf(std::size_t step) const { return m_plan.steps[step].key.value_or(JoinKey()); }
+
+    // The name of the joined column if that is free.
+    std::string keyAlias() const
+    {
+        const std::vector<ColumnRef> columns = columnsIn(m_query, keyOf(m_plan.steps.size() - 1).left);
+        std::string name =
+            columns.size() == 1 && !m_query[columns[0]].name.starts_with("ROW") ? m_query[columns[0]].name : "JOIN_KEY";
+        while (
+            std::ranges::any_of(m_block.columns, [&name](const OutputColumn& column) { return column.name == name; }))
+            name = "JOIN_" + name;
+        return spellName(name, Dialect::Ksqldb);
+    }
+
+    // False if an error that is already reported stands in the way.
+    bool checkCondition(std::size_t step) const
+    {
+        const Join& join = m_query[m_plan.steps[step].join];
+        const RelationId added = m_plan.sources[step + 1];
+        for (std::size_t i = 0; i <= step; ++i) {
+            if (m_query[m_plan.sources[i]].table == m_query[added].table)
+                throw SqlError(
+                    "self-join",
+                    fmt::format("ksqlDB cannot join {} to itself, even under another alias.", m_query[added].name),
+                    m_query[added].range);
+        }
+        if (!join.on)
+            return false;
+        const Expr& on = m_query[*join.on];
+        if ((on.is(Op::And) || on.is(Op::Or))
+            && std::ranges::all_of(on.operands, [this](ExprId id) { return m_query[id].is(Op::Equal); }))
+            throw SqlError("join-multiple-conditions",
+                           "ksqlDB joins on one equality only. Combine the columns into one expression, or test the "
+                           "rest in WHERE.",
+                           on.range);
+        if (!on.is(Op::Equal) && !on.as<Opaque>())
+            throw SqlError("join-not-equality", "In ksqlDB, ON must be a single = between the two inputs.", on.range);
+        bool opaque = false;
+        walk(m_query, *join.on, [&](ExprId id) { return !(opaque = opaque || m_query[id].as<Opaque>()); });
+        if (opaque)
+            return false;
+        std::vector<RelationId> used;
+        for (const ExprId operand : on.operands) {
+            const std::vector<RelationId> sources = relationsIn(m_query, operand);
+            if (sources.size() != 1)
+                throw SqlError("join-side-not-one-source",
+                               fmt::format("Each side of = must use the columns of exactly one source; {} uses {}.",
+                                           text(operand), sources.size()),
+                               m_query[operand].range);
+            used.push_back(sources[0]);
+        }
+        if (used[0] == used[1])
+            throw SqlError("join-sides-same-source",
+                           fmt::format("Both sides of = use {}. One must use each input.", m_query[used[0]].alias),
+                           on.range);
+        if (table(used[0]).windowed() != table(used[1]).windowed())
+            throw SqlError(
+                "windowed-with-unwindowed",
+                "A windowed source can be joined only to another windowed source, since the window is part of the key.",
+                on.range);
+        if (equalsIgnoringCase(table(used[0]).property("WINDOW_TYPE"), "SESSION")
+            != equalsIgnoringCase(table(used[1]).property("WINDOW_TYPE"), "SESSION"))
+            throw SqlError("window-kinds-differ", "Session windows can be joined only to session windows.", on.range);
+        if (!contains(used, added))
+            throw SqlError(
+                "join-ignores-new-source",
+                fmt::format("This condition does not use {}, the source that the join adds.", m_query[added].alias),
+                on.range);
+        return m_plan.steps[step].key.has_value();
+    }
+
+    void checkNamesAndFormats() const
+    {
+        for (const OutputColumn& column : m_plan.persistent ? m_block.columns : std::vector<OutputColumn>()) {
+            const bool windowBound = column.name == "WINDOWSTART" || column.name == "WINDOWEND";
+            if (column.name == "ROWTIME" || column.name == "ROWPARTITION" || column.name == "ROWOFFSET"
+                || (windowBound && !column.fromStar))
+                throw SqlError("reserved-column-name",
+                               fmt::format("{} is reserved. Give this column another name with AS.", column.name),
+                               column.range);
+        }
+        for (const RelationId source : m_plan.steps.empty() ? std::vector<RelationId>() : m_plan.sources) {
+            if (formatOf(table(source), "VALUE_FORMAT") == "KAFKA")
+                throw SqlError(
+                    "kafka-value-format",
+                    fmt::format("{} has the value format KAFKA, which cannot be joined.", m_query[source].name),
+                    m_query[source].range);
+        }
+    }
+
+    void checkSourceKinds(std::size_t index) const
+    {
+        const JoinStep& step = m_plan.steps[index];
+        const Join& join = m_query[step.join];
+        const JoinKey key = keyOf(index);
+        if (!step.leftIsStream && step.rightIsStream)
+            throw SqlError("table-stream-order",
+                           "A table cannot be joined to a stream on its right. Put the stream first.", join.keywords);
+        if (step.leftIsStream && !step.rightIsStream && preserves(join.kind, Side::Right))
+            throw SqlError("stream-table-join-type",
+                           "Only stream records trigger a stream-table join, so it can be only INNER or LEFT.",
+                           join.keywords);
+        if (!step.rightIsStream && step.rightRekeyed) {
+            throw SqlError(
+                step.leftIsStream ? "stream-table-not-on-key" : "table-table-not-on-key",
+                fmt::format("A table can be joined only on its primary key, and {} is not the whole, plain key of {}.",
+                            text(key.right), rightTable(index).name),
+                m_query[key.right].range);
+        }
+        if (step.foreignKey && preserves(join.kind, Side::Right))
+            throw SqlError(
+                "fk-join-type",
+                fmt::format(
+                    "{} is not the left table's key, so this is a foreign-key join, which can be only INNER or LEFT.",
+                    text(key.left)),
+                join.keywords);
+        if (step.foreignKey && index > 0)
+            throw SqlError(
+                "fk-join-not-first",
+                fmt::format("{} is not the key of the left input, and only the first join can be a foreign-key join.",
+                            text(key.left)),
+                m_query[key.left].range);
+        const std::string left = exactType(m_query, m_catalog, key.left);
+        const std::string right = exactType(m_query, m_catalog, key.right);
+        if (!left.empty() && !right.empty() && left != right)
+            throw SqlError("join-key-types-differ",
+                           fmt::format("The keys must have exactly the same type, but {} is {} and {} is {}.",
+                                       text(key.left), left, text(key.right), right),
+                           m_query[key.term].range);
+        if (step.foreignKey && rightTable(index).windowed())
+            throw SqlError("fk-join-windowed", "Windowed tables cannot have a foreign-key join.", join.keywords);
+    }
+
+    void checkComparisons() const
+    {
+        for (const std::optional<Filter>& filter : {m_block.where, m_block.having}) {
+            for (const ExprId term : filter ? filter->terms : std::vector<ExprId>()) {
+                walk(m_query, term, [this](ExprId id) {
+                    const Expr& expr = m_query[id];
+                    const bool mixed = expr.as<Operation>() && isComparison(expr.as<Operation>()->op)
+                                       && expr.as<Operation>()->coercion == Coercion::Number;
+                    const std::string a = mixed ? exactType(m_query, m_catalog, expr.operands[0]) : "";
+                    const std::string b = mixed ? exactType(m_query, m_catalog, expr.operands[1]) : "";
+                    if (!a.empty() && !b.empty() && (a == "STRING") != (b == "STRING"))
+                        throw SqlError("comparison-type-mismatch",
+                                       fmt::format("ksqlDB does not compare {} with {}. Cast one of them.", a, b),
+                                       expr.range);
+                    return true;
+                });
+            }
+        }
+    }
+
+    void checkProjection() const
+    {
+        for (const OutputColumn& column : m_block.columns) {
+            if (m_query[column.expr].as<MergedKey>() && !m_plan.syntheticKey)
+                throw SqlError(
+                    "unknown-column",
+                    fmt::format("There is no column {}: this query's key is not synthetic.", m_plan.syntheticName),
+                    column.range);
+        }
+        if (!m_plan.persistent || m_block.columns.empty())
+            return;
+        for (std::size_t i = 0; i < m_plan.keyItems.size(); ++i) {
+            if (m_plan.keyItems[i].size() > 1)
+                throw SqlError(
+                    "key-more-than-once",
+                    fmt::format("The key {} is selected more than once. For a copy in the value, use AS_VALUE.",
+                                m_plan.keyDescriptions[i]),
+                    m_block.columns[m_plan.keyItems[i][1]].range);
+        }
+        if (m_plan.valueColumns.empty())
+            throw SqlError("no-value-columns", "The result needs a column besides its key.", m_block.columns[0].range);
+        checkKeyIsSelected();
+        std::set<std::string> names;
+        for (const OutputColumn& column : m_block.columns) {
+            if (!names.insert(column.name).second)
+                throw SqlError("duplicate-column", fmt::format("Two columns of the result are called {}.", column.name),
+                               column.range);
+        }
+    }
+
+    void checkKeyIsSelected() const
+    {
+        std::vector<std::string> missing;
+        for (std::size_t i = 0; i < m_plan.keyItems.size(); ++i) {
+            if (m_plan.keyItems[i].empty())
+                missing.push_back(m_plan.keyDescriptions[i]);
+        }
+        if (missing.empty())
+            return;
+        const JoinStep* last = m_plan.steps.empty() || !m_block.groupBy.empty() || !m_block.partitionBy.empty()
+                                   ? nullptr
+                                   : &m_plan.steps.back();
+        std::string advice = fmt::format("Select {}.", listed(missing));
+        if (m_plan.syntheticKey) {
+            advice = fmt::format("No column of a source holds this join's key, so ksqlDB makes one, {0}. Select {0}.",
+                                 missing[0]);
+            missing[0] += " AS " + keyAlias();
+        } else if (last && !last->foreignKey) {
+            std::vector<std::string> viable;
+            for (const ExprId key : last->viable)
+                viable.push_back(text(key));
+            advice = fmt::format("Select {}.", listed(viable, "or"));
+        }
+        const SourceRange list = spanning(m_block.columns.front().range, m_block.columns.back().range);
+        throw SqlError(last && last->foreignKey ? "fk-key-missing-from-projection" : "key-missing-from-projection",
+                       "Key missing from projection. " + advice, list,
+                       {{"Add " + joined(missing, ", "),
+                         {{{list.begin, list.begin}, joined(missing, ", ") + ", "}},
+                         "Adds the key column to the result."}});
+    }
+
+    void checkTopology(std::size_t index) const
+    {
+        const JoinStep& step = m_plan.steps[index];
+        const Join& join = m_query[step.join];
+        const Table& first = table(m_plan.sources[0]);
+        const Table& right = rightTable(index);
+        const std::string partitions = first.property("PARTITIONS");
+        if (!step.foreignKey && !partitions.empty() && !right.property("PARTITIONS").empty()
+            && partitions != right.property("PARTITIONS"))
+            throw SqlError("partition-count-mismatch",
+                           fmt::format("{} has {} partitions and {} has {}; joined inputs need the same number.",
+                                       first.name, partitions, right.name, right.property("PARTITIONS")),
+                           join.keywords);
+        const int afterSource = m_query[m_plan.sources[index + 1]].range.end;
+        if (step.rightIsStream && !join.window)
+            throw SqlError("within-required",
+                           "Joining two streams needs WITHIN, to say how far apart in time two records may be.",
+                           join.keywords, {{"Add WITHIN 1 HOUR", {{{afterSource, afterSource}, " WITHIN 1 HOUR"}}}});
+        if (!step.rightIsStream && join.window)
+            throw SqlError("within-not-allowed", "WITHIN is only for joining two streams.", join.window->range,
+                           {{"Remove WITHIN", {{{afterSource, join.window->range.end}, ""}}}});
+        const bool registry = contains(std::array{"AVRO", "PROTOBUF", "JSON_SR"}, formatOf(first, "KEY_FORMAT"));
+        const auto windowOf = [](const Table& source) {
+            return asciiUpper(source.property("WINDOW_TYPE") + source.property("WINDOW_SIZE"));
+        };
+        if (right.windowed()
+            && (step.leftRekeyed || step.rightRekeyed
+                || (registry ? !step.rightIsStream : windowOf(first) != windowOf(right))))
+            throw SqlError("windowed-repartition",
+                           "A windowed source cannot be repartitioned. Join on its key, with the same window type and "
+                           "size on both sides.",
+                           join.range);
+        if (!step.leftIsStream && step.leftRekeyed)
+            throw SqlError(
+                "table-repartition",
+                fmt::format(
+                    "The table that the earlier joins make is not keyed by {}, and a table cannot be repartitioned.",
+                    text(keyOf(index).left)),
+                join.range);
+        if (exactType(m_query, m_catalog, keyOf(index).left).find("MAP<") != std::string::npos)
+            throw SqlError("map-key", "A MAP cannot be a key, or part of one.", m_query[keyOf(index).term].range);
+    }
+
+    void checkSink() const
+    {
+        const SourceRange head{m_statement.range.begin, m_block.range.begin};
+        if (!m_plan.persistent)
+            return;
+        const Table* target = m_statement.role == StatementRole::Insert && m_statement.load
+                                  ? &m_catalog[m_statement.load->table]
+                                  : nullptr;
+        if (m_plan.resultIsStream == (m_statement.role == StatementRole::CreateTable) || (target && !target->stream))
+            throw SqlError("wrong-result-type",
+                           fmt::format("This query gives a {}, which this statement cannot hold.",
+                                       m_plan.resultIsStream ? "stream" : "table"),
+                           head);
+        if (!target)
+            return;
+        std::array<std::vector<std::string>, 2> wanted;
+        for (int i = 0; i < std::ssize(target->columns); ++i) {
+            if (!target->columns[i].pseudo)
+                wanted.at(contains(target->primaryKey, i) ? 0 : 1).push_back(target->columns[i].name);
+        }
+        const auto typeDiffers = [&](const OutputColumn& column) {
+            const std::string type = exactType(m_query, m_catalog, column.expr);
+            const std::string declared =
+                exactType(target->columns[target->findColumn(column.name, Dialect::Ksqldb).value_or(0)]);
+            return !type.empty() && !declared.empty() && type != declared;
+        };
+        if (wanted[0] != m_plan.keyColumns || wanted[1] != m_plan.valueColumns
+            || std::ranges::any_of(m_block.columns, typeDiffers))
+            throw SqlError(
+                "insert-schema-mismatch",
+                fmt::format("The result must have the key ({}) and the values ({}) of {}, with the same types.",
+                            joined(wanted[0], ", "), joined(wanted[1], ", "), target->name),
+                head);
+    }
+
+    const BoundStatement& m_statement;
+    const BoundQuery& m_query;
+    const Block& m_block;
+    const Catalog& m_catalog;
+    const Plan& m_plan;
+};
+
+}  // namespace
+
+Diagnostics checkStatement(const BoundStatement& statement, const Catalog& catalog, const Plan& plan)
+{
+    if (statement.broken)
+        return {};
+    const Checker checker(statement, catalog, plan);
+    try {
+        checker.run();
+    } catch (const SqlError& error) {
+        return {error.diagnostic()};
+    }
+    return statement.hasErrors ? Diagnostics() : checker.hints();
+}
+
+}  // namespace joinlens::ksqldb

@@ -1,0 +1,216 @@
+#include "model/kylin/contexts.h"
+
+#include "model/kylin/non_null_tables.h"
+#include "model/query/describe.h"
+#include "model/query/join_keys.h"
+#include "model/query/walk.h"
+#include "model/sql/text.h"
+
+namespace joinlens::kylin {
+
+namespace {
+
+/// A context that more tables can still join.
+struct Open {
+    JoinGraph graph;
+    bool filtered = false;
+
+    std::optional<int> indexOf(RelationId relation) const
+    {
+        const auto found = std::ranges::find(graph.tables, relation, &GraphTable::relation);
+        return found == graph.tables.end() ? std::nullopt
+                                           : std::optional(static_cast<int>(found - graph.tables.begin()));
+    }
+};
+
+class Cutter {
+public:
+    Cutter(const BoundQuery& query, const Catalog& catalog, bool nonEquiJoins)
+        : m_query(query), m_catalog(catalog), m_nonEquiJoins(nonEquiJoins)
+    {
+    }
+
+    Contexts run() &&
+    {
+        std::set<BlockId> merged;
+        for (const Relation& relation : m_query.relations) {
+            if (mergesIntoContext(m_query, relation))
+                merged.insert(relation.block);
+        }
+        for (const BlockId block : blocksNeededFor(m_query, m_query.root)) {
+            if (!merged.contains(block))
+                close(ofBlock(m_query[block]));
+        }
+        std::ranges::sort(m_result.contexts, {}, [this](const Context& context) {
+            return m_query[context.graph.tables[0].relation].range.begin;
+        });
+        for (const ExprId filter : m_filters) {
+            for (const RelationId relation : nonNullTables(m_query, filter))
+                markNonNull(relation, filter);
+        }
+        return std::move(m_result);
+    }
+
+private:
+    void markNonNull(RelationId relation, ExprId filter)
+    {
+        for (Context& context : m_result.contexts) {
+            const auto table = std::ranges::find(context.graph.tables, relation, &GraphTable::relation);
+            if (table != context.graph.tables.end())
+                context.nonNull.emplace(table - context.graph.tables.begin(), filter);
+        }
+    }
+
+    void close(std::optional<Open> open)
+    {
+        if (open)
+            m_result.contexts.push_back({std::move(open->graph)});
+    }
+
+    std::optional<Open> ofBlock(const Block& block)
+    {
+        std::optional<Open> open = block.from ? ofSource(*block.from) : std::nullopt;
+        for (const std::optional<Filter>& filter : {block.where, block.having}) {
+            if (filter)
+                append(m_filters, filter->terms);
+        }
+        if (open && block.where)
+            open->filtered = true;
+        return open;
+    }
+
+    std::optional<Open> ofSource(Source source)
+    {
+        if (const auto* id = std::get_if<RelationId>(&source)) {
+            const Relation& relation = m_query[*id];
+            if (!relation.isTable())
+                return mergesIntoContext(m_query, relation) ? ofBlock(m_query[relation.block]) : std::nullopt;
+            const Table& table = m_catalog[relation.table];
+            return Open{{{{identityOf(relation.database.empty() ? table.database : relation.database, table.name),
+                           relation.alias, true, *id}},
+                         {}}};
+        }
+        const JoinId id = std::get<JoinId>(source);
+        std::optional<Open> left = ofSource(m_query[id].left);
+        std::optional<Open> right = ofSource(m_query[id].right);
+        if (m_query[id].kind == JoinKind::Right)
+            std::swap(left, right);
+        const std::string why =
+            left && right ? attach(id, *left, *right) : "one of its inputs is already cut off, aggregated or limited";
+        if (why.empty())
+            return left;
+        m_result.cuts.push_back({id, why});
+        close(std::move(left));
+        close(std::move(right));
+        return std::nullopt;
+    }
+
+    std::optional<ColumnRef> tableColumn(ExprId id) const
+    {
+        while (const auto* column = m_query[id].as<ColumnRef>()) {
+            const Relation& relation = m_query[column->relation];
+            if (!mergesIntoContext(m_query, relation))
+                return *column;
+            id = m_query[relation.block].columns.at(column->column).expr;
+        }
+        return std::nullopt;
+    }
+
+    Condition conditionOf(ExprId id) const
+    {
+        const Expr& expr = m_query[id];
+        if (const std::optional<ColumnRef> column = tableColumn(id))
+            return {asciiUpper(m_query[column->relation].name + "." + m_query[*column].name)};
+        if (const auto* literal = expr.as<Literal>())
+            return {plainText(literal->value.view())};
+        const auto* operation = expr.as<Operation>();
+        if (!operation || (infixSymbol(operation->op).empty() && !expr.is(Op::Not) && !expr.is(Op::IsNull)))
+            return {asciiUpper(describe(m_query, id))};
+        Condition condition{
+            expr.is(Op::Not) ? "NOT" : (expr.is(Op::IsNull) ? "IS_NULL" : std::string(infixSymbol(operation->op)))};
+        for (const ExprId operand : expr.operands)
+            condition.operands.push_back(conditionOf(operand));
+        return condition;
+    }
+
+    // Adds `right` below `left`, or says why Kylin cuts the join.
+    std::string attach(JoinId id, Open& left, Open& right)
+    {
+        const Join& join = m_query[id];
+        if (join.kind == JoinKind::Full)
+            return "it is a FULL JOIN";
+        if (right.graph.tables[0].identity == left.graph.tables[0].identity)
+            return "it repeats the query's first table";
+        GraphJoin edge{-1, static_cast<int>(left.graph.tables.size()),
+                       isOuter(join.kind) ? JoinKind::Left : JoinKind::Inner};
+        edge.join = id;
+        if (edge.kind == JoinKind::Left && right.filtered)
+            return "the subquery on its optional side has a filter";
+        std::vector<ExprId> rest;
+        for (const ExprId term : join.terms) {
+            const Expr& expr = m_query[term];
+            std::optional<ColumnRef> a = expr.is(Op::Equal) ? tableColumn(expr.operands[0]) : std::nullopt;
+            std::optional<ColumnRef> b = a ? tableColumn(expr.operands[1]) : std::nullopt;
+            if (b && left.indexOf(b->relation))
+                std::swap(a, b);
+            const std::optional<int> parent =
+                a && b && right.indexOf(b->relation) ? left.indexOf(a->relation) : std::nullopt;
+            if (!parent || !a || !b) {
+                rest.push_back(term);
+                continue;
+            }
+            if ((edge.parent >= 0 && edge.parent != *parent) || right.indexOf(b->relation) != 0)
+                return "its condition reaches more than two tables";
+            edge.parent = *parent;
+            edge.parentColumns.push_back(asciiUpper(m_query[*a].name));
+            edge.childColumns.push_back(asciiUpper(m_query[*b].name));
+        }
+        if (std::string why = placeRest(edge, rest, left); !why.empty())
+            return why;
+        for (GraphJoin& moved : right.graph.joins) {
+            moved.parent += edge.child;
+            moved.child += edge.child;
+        }
+        left.graph.joins.push_back(std::move(edge));
+        append(left.graph.joins, right.graph.joins);
+        append(left.graph.tables, right.graph.tables);
+        left.filtered = left.filtered || right.filtered;
+        return {};
+    }
+
+    std::string placeRest(GraphJoin& edge, const std::vector<ExprId>& rest, const Open& left)
+    {
+        const Join& join = m_query[edge.join];
+        const JoinTerms terms = classifyTerms(m_query, join, rest);
+        if (m_nonEquiJoins && !rest.empty() && (edge.kind == JoinKind::Left || !terms.other.empty())) {
+            Condition all{"AND"};
+            for (const ExprId term : rest) {
+                all.operands.push_back(conditionOf(term));
+                for (const RelationId relation :
+                     edge.parent < 0 ? relationsIn(m_query, term) : std::vector<RelationId>())
+                    edge.parent = left.indexOf(relation).value_or(edge.parent);
+            }
+            edge.nonEqui = canonicalText(all);
+        } else if (edge.kind == JoinKind::Left && !rest.empty()) {
+            return "its ON has more than equalities of plain columns";
+        } else if (edge.parent >= 0) {
+            append(m_filters, rest);
+        }
+        return edge.parent < 0 ? "it equates no plain columns of two tables" : "";
+    }
+
+    const BoundQuery& m_query;
+    const Catalog& m_catalog;
+    bool m_nonEquiJoins;
+    std::vector<ExprId> m_filters;
+    Contexts m_result;
+};
+
+}  // namespace
+
+Contexts contextsOf(const BoundQuery& query, const Catalog& catalog, bool nonEquiJoins)
+{
+    return Cutter(query, catalog, nonEquiJoins).run();
+}
+
+}  // namespace joinlens::kylin

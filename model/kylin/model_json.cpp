@@ -1,0 +1,234 @@
+#include "model/data/files.h"
+#include "model/kylin/model_files.h"
+#include "model/sql/text.h"
+
+#include <QJsonArray>
+#include <QJsonDocument>
+#include <QJsonObject>
+
+#include <fmt/core.h>
+
+namespace joinlens::kylin {
+
+namespace {
+
+QJsonValue parsed(const std::string& json, const std::string& path)
+{
+    QJsonParseError error;
+    const QJsonDocument document = QJsonDocument::fromJson(QByteArray::fromStdString(json), &error);
+    if (error.error != QJsonParseError::NoError) {
+        const Place place = LineIndex(json).placeOf(error.offset);
+        throw FileError(fmt::format("{}:{}:{}", path, place.line, place.column),
+                        "this is not valid JSON: " + error.errorString().toStdString());
+    }
+    return document.isArray() ? QJsonValue(document.array()) : QJsonValue(document.object());
+}
+
+std::string upper(const QJsonValue& value)
+{
+    return asciiUpper(value.toString().trimmed().toStdString());
+}
+
+/// "A.B" gives A and B; "B" gives nothing and B.
+std::pair<std::string, std::string> split(const std::string& name)
+{
+    const std::size_t dot = name.rfind('.');
+    return dot == std::string::npos ? std::pair(std::string(), name)
+                                    : std::pair(name.substr(0, dot), name.substr(dot + 1));
+}
+
+std::string operatorFor(const std::string& calciteKind)
+{
+    static const std::map<std::string, std::string> symbols = {
+        {"EQUALS", "="},       {"NOT_EQUALS", "<>"},
+        {"LESS_THAN", "<"},    {"LESS_THAN_OR_EQUAL", "<="},
+        {"GREATER_THAN", ">"}, {"GREATER_THAN_OR_EQUAL", ">="},
+        {"PLUS", "+"},         {"MINUS", "-"},
+        {"TIMES", "*"},        {"DIVIDE", "/"},
+    };
+    return symbols.contains(calciteKind) ? symbols.at(calciteKind) : calciteKind;
+}
+
+class ModelReader {
+public:
+    ModelReader(const QJsonObject& json, const std::string& path, const std::vector<Table>& tables)
+        : m_json(json), m_schemas(tables)
+    {
+        m_model.path = path;
+        m_model.name = json.value(json.value("alias").isString() ? "alias" : "name")
+                           .toString(QString::fromStdString(fileStem(path)))
+                           .toStdString();
+    }
+
+    Model read() &&
+    {
+        QJsonArray entries = m_json.value("lookups").toArray();
+        for (const QJsonValue& entry : m_json.value("join_tables").toArray())
+            entries.append(entry);
+        // A child can be listed before its parent, so every alias is known before any key is read.
+        addTable(upper(m_json.value("fact_table")), "", false);
+        for (const QJsonValue& entry : std::as_const(entries))
+            addTable(upper(entry["table"]), upper(entry["alias"]), upper(entry["kind"]) != "FACT");
+        for (int i = 0; i < entries.size(); ++i)
+            addJoin(i + 1, entries.at(i)["join"]);
+        for (const GraphJoin& join : m_model.graph.joins) {
+            int table = join.child;
+            for (std::size_t steps = 0; table != 0; table = m_model.graph.joins[table - 1].parent) {
+                if (++steps > m_model.graph.joins.size())
+                    fail(fmt::format("{} is not joined to the fact table", tables()[join.child].alias));
+            }
+        }
+        return std::move(m_model);
+    }
+
+private:
+    std::vector<GraphTable>& tables() { return m_model.graph.tables; }
+
+    [[noreturn]] void fail(const std::string& cause) const
+    {
+        throw FileError(m_model.path, fmt::format("in the model {}, {}", m_model.name, cause));
+    }
+
+    void addTable(const std::string& name, const std::string& alias, bool lookup)
+    {
+        const auto [database, bare] = split(name);
+        if (bare.empty())
+            fail(tables().empty() ? "fact_table is empty" : "a joined table has no name");
+        GraphTable table{identityOf(database, bare), alias.empty() ? bare : alias, lookup};
+        if (std::ranges::find(tables(), table.alias, &GraphTable::alias) != tables().end())
+            fail(fmt::format("two tables have the alias {}", table.alias));
+        tables().push_back(std::move(table));
+    }
+
+    int tableWithAlias(const std::string& alias)
+    {
+        for (int i = 0; i < std::ssize(tables()); ++i) {
+            if (tables()[i].alias == alias || tables()[i].identity == alias)
+                return i;
+        }
+        fail(fmt::format("a key names {}, which is not one of its tables", alias));
+    }
+
+    // The root, then other fact tables, then lookups.
+    int tableWithColumn(const std::string& column, int child)
+    {
+        for (const bool lookups : {false, true}) {
+            for (int i = 0; i < std::ssize(tables()); ++i) {
+                const auto hasIt = [&](const Table& schema) {
+                    return identityOf(schema.database, schema.name) == tables()[i].identity
+                           && schema.findColumn(column, Dialect::Kylin);
+                };
+                if (i != child && tables()[i].lookup == lookups && std::ranges::any_of(m_schemas, hasIt))
+                    return i;
+            }
+        }
+        return 0;
+    }
+
+    Condition columnLeaf(const QJsonValue& name, GraphJoin& join)
+    {
+        const auto [alias, column] = split(upper(name));
+        const int table = alias.empty() ? join.child : tableWithAlias(alias);
+        if (table != join.child && join.parent < 0)
+            join.parent = table;
+        return {split(tables()[table].identity).second + "." + column};
+    }
+
+    Condition condition(const QJsonValue& node, GraphJoin& join)
+    {
+        if (upper(node["type"]) == "COLUMN")
+            return columnLeaf(node["value"], join);
+        if (upper(node["type"]) == "LITERAL")
+            return {node["value"].toVariant().toString().toStdString()};
+        Condition tree{operatorFor(upper(node["op"]))};
+        for (const QJsonValue& operand : node["operands"].toArray())
+            tree.operands.push_back(condition(operand, join));
+        return tree.op == "IS_NOT_NULL" ? Condition{"NOT", {{"IS_NULL", tree.operands}}} : tree;
+    }
+
+    void addNonEqui(const QJsonValue& json, GraphJoin& join)
+    {
+        Condition all{"AND"};
+        for (const QJsonValue& term : json["simplified_non_equi_join_conditions"].toArray())
+            all.operands.push_back({operatorFor(upper(term["op"])),
+                                    {columnLeaf(term["foreign_key"], join), columnLeaf(term["primary_key"], join)}});
+        if (json["non_equi_join_condition"].isObject())
+            all.operands = {condition(json["non_equi_join_condition"], join)};
+        if (!all.operands.empty())
+            join.nonEqui = canonicalText(all);
+    }
+
+    void addJoin(int child, const QJsonValue& json)
+    {
+        const std::string name = tables()[child].alias;
+        const std::string type = upper(json["type"]);
+        if (type != "INNER" && type != "LEFT")
+            fail(fmt::format("the join to {} must have the type INNER or LEFT", name));
+        GraphJoin join{-1, child, type == "LEFT" ? JoinKind::Left : JoinKind::Inner};
+        for (const QJsonValue& key : json["primary_key"].toArray())
+            join.childColumns.push_back(split(upper(key)).second);
+        for (const QJsonValue& key : json["foreign_key"].toArray()) {
+            const auto [alias, column] = split(upper(key));
+            const int parent = alias.empty() ? tableWithColumn(column, child) : tableWithAlias(alias);
+            if (join.parent >= 0 && join.parent != parent)
+                fail(fmt::format("the foreign key of {} spans two tables", name));
+            join.parent = parent;
+            join.parentColumns.push_back(column);
+        }
+        if (join.parent < 0 && !upper(json["foreign_table"]).empty())
+            join.parent = tableWithAlias(upper(json["foreign_table"]));
+        addNonEqui(json, join);
+        if (join.parent < 0 || join.parentColumns.size() != join.childColumns.size())
+            fail(fmt::format("the join to {} needs a primary_key and a foreign_key of the same length", name));
+        for (const QJsonValue& computed : m_json.value("computed_columns").toArray()) {
+            const std::string column = upper(computed["columnName"]);
+            m_model.hasComputedKeys =
+                m_model.hasComputedKeys || contains(join.parentColumns, column) || contains(join.childColumns, column);
+        }
+        m_model.graph.joins.push_back(std::move(join));
+    }
+
+    const QJsonObject& m_json;
+    const std::vector<Table>& m_schemas;
+    Model m_model;
+};
+
+}  // namespace
+
+std::vector<Model> modelsFromJson(const std::string& json, const std::string& path, const std::vector<Table>& tables)
+{
+    const QJsonValue whole = parsed(json, path);
+    const QJsonValue listing = whole["data"]["value"].isArray() ? whole["data"]["value"] : whole;
+    std::vector<Model> models;
+    for (const QJsonValue& entry : listing.isArray() ? listing.toArray() : QJsonArray{listing}) {
+        // Other JSON, such as an index of a folder, can name a fact table too.
+        const QJsonObject object = entry.toObject();
+        if (object.contains("fact_table")
+            && (!listing.isArray() || object.contains("uuid") || object.contains("alias") || object.contains("lookups")
+                || object.contains("join_tables")))
+            models.push_back(ModelReader(object, path, tables).read());
+    }
+    return models;
+}
+
+std::optional<Table> tableFromJson(const std::string& json, const std::string& path)
+{
+    const QJsonValue whole = parsed(json, path);
+    if (!whole["columns"].isArray() || !whole["name"].isString() || !whole["fact_table"].isUndefined())
+        return std::nullopt;
+    Table table;
+    table.origin = TableOrigin::Outside;
+    std::tie(table.database, table.name) = split(upper(whole["name"]));
+    if (table.database.empty())
+        table.database = whole["database"].isString() ? upper(whole["database"]) : "DEFAULT";
+    std::multimap<int, TableColumn> byId;
+    for (const QJsonValue& column : whole["columns"].toArray())
+        byId.emplace(
+            column["id"].toVariant().toInt(),
+            TableColumn{upper(column["name"]), typeNamed(upper(column["datatype"])), upper(column["datatype"])});
+    for (auto& entry : byId)
+        table.columns.push_back(std::move(entry.second));
+    return table;
+}
+
+}  // namespace joinlens::kylin

@@ -1,0 +1,402 @@
+#include "model/nulls/abstract_evaluator.h"
+
+#include "model/query/walk.h"
+
+namespace joinlens {
+
+namespace {
+
+Outcomes negation(const Outcomes& test)
+{
+    return Outcomes::truth(test.mayBeFalse(), test.mayBeTrue(), test.mayBeNull);
+}
+
+/// Folds tests into their AND or their OR.
+class Junction {
+public:
+    explicit Junction(Op op) : m_isOr(op == Op::Or) {}
+
+    void add(const Outcomes& test)
+    {
+        const bool decides = m_isOr ? test.mayBeTrue() : test.mayBeFalse();
+        const bool passes = m_isOr ? test.mayBeFalse() : test.mayBeTrue();
+        m_unknown = (m_unknown && (passes || test.mayBeNull)) || (m_undecided && test.mayBeNull);
+        m_decided = m_decided || decides;
+        m_undecided = m_undecided && passes;
+    }
+    Outcomes result() const
+    {
+        return m_isOr ? Outcomes::truth(m_decided, m_undecided, m_unknown)
+                      : Outcomes::truth(m_undecided, m_decided, m_unknown);
+    }
+
+private:
+    bool m_isOr;
+    bool m_decided = false;
+    bool m_undecided = true;
+    bool m_unknown = false;
+};
+
+}  // namespace
+
+void Assumptions::pad(RelationId relation)
+{
+    m_padded.insert(relation);
+    m_mask |= maskOf(relation);
+}
+
+void Assumptions::setColumns(RelationId relation, std::vector<Outcomes> columns)
+{
+    m_relation = relation;
+    m_columns = std::move(columns);
+    m_mask |= maskOf(relation);
+}
+
+void Assumptions::set(const BoundQuery& query, ExprId id, Outcomes outcomes)
+{
+    outcomes.copyOf.reset();
+    m_expressions.emplace(query[id].shapeHash, std::pair(id, std::move(outcomes)));
+    m_mask |= query[id].relationMask;
+    m_knowsConstant = m_knowsConstant || query[id].relationMask == 0;
+}
+
+void Assumptions::allowNullColumns()
+{
+    for (Outcomes& column : m_columns)
+        column.mayBeNull = true;
+}
+
+const Outcomes* Assumptions::find(const BoundQuery& query, ExprId id) const
+{
+    static const Outcomes null = Outcomes::null();
+    if (const auto* column = query[id].as<ColumnRef>()) {
+        if (isPadded(column->relation))
+            return &null;
+        if (column->relation == m_relation && column->column < std::ssize(m_columns))
+            return &m_columns[column->column];
+    }
+    const auto [first, last] = m_expressions.equal_range(query[id].shapeHash);
+    for (auto known = first; known != last; ++known) {
+        if (query.sameShape(known->second.first, id))
+            return &known->second.second;
+    }
+    return nullptr;
+}
+
+AbstractEvaluator::AbstractEvaluator(const BoundQuery& query, ConstantFolder& folder) : m_query(query), m_folder(folder)
+{
+}
+
+Outcomes AbstractEvaluator::evaluate(ExprId id, const Assumptions& assumed)
+{
+    const Expr& expr = m_query[id];
+    if (assumed.affects(expr)) {
+        const Outcomes* known = assumed.find(m_query, id);
+        return known ? *known : compute(id, assumed);
+    }
+    // Only the largest unaffected parts are worth remembering.
+    if (m_unaffectedDepth > 0 || (expr.operands.empty() && !expr.hasSubquery))
+        return compute(id, assumed);
+    if (const auto known = m_unaffected.find(id); known != m_unaffected.end())
+        return known->second;
+    ++m_unaffectedDepth;
+    Outcomes outcomes = compute(id, Assumptions());
+    --m_unaffectedDepth;
+    return m_unaffected[id] = std::move(outcomes);
+}
+
+std::optional<ExprId> AbstractEvaluator::neverTrue(const std::vector<ExprId>& terms, const Assumptions& assumed)
+{
+    for (const ExprId term : terms) {
+        const Expr& expr = m_query[term];
+        if ((assumed.affects(expr) || expr.relationMask == 0) && !evaluate(term, assumed).mayBeTrue())
+            return term;
+    }
+    return std::nullopt;
+}
+
+Outcomes AbstractEvaluator::compute(ExprId id, const Assumptions& assumed)
+{
+    const Expr& expr = m_query[id];
+    if (const auto* literal = expr.as<Literal>())
+        return Outcomes::of(literal->value);
+    if (const auto* ref = expr.as<ColumnRef>())
+        return column(*ref);
+    if (expr.as<Operation>())
+        return operation(id, assumed);
+    if (expr.as<Call>())
+        return call(id, assumed);
+    if (expr.as<MergedKey>())
+        return firstNonNull(expr, assumed);
+    return expr.as<Subquery>() ? subquery(expr, assumed) : Outcomes::anything();
+}
+
+Outcomes AbstractEvaluator::column(ColumnRef ref) const
+{
+    // A grand total has NULL even in a NOT NULL column.
+    const Block& owner = m_query[m_query[ref.relation].owner];
+    const bool totals = owner.groupingSets || (owner.grouped && owner.groupBy.empty());
+    const bool neverNull = m_query[ref].notNull && !totals && !canBePadded(m_query, ref.relation);
+    return {!neverNull, true, {}, ref};
+}
+
+std::vector<Outcomes> AbstractEvaluator::operandsOf(const Expr& expr, const Assumptions& assumed)
+{
+    std::vector<Outcomes> operands;
+    operands.reserve(expr.operands.size());
+    for (const ExprId operand : expr.operands)
+        operands.push_back(evaluate(operand, assumed));
+    return operands;
+}
+
+// In ksqlDB a comparison with NULL is false, not unknown.
+Outcomes AbstractEvaluator::inDialect(const Outcomes& comparison) const
+{
+    if (m_query.dialect != Dialect::Ksqldb)
+        return comparison;
+    return Outcomes::truth(comparison.mayBeTrue(), comparison.mayBeFalse() || comparison.mayBeNull, false);
+}
+
+Outcomes AbstractEvaluator::compare(Op op, Coercion coercion, const Outcomes& a, const Outcomes& b)
+{
+    const bool sameValue = a.copyOf && a.copyOf == b.copyOf;
+    if (op == Op::NotDistinct) {
+        const Outcomes values = compare(Op::Equal, coercion, a.withoutNull(), b.withoutNull());
+        const bool oneNull = (a.mayBeNull && b.mayHaveValue()) || (b.mayBeNull && a.mayHaveValue());
+        const bool bothValues = a.mayHaveValue() && b.mayHaveValue();
+        return Outcomes::truth(values.mayBeTrue() || (a.mayBeNull && b.mayBeNull),
+                               !sameValue && ((bothValues && values.mayBeFalse()) || oneNull), false);
+    }
+    const bool unknown = a.mayBeNull || b.mayBeNull;
+    if (a.isNull() || b.isNull())
+        return inDialect(Outcomes::null());
+    if (sameValue) {
+        const bool holds = op == Op::Equal || op == Op::LessOrEqual || op == Op::GreaterOrEqual;
+        return inDialect(Outcomes::truth(holds, !holds, unknown));
+    }
+    if (a.mayBeAnyValue || b.mayBeAnyValue)
+        return inDialect(Outcomes::truth(true, true, unknown));
+    Outcomes result{unknown};
+    for (const Value& x : a.constants) {
+        for (const Value& y : b.constants) {
+            const std::optional<Value> value = m_folder.compare(op, coercion, x, y);
+            result.add(value ? Outcomes::of(*value) : Outcomes::truth(true, true, true));
+        }
+    }
+    return inDialect(result);
+}
+
+// The results for every combination of the operands' values, if those are few.
+std::optional<Outcomes> AbstractEvaluator::folded(ExprId id, const std::vector<Outcomes>& operands)
+{
+    constexpr std::size_t mostCombinations = 32;
+    const auto choices = [](const Outcomes& operand) { return operand.constants.size() + (operand.mayBeNull ? 1 : 0); };
+    std::size_t combinations = 1;
+    for (const Outcomes& operand : operands) {
+        combinations *= choices(operand);
+        if (operand.mayBeAnyValue || combinations == 0 || combinations > mostCombinations)
+            return std::nullopt;
+    }
+    Outcomes result;
+    for (std::size_t combination = 0; combination < combinations; ++combination) {
+        std::vector<Value> values;
+        std::size_t rest = combination;
+        for (const Outcomes& operand : operands) {
+            const std::size_t pick = rest % choices(operand);
+            values.push_back(pick < operand.constants.size() ? operand.constants[pick] : Value());
+            rest /= choices(operand);
+        }
+        const std::optional<Value> value = m_folder.fold(m_query, id, values);
+        if (!value)
+            return std::nullopt;
+        result.add(*value);
+    }
+    return result;
+}
+
+Outcomes AbstractEvaluator::strict(ExprId id, const std::vector<Outcomes>& operands, bool mayFail)
+{
+    if (std::ranges::any_of(operands, &Outcomes::isNull))
+        return Outcomes::null();
+    return folded(id, operands)
+        .value_or(Outcomes{mayFail || std::ranges::any_of(operands, &Outcomes::mayBeNull), true});
+}
+
+Outcomes AbstractEvaluator::operation(ExprId id, const Assumptions& assumed)
+{
+    const Expr& expr = m_query[id];
+    const Operation& node = *expr.as<Operation>();
+    const auto operand = [&](std::size_t i) { return evaluate(expr.operands[i], assumed); };
+    if (isComparison(node.op) || node.op == Op::NotDistinct)
+        return compare(node.op, node.coercion, operand(0), operand(1));
+    switch (node.op) {
+    case Op::And:
+    case Op::Or: {
+        Junction junction(node.op);
+        for (const ExprId part : expr.operands)
+            junction.add(evaluate(part, assumed));
+        return junction.result();
+    }
+    case Op::Not: return negation(operand(0));
+    case Op::IsNull: {
+        const Outcomes value = operand(0);
+        return Outcomes::truth(value.mayBeNull, value.mayHaveValue(), false);
+    }
+    case Op::IsTrue:
+    case Op::IsFalse: {
+        const Outcomes test = node.op == Op::IsTrue ? operand(0) : negation(operand(0));
+        return Outcomes::truth(test.mayBeTrue(), test.mayBeFalse() || test.mayBeNull, false);
+    }
+    case Op::Between: {
+        const Outcomes value = operand(0);
+        Junction both(Op::And);
+        both.add(compare(Op::GreaterOrEqual, node.coercion, value, operand(1)));
+        both.add(compare(Op::LessOrEqual, node.coercion, value, operand(2)));
+        return both.result();
+    }
+    case Op::InList: {
+        const Outcomes value = operand(0);
+        Junction any(Op::Or);
+        for (std::size_t i = 1; i < (value.isNull() ? 2 : expr.operands.size()); ++i)
+            any.add(compare(Op::Equal, node.coercion, value, operand(i)));
+        return any.result();
+    }
+    case Op::Like:
+    case Op::ILike:
+    case Op::SimilarTo:
+    case Op::MatchesRegex: return inDialect(strict(id, operandsOf(expr, assumed), true));
+    case Op::Case:
+    case Op::SimpleCase: return choice(expr, assumed);
+    case Op::Row: return Outcomes::anything();
+    default:
+        return strict(id, operandsOf(expr, assumed),
+                      node.op != Op::Concat && !(node.op <= Op::Multiply && expr.type == Type::Integer));
+    }
+}
+
+// CASE and IF: a branch counts if no earlier test is sure to be TRUE and its own can be.
+Outcomes AbstractEvaluator::choice(const Expr& expr, const Assumptions& assumed)
+{
+    const bool simple = expr.is(Op::SimpleCase);
+    const Outcomes subject = simple ? evaluate(expr.operands[0], assumed) : Outcomes();
+    Outcomes result;
+    for (std::size_t i = simple ? 1 : 0; i + 1 < expr.operands.size(); i += 2) {
+        Outcomes test = evaluate(expr.operands[i], assumed);
+        if (simple)
+            test = compare(Op::Equal, expr.as<Operation>()->coercion, subject, test);
+        if (test.mayBeTrue())
+            result.add(evaluate(expr.operands[i + 1], assumed));
+        if (!test.mayBeFalse() && !test.mayBeNull)
+            return result;
+    }
+    result.add(evaluate(expr.operands.back(), assumed));
+    return result;
+}
+
+Outcomes AbstractEvaluator::firstNonNull(const Expr& expr, const Assumptions& assumed)
+{
+    Outcomes result;
+    for (std::size_t i = 0; i < expr.operands.size(); ++i) {
+        const Outcomes operand = evaluate(expr.operands[i], assumed);
+        if (!operand.mayBeNull || i + 1 == expr.operands.size()) {
+            result.add(operand);
+            break;
+        }
+        result.add(operand.withoutNull());
+    }
+    return result;
+}
+
+Outcomes AbstractEvaluator::call(ExprId id, const Assumptions& assumed)
+{
+    const Expr& expr = m_query[id];
+    const Call& node = *expr.as<Call>();
+    if (!node.function || node.isWindow())
+        return Outcomes::anything();
+    if (node.isAggregate()) {
+        if (ignoresRows(id, assumed))
+            return valueOverNoRows(id);
+        return {node.function->nulls != NullRule::Counts, true};
+    }
+    const NullRule rule = node.function->nulls;
+    if (rule == NullRule::FirstNonNull)
+        return firstNonNull(expr, assumed);
+    if (rule == NullRule::Choice)
+        return choice(expr, assumed);
+    if (rule == NullRule::Volatile)
+        return Outcomes::anything();
+    const std::vector<Outcomes> operands = operandsOf(expr, assumed);
+    if (rule == NullRule::Strict)
+        return strict(id, operands, true);
+    if (rule == NullRule::NullIf) {
+        const Outcomes equal = compare(Op::Equal, node.coercion, operands[0], operands[1]);
+        if (!equal.mayBeTrue())
+            return operands[0];
+        Outcomes result = Outcomes::null();
+        if (equal.mayBeFalse() || operands[1].mayBeNull)
+            result.add(operands[0]);
+        return result;
+    }
+    if (const std::optional<Outcomes> known = folded(id, operands))
+        return *known;
+    if (rule == NullRule::AnyNonNull && std::ranges::count_if(operands, &Outcomes::mayHaveValue) == 1)
+        return *std::ranges::find_if(operands, &Outcomes::mayHaveValue);
+    if (rule == NullRule::AnyNonNull)
+        return {std::ranges::all_of(operands, &Outcomes::mayBeNull), true};
+    return {rule != NullRule::NeverNull, true};
+}
+
+bool AbstractEvaluator::ignoresRows(ExprId aggregate, const Assumptions& assumed)
+{
+    const Expr& expr = m_query[aggregate];
+    const Call& node = *expr.as<Call>();
+    const NullRule rule = node.function->nulls;
+    if (rule != NullRule::SkipsRow && rule != NullRule::Counts)
+        return false;
+    const std::optional<ExprId>& filter = node.clauses->filter;
+    return (filter && !evaluate(*filter, assumed).mayBeTrue())
+           || (node.argumentCount > 0 && evaluate(expr.operands[0], assumed).isNull());
+}
+
+Outcomes AbstractEvaluator::valueOverNoRows(ExprId aggregate) const
+{
+    const Call& node = *m_query[aggregate].as<Call>();
+    if (node.function->nulls == NullRule::Counts)
+        return Outcomes::of(Value::ofInteger(0));
+    // ksqlDB's SUM starts from 0.
+    return node.function->nulls == NullRule::SkipsRow && m_query.dialect != Dialect::Ksqldb ? Outcomes::null()
+                                                                                            : Outcomes::anything();
+}
+
+std::vector<ValueStep> AbstractEvaluator::working(ExprId id, const Assumptions& assumed)
+{
+    std::vector<ValueStep> steps;
+    addWorking(id, assumed, 0, steps);
+    return steps;
+}
+
+void AbstractEvaluator::addWorking(ExprId id, const Assumptions& assumed, int depth, std::vector<ValueStep>& steps)
+{
+    constexpr int deepest = 8;
+    constexpr std::size_t mostSteps = 12;
+    constexpr std::size_t mostOperands = 16;
+    const Expr& expr = m_query[id];
+    if (depth > 0 && (!assumed.affects(expr) || depth > deepest || steps.size() >= mostSteps))
+        return;
+    ValueStep step{id, {}, evaluate(id, assumed)};
+    // `x NOT IN (...)` reads as one step.
+    const bool infixNot = expr.is(Op::Not) && expr.as<Operation>()->infixNot;
+    const std::vector<ExprId>& operands = infixNot ? m_query[expr.operands[0]].operands : expr.operands;
+    for (std::size_t i = 0; !assumed.find(m_query, id) && i < std::min(operands.size(), mostOperands); ++i) {
+        addWorking(operands[i], assumed, depth + 1, steps);
+        step.operands.push_back(evaluate(operands[i], assumed));
+    }
+    const bool repeated =
+        std::ranges::any_of(steps, [&](const ValueStep& other) { return m_query.sameShape(other.expr, id); });
+    const bool tells = !step.result.mayBeAnyValue
+                       && !(expr.type == Type::Boolean && step.result.mayBeTrue() && step.result.mayBeFalse());
+    if (depth == 0 || (tells && !repeated))
+        steps.push_back(std::move(step));
+}
+
+}  // namespace joinlens

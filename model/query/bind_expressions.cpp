@@ -1,0 +1,246 @@
+#include "model/query/query_binder.h"
+#include "model/query/type_rules.h"
+#include "model/query/walk.h"
+#include "model/sql/text.h"
+
+#include <fmt/core.h>
+
+#include <utility>
+
+namespace joinlens {
+
+namespace {
+
+std::vector<ExprId> expressionsIn(const CallClauses& clauses)
+{
+    std::vector<ExprId> all;
+    const auto addKeys = [&all](const std::vector<SortKey>& keys) {
+        for (const SortKey& key : keys)
+            all.push_back(key.expr);
+    };
+    addKeys(clauses.orderBy);
+    if (clauses.filter)
+        all.push_back(*clauses.filter);
+    if (clauses.window) {
+        append(all, clauses.window->partitionBy);
+        addKeys(clauses.window->orderBy);
+        for (const FrameBound& bound : clauses.window->frameBounds) {
+            if (bound.offset)
+                all.push_back(*bound.offset);
+        }
+    }
+    return all;
+}
+
+}  // namespace
+
+ExprId QueryBinder::error(std::string code, const std::string& message, SourceRange range, std::vector<Fix> fixes)
+{
+    if (++m_errorCount <= 100 && !m_quiet)
+        m_context.script.diagnostics.push_back({std::move(code), Severity::Error, message, range, std::move(fixes)});
+    return m_query.add({Opaque{message}, {}, range});
+}
+
+std::vector<Fix> QueryBinder::replacement(const std::optional<std::string>& name, SourceRange range) const
+{
+    if (!name)
+        return {};
+    return {{"Write " + *name, {{range, spellName(*name, m_query.dialect)}}}};
+}
+
+std::vector<ExprId> QueryBinder::expressions(const std::vector<syntax::ExprId>& ids, Scope& scope)
+{
+    std::vector<ExprId> bound;
+    bound.reserve(ids.size());
+    for (const syntax::ExprId id : ids)
+        bound.push_back(expression(id, scope));
+    return bound;
+}
+
+ExprId QueryBinder::expression(syntax::ExprId id, Scope& scope)
+{
+    const syntax::Expr& expr = m_syntax->expressions[id];
+    if (const auto* name = std::get_if<syntax::Column>(&expr.node))
+        return column(name->path, expr.range, scope);
+    if (const auto* literal = std::get_if<syntax::Literal>(&expr.node))
+        return m_query.add({Literal{literal->value}, {}, expr.range, literal->type});
+    if (std::holds_alternative<syntax::Operation>(expr.node))
+        return operation(expr, scope);
+    if (std::holds_alternative<syntax::Call>(expr.node))
+        return call(expr, scope);
+    if (std::holds_alternative<syntax::Subquery>(expr.node))
+        return subquery(expr, scope);
+    if (const auto* named = std::get_if<syntax::Parameter>(&expr.node))
+        return parameter(named->name, expr.range);
+    if (std::holds_alternative<syntax::Star>(expr.node))
+        return error("syntax-error", "* can stand only in the SELECT list or in COUNT(*).", expr.range);
+    return m_query.add({Opaque{"This could not be read."}, {}, expr.range});
+}
+
+ExprId QueryBinder::parameter(const std::string& name, SourceRange range)
+{
+    const auto value = m_context.parameters.find(name);
+    if (value == m_context.parameters.end() || m_inParameter)
+        return m_query.add({Parameter{name}, {}, range});
+    const auto* syntax = std::exchange(m_syntax, m_context.script.syntax.get());
+    m_inParameter = true;
+    const ExprId bound = bindConstant(value->second);
+    m_inParameter = false;
+    m_syntax = syntax;
+    return m_query.add({Parameter{name}, {bound}, range, m_query[bound].type});
+}
+
+ExprId QueryBinder::operation(const syntax::Expr& expr, Scope& scope)
+{
+    const auto& written = std::get<syntax::Operation>(expr.node);
+    std::vector<ExprId> operands = expressions(expr.operands, scope);
+    if (m_query[operands[0]].is(Op::Row)) {
+        if (isComparison(written.op) || written.op == Op::NotDistinct)
+            return rowComparison(written.op, operands[0], operands[1], expr.range);
+        if (written.op == Op::InList) {
+            std::vector<ExprId> tests;
+            for (std::size_t i = 1; i < operands.size(); ++i)
+                tests.push_back(rowComparison(Op::Equal, operands[0], operands[i], expr.range));
+            return addOperation(m_query, {Op::Or}, std::move(tests), expr.range);
+        }
+    }
+    return addOperation(m_query, {written.op, {}, written.infixNot, written.detail}, std::move(operands), expr.range);
+}
+
+// Rows are compared member by member, and ordered as words are in a dictionary.
+ExprId QueryBinder::rowComparison(Op op, ExprId left, ExprId right, SourceRange range)
+{
+    const std::vector<ExprId> a = m_query[left].operands;
+    const std::vector<ExprId> b = m_query[right].operands;
+    if (m_query[right].as<Subquery>())
+        return m_query.add({Opaque{"A row compared with a subquery cannot be run; use IN."}, {left, right}, range});
+    if (!m_query[right].is(Op::Row) || a.size() != b.size())
+        return error("column-count-mismatch", fmt::format("Both sides must be rows of {} values.", a.size()), range);
+    const auto member = [&](Op comparison, std::size_t i) {
+        return addOperation(m_query, {comparison}, {a[i], b[i]}, range, true);
+    };
+    std::vector<ExprId> parts;
+    if (op == Op::Equal || op == Op::NotEqual || op == Op::NotDistinct) {
+        for (std::size_t i = 0; i < a.size(); ++i)
+            parts.push_back(member(op, i));
+        return addOperation(m_query, {op == Op::NotEqual ? Op::Or : Op::And}, parts, range);
+    }
+    const Op strict = op == Op::Less || op == Op::LessOrEqual ? Op::Less : Op::Greater;
+    std::vector<ExprId> equalSoFar;
+    for (std::size_t i = 0; i < a.size(); ++i) {
+        std::vector<ExprId> terms = equalSoFar;
+        terms.push_back(member(i + 1 == a.size() ? op : strict, i));
+        parts.push_back(addOperation(m_query, {Op::And}, std::move(terms), range, true));
+        equalSoFar.push_back(member(Op::Equal, i));
+    }
+    return addOperation(m_query, {Op::Or}, parts, range);
+}
+
+ExprId QueryBinder::call(const syntax::Expr& expr, Scope& scope)
+{
+    const auto& written = std::get<syntax::Call>(expr.node);
+    // Inside an aggregate a name is a column, never a name from the SELECT list.
+    Scope inner = scope;
+    const Function* function = findFunction(written.name.text);
+    if (function && function->kind == FunctionKind::Aggregate && written.clauses && !written.clauses->window)
+        inner.aliases = nullptr;
+    std::vector<ExprId> operands = expressions(expr.operands, inner);
+    const auto count = static_cast<int>(operands.size());
+
+    auto clauses = std::make_shared<CallClauses>();
+    clauses->name = written.name.text;
+    if (written.clauses) {
+        clauses->distinct = written.clauses->distinct;
+        clauses->ignoreNulls = written.clauses->ignoreNulls;
+        clauses->orderBy = sortKeys(written.clauses->orderBy, inner);
+        if (const auto& filter = written.clauses->filter)
+            clauses->filter = expression(*filter, inner);
+        if (const auto& over = written.clauses->window)
+            clauses->window = window(*over, inner, scope.select ? scope.select->windows.size() : 0);
+    }
+    append(operands, expressionsIn(*clauses));
+
+    // Other engines have other functions under the same names.
+    if (function && (count < function->fewestArguments || count > function->mostArguments))
+        function = function->name == "count" ? findFunction("count_distinct") : nullptr;
+    if (function && function->kind == FunctionKind::Window && !clauses->window)
+        return error("syntax-error", fmt::format("{} needs OVER (...).", asciiUpper(written.name.text)), expr.range);
+    const ExprId id =
+        addCall(m_query, {function, count, {}, std::move(clauses), m_open.empty() ? BlockId{} : m_open.back()},
+                std::move(operands), expr.range);
+
+    const std::vector<RelationId> read =
+        m_query[id].as<Call>()->isAggregate() ? relationsIn(m_query, id) : std::vector<RelationId>();
+    if (!read.empty() && std::ranges::none_of(read, [this](RelationId r) { return m_query[r].owner == m_open.back(); }))
+        return m_query.add({Opaque{"An aggregate of an outer query's columns cannot be run in a subquery."},
+                            m_query[id].operands, expr.range});
+    return id;
+}
+
+// A window can build on one that is named before it.
+Window QueryBinder::window(const syntax::Window& written, Scope& scope, std::size_t namedBefore)
+{
+    Window bound;
+    if (written.base) {
+        std::size_t index = 0;
+        while (index < namedBefore && !sameName(scope.select->windows[index].first.text, written.base->text))
+            ++index;
+        const syntax::Window* base = index < namedBefore ? &scope.select->windows[index].second : nullptr;
+        if (base && m_windowsInProgress.insert(base).second) {
+            bound = window(*base, scope, index);
+            m_windowsInProgress.erase(base);
+        } else {
+            error("unknown-window", fmt::format("There is no window {}.", written.base->text), written.base->range);
+        }
+    }
+    append(bound.partitionBy, expressions(written.partitionBy, scope));
+    append(bound.orderBy, sortKeys(written.orderBy, scope));
+    if (!written.frameUnit.empty()) {
+        bound.frameUnit = written.frameUnit;
+        bound.frameExclusion = written.frameExclusion;
+        bound.frameBounds.clear();
+        for (const syntax::FrameBound& edge : written.frameBounds)
+            bound.frameBounds.push_back(
+                {edge.keywords, edge.offset ? std::optional(bindConstant(*edge.offset)) : std::nullopt});
+    }
+    return bound;
+}
+
+std::vector<SortKey> QueryBinder::sortKeys(const std::vector<syntax::OrderItem>& items, Scope& scope)
+{
+    std::vector<SortKey> keys;
+    keys.reserve(items.size());
+    for (const syntax::OrderItem& item : items)
+        keys.push_back({expression(item.expr, scope), item.descending, item.nullsFirst.value_or(item.descending)});
+    return keys;
+}
+
+ExprId QueryBinder::subquery(const syntax::Expr& expr, Scope& scope)
+{
+    const auto& written = std::get<syntax::Subquery>(expr.node);
+    std::vector<ExprId> operands = expressions(expr.operands, scope);
+    if (!operands.empty() && m_query[operands[0]].is(Op::Row))
+        operands = std::vector(m_query[operands[0]].operands);
+    Subquery bound{written.kind, written.comparison, query(written.query, &scope)};
+    use(bound.block);
+    const Block& block = m_query[bound.block];
+    const std::size_t width = std::max<std::size_t>(operands.size(), 1);
+    const bool fits = block.columns.size() == width;
+    if (written.kind != SubqueryKind::Exists && !fits) {
+        const std::string message =
+            fmt::format("This subquery must have {}, but has {}.", counted(width, "column"), block.columns.size());
+        const bool mayFit = block.mayHaveMoreColumns || written.kind == SubqueryKind::Scalar;
+        const ExprId inner = m_query.add({Subquery{SubqueryKind::Exists, Op::Equal, bound.block}, {}, expr.range});
+        return mayFit ? m_query.add({Opaque{message}, {inner}, expr.range})
+                      : error("column-count-mismatch", message, block.range);
+    }
+    for (std::size_t i = 0; i < operands.size(); ++i) {
+        const Expr& operand = m_query[operands[i]];
+        bound.coercions.push_back(
+            coercionFor(operand.type, block.columns[i].type, std::max(operand.collation, block.columns[i].collation)));
+    }
+    const Type type = written.kind == SubqueryKind::Scalar ? block.columns[0].type : Type::Boolean;
+    return m_query.add({std::move(bound), std::move(operands), expr.range, type});
+}
+
+}  // namespace joinlens

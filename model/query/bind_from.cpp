@@ -1,0 +1,280 @@
+#include "model/query/query_binder.h"
+#include "model/query/type_rules.h"
+#include "model/query/walk.h"
+#include "model/sql/limits.h"
+#include "model/sql/text.h"
+
+#include <fmt/core.h>
+
+#include <utility>
+
+namespace joinlens {
+
+void QueryBinder::Names::add(Names other)
+{
+    append(relations, other.relations);
+    joinAliases.merge(other.joinAliases);
+    std::move(other.entries.begin(), other.entries.end(), std::back_inserter(entries));
+}
+
+// `outer` holds the enclosing queries; `lateral` also what stands to the left in this FROM.
+QueryBinder::BoundSource QueryBinder::source(syntax::FromId id, Scope* outer, Scope* lateral)
+{
+    const syntax::From& from = m_syntax->sources[id];
+    if (std::holds_alternative<syntax::Join>(from.node))
+        return join(from, outer, lateral);
+    Relation relation;
+    if (const auto* table = std::get_if<syntax::TableName>(&from.node)) {
+        relation = namedRelation(table->path);
+        relation.database = databaseOf(table->path);
+        relation.alias = table->path.back().text;
+    } else if (const auto* derived = std::get_if<syntax::Derived>(&from.node)) {
+        relation = blockRelation(RelationKind::Derived, query(derived->query, derived->lateral ? lateral : outer), {});
+    } else if (const auto* function = std::get_if<syntax::TableFunction>(&from.node)) {
+        if (const auto* called = std::get_if<syntax::Call>(&m_syntax->expressions[function->call].node))
+            relation.name = relation.alias = called->name.text;
+    }
+    if (from.alias) {
+        relation.alias = from.alias->name.text;
+        rename(relation, from.alias->columns);
+    }
+    return addRelation(std::move(relation), from.range);
+}
+
+QueryBinder::BoundSource QueryBinder::addRelation(Relation relation, SourceRange range)
+{
+    relation.owner = m_open.back();
+    relation.range = range;
+    const RelationId id = m_query.relations.add(std::move(relation));
+    BoundSource bound{id, {}};
+    bound.names.relations = {id};
+    const std::vector<RelationColumn>& columns = m_query[id].columns;
+    for (int i = 0; i < std::ssize(columns); ++i)
+        bound.names.entries.push_back({columns[i].name, {id, i}});
+    return bound;
+}
+
+void QueryBinder::rename(Relation& relation, const std::vector<syntax::Name>& names)
+{
+    for (std::size_t i = 0; i < names.size(); ++i) {
+        if (i < relation.columns.size()) {
+            relation.columns[i].name = names[i].text;
+        } else if (relation.kind == RelationKind::Unknown) {
+            relation.columns.push_back({names[i].text});
+        } else if (!relation.readsBlock() || !m_query[relation.block].mayHaveMoreColumns) {
+            error("column-count-mismatch",
+                  fmt::format("There are {} names for {}.", names.size(), counted(relation.columns.size(), "column")),
+                  names[i].range);
+            return;
+        }
+    }
+}
+
+Relation QueryBinder::namedRelation(const syntax::Path& path)
+{
+    const std::string key = path.size() == 1 ? nameKey(path[0].text, m_query.dialect) : std::string();
+    const auto cte = std::find_if(m_ctes.rbegin(), m_ctes.rend(),
+                                  [&key](const NamedBlock& named) { return !key.empty() && named.key == key; });
+    if (cte != m_ctes.rend()) {
+        if (!cte->block) {
+            error("syntax-error", "A recursive query needs a first part, before UNION, that does not use it.",
+                  path[0].range);
+            return {};
+        }
+        const RelationKind kind = cte->inProgress ? RelationKind::Recursion : RelationKind::Cte;
+        Relation relation = blockRelation(kind, *cte->block, cte->alias->columns);
+        relation.name = cte->alias->name.text;
+        return relation;
+    }
+    const Catalog& catalog = m_context.script.catalog;
+    const std::optional<TableId> found = catalog.find(path, m_offset);
+    const TableId id = found ? *found : inferTable(path);
+    if (const std::optional<View>& definition = catalog[id].view) {
+        Relation relation = blockRelation(RelationKind::View, view(id), definition->columns);
+        relation.name = catalog[id].name;
+        return relation;
+    }
+    if (catalog[id].origin == TableOrigin::Inferred && m_query.dialect == Dialect::Ksqldb
+        && m_context.sourcesDeclared) {
+        const auto nearest = nearestName(path.back().text, catalog.declaredNames(m_offset));
+        error("unknown-source",
+              fmt::format("There is no stream or table {}.{}", path.back().text,
+                          nearest ? fmt::format(" Did you mean {}?", *nearest) : ""),
+              path.back().range, replacement(nearest, path.back().range));
+    }
+    return tableRelation(id);
+}
+
+Relation QueryBinder::tableRelation(TableId id) const
+{
+    const Table& table = m_context.script.catalog[id];
+    Relation relation;
+    relation.kind = RelationKind::Table;
+    relation.table = id;
+    relation.name = relation.alias = table.name;
+    for (const TableColumn& column : table.columns)
+        relation.columns.push_back({column.name, column.type, column.collation, column.notNull, column.pseudo});
+    return relation;
+}
+
+Relation QueryBinder::blockRelation(RelationKind kind, BlockId block, const std::vector<syntax::Name>& columnNames)
+{
+    Relation relation;
+    relation.kind = kind;
+    relation.block = block;
+    for (const OutputColumn& column : m_query[block].columns)
+        relation.columns.push_back({column.name, column.type, column.collation});
+    rename(relation, columnNames);
+    if (kind == RelationKind::Recursion) {
+        m_query.blocks[block].recursive = true;
+        m_query.blocks[m_open.back()].readsRecursion = true;
+    } else {
+        use(block);
+    }
+    return relation;
+}
+
+// A view is bound where it was declared, once for each query that uses it.
+BlockId QueryBinder::view(TableId id)
+{
+    if (const auto bound = m_views.find(id); bound != m_views.end())
+        return bound->second;
+    const Table& table = m_context.script.catalog[id];
+    if (++m_viewDepth > maxNesting)
+        throw SqlError("nesting-too-deep", "These views build on one another more than 1,000 levels deep.",
+                       table.declaration);
+    auto ctes = std::exchange(m_ctes, {});
+    const auto* syntax = std::exchange(m_syntax, m_context.script.syntax.get());
+    const int offset = std::exchange(m_offset, table.declaration.begin);
+    const bool quiet = std::exchange(m_quiet, true);
+    const BlockId block = query(table.view.value_or(View{}).query, nullptr);
+    m_ctes = std::move(ctes);
+    m_syntax = syntax;
+    m_offset = offset;
+    m_quiet = quiet;
+    --m_viewDepth;
+    return m_views[id] = block;
+}
+
+TableId QueryBinder::inferTable(const syntax::Path& path)
+{
+    Table table;
+    table.database = databaseOf(path);
+    table.name = path.back().text;
+    table.origin = TableOrigin::Inferred;
+    if (m_query.dialect == Dialect::Ksqldb)
+        addPseudoColumns(table);
+    return m_context.script.catalog.add(std::move(table));
+}
+
+QueryBinder::BoundSource QueryBinder::join(const syntax::From& from, Scope* outer, Scope* lateral)
+{
+    const auto& written = std::get<syntax::Join>(from.node);
+    BoundSource left = source(written.left, outer, lateral);
+    Scope leftScope{lateral, &left.names};
+    BoundSource right = source(written.right, outer, &leftScope);
+
+    Join inputs;
+    inputs.left = left.source;
+    inputs.right = right.source;
+    const JoinId id = m_query.add(std::move(inputs));
+    Join& join = m_query.joins[id];
+    join.kind = written.kind;
+    join.owner = m_open.back();
+    join.keywords = written.keywords;
+    join.range = {written.keywords.begin, std::max(from.range.end, written.keywords.end)};
+    join.window = written.within;
+
+    if (written.within)
+        join.windowTerm = windowTerm(*written.within, left.names.relations, right.names.relations.front());
+    if (written.natural || !written.usingColumns.empty()) {
+        join.form = written.natural ? JoinForm::Natural : JoinForm::Using;
+        mergeColumns(id,
+                     written.natural ? commonColumns(left.names, right.names, written.keywords) : written.usingColumns,
+                     left.names, right.names);
+    }
+    left.names.add(std::move(right.names));
+    if (written.on) {
+        Scope scope{outer, &left.names};
+        const ExprId on = expression(*written.on, scope);
+        forbidAggregates(on, "ON");
+        join.form = JoinForm::On;
+        join.on = on;
+        join.terms = flattened(m_query, on, Op::And);
+    }
+    if (from.alias)
+        left.names.joinAliases[nameKey(from.alias->name.text, m_query.dialect)] = std::make_shared<Names>(left.names);
+    return {id, std::move(left.names)};
+}
+
+std::vector<syntax::Name> QueryBinder::commonColumns(const Names& left, const Names& right, SourceRange range)
+{
+    std::vector<syntax::Name> common;
+    for (const Entry& entry : left.entries) {
+        const auto same = [&](const Entry& other) { return !other.hidden && sameName(other.name, entry.name); };
+        if (!entry.hidden && std::ranges::any_of(right.entries, same))
+            common.push_back({entry.name, range});
+    }
+    if (common.empty() && mayHaveMoreColumns(left.relations.back()) && mayHaveMoreColumns(right.relations.front()))
+        common.push_back({"id", range});
+    return common;
+}
+
+// Each shared name becomes a term of the join, and one column that comes first in `*`.
+void QueryBinder::mergeColumns(JoinId id, const std::vector<syntax::Name>& shared, Names& left, Names& right)
+{
+    Join& join = m_query.joins[id];
+    std::vector<Entry> merged;
+    for (const syntax::Name& name : shared) {
+        const auto take = [&](Names& names) {
+            const std::vector<std::size_t> found = findEntries(names, name.text);
+            if (found.empty() && names.relations.size() > 1 && mayHaveMoreColumns(names.relations.back()))
+                inferColumn(names.relations.back(), name.text);
+            Scope scope{nullptr, &names};
+            const ExprId column = found.size() == 1 ? reference(names.entries[found[0]], name.range, true)
+                                                    : bareColumn(name, name.range, scope);
+            for (const std::size_t entry : found)
+                names.entries[entry].hidden = true;
+            return column;
+        };
+        const ExprId a = take(left);
+        const ExprId b = take(right);
+        join.terms.push_back(addOperation(m_query, {Op::Equal}, {a, b}, name.range, true));
+        join.sharedColumns.push_back(name.text);
+        ExprId value = join.kind == JoinKind::Right ? b : a;
+        if (join.kind == JoinKind::Full)
+            value = addMergedKey(m_query, id, a, b, name.range);
+        const auto* column = m_query[a].as<ColumnRef>();
+        merged.push_back({column ? m_query[*column].name : name.text, {}, value});
+    }
+    left.entries.insert(left.entries.begin(), merged.begin(), merged.end());
+    left.index.clear();
+    left.indexed = 0;
+}
+
+// right.ROWTIME BETWEEN t - before AND t + after, where t is the latest timestamp on the left.
+ExprId QueryBinder::windowTerm(const JoinWindow& window, const std::vector<RelationId>& left, RelationId right)
+{
+    const SourceRange range = window.range;
+    const Catalog& catalog = m_context.script.catalog;
+    const auto timestamp = [&](RelationId id) {
+        const auto column =
+            m_query[id].isTable() ? catalog[m_query[id].table].findColumn("ROWTIME", Dialect::Ksqldb) : std::nullopt;
+        return column ? reference(ColumnRef{id, *column}, range, true)
+                      : m_query.add({Opaque{"This source has no timestamps."}, {}, range});
+    };
+    std::vector<ExprId> times;
+    for (const RelationId id : left) {
+        if (times.empty() || (m_query[id].isTable() && catalog[m_query[id].table].stream))
+            times.push_back(timestamp(id));
+    }
+    const Call greatest{findFunction("greatest"), static_cast<int>(times.size()), {}, std::make_shared<CallClauses>()};
+    const ExprId latest = addCall(m_query, greatest, times, range);
+    const auto moved = [&](std::int64_t by) {
+        const ExprId span = m_query.add({Literal{Value::ofInteger(by)}, {}, range, Type::Integer});
+        return addOperation(m_query, {Op::Add}, {latest, span}, range);
+    };
+    return addOperation(m_query, {Op::Between}, {timestamp(right), moved(-window.before), moved(window.after)}, range);
+}
+
+}  // namespace joinlens

@@ -1,0 +1,178 @@
+#include "model/query/query_binder.h"
+#include "model/query/type_rules.h"
+#include "model/sql/limits.h"
+
+#include <fmt/core.h>
+
+namespace joinlens {
+
+QueryBinder::QueryBinder(BindContext& context, const syntax::Script& syntax, const syntax::Statement& statement)
+    : m_context(context), m_syntax(&syntax), m_result(std::make_shared<BoundQuery>()), m_query(*m_result),
+      m_offset(statement.range.begin), m_quiet(statement.broken)
+{
+    m_query.dialect = context.script.dialect;
+    m_query.script = context.script.text;
+}
+
+void QueryBinder::bindRoot(syntax::QueryId id)
+{
+    m_query.root = query(id, nullptr);
+}
+
+ExprId QueryBinder::bindConstant(syntax::ExprId id)
+{
+    Scope empty;
+    const ExprId bound = expression(id, empty);
+    forbidAggregates(bound, "VALUES");
+    return bound;
+}
+
+void QueryBinder::bindSingleValue(syntax::ExprId id)
+{
+    const SourceRange range = m_syntax->expressions[id].range;
+    m_query.root = values({{{{id}, range}}}, range, nullptr);
+}
+
+void QueryBinder::bindViolations(TableId table, syntax::ExprId check)
+{
+    const SourceRange range = m_syntax->expressions[check].range;
+    Block& block = m_query.blocks[openBlock(BlockKind::Select, range)];
+    BoundSource from = addRelation(tableRelation(table), range);
+    Scope scope{nullptr, &from.names};
+    const ExprId broken = addOperation(m_query, {Op::Not}, {expression(check, scope)}, range);
+    block.from = from.source;
+    block.where = Filter{broken, {broken}, range};
+    m_query.root = closeBlock();
+}
+
+BlockId QueryBinder::openBlock(BlockKind kind, SourceRange range)
+{
+    Block block;
+    block.kind = kind;
+    block.range = range;
+    return m_open.emplace_back(m_query.blocks.add(std::move(block)));
+}
+
+BlockId QueryBinder::closeBlock()
+{
+    const BlockId id = m_open.back();
+    m_open.pop_back();
+    m_query.bottomUp.push_back(id);
+    return id;
+}
+
+// The open block reads `used`, and so depends on whatever that depends on.
+void QueryBinder::use(BlockId used)
+{
+    if (m_open.empty())
+        return;
+    Block& user = m_query.blocks[m_open.back()];
+    user.depth = std::max(user.depth, m_query[used].depth + 1);
+    user.readsRecursion = user.readsRecursion || m_query[used].readsRecursion;
+    for (const ColumnRef column : m_query[used].outerColumns)
+        noteOuterColumn(column);
+    if (user.depth > maxNesting + 2)
+        throw SqlError("nesting-too-deep", "These queries build on one another more than 1,000 levels deep.",
+                       user.range);
+}
+
+BlockId QueryBinder::query(syntax::QueryId id, Scope* outer, std::optional<std::size_t> recursiveCte)
+{
+    const syntax::Query& written = m_syntax->queries[id];
+    const std::size_t ctesOutside = m_ctes.size();
+    for (const syntax::Cte& cte : written.ctes) {
+        const std::size_t slot = m_ctes.size();
+        const std::string key = nameKey(cte.alias.name.text, m_query.dialect);
+        // Without RECURSIVE a CTE's own name means the table of that name, if there is one.
+        const bool seesItself =
+            written.recursive
+            || (std::holds_alternative<syntax::SetOperation>(m_syntax->queries[cte.query].body)
+                && m_context.sourcesDeclared && !m_context.script.catalog.find("", cte.alias.name.text, m_offset)
+                && std::ranges::none_of(m_ctes, [&](const NamedBlock& c) { return c.key == key; }));
+        m_ctes.push_back({seesItself ? key : "", &cte.alias, std::nullopt, true});
+        const BlockId block = query(cte.query, outer, seesItself ? std::optional(slot) : std::nullopt);
+        m_ctes[slot] = {key, &cte.alias, block, false};
+    }
+    const bool needsWrapper = !std::holds_alternative<syntax::Select>(written.body)
+                              && (!written.orderBy.empty() || written.limit || written.offset);
+    const BlockId block = needsWrapper ? sorted(written, outer, recursiveCte) : body(written, outer, recursiveCte);
+    m_ctes.resize(ctesOutside);
+    return block;
+}
+
+BlockId QueryBinder::body(const syntax::Query& written, Scope* outer, std::optional<std::size_t> recursiveCte)
+{
+    if (const auto* bracketed = std::get_if<syntax::Bracketed>(&written.body))
+        return query(bracketed->query, outer, recursiveCte);
+    if (const auto* rows = std::get_if<syntax::Values>(&written.body))
+        return values(*rows, written.range, outer);
+    if (std::holds_alternative<syntax::SetOperation>(written.body))
+        return setOperation(written, outer, recursiveCte);
+    return select(written, outer);
+}
+
+BlockId QueryBinder::sorted(const syntax::Query& written, Scope* outer, std::optional<std::size_t> recursiveCte)
+{
+    Block& block = m_query.blocks[openBlock(BlockKind::Select, written.range)];
+    const BlockId inner = body(written, outer, recursiveCte);
+    if (m_query[inner].recursive)
+        error("syntax-error", "A recursive query cannot have ORDER BY or LIMIT; put them where it is used.",
+              written.range);
+    BoundSource from = addRelation(blockRelation(RelationKind::Wrapper, inner, {}), written.range);
+    block.from = from.source;
+    Scope scope{outer, &from.names};
+    expandStar({}, {written.range.begin, written.range.begin}, block, scope);
+    orderAndLimit(written, block, scope);
+    collectAggregates(block);
+    return closeBlock();
+}
+
+BlockId QueryBinder::setOperation(const syntax::Query& written, Scope* outer, std::optional<std::size_t> recursiveCte)
+{
+    const auto& operation = std::get<syntax::SetOperation>(written.body);
+    const BlockId id = openBlock(BlockKind::SetOperation, written.range);
+    Block& block = m_query.blocks[id];
+    block.setOp = operation.op;
+    block.all = operation.all;
+    block.setKeywords = operation.keywords;
+    for (const syntax::QueryId branchSyntax : operation.branches) {
+        const BlockId branch = block.branches.emplace_back(query(branchSyntax, outer));
+        use(branch);
+        block.mayHaveMoreColumns = block.mayHaveMoreColumns || m_query[branch].mayHaveMoreColumns;
+        matchColumns(block, m_query[branch].columns, m_query[branch].range, block.mayHaveMoreColumns);
+        if (recursiveCte && operation.op == SetOp::Union)
+            m_ctes[*recursiveCte].block = id;
+    }
+    // From outside, a recursion that is complete runs once.
+    block.readsRecursion = block.readsRecursion && !block.recursive;
+    return closeBlock();
+}
+
+BlockId QueryBinder::values(const syntax::Values& written, SourceRange range, Scope* outer)
+{
+    Block& block = m_query.blocks[openBlock(BlockKind::Values, range)];
+    Scope scope{outer};
+    for (const syntax::ValuesRow& row : written.rows) {
+        std::vector<OutputColumn> columns;
+        for (const ExprId value : block.rows.emplace_back(expressions(row.values, scope))) {
+            forbidAggregates(value, "VALUES");
+            columns.push_back({fmt::format("column{}", columns.size() + 1), value, m_query[value].type});
+        }
+        matchColumns(block, columns, row.range, false);
+    }
+    return closeBlock();
+}
+
+void QueryBinder::matchColumns(Block& block, const std::vector<OutputColumn>& more, SourceRange range, bool lenient)
+{
+    if (block.columns.empty())
+        block.columns = more;
+    if (more.size() != block.columns.size() && !lenient) {
+        error("column-count-mismatch",
+              fmt::format("This has {} columns, but the first has {}.", more.size(), block.columns.size()), range);
+    }
+    for (std::size_t i = 0; i < std::min(more.size(), block.columns.size()); ++i)
+        block.columns[i].type = commonType(block.columns[i].type, more[i].type);
+}
+
+}  // namespace joinlens

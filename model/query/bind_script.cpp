@@ -1,0 +1,351 @@
+#include "model/query/inference.h"
+#include "model/query/query_binder.h"
+#include "model/sql/parser.h"
+#include "model/sql/text.h"
+
+#include <fmt/core.h>
+
+namespace joinlens {
+
+namespace {
+
+/// Takes the statements in order, since each sees the tables that those before it left.
+class ScriptBinder {
+public:
+    ScriptBinder(BoundScript& script, const syntax::Script& syntax, const BindOptions& options)
+        : m_context{script}, m_syntax(syntax), m_options(options), m_catalog(script.catalog)
+    {
+        for (const TableId id : m_catalog.ids())
+            m_context.sourcesDeclared = m_context.sourcesDeclared || m_catalog[id].origin != TableOrigin::Inferred;
+    }
+
+    void setParameter(const syntax::Statement& written)
+    {
+        if (const auto* set = std::get_if<syntax::SetParameter>(&written.action))
+            m_context.parameters[set->name] = set->value;
+    }
+
+    /// With `declares` off, the catalog already has what the statement creates.
+    void bind(const syntax::Statement& written, bool declares)
+    {
+        Diagnostics& diagnostics = m_context.script.diagnostics;
+        const std::size_t reported = diagnostics.size();
+        BoundStatement statement;
+        statement.range = written.range;
+        statement.broken = written.broken;
+        try {
+            bindAction(written, statement, declares);
+        } catch (const SqlError& error) {
+            if (!written.broken)
+                diagnostics.push_back(error.diagnostic());
+            statement.load.reset();
+        }
+        statement.hasErrors = written.broken || diagnostics.size() > reported;
+        m_context.script.statements.push_back(std::move(statement));
+    }
+
+private:
+    void bindAction(const syntax::Statement& written, BoundStatement& statement, bool declares)
+    {
+        setParameter(written);
+        if (written.query) {
+            QueryBinder binder(m_context, m_syntax, written);
+            binder.bindRoot(*written.query);
+            statement.query = binder.result();
+            statement.holdsSelect = true;
+            statement.role = StatementRole::Query;
+        }
+        if (const auto* creation = std::get_if<syntax::Create>(&written.action)) {
+            create(*creation, written, statement, declares);
+        } else if (const auto* insertion = std::get_if<syntax::Insert>(&written.action)) {
+            insert(*insertion, written, statement);
+        } else if (const auto* extension = std::get_if<syntax::Extend>(&written.action)) {
+            addElements(declared(extension->name, written), extension->elements, written);
+        } else if (const auto* drop = std::get_if<syntax::Drop>(&written.action)) {
+            for (const syntax::Path& name : drop->names) {
+                const auto id = m_catalog.find(name, written.range.begin);
+                if (id && m_catalog[*id].origin == TableOrigin::Script)
+                    m_catalog[*id].visibleUntil = written.range.end;
+            }
+        } else {
+            shapeResult(statement, nullptr);
+        }
+    }
+
+    void shapeResult(BoundStatement& statement, Table* sink)
+    {
+        if (m_options.shapeResult && statement.holdsSelect)
+            m_options.shapeResult(statement, m_catalog, sink);
+    }
+
+    TableId declared(const syntax::Path& path, const syntax::Statement& written) const
+    {
+        const syntax::Name& name = path.back();
+        const std::optional<TableId> id = m_catalog.find(path, written.range.begin);
+        if (id && m_catalog[*id].view)
+            throw SqlError("unknown-table", fmt::format("{} is a view, not a table.", name.text), name.range);
+        if (id && m_catalog[*id].origin != TableOrigin::Inferred)
+            return *id;
+        const auto nearest = nearestName(name.text, m_catalog.declaredNames(written.range.begin));
+        throw SqlError(
+            ksqldb() ? "unknown-source" : "unknown-table",
+            fmt::format("There is no table {}. {}", name.text,
+                        nearest ? fmt::format("Did you mean {}?", *nearest) : "Declare it with CREATE TABLE first."),
+            name.range);
+    }
+
+    std::vector<int> columnsNamed(const Table& table, const std::vector<syntax::Name>& names) const
+    {
+        std::vector<int> columns;
+        for (const syntax::Name& name : names) {
+            const std::optional<int> column = table.findColumn(name.text, m_options.dialect);
+            if (!column)
+                throw SqlError("unknown-column", fmt::format("There is no column {} in {}.", name.text, table.name),
+                               name.range);
+            columns.push_back(*column);
+        }
+        return columns;
+    }
+
+    // False if the name is taken and the statement does not mind.
+    bool makeRoom(const syntax::Create& creation, Table& table)
+    {
+        const std::optional<TableId> id = m_catalog.find(creation.name, table.declaration.begin);
+        if (!id || m_catalog[*id].origin == TableOrigin::Inferred)
+            return true;
+        Table& existing = m_catalog[*id];
+        if (existing.origin == TableOrigin::Script) {
+            if (!equalsIgnoringCase(existing.database, table.database))
+                return true;
+            if (creation.ifNotExists)
+                return false;
+            if (!creation.orReplace)
+                throw SqlError("duplicate-table", fmt::format("{} is declared twice.", table.name),
+                               creation.name.back().range);
+        }
+        // A declaration for a file's table gives the types and keys, and the file still gives the rows.
+        if (!creation.elements.columns.empty() && !table.view)
+            table.dataSource = existing.dataSource;
+        existing.visibleUntil = table.declaration.end;
+        return true;
+    }
+
+    void create(const syntax::Create& creation, const syntax::Statement& written, BoundStatement& statement,
+                bool declares)
+    {
+        using Kind = syntax::Create::Kind;
+        Table table;
+        table.database = databaseOf(creation.name);
+        table.name = statement.target = creation.name.back().text;
+        table.stream = creation.kind == Kind::Stream;
+        table.properties = creation.properties;
+        table.declaration = written.range;
+        table.visibleFrom = written.range.end;
+        statement.role = table.stream ? StatementRole::CreateStream : StatementRole::CreateTable;
+        std::vector<syntax::Name> names;
+        for (const syntax::ColumnDefinition& column : creation.elements.columns)
+            names.push_back(column.name);
+        if (creation.kind == Kind::View && written.query) {
+            statement.role = StatementRole::CreateView;
+            table.view = View{*written.query, names};
+        } else if (written.query) {
+            shapeResult(statement, &table);
+            Load load;
+            for (const OutputColumn& column : (*statement.query)[statement.query->root].columns) {
+                const std::size_t index = load.columns.size();
+                load.columns.push_back(static_cast<int>(index));
+                if (index == table.columns.size())
+                    table.columns.push_back({index < names.size() ? names[index].text : column.name, column.type});
+            }
+            load.table = static_cast<TableId>(m_catalog.size());
+            statement.load = load;
+        }
+        if (!declares || !makeRoom(creation, table)) {
+            statement.load.reset();
+            return;
+        }
+        const TableId id = m_catalog.add(std::move(table));
+        m_context.sourcesDeclared = m_context.sourcesDeclared || !written.query;
+        if (!written.query)
+            addElements(id, creation.elements, written);
+        if (!ksqldb())
+            return;
+        addPseudoColumns(m_catalog[id]);
+        if (creation.kind == Kind::Table && !written.query && m_catalog[id].primaryKey.empty())
+            throw SqlError("table-needs-primary-key", "A ksqlDB table needs a PRIMARY KEY column.",
+                           creation.name.back().range);
+    }
+
+    void addElements(TableId id, const syntax::TableElements& elements, const syntax::Statement& written)
+    {
+        Table& table = m_catalog[id];
+        for (const syntax::ColumnDefinition& column : elements.columns) {
+            if (const auto twin = table.findColumn(column.name.text, Dialect::Ksqldb); twin)
+                throw SqlError("duplicate-column", fmt::format("{} is declared twice.", column.name.text),
+                               column.name.range);
+            table.columns.push_back({column.name.text, typeNamed(column.type), column.type,
+                                     collationNamed(column.collation), column.notNull, column.autoNumbered});
+            if (column.defaultValue) {
+                QueryBinder binder(m_context, m_syntax, written);
+                binder.bindSingleValue(*column.defaultValue);
+                table.columns.back().defaultValue = binder.result();
+            }
+        }
+        for (const syntax::Constraint& constraint : elements.constraints)
+            addConstraint(id, constraint, written);
+    }
+
+    void addConstraint(TableId id, const syntax::Constraint& constraint, const syntax::Statement& written)
+    {
+        using Kind = syntax::Constraint::Kind;
+        Table& table = m_catalog[id];
+        const std::vector<int> columns = columnsNamed(table, constraint.columns);
+        if (constraint.check) {
+            QueryBinder binder(m_context, m_syntax, written);
+            binder.bindViolations(id, *constraint.check);
+            table.checkViolations.push_back(binder.result());
+        } else if (constraint.kind == Kind::Unique) {
+            table.uniqueKeys.push_back(columns);
+        } else if (constraint.kind == Kind::ForeignKey) {
+            table.foreignKeys.push_back({columns, constraint.parent.back().text, {}});
+            for (const syntax::Name& name : constraint.parentColumns)
+                table.foreignKeys.back().parentColumns.push_back(name.text);
+        } else {
+            append(table.primaryKey, columns);
+            for (const int index : columns) {
+                TableColumn& column = table.columns[index];
+                column.notNull = column.notNull || !table.stream;
+                column.autoNumbered =
+                    column.autoNumbered || (!ksqldb() && columns.size() == 1 && column.declaredType == "INTEGER");
+            }
+        }
+    }
+
+    void insert(const syntax::Insert& insertion, const syntax::Statement& written, BoundStatement& statement)
+    {
+        statement.role = StatementRole::Insert;
+        statement.target = insertion.name.back().text;
+        shapeResult(statement, nullptr);
+        Load load{declared(insertion.name, written)};
+        const Table& table = m_catalog[load.table];
+        load.onConflict = ksqldb() ? syntax::Insert::OnConflict::Replace : insertion.onConflict;
+        load.columns = columnsNamed(table, insertion.columns);
+        for (int i = 0; insertion.columns.empty() && i < std::ssize(table.columns); ++i) {
+            if (!table.columns[i].pseudo)
+                load.columns.push_back(i);
+        }
+        const auto expectWidth = [&](std::size_t width, SourceRange range) {
+            if (width != load.columns.size()) {
+                throw SqlError(ksqldb() && statement.holdsSelect ? "insert-schema-mismatch" : "column-count-mismatch",
+                               fmt::format("There are {} for {} of {}.", counted(width, "value"),
+                                           counted(load.columns.size(), "column"), table.name),
+                               range);
+            }
+        };
+        if (insertion.values) {
+            std::optional<QueryBinder> binder;
+            for (const syntax::ValuesRow& row : insertion.values->rows) {
+                expectWidth(row.values.size(), row.range);
+                load.rows.push_back({{}, row.range});
+                for (const syntax::ExprId value : row.values)
+                    load.rows.back().cells.push_back(cell(value, binder, written));
+            }
+            statement.query = binder ? binder->result() : nullptr;
+        } else if (const Block& root = (*statement.query)[statement.query->root]; !root.mayHaveMoreColumns) {
+            expectWidth(root.columns.size(), root.range);
+        }
+        statement.load = std::move(load);
+    }
+
+    // Most values are literals, and a long script of them should not pay for a bound query each.
+    InsertedCell cell(syntax::ExprId id, std::optional<QueryBinder>& binder, const syntax::Statement& written)
+    {
+        const syntax::Expr& expr = m_syntax.expressions[id];
+        if (const auto* literal = std::get_if<syntax::Literal>(&expr.node))
+            return {literal->value, expr.range};
+        if (equalsIgnoringCase(textIn(*m_context.script.text, expr.range), "DEFAULT"))
+            return {{}, expr.range};
+        QueryBinder& ready = binder ? *binder : binder.emplace(m_context, m_syntax, written);
+        return {ready.bindConstant(id), expr.range};
+    }
+
+    bool ksqldb() const { return m_options.dialect == Dialect::Ksqldb; }
+
+    BindContext m_context;
+    const syntax::Script& m_syntax;
+    const BindOptions& m_options;
+    Catalog& m_catalog;
+};
+
+void bindAll(BoundScript& script, const std::vector<Table>& outside, const BindOptions& options)
+{
+    script.catalog = Catalog(options.dialect);
+    script.statements.clear();
+    script.diagnostics = script.syntax->diagnostics;
+    for (Table table : outside) {
+        if (options.dialect == Dialect::Ksqldb)
+            addPseudoColumns(table);
+        script.catalog.add(std::move(table));
+    }
+    ScriptBinder binder(script, *script.syntax, options);
+    for (const syntax::Statement& statement : script.syntax->statements)
+        binder.bind(statement, true);
+}
+
+std::vector<Table> tablesFrom(const Catalog& catalog, TableOrigin origin)
+{
+    std::vector<Table> tables;
+    for (const TableId id : catalog.ids()) {
+        if (catalog[id].origin == origin)
+            tables.push_back(catalog[id]);
+    }
+    return tables;
+}
+
+}  // namespace
+
+BoundScript bindScript(std::string text, const BindOptions& options)
+{
+    BoundScript script;
+    script.text = std::make_shared<const std::string>(std::move(text));
+    script.dialect = options.dialect;
+    script.syntax = std::make_shared<const syntax::Script>(parseScript(*script.text, options.dialect));
+    bindAll(script, options.tables, options);
+    if (tablesFrom(script.catalog, TableOrigin::Inferred).empty())
+        return script;
+
+    // The first pass collects the columns of undeclared tables. The second sees them from the start.
+    inferFromUse(script.catalog, script.statements);
+    std::vector<Table> outside = options.tables;
+    std::erase_if(outside, [](const Table& table) { return table.origin == TableOrigin::Inferred; });
+    for (Table& table : tablesFrom(script.catalog, TableOrigin::Inferred)) {
+        if (std::ranges::all_of(table.columns, &TableColumn::pseudo))
+            table.columns.push_back({options.dialect == Dialect::Standard ? "id" : "ID", Type::Integer});
+        outside.push_back(std::move(table));
+    }
+    bindAll(script, outside, options);
+    return script;
+}
+
+BoundScript rebindStatement(const BoundScript& script, const BoundStatement& statement,
+                            const std::vector<TextEdit>& edits, const BindOptions& options)
+{
+    BoundScript edited;
+    edited.text =
+        std::make_shared<const std::string>(applyEdits(textIn(*script.text, {0, statement.range.end}), edits));
+    edited.dialect = script.dialect;
+    edited.syntax = script.syntax;
+    edited.catalog = script.catalog;
+    const syntax::Script syntax = parseScript(*edited.text, script.dialect, statement.range.begin);
+    edited.diagnostics = syntax.diagnostics;
+    ScriptBinder binder(edited, syntax, options);
+    for (const syntax::Statement& earlier : script.syntax->statements) {
+        if (earlier.range.end <= statement.range.begin)
+            binder.setParameter(earlier);
+    }
+    if (!syntax.statements.empty())
+        binder.bind(syntax.statements.back(), false);
+    return edited;
+}
+
+}  // namespace joinlens

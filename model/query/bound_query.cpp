@@ -1,0 +1,75 @@
+#include "model/query/bound_query.h"
+
+#include "model/query/walk.h"
+
+namespace joinlens {
+
+namespace {
+
+// Equal for nodes that mean the same, given the same operands.
+std::string nodeSignature(const Expr& expr)
+{
+    if (const auto* literal = expr.as<Literal>())
+        return sqlLiteral(literal->value.view());
+    if (const auto* operation = expr.as<Operation>())
+        return static_cast<char>(operation->op) + operation->detail;
+    if (const auto* call = expr.as<Call>())
+        return callSignature(*call)
+               + (call->isAggregate() || call->isWindow() ? " in " + std::to_string(indexOf(call->owner)) : "");
+    if (const auto* subquery = expr.as<Subquery>())
+        return std::to_string(indexOf(subquery->block));
+    if (const auto* parameter = expr.as<Parameter>())
+        return parameter->name;
+    if (const auto* column = expr.as<ColumnRef>())
+        return std::to_string(indexOf(column->relation)) + "." + std::to_string(column->column);
+    return expr.as<Opaque>() ? std::to_string(expr.range.begin) : std::string();
+}
+
+}  // namespace
+
+ExprId BoundQuery::add(Expr expr)
+{
+    const auto* call = expr.as<Call>();
+    expr.unpredictable =
+        expr.as<Opaque>() || (call && (!call->function || call->function->nulls == NullRule::Volatile));
+    expr.shapeHash = mixHash(expr.node.index(), std::hash<std::string>()(nodeSignature(expr)));
+    if (const auto* column = expr.as<ColumnRef>())
+        expr.relationMask = maskOf(column->relation);
+    if (const auto* subquery = expr.as<Subquery>()) {
+        expr.hasSubquery = true;
+        for (const ColumnRef outer : blocks[subquery->block].outerColumns)
+            expr.relationMask |= maskOf(outer.relation);
+    }
+    for (const ExprId id : expr.operands) {
+        const Expr& operand = expressions[id];
+        expr.hasSubquery = expr.hasSubquery || operand.hasSubquery;
+        expr.unpredictable = expr.unpredictable || operand.unpredictable;
+        expr.relationMask |= operand.relationMask;
+        expr.shapeHash = mixHash(expr.shapeHash, operand.shapeHash);
+    }
+    return expressions.add(std::move(expr));
+}
+
+JoinId BoundQuery::add(Join join)
+{
+    const JoinId id = joins.add(std::move(join));
+    for (const Source input : {joins[id].left, joins[id].right}) {
+        if (const auto* relation = std::get_if<RelationId>(&input))
+            relations[*relation].parent = id;
+        else
+            joins[std::get<JoinId>(input)].parent = id;
+    }
+    return id;
+}
+
+bool BoundQuery::sameShape(ExprId a, ExprId b) const
+{
+    const Expr& x = expressions[a];
+    const Expr& y = expressions[b];
+    return a == b
+           || (x.shapeHash == y.shapeHash && x.node.index() == y.node.index() && nodeSignature(x) == nodeSignature(y)
+               && std::equal(x.operands.begin(), x.operands.end(), y.operands.begin(), y.operands.end(),
+                             [this](ExprId p, ExprId q) { return sameShape(p, q); }));
+}
+
+}  // namespace joinlens

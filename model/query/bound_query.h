@@ -1,0 +1,269 @@
+#pragma once
+
+#include "model/query/catalog.h"
+#include "model/query/functions.h"
+
+#include <functional>
+
+namespace joinlens {
+
+enum class ExprId : int {};
+enum class RelationId : int {};  // One for each mention in FROM.
+enum class JoinId : int {};
+enum class BlockId : int {};
+
+/// What is done to both sides of a comparison before their stored values are compared.
+enum class Coercion : std::uint8_t { None, Number, Instant, Duration, Truth, NoCase, RightTrim };
+
+struct ColumnRef {
+    RelationId relation{};
+    int column = 0;
+    auto operator<=>(const ColumnRef&) const = default;
+};
+struct Literal {
+    Value value;
+};
+/// Its value, if the script sets one, is its operand. Verdicts hold for any value.
+struct Parameter {
+    std::string name;
+};
+struct Operation {
+    Op op{};
+    Coercion coercion = Coercion::None;
+    bool infixNot = false;
+    std::string detail = {};
+};
+struct SortKey {
+    ExprId expr{};
+    bool descending = false;
+    bool nullsFirst = false;
+};
+struct FrameBound {
+    std::string keywords;
+    std::optional<ExprId> offset;
+};
+struct Window {
+    std::vector<ExprId> partitionBy;
+    std::vector<SortKey> orderBy;
+    std::string frameUnit;
+    std::vector<FrameBound> frameBounds;
+    std::string frameExclusion;
+};
+struct CallClauses {
+    std::string name;  // As written.
+    bool distinct = false;
+    bool ignoreNulls = false;
+    std::vector<SortKey> orderBy;
+    std::optional<ExprId> filter;
+    std::optional<Window> window;
+};
+/// The operands are the arguments, then every expression in the clauses.
+struct Call {
+    const Function* function = nullptr;  // Null if it is not known.
+    int argumentCount = 0;
+    Coercion coercion = Coercion::None;
+    std::shared_ptr<const CallClauses> clauses;
+    BlockId owner{};  // An aggregate or a window is over this block's rows.
+
+    bool isWindow() const { return clauses->window.has_value(); }
+    bool isAggregate() const { return function && function->kind == FunctionKind::Aggregate && !isWindow(); }
+    bool is(std::string_view name) const { return function && function->name == name; }
+};
+/// The operands are what is compared with the subquery's columns.
+struct Subquery {
+    SubqueryKind kind{};
+    Op comparison = Op::Equal;
+    BlockId block{};
+    std::vector<Coercion> coercions = {};
+};
+/// The first non-NULL of a join's two keys: a column of FULL JOIN ... USING, or ksqlDB's ROWKEY.
+struct MergedKey {
+    JoinId join{};
+};
+/// Broken SQL, or a column whose table is unknown. It may yield anything, so it proves nothing.
+struct Opaque {
+    std::string obstacle = {};  // Why it cannot be run.
+};
+
+struct Expr {
+    std::variant<Opaque, ColumnRef, Literal, Parameter, Operation, Call, Subquery, MergedKey> node;
+    std::vector<ExprId> operands = {};
+    SourceRange range = {};
+    Type type = Type::Unknown;
+    Collation collation = Collation::Binary;
+    bool implied = false;  // Not written out at `range`: from `*`, USING or WITHIN.
+
+    // Set by BoundQuery::add.
+    bool hasSubquery = false;
+    bool unpredictable = false;      // Something in it is opaque, volatile or unknown.
+    std::uint64_t relationMask = 0;  // `maskOf` each relation that it reads.
+    std::uint64_t shapeHash = 0;
+
+    template <typename Node>
+    const Node* as() const
+    {
+        return std::get_if<Node>(&node);
+    }
+    bool is(Op op) const { return as<Operation>() && as<Operation>()->op == op; }
+};
+
+inline std::uint64_t maskOf(RelationId relation)
+{
+    return std::uint64_t{1} << (indexOf(relation) % 64);
+}
+
+using Source = std::variant<RelationId, JoinId>;
+
+struct RelationColumn {
+    std::string name;
+    Type type = Type::Unknown;
+    Collation collation = Collation::Binary;
+    bool notNull = false;
+    bool pseudo = false;
+};
+
+enum class RelationKind {
+    Table,
+    Derived,
+    Cte,
+    View,
+    Wrapper,    // What an ORDER BY or LIMIT after a set operation reads.
+    Recursion,  // The rows of the previous round of a recursive CTE.
+    Unknown,    // Broken SQL, or a table function.
+};
+
+struct Relation {
+    RelationKind kind = RelationKind::Unknown;
+    std::string name;      // Of the table, CTE or view.
+    std::string database;  // As written.
+    std::string alias;     // What qualifies its columns.
+    TableId table{};       // If it is a table.
+    BlockId block{};       // If it reads a block, or is that block's recursion.
+    std::vector<RelationColumn> columns;
+    BlockId owner{};
+    std::optional<JoinId> parent;
+    SourceRange range;
+
+    bool isTable() const { return kind == RelationKind::Table; }
+    bool readsBlock() const { return !isTable() && kind != RelationKind::Recursion && kind != RelationKind::Unknown; }
+};
+
+enum class JoinForm { On, Using, Natural, Comma, Bare };
+
+struct Join {
+    JoinKind kind = JoinKind::Inner;
+    JoinForm form = JoinForm::Bare;
+    Source left;
+    Source right;
+    std::vector<ExprId> terms;  // ANDed. A comma join takes its own from WHERE.
+    std::optional<ExprId> on;
+    std::vector<std::string> sharedColumns;  // Of USING or NATURAL.
+    std::optional<JoinWindow> window;
+    std::optional<ExprId> windowTerm;  // WITHIN as a condition on the timestamps.
+    bool reordered = false;            // A comma join that was moved ahead to avoid a cross product.
+    BlockId owner{};
+    std::optional<JoinId> parent;
+    SourceRange keywords;
+    SourceRange range;  // From the keywords to the end of the condition.
+
+    Source input(Side side) const { return side == Side::Left ? left : right; }
+};
+
+struct OutputColumn {
+    std::string name;
+    ExprId expr{};  // In a SELECT.
+    Type type = Type::Unknown;
+    Collation collation = Collation::Binary;
+    bool aliased = false;
+    bool fromStar = false;
+    SourceRange range = {};
+};
+
+/// WHERE, HAVING or QUALIFY.
+struct Filter {
+    ExprId written{};
+    std::vector<ExprId> terms;  // ANDed; without those that comma joins took.
+    SourceRange range;
+};
+
+struct StarItem {
+    std::optional<RelationId> relation;
+    std::size_t firstColumn = 0;
+    SourceRange range;
+};
+
+enum class BlockKind { Select, SetOperation, Values };
+
+/// A query or subquery. A CTE is one block, however often it is used.
+struct Block {
+    BlockKind kind = BlockKind::Select;
+    std::vector<OutputColumn> columns;
+    SourceRange range;
+
+    std::optional<Source> from;
+    int fromEnd = 0;  // Where a WHERE would go.
+    std::vector<StarItem> stars;
+    std::optional<Filter> where;
+    std::vector<ExprId> groupBy;
+    bool grouped = false;
+    bool groupingSets = false;
+    SourceRange groupByRange;
+    std::vector<ExprId> aggregates;
+    std::optional<Filter> having;
+    std::vector<ExprId> windows;
+    std::optional<Filter> qualify;
+    bool distinct = false;
+    std::vector<ExprId> distinctOn;
+    std::vector<SortKey> orderBy;
+    std::optional<ExprId> limit;
+    std::optional<ExprId> offset;
+    SourceRange limitRange;
+
+    SetOp setOp = SetOp::Union;
+    bool all = false;
+    bool recursive = false;
+    std::vector<BlockId> branches;
+    SourceRange setKeywords;
+
+    std::vector<std::vector<ExprId>> rows;
+
+    // ksqlDB
+    std::vector<ExprId> partitionBy;
+    SourceRange timeWindow;
+    bool emits = false;
+
+    std::vector<ColumnRef> outerColumns;  // Of enclosing queries.
+    bool readsRecursion = false;
+    bool mayHaveMoreColumns = false;  // It selects `*` from a table whose columns are inferred.
+    int depth = 1;
+
+    /// Whether it runs once per outer row, or per round of a recursion.
+    bool repeats() const { return !outerColumns.empty() || readsRecursion; }
+    bool limited() const { return limit || offset; }
+};
+
+/// One statement's query, with every name resolved. The tree stays as written.
+struct BoundQuery {
+    Dialect dialect = Dialect::Standard;
+    std::shared_ptr<const std::string> script;
+    IdVector<ExprId, Expr> expressions;
+    StableIdVector<RelationId, Relation> relations;
+    StableIdVector<JoinId, Join> joins;
+    StableIdVector<BlockId, Block> blocks;
+    std::vector<BlockId> bottomUp;  // Each block comes after all that it uses.
+    BlockId root{};
+
+    const Expr& operator[](ExprId id) const { return expressions[id]; }
+    const Relation& operator[](RelationId id) const { return relations[id]; }
+    const Join& operator[](JoinId id) const { return joins[id]; }
+    const Block& operator[](BlockId id) const { return blocks[id]; }
+    const RelationColumn& operator[](ColumnRef ref) const { return relations[ref.relation].columns[ref.column]; }
+
+    ExprId add(Expr expr);
+    /// Also makes the join the parent of its inputs.
+    JoinId add(Join join);
+    /// Whether two expressions are the same apart from their spelling.
+    bool sameShape(ExprId a, ExprId b) const;
+};
+
+}  // namespace joinlens

@@ -1,0 +1,62 @@
+#pragma once
+
+#include "model/query/bound_query.h"
+
+namespace joinlens {
+
+struct InsertedCell {
+    std::variant<std::monostate, Value, ExprId> content;  // The column's default, a literal, or more.
+    SourceRange range;
+};
+
+struct InsertedRow {
+    std::vector<InsertedCell> cells;
+    SourceRange range;
+};
+
+/// Rows that a statement puts into a table: those listed, or else those of its query.
+struct Load {
+    TableId table{};
+    std::vector<int> columns = {};
+    syntax::Insert::OnConflict onConflict = syntax::Insert::OnConflict::Fail;
+    std::vector<InsertedRow> rows = {};
+};
+
+enum class StatementRole { Other, Query, CreateView, CreateTable, CreateStream, Insert };
+
+struct BoundStatement {
+    StatementRole role = StatementRole::Other;
+    std::shared_ptr<BoundQuery> query;
+    bool holdsSelect = false;  // If not, `query` only holds the expressions of an INSERT's VALUES.
+    std::optional<Load> load;
+    std::string target;  // The name after CREATE or INTO.
+    SourceRange range;
+    bool broken = false;  // It has a syntax error.
+    bool hasErrors = false;
+};
+
+struct BoundScript {
+    std::shared_ptr<const std::string> text;
+    Dialect dialect = Dialect::Standard;
+    std::shared_ptr<const syntax::Script> syntax;
+    Catalog catalog;
+    std::vector<BoundStatement> statements;
+    Diagnostics diagnostics;
+};
+
+struct BindOptions {
+    Dialect dialect = Dialect::Standard;
+    /// Tables from outside the script. Those marked as inferred can still gain columns.
+    std::vector<Table> tables = {};
+    /// Lets a dialect name a query's columns, and shape the table that it creates (null if none).
+    std::function<void(BoundStatement&, const Catalog&, Table*)> shapeResult = {};
+};
+
+BoundScript bindScript(std::string text, const BindOptions& options);
+
+/// The statement as it would be after the edits, which must lie within it.
+/// The result has that one statement, and only its diagnostics.
+BoundScript rebindStatement(const BoundScript& script, const BoundStatement& statement,
+                            const std::vector<TextEdit>& edits, const BindOptions& options);
+
+}  // namespace joinlens

@@ -1,0 +1,121 @@
+#include "model/query/catalog.h"
+
+#include "model/sql/text.h"
+
+namespace joinlens {
+
+std::optional<int> Table::findColumn(std::string_view wanted, Dialect dialect) const
+{
+    std::optional<int> found;
+    for (int i = 0; i < std::ssize(columns); ++i) {
+        if (columns[i].name == wanted)
+            return i;
+        if (!found && dialect != Dialect::Ksqldb && equalsIgnoringCase(columns[i].name, wanted))
+            found = i;
+    }
+    return found;
+}
+
+std::vector<std::vector<int>> Table::keys() const
+{
+    std::vector<std::vector<int>> all = uniqueKeys;
+    if (!primaryKey.empty() && !stream)
+        all.insert(all.begin(), primaryKey);
+    return all;
+}
+
+std::string Table::property(const std::string& wanted) const
+{
+    const auto found = properties.find(wanted);
+    return found == properties.end() ? std::string() : found->second;
+}
+
+Collation collationNamed(std::string_view name)
+{
+    if (equalsIgnoringCase(name, "NOCASE"))
+        return Collation::NoCase;
+    return equalsIgnoringCase(name, "RTRIM") ? Collation::RightTrim : Collation::Binary;
+}
+
+void addPseudoColumns(Table& table)
+{
+    const auto add = [&table](const char* name, const char* type) {
+        if (!table.findColumn(name, Dialect::Ksqldb))
+            table.columns.push_back({.name = name, .type = Type::Integer, .declaredType = type, .pseudo = true});
+    };
+    add("ROWTIME", "BIGINT");
+    add("ROWPARTITION", "INT");
+    add("ROWOFFSET", "BIGINT");
+    if (table.windowed()) {
+        add("WINDOWSTART", "BIGINT");
+        add("WINDOWEND", "BIGINT");
+    }
+}
+
+std::string databaseOf(const syntax::Path& path)
+{
+    return path.size() > 1 ? path[path.size() - 2].text : std::string();
+}
+
+TableId Catalog::add(Table table)
+{
+    std::vector<TableId>& sameName = m_byName[nameKey(table.name, m_dialect)];
+    return sameName.emplace_back(m_tables.add(std::move(table)));
+}
+
+std::optional<TableId> Catalog::find(std::string_view database, std::string_view name, int offset) const
+{
+    const auto sameName = m_byName.find(nameKey(name, m_dialect));
+    if (sameName == m_byName.end())
+        return std::nullopt;
+    std::optional<TableId> best;
+    int bestFit = 0;
+    for (const TableId id : sameName->second) {
+        const Table& table = m_tables[id];
+        if (offset < table.visibleFrom || offset >= table.visibleUntil)
+            continue;
+        const bool declared = table.origin != TableOrigin::Inferred;
+        int fit = 0;
+        if (equalsIgnoringCase(table.database, database))
+            fit = declared ? 4 : 1;
+        else if (declared && (table.database.empty() || database.empty() || table.dataSource))
+            fit = equalsIgnoringCase(table.database, "DEFAULT") || equalsIgnoringCase(table.database, "public") ? 3 : 2;
+        if (fit > bestFit) {
+            bestFit = fit;
+            best = id;
+        }
+    }
+    return best;
+}
+
+std::optional<TableId> Catalog::find(const syntax::Path& path, int offset) const
+{
+    return find(databaseOf(path), path.back().text, offset);
+}
+
+std::optional<std::pair<TableId, std::vector<int>>> Catalog::target(const ForeignKey& key) const
+{
+    const std::optional<TableId> parent = find("", key.parent, INT_MAX - 1);
+    if (!parent)
+        return std::nullopt;
+    std::vector<int> columns = key.parentColumns.empty() ? m_tables[*parent].primaryKey : std::vector<int>();
+    for (const std::string& name : key.parentColumns) {
+        if (const auto column = m_tables[*parent].findColumn(name, m_dialect))
+            columns.push_back(*column);
+    }
+    if (columns.size() != key.columns.size())
+        return std::nullopt;
+    return std::pair(*parent, columns);
+}
+
+std::vector<std::string> Catalog::declaredNames(int offset) const
+{
+    std::vector<std::string> names;
+    for (const Table& table : m_tables) {
+        if (table.origin != TableOrigin::Inferred && table.visibleFrom <= offset && offset < table.visibleUntil)
+            names.push_back(table.name);
+    }
+    return names;
+}
+
+}  // namespace joinlens

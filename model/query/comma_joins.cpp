@@ -1,0 +1,128 @@
+#include "model/query/query_binder.h"
+#include "model/query/walk.h"
+
+#include <set>
+
+namespace joinlens {
+
+namespace {
+
+/// A term of WHERE that reads several items of the FROM list.
+struct Link {
+    ExprId term{};
+    std::vector<std::size_t> items;
+    bool equality = false;
+    bool taken = false;
+};
+
+std::vector<ExprId> commonToAllBranches(const BoundQuery& query, ExprId disjunction)
+{
+    const std::vector<ExprId> branches = flattened(query, disjunction, Op::Or);
+    std::vector<ExprId> common = flattened(query, branches.front(), Op::And);
+    for (std::size_t i = 1; i < branches.size() && !common.empty(); ++i) {
+        const std::vector<ExprId> terms = flattened(query, branches[i], Op::And);
+        std::erase_if(common, [&](ExprId term) { return !containsShape(query, terms, term); });
+    }
+    return common;
+}
+
+std::vector<Link> linksIn(const BoundQuery& query, const Filter& where, const std::map<RelationId, std::size_t>& itemOf)
+{
+    std::vector<Link> links;
+    const auto consider = [&](ExprId term) {
+        if (query[term].hasSubquery || query[term].unpredictable)
+            return false;
+        Link link{term, {}, query[term].is(Op::Equal) || query[term].is(Op::NotDistinct)};
+        for (const RelationId relation : relationsIn(query, term)) {
+            if (const auto item = itemOf.find(relation); item != itemOf.end())
+                appendOnce(link.items, item->second);
+        }
+        if (link.items.size() > 1)
+            links.push_back(link);
+        return link.items.size() > 1;
+    };
+    for (const ExprId term : where.terms) {
+        bool found = false;
+        for (const ExprId common : query[term].is(Op::Or) ? commonToAllBranches(query, term) : std::vector<ExprId>())
+            found = consider(common) || found;
+        if (!found)
+            consider(term);
+    }
+    return links;
+}
+
+// The one item that the link still waits for.
+std::optional<std::size_t> awaited(const Link& link, const std::vector<bool>& placed)
+{
+    const auto missing = [&placed](std::size_t item) { return !placed[item]; };
+    if (std::ranges::count_if(link.items, missing) != 1)
+        return std::nullopt;
+    return *std::ranges::find_if(link.items, missing);
+}
+
+// The first item that an equality links to those placed; else the first with any link; else the first.
+std::size_t nextItem(const std::vector<Link>& links, const std::vector<bool>& placed, std::size_t firstWaiting)
+{
+    std::pair<int, std::size_t> best{2, firstWaiting};
+    for (const Link& link : links) {
+        if (const auto item = link.taken ? std::nullopt : awaited(link, placed))
+            best = std::min(best, std::pair(link.equality ? 0 : 1, *item));
+    }
+    return best.second;
+}
+
+SourceRange rangeOf(const BoundQuery& query, Source source)
+{
+    return std::visit([&query](auto id) { return query[id].range; }, source);
+}
+
+}  // namespace
+
+Source joinCommaItems(BoundQuery& query, BlockId block, std::vector<Source> items, std::vector<SourceRange> commas)
+{
+    if (items.size() == 1)
+        return items.front();
+    std::map<RelationId, std::size_t> itemOf;
+    bool lateral = false;
+    for (std::size_t i = 0; i < items.size(); ++i) {
+        for (const RelationId id : relationsUnder(query, items[i])) {
+            itemOf[id] = i;
+            lateral = lateral || (query[id].readsBlock() && !query[query[id].block].outerColumns.empty());
+        }
+    }
+    std::optional<Filter>& where = query.blocks[block].where;
+    std::vector<Link> links = where ? linksIn(query, *where, itemOf) : std::vector<Link>();
+
+    std::vector<bool> placed(items.size());
+    placed[0] = true;
+    Source tree = items[0];
+    std::set<ExprId> taken;
+    for (std::size_t count = 1; count < items.size(); ++count) {
+        const auto firstWaiting =
+            static_cast<std::size_t>(std::find(placed.begin(), placed.end(), false) - placed.begin());
+        const std::size_t item = lateral ? firstWaiting : nextItem(links, placed, firstWaiting);
+        Join join;
+        join.kind = JoinKind::Cross;
+        join.form = JoinForm::Comma;
+        join.left = tree;
+        join.right = items[item];
+        join.reordered = item != firstWaiting;
+        join.owner = block;
+        join.keywords = commas[item - 1];
+        join.range = spanning(join.keywords, rangeOf(query, items[item]));
+        for (Link& link : links) {
+            if (!link.taken && awaited(link, placed) == item) {
+                link.taken = true;
+                join.terms.push_back(link.term);
+                taken.insert(link.term);
+            }
+        }
+        placed[item] = true;
+        tree = query.add(std::move(join));
+    }
+    if (where)
+        std::erase_if(where->terms, [&taken](ExprId term) { return taken.contains(term); });
+    return tree;
+}
+
+}  // namespace joinlens

@@ -1,0 +1,172 @@
+#include "model/query/inference.h"
+
+#include "model/query/type_rules.h"
+#include "model/query/walk.h"
+#include "model/sql/temporal.h"
+#include "model/sql/text.h"
+
+namespace joinlens {
+
+namespace {
+
+class TypeGuesser {
+public:
+    explicit TypeGuesser(Catalog& catalog) : m_catalog(catalog) {}
+
+    void read(const BoundQuery& query)
+    {
+        for (const Expr& expr : query.expressions) {
+            if (const auto* operation = expr.as<Operation>())
+                readOperation(query, expr, operation->op);
+            if (const auto* call = expr.as<Call>(); call && call->function && call->argumentCount > 0)
+                readCall(query, expr, *call);
+            if (const auto* subquery = expr.as<Subquery>();
+                subquery && query[subquery->block].kind == BlockKind::Select) {
+                const std::vector<OutputColumn>& columns = query[subquery->block].columns;
+                for (std::size_t i = 0; i < std::min(expr.operands.size(), columns.size()); ++i)
+                    compared(query, expr.operands[i], columns[i].expr);
+            }
+        }
+    }
+
+    void finish()
+    {
+        spreadAlongLinks();
+        for (const auto& [a, b] : m_links) {
+            suggest(a, Type::Integer);
+            suggest(b, Type::Integer);
+        }
+        for (const TableId id : m_catalog.ids()) {
+            if (m_catalog[id].origin != TableOrigin::Inferred)
+                continue;
+            for (TableColumn& column : m_catalog[id].columns)
+                suggest(&column, typeFromName(asciiLower(column.name)));
+        }
+    }
+
+private:
+    static Type typeFromName(std::string_view name)
+    {
+        for (const std::string_view word :
+             {"name", "title", "status", "country", "city", "email", "category", "region"}) {
+            if (name.ends_with(word))
+                return Type::Text;
+        }
+        return name.ends_with("date") ? Type::Date : Type::Integer;
+    }
+
+    static bool suggest(TableColumn* column, Type type)
+    {
+        const bool learns = column && column->type == Type::Unknown && type != Type::Unknown;
+        if (learns)
+            column->type = type;
+        return learns;
+    }
+
+    TableColumn* inferredColumn(const BoundQuery& query, ExprId id)
+    {
+        const auto stored = storedColumn(query, id);
+        if (!stored || m_catalog[stored->first].origin != TableOrigin::Inferred)
+            return nullptr;
+        return &m_catalog[stored->first].columns[stored->second];
+    }
+
+    void compared(const BoundQuery& query, ExprId a, ExprId b)
+    {
+        TableColumn* first = inferredColumn(query, a);
+        TableColumn* second = inferredColumn(query, b);
+        const auto typeOf = [&query](ExprId id) {
+            const auto* literal = query[id].as<Literal>();
+            const bool looksLikeDate =
+                literal && query[id].type == Type::Text && parseInstant(literal->value.view().bytes);
+            return looksLikeDate ? Type::Date : query[id].type;
+        };
+        suggest(first, typeOf(b));
+        suggest(second, typeOf(a));
+        if (first && second)
+            m_links.emplace_back(first, second);
+    }
+
+    void readOperation(const BoundQuery& query, const Expr& expr, Op op)
+    {
+        const std::vector<ExprId> operands = comparedOperands(op, expr.operands);
+        for (std::size_t i = 1; i < operands.size(); ++i)
+            compared(query, operands[0], operands[i]);
+        Type expected = Type::Unknown;
+        if (op == Op::Like || op == Op::ILike || op == Op::SimilarTo || op == Op::MatchesRegex || op == Op::Concat)
+            expected = Type::Text;
+        else if (op == Op::And || op == Op::Or || op == Op::Not || op == Op::IsTrue || op == Op::IsFalse)
+            expected = Type::Boolean;
+        else if (op >= Op::Add && op <= Op::BitOr)
+            expected = expr.type == Type::Interval && op <= Op::Subtract ? Type::Date : Type::Integer;
+        else if (op == Op::Cast && isInstant(expr.type))
+            expected = expr.type;
+        for (const ExprId operand : expr.operands)
+            suggest(inferredColumn(query, operand), expected);
+    }
+
+    void readCall(const BoundQuery& query, const Expr& expr, const Call& call)
+    {
+        suggest(inferredColumn(query, expr.operands[0]), call.function->expects);
+        const bool takesUnit = call.is("extract") || call.is("date_trunc") || call.is("date_ceil")
+                               || call.is("timestampadd") || call.is("strftime");
+        const bool takesTwoDates = call.is("timestampdiff") || call.is("datediff");
+        for (int i = 0; i < call.argumentCount; ++i) {
+            if (takesTwoDates || (takesUnit && i + 1 == call.argumentCount))
+                suggest(inferredColumn(query, expr.operands[i]), Type::Date);
+            if (i > 0 && (call.function->nulls == NullRule::FirstNonNull || call.function->nulls == NullRule::NullIf))
+                compared(query, expr.operands[0], expr.operands[i]);
+        }
+    }
+
+    void spreadAlongLinks()
+    {
+        for (bool changed = true; changed;) {
+            changed = false;
+            for (const auto& [a, b] : m_links)
+                changed = suggest(a, b->type) || suggest(b, a->type) || changed;
+        }
+    }
+
+    Catalog& m_catalog;
+    std::vector<std::pair<TableColumn*, TableColumn*>> m_links;
+};
+
+// Sources are streams under WITHIN or CREATE STREAM, and otherwise tables keyed on their ON column.
+void inferKsqldbSources(Catalog& catalog, const BoundStatement& statement)
+{
+    const BoundQuery& query = *statement.query;
+    for (const Relation& relation : query.relations) {
+        if (!relation.isTable() || catalog[relation.table].origin != TableOrigin::Inferred)
+            continue;
+        const bool within = relation.parent && query[*relation.parent].window;
+        if (within || statement.role == StatementRole::CreateStream)
+            catalog[relation.table].stream = true;
+    }
+    for (const Join& join : query.joins) {
+        for (const ColumnRef column : join.on ? columnsIn(query, *join.on) : std::vector<ColumnRef>()) {
+            if (!query[column.relation].isTable())
+                continue;
+            Table& table = catalog[query[column.relation].table];
+            if (table.origin == TableOrigin::Inferred && table.primaryKey.empty())
+                table.primaryKey = {column.column};
+        }
+    }
+}
+
+}  // namespace
+
+void inferFromUse(Catalog& catalog, const std::vector<BoundStatement>& statements)
+{
+    TypeGuesser guesser(catalog);
+    for (const BoundStatement& statement : statements) {
+        if (!statement.query)
+            continue;
+        guesser.read(*statement.query);
+        if (statement.query->dialect == Dialect::Ksqldb)
+            inferKsqldbSources(catalog, statement);
+    }
+    guesser.finish();
+}
+
+}  // namespace joinlens

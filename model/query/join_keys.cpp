@@ -1,0 +1,74 @@
+#include "model/query/join_keys.h"
+
+#include "model/query/walk.h"
+
+namespace joinlens {
+
+namespace {
+
+struct Reads {
+    bool left = false;
+    bool right = false;
+
+    bool only(Side side) const { return left != right && left == (side == Side::Left); }
+};
+
+Reads readsOf(const BoundQuery& query, const Join& join, ExprId id)
+{
+    if (query[id].unpredictable)
+        return {true, true};
+    Reads reads;
+    for (const RelationId relation : relationsIn(query, id)) {
+        if (const std::optional<Side> side = sideOf(query, join, relation))
+            (*side == Side::Left ? reads.left : reads.right) = true;
+    }
+    return reads;
+}
+
+std::optional<JoinKey> asKey(const BoundQuery& query, const Join& join, ExprId term)
+{
+    const Expr& expr = query[term];
+    if (!expr.is(Op::Equal) && !expr.is(Op::NotDistinct))
+        return std::nullopt;
+    JoinKey key{term, expr.operands[0], expr.operands[1], expr.as<Operation>()->coercion, expr.is(Op::NotDistinct)};
+    if (readsOf(query, join, key.left).only(Side::Right))
+        std::swap(key.left, key.right);
+    if (readsOf(query, join, key.left).only(Side::Left) && readsOf(query, join, key.right).only(Side::Right))
+        return key;
+    return std::nullopt;
+}
+
+}  // namespace
+
+std::optional<Side> sideOf(const BoundQuery& query, const Join& join, RelationId relation)
+{
+    for (Source source = relation;;) {
+        if (source == join.left || source == join.right)
+            return source == join.left ? Side::Left : Side::Right;
+        const std::optional<JoinId> parent = parentOf(query, source);
+        if (!parent)
+            return std::nullopt;
+        source = *parent;
+    }
+}
+
+JoinTerms classifyTerms(const BoundQuery& query, const Join& join, const std::vector<ExprId>& terms)
+{
+    JoinTerms classes;
+    for (const ExprId term : terms) {
+        const Reads reads = readsOf(query, join, term);
+        if (reads.only(Side::Left))
+            classes.leftOnly.push_back(term);
+        else if (reads.only(Side::Right))
+            classes.rightOnly.push_back(term);
+        else if (!reads.left)
+            classes.constant.push_back(term);
+        else if (const std::optional<JoinKey> key = asKey(query, join, term))
+            classes.keys.push_back(*key);
+        else
+            classes.other.push_back(term);
+    }
+    return classes;
+}
+
+}  // namespace joinlens

@@ -1,0 +1,154 @@
+#pragma once
+
+#include "model/query/bound_script.h"
+
+#include <set>
+
+namespace joinlens {
+
+/// What the statements of one script share while they are bound.
+struct BindContext {
+    BoundScript& script;
+    bool sourcesDeclared = false;
+    std::map<std::string, syntax::ExprId> parameters = {};
+};
+
+/// Turns the syntax of one statement's query into a `BoundQuery`. Each group of rules has a file of its own.
+class QueryBinder {
+public:
+    /// `syntax` is the script's own, or that of an edited statement.
+    QueryBinder(BindContext& context, const syntax::Script& syntax, const syntax::Statement& statement);
+
+    void bindRoot(syntax::QueryId id);
+    /// For an expression that can name no column.
+    ExprId bindConstant(syntax::ExprId id);
+    /// `VALUES (expression)`
+    void bindSingleValue(syntax::ExprId id);
+    /// `SELECT FROM table WHERE NOT check`
+    void bindViolations(TableId table, syntax::ExprId check);
+
+    std::shared_ptr<BoundQuery> result() const { return m_result; }
+
+private:
+    /// A column that `*` and unqualified names can reach.
+    struct Entry {
+        std::string name;
+        ColumnRef column;
+        std::optional<ExprId> merged = {};  // The one column that USING makes of two.
+        bool hidden = false;
+    };
+    struct Names {
+        std::vector<RelationId> relations;
+        std::vector<Entry> entries;
+        std::unordered_map<std::string, std::vector<std::size_t>> index;  // Covers the first `indexed` entries.
+        std::size_t indexed = 0;
+        std::map<std::string, std::shared_ptr<Names>> joinAliases;  // `(a JOIN b) AS x`
+
+        void add(Names other);
+    };
+    struct Scope {
+        Scope* outer = nullptr;
+        Names* names = nullptr;
+        const Block* aliases = nullptr;  // Its column names serve where no table has the name.
+        const syntax::Select* select = nullptr;
+    };
+    struct NamedBlock {
+        std::string key;
+        const syntax::Alias* alias = nullptr;
+        std::optional<BlockId> block;  // Empty until a recursive CTE's first branch is bound.
+        bool inProgress = false;
+    };
+    struct BoundSource {
+        Source source;
+        Names names;
+    };
+
+    // bind_queries.cpp
+    BlockId openBlock(BlockKind kind, SourceRange range);
+    BlockId closeBlock();
+    BlockId query(syntax::QueryId id, Scope* outer, std::optional<std::size_t> recursiveCte = {});
+    BlockId body(const syntax::Query& query, Scope* outer, std::optional<std::size_t> recursiveCte);
+    BlockId setOperation(const syntax::Query& query, Scope* outer, std::optional<std::size_t> recursiveCte);
+    BlockId values(const syntax::Values& values, SourceRange range, Scope* outer);
+    void matchColumns(Block& block, const std::vector<OutputColumn>& more, SourceRange range, bool lenient);
+    BlockId sorted(const syntax::Query& query, Scope* outer, std::optional<std::size_t> recursiveCte);
+    void use(BlockId used);
+
+    // bind_select.cpp
+    BlockId select(const syntax::Query& query, Scope* outer);
+    void selectItem(const syntax::SelectItem& item, Block& block, Scope& scope);
+    void expandStar(const syntax::Path& qualifier, SourceRange range, Block& block, Scope& scope);
+    std::optional<ExprId> recordKey(syntax::ExprId id, const Block& block, Scope& scope);
+    std::optional<Filter> filter(const std::optional<syntax::Clause>& clause, Scope& scope);
+    void groupBy(const syntax::Select& select, Block& block, Scope& scope);
+    void orderAndLimit(const syntax::Query& query, Block& block, Scope& scope);
+    ExprId outputOrExpression(syntax::ExprId id, const Block& block, Scope& scope, bool outputFirst);
+    void collectAggregates(Block& block);
+    void forbidAggregates(ExprId id, std::string_view place);
+
+    // bind_from.cpp
+    BoundSource source(syntax::FromId id, Scope* outer, Scope* lateral);
+    BoundSource join(const syntax::From& from, Scope* outer, Scope* lateral);
+    void mergeColumns(JoinId id, const std::vector<syntax::Name>& shared, Names& left, Names& right);
+    std::vector<syntax::Name> commonColumns(const Names& left, const Names& right, SourceRange range);
+    ExprId windowTerm(const JoinWindow& window, const std::vector<RelationId>& left, RelationId right);
+    Relation namedRelation(const syntax::Path& path);
+    Relation tableRelation(TableId id) const;
+    Relation blockRelation(RelationKind kind, BlockId block, const std::vector<syntax::Name>& columnNames);
+    BlockId view(TableId id);
+    TableId inferTable(const syntax::Path& path);
+    BoundSource addRelation(Relation relation, SourceRange range);
+    void rename(Relation& relation, const std::vector<syntax::Name>& names);
+
+    // bind_names.cpp
+    ExprId column(const syntax::Path& path, SourceRange range, Scope& scope);
+    ExprId qualifiedColumn(const syntax::Path& path, SourceRange range, Scope& scope);
+    ExprId bareColumn(const syntax::Name& name, SourceRange range, Scope& scope);
+    std::optional<RelationId> findRelation(const syntax::Path& qualifier, Scope& scope);
+    std::vector<std::size_t> findEntries(Names& names, const std::string& name) const;
+    std::optional<ExprId> findOutput(const Block& block, const std::string& name) const;
+    bool mayHaveMoreColumns(RelationId id) const;
+    std::optional<ColumnRef> inferColumn(RelationId id, const std::string& name);
+    ExprId reference(ColumnRef column, SourceRange range, bool implied);
+    ExprId reference(const Entry& entry, SourceRange range, bool implied);
+    void noteOuterColumn(ColumnRef column);
+    ExprId unknownColumn(const syntax::Name& name, const std::vector<RelationId>& searched);
+    bool sameName(std::string_view a, std::string_view b) const;
+
+    // bind_expressions.cpp
+    ExprId expression(syntax::ExprId id, Scope& scope);
+    std::vector<ExprId> expressions(const std::vector<syntax::ExprId>& ids, Scope& scope);
+    ExprId operation(const syntax::Expr& expr, Scope& scope);
+    ExprId rowComparison(Op op, ExprId left, ExprId right, SourceRange range);
+    ExprId call(const syntax::Expr& expr, Scope& scope);
+    Window window(const syntax::Window& written, Scope& scope, std::size_t namedBefore);
+    std::vector<SortKey> sortKeys(const std::vector<syntax::OrderItem>& items, Scope& scope);
+    ExprId subquery(const syntax::Expr& expr, Scope& scope);
+    ExprId parameter(const std::string& name, SourceRange range);
+    /// Reports an error, and gives the expression that stands in for what is wrong.
+    ExprId error(std::string code, const std::string& message, SourceRange range, std::vector<Fix> fixes = {});
+    std::vector<Fix> replacement(const std::optional<std::string>& name, SourceRange range) const;
+
+    BindContext& m_context;
+    const syntax::Script* m_syntax;  // Views have theirs in the script's tree.
+    std::shared_ptr<BoundQuery> m_result;
+    BoundQuery& m_query;
+    int m_offset;  // Where names are looked up in the catalog.
+    bool m_quiet;  // Errors are not reported for a broken statement, nor again for a view.
+    int m_errorCount = 0;
+    int m_viewDepth = 0;
+    bool m_inParameter = false;
+    std::vector<BlockId> m_open;
+    std::vector<NamedBlock> m_ctes;
+    std::map<TableId, BlockId> m_views;
+    std::set<std::pair<RelationId, std::string>> m_inferredThrough;
+    std::set<const syntax::Window*> m_windowsInProgress;
+};
+
+/// Joins the items of a FROM list, taking each comma's condition out of WHERE.
+Source joinCommaItems(BoundQuery& query, BlockId block, std::vector<Source> items, std::vector<SourceRange> commas);
+
+/// ROWKEY, or ROWKEY_n with the smallest n that no column of the sources uses.
+std::string syntheticKeyName(const BoundQuery& query, const std::vector<RelationId>& sources);
+
+}  // namespace joinlens

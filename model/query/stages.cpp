@@ -1,0 +1,55 @@
+#include "model/query/stages.h"
+
+namespace joinlens {
+
+std::optional<ExprId> membershipTest(const BoundQuery& query, ExprId term)
+{
+    const ExprId inner = query[term].is(Op::Not) ? query[term].operands[0] : term;
+    const auto* subquery = query[inner].as<Subquery>();
+    if (subquery
+        && (subquery->kind == SubqueryKind::Exists
+            || (subquery->kind == SubqueryKind::Any && subquery->comparison == Op::Equal)))
+        return inner;
+    return std::nullopt;
+}
+
+std::vector<Stage> stagesOf(const BoundQuery& query, BlockId id)
+{
+    const Block& block = query[id];
+    std::vector<Stage> stages;
+    if (block.where) {
+        Stage plain{StageKind::Where, {}, block.where->range};
+        for (const ExprId term : block.where->terms) {
+            if (membershipTest(query, term))
+                stages.push_back(
+                    {query[term].is(Op::Not) ? StageKind::AntiJoin : StageKind::SemiJoin, {term}, query[term].range});
+            else
+                plain.terms.push_back(term);
+        }
+        if (!plain.terms.empty())
+            stages.insert(stages.begin(), std::move(plain));
+    }
+    if (block.grouped) {
+        const bool implicit = block.groupByRange.empty() && !block.aggregates.empty();
+        stages.push_back(
+            {StageKind::Group, block.groupBy, implicit ? query[block.aggregates[0]].range : block.groupByRange});
+    }
+    if (block.having)
+        stages.push_back({StageKind::Having, block.having->terms, block.having->range});
+    if (block.qualify)
+        stages.push_back({StageKind::Qualify, block.qualify->terms, block.qualify->range});
+    if (block.distinct && !block.columns.empty()) {
+        stages.push_back({StageKind::Distinct, {}, spanning(block.columns.front().range, block.columns.back().range)});
+        for (const OutputColumn& column : block.columns)
+            stages.back().terms.push_back(column.expr);
+    }
+    if (!block.orderBy.empty())
+        stages.push_back({StageKind::Sort});
+    if (!block.distinctOn.empty())
+        stages.push_back({StageKind::DistinctOn, block.distinctOn, query[block.distinctOn[0]].range});
+    if (block.limited())
+        stages.push_back({StageKind::Limit, {}, block.limitRange});
+    return stages;
+}
+
+}  // namespace joinlens

@@ -1,0 +1,29 @@
+#pragma once
+
+#include "model/query/bound_query.h"
+
+namespace joinlens {
+
+enum class StageKind { Where, SemiJoin, AntiJoin, Group, Having, Qualify, Distinct, Sort, DistinctOn, Limit };
+
+/// One thing that a SELECT does to its rows after the joins.
+struct Stage {
+    StageKind kind{};
+    std::vector<ExprId> terms = {};  // A filter's tests, or the keys of a grouping.
+    SourceRange range = {};
+
+    bool isFilter() const
+    {
+        return kind <= StageKind::AntiJoin || kind == StageKind::Having || kind == StageKind::Qualify;
+    }
+    /// Whether it makes one row of several.
+    bool merges() const { return kind == StageKind::Group || kind == StageKind::Distinct; }
+};
+
+/// In the order in which they run. WHERE's IN and EXISTS terms are stages of their own, after its other terms.
+std::vector<Stage> stagesOf(const BoundQuery& query, BlockId block);
+
+/// The subquery expression of `[NOT] IN (...)` or `[NOT] EXISTS (...)`.
+std::optional<ExprId> membershipTest(const BoundQuery& query, ExprId term);
+
+}  // namespace joinlens

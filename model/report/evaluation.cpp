@@ -1,0 +1,137 @@
+#include "model/evaluate/script_tables.h"
+#include "model/report/analysis.h"
+
+#include <set>
+
+namespace joinlens {
+
+namespace {
+
+class Evaluation {
+public:
+    Evaluation(Report& report, const Request& request, const Inputs& inputs, Engine& engine)
+        : m_report(report), m_request(request), m_inputs(inputs), m_engine(engine),
+          m_tables(engine, *report.script, inputs.data, request.generatedRows)
+    {
+    }
+
+    void run()
+    {
+        const std::optional<std::size_t> focus = m_report.focus;
+        std::size_t next = 0;
+        for (const BoundStatement& statement : m_report.script->statements) {
+            m_engine.progress().check();
+            m_current = statement.range;
+            QueryReport* query = statement.holdsSelect ? &m_report.queries[next++] : nullptr;
+            const bool needed = statement.load && (!focus || next <= *focus + 1);
+            if (query && !statement.hasErrors && (!focus || next == *focus + 1 || needed))
+                runQuery(*query);
+            try {
+                m_tables.load(statement, query ? query->result() : nullptr,
+                              query ? query->diagnostics : m_report.general);
+            } catch (const SqlError& error) {
+                m_report.general.push_back(error.diagnostic());
+            }
+            if (statement.load)
+                m_filledBy[statement.load->table] = query ? SourceOrigin::Query : SourceOrigin::Typed;
+        }
+        listSources();
+    }
+
+    SourceRange current() const { return m_current; }
+
+private:
+    void runQuery(QueryReport& query)
+    {
+        query.evidence = gatherEvidence(m_engine, query.query(), m_tables.reader(), m_request.maxRows);
+        query.generatedRows = m_tables.generated() && !query.evidence->tables.empty();
+        if (const std::optional<Diagnostic>& error = query.evidence->run.error) {
+            std::erase_if(query.diagnostics, [&error](const Diagnostic& other) {
+                return other.code == "inferred-table" && error->code == "unknown-table";
+            });
+            query.diagnostics.push_back(*error);
+        }
+        if (query.generatedRows) {
+            const SourceRange start{query.statement->range.begin, query.statement->range.begin};
+            query.diagnostics.push_back({"generated-rows", Severity::Info,
+                                         "The script has no data, so its rows are generated to fit the conditions.",
+                                         start});
+        }
+        Evaluator evaluator = query.evidence->evaluator(m_engine, query.query());
+        try {
+            updateFindings(query, query.generatedRows ? nullptr : &evaluator);
+        } catch (const SqlError&) {
+            updateFindings(query, nullptr);
+        }
+    }
+
+    void listSources()
+    {
+        const Catalog& catalog = m_report.script->catalog;
+        std::set<TableId> used;
+        for (const QueryReport& query : m_report.queries) {
+            for (const Relation& relation : query.query().relations) {
+                if (relation.isTable())
+                    used.insert(relation.table);
+            }
+        }
+        for (const TableId id : catalog.ids()) {
+            const Table& table = catalog[id];
+            const bool inScript = table.origin == TableOrigin::Script || table.dataSource;
+            if (table.view || (!used.contains(id) && (!inScript || table.visibleUntil != INT_MAX)))
+                continue;
+            SourceReport source{id, SourceOrigin::Empty, {}, false, {}, {}, m_tables.originsOf(id)};
+            if (table.dataSource) {
+                source.origin = SourceOrigin::File;
+                source.path = m_inputs.data[*table.dataSource]->path();
+                source.size = m_inputs.data[*table.dataSource]->size();
+                source.fromDatabase = m_inputs.data[*table.dataSource]->readsLazily();
+            } else if (m_filledBy.contains(id)) {
+                source.origin = m_filledBy[id];
+            } else if (m_tables.generated() && used.contains(id)) {
+                source.origin = SourceOrigin::Generated;
+            }
+            try {
+                if (m_tables.isAtHand(id) || contains(m_request.openTables, table.name))
+                    source.size = (source.rows = m_tables.rowsOf(id))->size;
+            } catch (const SqlError& error) {
+                if (!used.contains(id))
+                    m_report.general.push_back(error.diagnostic());
+            }
+            m_report.sources.push_back(std::move(source));
+        }
+    }
+
+    Report& m_report;
+    const Request& m_request;
+    const Inputs& m_inputs;
+    Engine& m_engine;
+    ScriptTables m_tables;
+    std::map<TableId, SourceOrigin> m_filledBy;
+    SourceRange m_current;
+};
+
+}  // namespace
+
+void evaluate(Report& report, const Request& request, const Inputs& inputs, Engine& engine)
+{
+    report.evaluated = true;
+    report.focus = request.focus ? report.queryAt(*request.focus) : std::nullopt;
+    std::optional<Evaluation> evaluation;
+    const auto stop = [&](const char* code, const char* message) {
+        report.general.push_back({code, Severity::Error, message, evaluation ? evaluation->current() : SourceRange()});
+    };
+    try {
+        evaluation.emplace(report, request, inputs, engine).run();
+    } catch (const Interrupted&) {
+        if (engine.progress().cancelled())
+            throw;
+        stop("timeout", "This statement did not finish within the time limit.");
+    } catch (const std::bad_alloc&) {
+        stop("out-of-memory", "There is not enough memory to run this statement.");
+    } catch (const FileError& error) {
+        report.fileProblems.push_back({"", error.what()});
+    }
+}
+
+}  // namespace joinlens

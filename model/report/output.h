@@ -1,0 +1,36 @@
+#pragma once
+
+#include "model/report/grid.h"
+
+namespace joinlens {
+
+struct OutputOptions {
+    std::string scriptName;
+    std::size_t rowLimit = 1000;  // For each table that is listed. Counts always cover all rows.
+};
+
+/// See docs/command-line.md for the fields.
+std::string jsonOf(const Report& report, const OutputOptions& options);
+std::string jsonOf(const Comparison& comparison);
+
+std::string textOf(const Report& report, const OutputOptions& options);
+std::string textOf(const Comparison& comparison);
+/// One line each, as `file:line:column: severity: message`, with their fixes.
+std::string diagnosticsText(const Report& report, const std::string& scriptName);
+
+struct DelimitedOptions {
+    char separator = ',';
+    bool header = true;
+    bool guardFormulas = true;  // Text that a spreadsheet would run gets a leading apostrophe.
+    SharedRows rows = {};
+    std::vector<std::size_t> columns = {};  // All, if empty.
+};
+
+/// Throws `Interrupted`.
+std::string delimitedText(const Grid& grid, const DelimitedOptions& options, const Progress& progress);
+
+std::string_view severityName(Severity severity);
+/// "2 joins · 1 acts as INNER · 1 of 2 models matches"
+std::string summaryOf(const Report& report, const QueryReport& query);
+
+}  // namespace joinlens

@@ -1,0 +1,73 @@
+#pragma once
+
+#include "model/evaluate/evidence.h"
+#include "model/ksqldb/plan.h"
+#include "model/kylin/match.h"
+#include "model/nulls/effective_joins.h"
+
+namespace joinlens {
+
+/// One statement that holds a SELECT.
+struct QueryReport {
+    std::shared_ptr<const BoundScript> script;
+    const BoundStatement* statement = nullptr;
+    JoinVerdicts verdicts;
+    std::optional<ksqldb::Plan> ksqldb;
+    std::vector<kylin::Match> matches;
+    std::shared_ptr<const Evidence> evidence;  // Null if it was not run.
+    bool generatedRows = false;
+    Diagnostics diagnostics;  // All that concern it, in text order.
+
+    const BoundQuery& query() const { return *statement->query; }
+    const JoinRun* ran(JoinId id) const { return evidence ? evidence->join(id) : nullptr; }
+    SharedTable result() const { return evidence ? evidence->run.blocks[query().root].result : nullptr; }
+    std::optional<std::size_t> rowCount(Step step) const
+    {
+        return evidence ? rowCountAt(evidence->run, step) : std::nullopt;
+    }
+};
+
+enum class SourceOrigin { Typed, File, Generated, Query, Empty };
+
+struct SourceReport {
+    TableId table{};
+    SourceOrigin origin = SourceOrigin::Empty;
+    std::string path;
+    bool fromDatabase = false;
+    std::optional<std::size_t> size;
+    SharedTable rows;                          // Null until they are read.
+    std::vector<const InsertedRow*> inserted;  // Where each row stands in the script, if all do.
+};
+
+struct FileProblem {
+    std::string path;
+    std::string message;
+    bool ambiguous = false;
+    bool model = false;
+};
+
+/// The one immutable value that the window, the command line and exports all show.
+struct Report {
+    std::shared_ptr<const BoundScript> script;
+    std::vector<QueryReport> queries;
+    Diagnostics general;  // Those that concern no query.
+    std::vector<SourceReport> sources;
+    std::shared_ptr<const std::vector<kylin::Model>> models;
+    kylin::Settings settings;
+    std::vector<FileProblem> fileProblems;
+    bool evaluated = false;
+    std::optional<std::size_t> focus;  // The query that was run, if not all were.
+
+    /// All of them, in text order.
+    Diagnostics diagnostics() const;
+    /// The query that holds the offset; else the next one; else the last. Nothing if there is none.
+    std::optional<std::size_t> queryAt(int offset) const;
+};
+
+/// A query, which keeps its report alive.
+using SharedQuery = std::shared_ptr<const QueryReport>;
+
+/// "typed in", "generated", "orders.csv"
+std::string originText(const Report& report, const SourceReport& source);
+
+}  // namespace joinlens

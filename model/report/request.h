@@ -1,0 +1,23 @@
+#pragma once
+
+#include "model/data/import_options.h"
+#include "model/kylin/join_graph.h"
+#include "model/sql/limits.h"
+
+namespace joinlens {
+
+/// Everything that a report depends on.
+struct Request {
+    std::string script;
+    std::optional<Dialect> dialect = {};  // Detected if not set.
+    std::vector<DataFile> files = {};
+    std::vector<std::string> models = {};
+    kylin::Settings settings = {};
+    bool generatedRows = true;
+    std::size_t maxRows = defaultMaxRows;
+
+    std::optional<int> focus = {};             // Runs only the query at this offset, and what fills its tables.
+    std::vector<std::string> openTables = {};  // Read from their files even if no query needs them.
+};
+
+}  // namespace joinlens

@@ -1,0 +1,51 @@
+#pragma once
+
+#include "model/compare/compare.h"
+#include "model/data/data_files.h"
+#include "model/kylin/model_files.h"
+#include "model/report/report.h"
+#include "model/report/request.h"
+#include "model/sql/text.h"
+
+namespace joinlens {
+
+/// What a request's files hold.
+struct Inputs {
+    DataTables data;
+    std::vector<Table> tables;  // Those of the data, then those of the models.
+    std::shared_ptr<const std::vector<kylin::Model>> models = std::make_shared<std::vector<kylin::Model>>();
+    std::vector<FileProblem> problems;
+    Diagnostics notices;
+};
+
+/// Reads the files that requests name, and keeps them for as long as they stay the same. For one thread at a time.
+class InputCache {
+public:
+    /// A bad file becomes a problem, and the others are still read. Throws `Interrupted`.
+    Inputs load(const Request& request, const Progress& progress);
+
+private:
+    DataFileCache m_files;
+    std::map<std::string, std::pair<std::string, kylin::ModelFiles>> m_models;  // By path, with a stamp.
+};
+
+// The stages of a report. Each throws `Interrupted` when the engine's progress says so.
+
+/// What can be said without running anything. Its fixes are not vetted yet.
+Report analyze(const Request& request, const Inputs& inputs, Engine& engine);
+/// Adds rows, counts and findings about the data. A timeout becomes an error; only cancelling throws.
+void evaluate(Report& report, const Request& request, const Inputs& inputs, Engine& engine);
+/// Withholds each fix that would bring a new error, and says if one changes a key or loses a model match.
+void vetFixes(Report& report, const Request& request, const Inputs& inputs, Engine& engine);
+/// Runs the fixes of the queries that were run, and notes their rows and totals before and after.
+/// False if there were none.
+bool previewFixes(Report& report, const Request& request, const Inputs& inputs, Engine& engine);
+
+/// The two scripts' last queries. A table that only one of them declares counts for both.
+struct ScriptComparison {
+    Comparison comparison;
+    std::array<Report, 2> reports;
+};
+ScriptComparison compareScripts(const Request& first, const std::string& second, const Inputs& inputs, Engine& engine);
+
+}  // namespace joinlens

@@ -1,0 +1,246 @@
+#include "model/report/tree_nodes.h"
+
+#include "model/findings/explanation.h"
+#include "model/query/describe.h"
+#include "model/report/key_table.h"
+#include "model/sql/text.h"
+
+#include <fmt/core.h>
+
+namespace joinlens {
+
+namespace {
+
+using Part = RowChoice::Part;
+
+std::string number(std::size_t count)
+{
+    return withThousands(static_cast<std::int64_t>(count));
+}
+
+std::vector<Figure> rowsFigure(const QueryReport& report, Step step)
+{
+    const std::optional<std::size_t> rows = report.rowCount(step);
+    return rows ? std::vector<Figure>{{counted(*rows, "row"), RowChoice{step}}} : std::vector<Figure>();
+}
+
+std::array<bool, 3> keptParts(JoinKind kind)
+{
+    return {preserves(kind, Side::Left), true, preserves(kind, Side::Right)};
+}
+
+CountBar countBar(JoinId id, const Join& join, const JoinRun& run)
+{
+    CountBar bar{{run.left.unmatched, run.matchedPairs, run.right.unmatched}, keptParts(join.kind), {}};
+    bar.labels = {Figure{number(run.left.unmatched) + (bar.kept[0] ? " left only" : " left dropped"),
+                         RowChoice{id, Part::Unmatched, Side::Left}},
+                  Figure{number(run.matchedPairs) + " matched", RowChoice{id, Part::Matched}},
+                  Figure{number(run.right.unmatched) + (bar.kept[2] ? " right only" : " right dropped"),
+                         RowChoice{id, Part::Unmatched, Side::Right}}};
+    return bar;
+}
+
+void addCounts(TreeNode& node, JoinId id, const Join& join, const JoinRun& run)
+{
+    node.bar = countBar(id, join, run);
+    if (run.matchedPairs > 0)
+        node.outflow.push_back({observedCardinality(run)});
+    if (run.left.mostPartners > 1)
+        node.outflow.push_back(
+            {"fan-out ×" + number(run.left.mostPartners), RowChoice{id, Part::Repeated, Side::Left}});
+    // A table shows its own NULL keys.
+    for (const Side side : {Side::Left, Side::Right}) {
+        if (run.side(side).nullKeys > 0 && std::holds_alternative<JoinId>(join.input(side)))
+            node.details.push_back({{counted(run.side(side).nullKeys, "NULL key")
+                                         + (side == Side::Left ? " on the left" : " on the right"),
+                                     RowChoice{id, Part::NullKey, side}}});
+    }
+}
+
+// A row can be padded by several joins, so this counts those of the join that has the most.
+std::size_t paddedRowsDroppedBy(const QueryReport& report, Step step)
+{
+    std::size_t most = 0;
+    for (const auto& entry : report.evidence->fates)
+        most = std::max(most, entry.second.paddedDroppedBy(step));
+    return most;
+}
+
+}  // namespace
+
+std::string recordKeyText(const QueryReport& report, const ksqldb::JoinStep& step)
+{
+    const BoundQuery& query = report.query();
+    if (!report.ksqldb || !step.key)
+        return "no key";
+    if (step.foreignKey)
+        return "key: that of " + describe(query, query[step.join].left) + " (foreign-key join)";
+    if (step.synthetic())
+        return fmt::format("key: {} (synthetic)", report.ksqldb->syntheticName);
+    std::vector<std::string> viable;
+    for (const ExprId key : step.viable)
+        viable.push_back(describe(query, key));
+    return "key: " + listed(viable, "or");
+}
+
+std::vector<std::string> recordKeyReasons(const QueryReport& report, const ksqldb::JoinStep& step)
+{
+    const BoundQuery& query = report.query();
+    if (!report.ksqldb || !step.key)
+        return {"ksqlDB needs one equality between the two inputs."};
+    if (step.foreignKey)
+        return {fmt::format("{} is not the left table's key, so each output row keeps its left row's key.",
+                            describe(query, step.key->left))};
+    if (!step.synthetic())
+        return {
+            "A plain column in the condition holds the key. Of several, the first that the query selects names it."};
+    std::vector<std::string> reasons{
+        query[step.join].kind == JoinKind::Full
+            ? "In a FULL JOIN either side can be missing, so no column always holds the key."
+            : "Neither side of = is a plain column, so no column holds the key."};
+    const std::string& name = report.ksqldb->syntheticName;
+    if (name != "ROWKEY")
+        reasons.push_back(
+            fmt::format("The sources already use ROWKEY{}, so it gets the first free number.",
+                        name == "ROWKEY_1" ? "" : " and each number below " + name.substr(name.find('_') + 1)));
+    return reasons;
+}
+
+TreeNode relationNode(const QueryReport& report, RelationId id)
+{
+    const BoundQuery& query = report.query();
+    const Relation& relation = query[id];
+    TreeNode node{NodeKind::Table, id, relation.range, relation.name.empty() ? relation.alias : relation.name};
+    if (node.title.empty())
+        node.title = relation.readsBlock() ? "subquery" : "?";
+    if (!equalsIgnoringCase(relation.alias, node.title))
+        node.alias = relation.alias;
+    std::vector<Figure> line = rowsFigure(report, id);
+    if (relation.readsBlock()) {
+        node.definition = query[relation.block].range;
+        node.outflow = line;
+        if (relation.kind != RelationKind::Derived)
+            node.badges.push_back({relation.kind == RelationKind::View
+                                       ? "view"
+                                       : (query[relation.block].recursive ? "recursive CTE" : "CTE")});
+    } else if (relation.kind == RelationKind::Recursion) {
+        line.push_back({"rows of the last round"});
+    } else if (relation.isTable() && query.dialect == Dialect::Ksqldb) {
+        line.insert(line.begin(), {report.script->catalog[relation.table].stream ? "stream" : "table"});
+    }
+    if (const JoinRun* run = relation.parent ? report.ran(*relation.parent) : nullptr) {
+        const JoinId parent = relation.parent.value_or(JoinId{});
+        const Side side = query[parent].left == Source(id) ? Side::Left : Side::Right;
+        if (run->side(side).nullKeys > 0) {
+            line.push_back({counted(run->side(side).nullKeys, "NULL key"), RowChoice{parent, Part::NullKey, side}});
+            if (relation.readsBlock())
+                node.outflow = line;
+        }
+    }
+    if (!line.empty())
+        node.details.push_back(std::move(line));
+    return node;
+}
+
+TreeNode joinNode(const QueryReport& report, JoinId id)
+{
+    const BoundQuery& query = report.query();
+    const Join& join = query[id];
+    const JoinVerdict& verdict = report.verdicts[id];
+    TreeNode node{NodeKind::Join, id, join.range, joinTitle(join)};
+    node.sql = describe(query, join.terms);
+    node.symbol = keptParts(join.kind);
+    node.inEffect = keptParts(verdict.effective);
+    node.outflow = rowsFigure(report, id);
+    if (!verdict.reductions.empty())
+        node.badges.push_back({"acts as " + joinKeyword(verdict.effective), Tone::Warning});
+    if (verdict.antiJoinTest) {
+        node.badges.push_back({"anti join", Tone::Info});
+        node.inEffect[1] = false;
+    }
+    if (join.form == JoinForm::Using || join.form == JoinForm::Natural)
+        node.details.push_back({{fmt::format("from {} ({})", join.form == JoinForm::Using ? "USING" : "NATURAL",
+                                             shortened(joined(join.sharedColumns, ", "), 40))}});
+    if (join.form == JoinForm::Comma && !join.terms.empty())
+        node.details.push_back(
+            {{join.reordered ? "from WHERE; moved up to avoid a cross product" : "condition from WHERE"}});
+    if (join.terms.empty())
+        node.details.push_back({{"every row with every other"}});
+    if (join.window)
+        node.details.push_back({{describe(query, join.window->range, 60)}});
+    for (std::size_t i = 0; report.ksqldb && i < report.ksqldb->steps.size(); ++i) {
+        if (report.ksqldb->steps[i].join == id)
+            node.details.push_back({{recordKeyText(report, report.ksqldb->steps[i])}});
+    }
+    if (const JoinRun* run = report.ran(id))
+        addCounts(node, id, join, *run);
+    return node;
+}
+
+TreeNode stageNode(const QueryReport& report, StageId id, const Stage& stage)
+{
+    const BoundQuery& query = report.query();
+    TreeNode node{stage.isFilter() ? NodeKind::Filter : NodeKind::Operation, id, stage.range};
+    node.outflow = rowsFigure(report, id);
+    const bool membership = stage.kind == StageKind::SemiJoin || stage.kind == StageKind::AntiJoin;
+    if (membership) {
+        node.kind = NodeKind::Join;
+        node.title = stage.kind == StageKind::SemiJoin ? "semi join" : "anti join";
+        node.sql = describe(query, stage.terms, 100);
+        node.symbol = node.inEffect = {stage.kind == StageKind::AntiJoin, stage.kind == StageKind::SemiJoin, false};
+    } else if (stage.kind == StageKind::Limit) {
+        node.sql = describe(query, stage.range, 60);
+    } else if (stage.kind == StageKind::Group) {
+        node.sql = stage.terms.empty() ? "aggregate all rows" : describe(query, stage.range, 160);
+    } else {
+        node.sql = std::string(stageKeyword(stage.kind)) + (stage.isFilter() ? " " + describe(query, stage.terms) : "");
+    }
+    if (!report.rowCount(id) || stage.merges())
+        return node;
+    const StageRun& run = report.evidence->run.blocks[id.block].stages[id.index];
+    const std::size_t dropped = run.input->size() - run.output->size();
+    const std::size_t padded = paddedRowsDroppedBy(report, id);
+    std::string text =
+        dropped == 0 ? "drops no row" : "drops " + counted(dropped, padded == dropped ? "padded row" : "row");
+    if (padded > 0 && padded < dropped)
+        text += fmt::format(", at least {} of them padded", number(padded));
+    node.details.push_back({{text, RowChoice{id, Part::Dropped}}});
+    return node;
+}
+
+TreeNode blockNode(const QueryReport& report, BlockId id)
+{
+    const BoundQuery& query = report.query();
+    const Block& block = query[id];
+    TreeNode node{NodeKind::Operation, id, block.range};
+    node.outflow = rowsFigure(report, id);
+    if (block.kind == BlockKind::SetOperation) {
+        node.sql = setOpKeyword(block.setOp, block.all);
+        node.range = block.setKeywords;
+        if (block.recursive)
+            node.details.push_back({{"again until no row is added"}});
+    } else if (block.kind == BlockKind::Values) {
+        node.sql = "VALUES";
+    } else {
+        node.range =
+            block.columns.empty() ? block.range : spanning(block.columns.front().range, block.columns.back().range);
+        node.sql = "SELECT " + describe(query, node.range, 60);
+    }
+    return node;
+}
+
+TreeNode resultNode(const QueryReport& report)
+{
+    const BoundQuery& query = report.query();
+    const Block& root = query[query.root];
+    TreeNode node{NodeKind::Result, query.root, root.range};
+    const SharedTable result = report.result();
+    node.title = result ? counted(result->size, "row") : "result";
+    if (!report.statement->target.empty())
+        node.title = report.statement->target + (result ? " · " + node.title : "");
+    if (report.ksqldb && !report.ksqldb->keyColumns.empty())
+        node.title += " · key " + joined(report.ksqldb->keyColumns, ", ");
+    return node;
+}
+
+}  // namespace joinlens

@@ -1,0 +1,20 @@
+#pragma once
+
+#include "model/report/tree.h"
+
+namespace joinlens {
+
+// What each kind of node says. The tree links them.
+
+TreeNode relationNode(const QueryReport& report, RelationId id);
+TreeNode joinNode(const QueryReport& report, JoinId id);
+TreeNode stageNode(const QueryReport& report, StageId id, const Stage& stage);
+/// A set operation, VALUES, or a SELECT list.
+TreeNode blockNode(const QueryReport& report, BlockId id);
+TreeNode resultNode(const QueryReport& report);
+
+/// Which key ksqlDB gives a join's output.
+std::string recordKeyText(const QueryReport& report, const ksqldb::JoinStep& step);
+std::vector<std::string> recordKeyReasons(const QueryReport& report, const ksqldb::JoinStep& step);
+
+}  // namespace joinlens

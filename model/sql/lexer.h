@@ -1,0 +1,67 @@
+#pragma once
+
+#include "model/sql/dialect.h"
+#include "model/sql/source.h"
+#include "model/sql/text.h"
+
+namespace joinlens {
+
+enum class TokenKind : std::uint8_t {
+    End,
+    Word,
+    QuotedName,
+    String,
+    Blob,
+    Number,
+    Parameter,
+    Symbol,
+    Comment,
+    Unclosed
+};
+
+struct Token {
+    TokenKind kind = TokenKind::End;
+    bool reserved = false;  // A word that cannot be a bare name.
+    SourceRange range;
+    std::string_view text;
+
+    /// Whether this is the given keyword or symbol.
+    bool is(std::string_view word) const
+    {
+        return (kind == TokenKind::Word || kind == TokenKind::Symbol) && equalsIgnoringCase(text, word);
+    }
+};
+
+class Lexer {
+public:
+    Lexer(std::string_view script, Dialect dialect, int offset = 0);
+
+    Token next();
+    Token nextOrComment();
+
+private:
+    char at(std::size_t offset) const { return offset < m_script.size() ? m_script[offset] : '\0'; }
+    std::size_t spaceLength(std::size_t offset) const;
+    void skipWord();
+    TokenKind scan();
+    TokenKind scanQuoted(char closing, TokenKind kind, bool backslashEscapes = false);
+    TokenKind scanUntil(std::string_view closing, std::size_t from, TokenKind kind);
+    TokenKind scanNumber();
+    TokenKind scanDollar();
+    TokenKind scanSymbol();
+
+    std::string_view m_script;
+    Dialect m_dialect;
+    std::size_t m_offset;
+};
+
+/// The content of a string or a quoted name.
+std::string unquote(const Token& token);
+
+/// The SQL in the range on one line, without comments, cut off after this many characters.
+std::string oneLine(std::string_view script, SourceRange range, Dialect dialect, std::size_t characters = 200);
+
+/// Words that an editor highlights and completes, in upper case.
+const std::vector<std::string_view>& keywords();
+
+}  // namespace joinlens

@@ -1,0 +1,225 @@
+#include "model/sql/grammar.h"
+
+namespace joinlens::syntax {
+
+bool Grammar::create(Statement& statement)
+{
+    Create create;
+    create.orReplace = acceptAll({"OR", "REPLACE"});
+    if (acceptAll({"UNIQUE", "INDEX"}))
+        return createIndex(statement);
+    while (acceptAny({"TEMP", "TEMPORARY", "GLOBAL", "LOCAL", "UNLOGGED", "MATERIALIZED", "SOURCE", "EXTERNAL"})) {
+    }
+    if (accept("VIEW"))
+        create.kind = Create::Kind::View;
+    else if (accept("STREAM"))
+        create.kind = Create::Kind::Stream;
+    else if (!accept("TABLE"))
+        return false;
+    create.ifNotExists = acceptAll({"IF", "NOT", "EXISTS"});
+    create.name = expectPath("a name");
+    if (accept("(")) {
+        do {
+            tableElement(create.elements, create.kind);
+        } while (accept(","));
+        expect(")");
+    }
+    if (ksqldb() && at("WITH"))
+        create.properties = properties();
+    if (accept("AS")) {
+        statement.query = query();
+    } else if (create.kind == Create::Kind::View || (create.elements.columns.empty() && create.properties.empty())) {
+        fail(create.kind == Create::Kind::View ? "AS" : "'(' or AS");
+    } else {
+        // Storage options say nothing about joins.
+        while (!atStatementEnd() && !atAny({"SELECT", "CREATE", "INSERT"}) && peek().kind != TokenKind::Unclosed)
+            skipItem();
+    }
+    statement.action = std::move(create);
+    return true;
+}
+
+bool Grammar::createIndex(Statement& statement)
+{
+    while (!atStatementEnd() && !accept("ON"))
+        advance();
+    accept("ONLY");
+    Extend extend{expectPath("a table name"), {}};
+    if (accept("USING"))
+        advance();
+    // An index on an expression, or on some rows only, is no key.
+    std::size_t ahead = 1;
+    while (atName(ahead) || atAny({",", "ASC", "DESC"}, ahead))
+        ++ahead;
+    if (!at(")", ahead) || !(at(";", ahead + 1) || peek(ahead + 1).kind == TokenKind::End))
+        return false;
+    extend.elements.constraints.push_back({Constraint::Kind::Unique, expectNameList()});
+    statement.action = std::move(extend);
+    return true;
+}
+
+bool Grammar::alter(Statement& statement)
+{
+    if (!acceptAll({"ALTER", "TABLE"}))
+        return false;
+    acceptAll({"IF", "EXISTS"});
+    accept("ONLY");
+    Extend extend{expectPath("a table name"), {}};
+    do {
+        if (!accept("ADD"))
+            return false;
+        accept("COLUMN");
+        tableElement(extend.elements, Create::Kind::Table);
+    } while (accept(","));
+    statement.action = std::move(extend);
+    return true;
+}
+
+bool Grammar::drop(Statement& statement)
+{
+    advance();
+    accept("MATERIALIZED");
+    if (!acceptAny({"TABLE", "VIEW", "STREAM"}))
+        return false;
+    acceptAll({"IF", "EXISTS"});
+    Drop drop;
+    do {
+        drop.names.push_back(expectPath("a name"));
+    } while (accept(","));
+    skipStatement();
+    statement.action = std::move(drop);
+    return true;
+}
+
+void Grammar::tableElement(TableElements& elements, Create::Kind kind)
+{
+    if (accept("CONSTRAINT"))
+        expectName("the constraint's name");
+    const bool plainIndex = !ksqldb() && atAny({"KEY", "INDEX"})
+                            && ((at("(", 1) && atName(2)) || (at("(", 2) && atName(3) && !at("MAX", 3)));
+    if (acceptAll({"PRIMARY", "KEY"})) {
+        acceptAny({"CLUSTERED", "NONCLUSTERED"});
+        elements.constraints.push_back({Constraint::Kind::PrimaryKey, expectNameList()});
+    } else if (accept("UNIQUE")) {
+        while (atName())
+            advance();
+        elements.constraints.push_back({Constraint::Kind::Unique, expectNameList()});
+    } else if (acceptAll({"FOREIGN", "KEY"})) {
+        std::vector<Name> columns = expectNameList();
+        expect("REFERENCES");
+        elements.constraints.push_back(references(std::move(columns)));
+    } else if (at("CHECK") && at("(", 1)) {
+        elements.constraints.push_back(check());
+    } else if (!plainIndex) {
+        columnDefinition(elements, kind);
+    }
+    while (!atStatementEnd() && !atAny({",", ")"}))
+        skipItem();
+}
+
+void Grammar::columnDefinition(TableElements& elements, Create::Kind kind)
+{
+    ColumnDefinition column;
+    column.name = expectName("a column name");
+    if (atName() && !atAny({"PRIMARY", "KEY", "UNIQUE", "REFERENCES", "DEFAULT", "CHECK", "CONSTRAINT", "COLLATE"}))
+        column.type = typeText();
+    column.autoNumbered = column.type.ends_with("SERIAL");
+    while (!atStatementEnd() && !atAny({",", ")"}))
+        columnOption(column, elements, kind);
+    elements.columns.push_back(std::move(column));
+}
+
+void Grammar::columnOption(ColumnDefinition& column, TableElements& elements, Create::Kind kind)
+{
+    const int begin = offset();
+    if (acceptAll({"NOT", "NULL"})) {
+        column.notNull = true;
+    } else if (acceptAll({"PRIMARY", "KEY"})) {
+        if (kind == Create::Kind::Stream)
+            rejectInKsqldb("PRIMARY KEY on a stream; write KEY", rangeFrom(begin));
+        elements.constraints.push_back({Constraint::Kind::PrimaryKey, {column.name}});
+    } else if (accept("KEY")) {
+        if (kind != Create::Kind::Stream)
+            rejectInKsqldb("plain KEY on a table; write PRIMARY KEY", rangeFrom(begin));
+        elements.constraints.push_back({Constraint::Kind::StreamKey, {column.name}});
+    } else if (accept("UNIQUE")) {
+        accept("KEY");
+        elements.constraints.push_back({Constraint::Kind::Unique, {column.name}});
+    } else if (accept("REFERENCES")) {
+        elements.constraints.push_back(references({column.name}));
+    } else if (at("CHECK")) {
+        elements.constraints.push_back(check());
+    } else if (acceptAny({"AUTOINCREMENT", "AUTO_INCREMENT", "IDENTITY"}) || acceptAll({"DEFAULT", "NEXTVAL"})) {
+        column.autoNumbered = true;
+    } else if (accept("DEFAULT")) {
+        column.defaultValue = expression(Precedence::Pattern);
+    } else if (accept("COLLATE")) {
+        column.collation = expectName("a collation").text;
+    } else if (peek().kind == TokenKind::Unclosed || atAny({"SELECT", "CREATE", "INSERT"})) {
+        fail("')'");
+    } else if (!acceptAll({"BY", "DEFAULT"}) && !acceptAll({"SET", "DEFAULT"})) {
+        skipItem();
+    }
+}
+
+Constraint Grammar::references(std::vector<Name> columns)
+{
+    Constraint key{Constraint::Kind::ForeignKey, std::move(columns), expectPath("a table name")};
+    if (at("("))
+        key.parentColumns = expectNameList();
+    return key;
+}
+
+Constraint Grammar::check()
+{
+    expect("CHECK");
+    return {.kind = Constraint::Kind::Check, .check = bracketed()};
+}
+
+Properties Grammar::properties()
+{
+    Properties properties;
+    expect("WITH");
+    expect("(");
+    do {
+        const std::string name =
+            peek().kind == TokenKind::String ? unquote(advance()) : expectName("a property name", true).text;
+        expect("=");
+        if (atStatementEnd() || atAny({",", ")"}) || peek().kind == TokenKind::Unclosed)
+            fail("a value");
+        const Token& value = advance();
+        properties[asciiUpper(name)] = value.kind == TokenKind::String ? unquote(value) : std::string(value.text);
+    } while (accept(","));
+    expect(")");
+    return properties;
+}
+
+// In one spelling, without optional spaces, so that equal types have equal text.
+std::string Grammar::typeText()
+{
+    const Nesting nesting(*this);
+    std::string type = asciiUpper(expectPath("a type").back().text);
+    if (atAny({"PRECISION", "VARYING"}) || (type.ends_with("SIGNED") && atAny({"INTEGER", "INT"})))
+        type += " " + asciiUpper(advance().text);
+    if (accept("<")) {
+        std::vector<std::string> members;
+        do {
+            const std::string field = type == "STRUCT" ? quotedWith(expectName("a field name", true).text, '`') : "";
+            members.push_back(field + typeText());
+        } while (accept(","));
+        expect(">");
+        return type + "<" + joined(members, ",") + ">";
+    }
+    if (at("(")) {
+        const int begin = offset();
+        skipItem();
+        std::string size = asciiUpper(oneLine(m_text, rangeFrom(begin), m_script.dialect));
+        std::erase(size, ' ');
+        type += size;
+    }
+    if (!acceptAll({"WITH", "TIME", "ZONE"}) && !acceptAll({"WITHOUT", "TIME", "ZONE"}))
+        accept("UNSIGNED");
+    return acceptAll({"[", "]"}) ? "ARRAY<" + type + ">" : type;
+}
+
+}  // namespace joinlens::syntax

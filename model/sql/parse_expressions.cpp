@@ -1,0 +1,238 @@
+#include "model/sql/grammar.h"
+
+#include <array>
+
+namespace joinlens::syntax {
+
+ExprId Grammar::add(Expr expr)
+{
+    for (const ExprId operand : expr.operands)
+        expr.height = std::max(expr.height, m_script.expressions[operand].height + 1);
+    m_tallest = std::max(m_tallest, checkedHeight(expr.height, expr.range));
+    return m_script.expressions.add(std::move(expr));
+}
+
+ExprId Grammar::operation(Op op, std::vector<ExprId> operands, int begin, std::string detail)
+{
+    return add(Expr{Operation{op, false, std::move(detail)}, std::move(operands), rangeFrom(begin)});
+}
+
+ExprId Grammar::negated(ExprId operand)
+{
+    return add(Expr{Operation{Op::Not, true}, {operand}, m_script.expressions[operand].range});
+}
+
+ExprId Grammar::subquery(Subquery node, std::vector<ExprId> operands, int begin)
+{
+    rejectInKsqldb("subqueries", rangeFrom(begin));
+    return add(Expr{node, std::move(operands), rangeFrom(begin), m_script.queries[node.query].height});
+}
+
+ExprId Grammar::literal(Value value, Type type, SourceRange range)
+{
+    return add(Expr{Literal{std::move(value), type}, {}, range});
+}
+
+ExprId Grammar::expressionOrBroken()
+{
+    const std::size_t start = position();
+    try {
+        return expression();
+    } catch (const SqlError& error) {
+        return add(Expr{Broken{}, {}, recover(error, start)});
+    }
+}
+
+std::vector<ExprId> Grammar::expressionList()
+{
+    std::vector<ExprId> list;
+    do {
+        list.push_back(expression());
+    } while (accept(","));
+    return list;
+}
+
+ExprId Grammar::expression(Precedence weakest)
+{
+    ExprId left = prefixed();
+    while (const std::optional<ExprId> longer = continued(left, weakest))
+        left = *longer;
+    return left;
+}
+
+// Applies the next operator to `left`, if it binds tighter than `weakest`.
+std::optional<ExprId> Grammar::continued(ExprId left, Precedence weakest)
+{
+    struct Infix {
+        std::string_view symbol;
+        Op op;
+        Precedence precedence;
+    };
+    static constexpr std::array<Infix, 19> infixes = {{
+        {"=", Op::Equal, Precedence::Comparison},
+        {"AND", Op::And, Precedence::And},
+        {"OR", Op::Or, Precedence::Or},
+        {"==", Op::Equal, Precedence::Comparison},
+        {"<>", Op::NotEqual, Precedence::Comparison},
+        {"!=", Op::NotEqual, Precedence::Comparison},
+        {"<", Op::Less, Precedence::Comparison},
+        {"<=", Op::LessOrEqual, Precedence::Comparison},
+        {">", Op::Greater, Precedence::Comparison},
+        {">=", Op::GreaterOrEqual, Precedence::Comparison},
+        {"<=>", Op::NotDistinct, Precedence::Comparison},
+        {"||", Op::Concat, Precedence::Concat},
+        {"&", Op::BitAnd, Precedence::Concat},
+        {"|", Op::BitOr, Precedence::Concat},
+        {"+", Op::Add, Precedence::Additive},
+        {"-", Op::Subtract, Precedence::Additive},
+        {"*", Op::Multiply, Precedence::Multiplicative},
+        {"/", Op::Divide, Precedence::Multiplicative},
+        {"%", Op::Modulo, Precedence::Multiplicative},
+    }};
+    if (atAny({",", ")"}))
+        return std::nullopt;
+    for (const Infix& infix : infixes) {
+        if (!at(infix.symbol))
+            continue;
+        if (infix.precedence <= weakest)
+            return std::nullopt;
+        if (infix.op == Op::And || infix.op == Op::Or)
+            return chain(infix.op, left);
+        advance();
+        if (isComparison(infix.op))
+            return comparison(infix.op, left);
+        const ExprId right = expression(infix.precedence);
+        return operation(infix.op, {left, right}, beginOf(left));
+    }
+    if (Precedence::Is > weakest && atAny({"IS", "ISNULL", "NOTNULL"}))
+        return isTest(left);
+    if (Precedence::Pattern > weakest
+        && atAny({"IN", "BETWEEN", "LIKE", "ILIKE", "SIMILAR", "REGEXP", "RLIKE", "~", "!~"}, at("NOT") ? 1 : 0))
+        return patternTest(left);
+    return std::nullopt;
+}
+
+ExprId Grammar::chain(Op op, ExprId first)
+{
+    std::vector<ExprId> operands{first};
+    while (accept(infixSymbol(op)))
+        operands.push_back(expression(op == Op::And ? Precedence::And : Precedence::Or));
+    return operation(op, std::move(operands), beginOf(first));
+}
+
+ExprId Grammar::comparison(Op op, ExprId left)
+{
+    if (atAny({"ANY", "SOME", "ALL"}) && at("(", 1) && atQuery(2)) {
+        const SubqueryKind kind = advance().is("ALL") ? SubqueryKind::All : SubqueryKind::Any;
+        return subquery({kind, bracketedQuery(), op}, {left}, beginOf(left));
+    }
+    const ExprId right = expression(Precedence::Comparison);
+    return operation(op, {left, right}, beginOf(left));
+}
+
+ExprId Grammar::isTest(ExprId left)
+{
+    const Token& keyword = advance();
+    bool negative = keyword.is("NOTNULL") || (keyword.is("IS") && accept("NOT"));
+    ExprId test{};
+    if (!keyword.is("IS") || acceptAny({"NULL", "UNKNOWN"})) {
+        test = operation(Op::IsNull, {left}, beginOf(left));
+    } else if (atAny({"TRUE", "FALSE"})) {
+        const Op op = advance().is("TRUE") ? Op::IsTrue : Op::IsFalse;
+        test = operation(op, {left}, beginOf(left));
+    } else if (acceptAll({"DISTINCT", "FROM"})) {
+        const ExprId right = expression(Precedence::Is);
+        test = operation(Op::NotDistinct, {left, right}, beginOf(left));
+        negative = !negative;
+    } else {
+        fail("NULL, TRUE, FALSE or DISTINCT FROM");
+    }
+    return negative ? negated(test) : test;
+}
+
+ExprId Grammar::patternTest(ExprId left)
+{
+    const bool negative = accept("NOT") || at("!~");
+    const Token& keyword = advance();
+    const int begin = beginOf(left);
+    std::vector<ExprId> operands{left};
+    ExprId test{};
+    if (keyword.is("IN") && at("(") && atQuery(1)) {
+        test = subquery({SubqueryKind::Any, bracketedQuery()}, std::move(operands), begin);
+    } else if (keyword.is("IN")) {
+        const Nesting nesting(*this);
+        expect("(");
+        append(operands, expressionList());
+        expect(")");
+        test = operation(Op::InList, std::move(operands), begin);
+    } else if (keyword.is("BETWEEN")) {
+        operands.push_back(expression(Precedence::Pattern));
+        expect("AND");
+        operands.push_back(expression(Precedence::Pattern));
+        test = operation(Op::Between, std::move(operands), begin);
+    } else {
+        Op op = keyword.is("LIKE") ? Op::Like : Op::MatchesRegex;
+        if (keyword.is("ILIKE"))
+            op = Op::ILike;
+        if (keyword.is("SIMILAR")) {
+            expect("TO");
+            op = Op::SimilarTo;
+        }
+        operands.push_back(expression(Precedence::Pattern));
+        if (op != Op::MatchesRegex && accept("ESCAPE"))
+            operands.push_back(expression(Precedence::Pattern));
+        test = operation(op, std::move(operands), begin);
+    }
+    return negative ? negated(test) : test;
+}
+
+ExprId Grammar::prefixed()
+{
+    if (!atAny({"NOT", "-", "+"}))
+        return postfixed(primary());
+    const Nesting nesting(*this);
+    const Token& prefix = advance();
+    const int begin = prefix.range.begin;
+    if (prefix.is("NOT"))
+        return operation(Op::Not, {expression(Precedence::Not)}, begin);
+    if (prefix.is("-") && peek().kind == TokenKind::Number) {
+        if (const auto number = parseNumber("-" + std::string(peek().text))) {
+            advance();
+            const Type type = number->kind == ValueKind::Integer ? Type::Integer : Type::Decimal;
+            return postfixed(literal(Value(*number), type, rangeFrom(begin)));
+        }
+    }
+    const ExprId operand = prefixed();
+    return prefix.is("-") ? operation(Op::Negate, {operand}, begin) : operand;
+}
+
+ExprId Grammar::postfixed(ExprId operand)
+{
+    const int begin = beginOf(operand);
+    for (;;) {
+        if (accept("::")) {
+            operand = operation(Op::Cast, {operand}, begin, typeText());
+        } else if (accept("COLLATE")) {
+            operand = operation(Op::Collate, {operand}, begin, expectName("a collation").text);
+        } else if (accept("[")) {
+            const Nesting nesting(*this);
+            const ExprId index = expression();
+            expect("]");
+            operand = operation(Op::Subscript, {operand, index}, begin);
+        } else if (ksqldb() && accept("->")) {
+            operand = operation(Op::Field, {operand}, begin, accept("*") ? "*" : expectName("a field name", true).text);
+        } else if (atAny({"->", "->>"})) {
+            const Token& arrow = advance();
+            const ExprId key = primary();
+            operand = add(Expr{Call{{std::string(arrow.text), arrow.range}}, {operand, key}, rangeFrom(begin)});
+        } else if (const int keyword = offset(); acceptAll({"AT", "TIME", "ZONE"})) {
+            const Name name{"AT TIME ZONE", rangeFrom(keyword)};
+            const ExprId zone = primary();
+            operand = add(Expr{Call{name}, {operand, zone}, rangeFrom(begin)});
+        } else {
+            return operand;
+        }
+    }
+}
+
+}  // namespace joinlens::syntax

@@ -1,0 +1,156 @@
+#include "model/sql/grammar.h"
+#include "model/sql/temporal.h"
+
+namespace joinlens::syntax {
+
+FromId Grammar::joinChain()
+{
+    const int begin = offset();
+    FromId left = tableOrBroken();
+    for (Join join; joinKeywords(join); join = {}) {
+        join.left = left;
+        const bool apply = equalsIgnoringCase(textIn(m_text, {join.keywords.end - 5, join.keywords.end}), "APPLY");
+        join.right = tableOrBroken();
+        if (auto* derived = std::get_if<Derived>(&m_script.sources[join.right].node); derived && apply)
+            derived->lateral = true;
+        joinCondition(join);
+
+        From from;
+        from.range = rangeFrom(begin);
+        from.height = checkedHeight(std::max(m_script.sources[left].height, m_script.sources[join.right].height) + 1,
+                                    join.keywords);
+        m_tallest = std::max(m_tallest, from.height);
+        from.node = std::move(join);
+        left = m_script.sources.add(std::move(from));
+    }
+    return left;
+}
+
+bool Grammar::joinKeywords(Join& join)
+{
+    const int begin = offset();
+    if (!atAny({"JOIN", "INNER", "LEFT", "RIGHT", "FULL", "CROSS", "NATURAL"}) && !(at("OUTER") && at("APPLY", 1)))
+        return false;
+    join.natural = accept("NATURAL");
+    if (accept("LEFT") || at("OUTER"))
+        join.kind = JoinKind::Left;
+    else if (accept("RIGHT"))
+        join.kind = JoinKind::Right;
+    else if (accept("FULL"))
+        join.kind = JoinKind::Full;
+    else if (accept("CROSS"))
+        join.kind = JoinKind::Cross;
+    accept(isOuter(join.kind) ? "OUTER" : "INNER");
+    if (!acceptAny({"JOIN", "APPLY"}))
+        report(unexpected("JOIN"));
+    join.keywords = rangeFrom(begin);
+    if (join.natural || join.kind == JoinKind::Cross)
+        rejectInKsqldb(join.natural ? "NATURAL JOIN" : "CROSS JOIN", join.keywords);
+    return true;
+}
+
+void Grammar::joinCondition(Join& join)
+{
+    if (ksqldb() && at("WITHIN"))
+        join.within = within();
+    const SourceRange keyword = peek().range;
+    if (join.natural)
+        return;
+    if (accept("ON")) {
+        join.on = expressionOrBroken();
+    } else if (accept("USING")) {
+        rejectInKsqldb("USING; write ON", keyword);
+        join.usingColumns = expectNameList();
+    } else if (ksqldb() && join.kind != JoinKind::Cross) {
+        report(unexpected("ON"));
+    }
+    if (join.kind == JoinKind::Cross && (join.on || !join.usingColumns.empty()))
+        join.kind = JoinKind::Inner;
+}
+
+FromId Grammar::tableOrBroken()
+{
+    const std::size_t start = position();
+    try {
+        return table();
+    } catch (const SqlError& error) {
+        From broken;
+        broken.range = recover(error, start);
+        return m_script.sources.add(std::move(broken));
+    }
+}
+
+FromId Grammar::table()
+{
+    const int begin = offset();
+    From from;
+    const bool lateral = accept("LATERAL");
+    if (at("(") && atQuery(1)) {
+        const QueryId inner = bracketedQuery();
+        rejectInKsqldb("subqueries", rangeFrom(begin));
+        from.node = Derived{inner, lateral};
+        from.height = m_script.queries[inner].height;
+    } else if (accept("(")) {
+        const Nesting nesting(*this);
+        const FromId inner = joinChain();
+        expect(")");
+        rejectInKsqldb("bracketed joins", rangeFrom(begin));
+        from = m_script.sources[inner];
+    } else {
+        Path path = expectPath("a table name");
+        if (at("("))
+            from.node = TableFunction{call(path.back())};
+        else
+            from.node = TableName{std::move(path)};
+        acceptAll({"WITH", "ORDINALITY"});
+    }
+    if (std::optional<Alias> alias = tableAlias())
+        from.alias = std::move(alias);
+    from.range = rangeFrom(begin);
+    acceptAll({"WITH", "(", "NOLOCK", ")"});
+    return m_script.sources.add(std::move(from));
+}
+
+std::optional<Alias> Grammar::tableAlias()
+{
+    if (!accept("AS") && !atImplicitAlias())
+        return std::nullopt;
+    Alias alias{expectName("an alias")};
+    if (at("("))
+        alias.columns = expectNameList();
+    return alias;
+}
+
+JoinWindow Grammar::within()
+{
+    const int begin = advance().range.begin;
+    JoinWindow window;
+    if (accept("(")) {
+        window.before = span();
+        expect(",");
+        window.after = span();
+        expect(")");
+    } else {
+        window.before = window.after = span();
+    }
+    if (acceptAll({"GRACE", "PERIOD"}))
+        window.grace = span();
+    window.range = rangeFrom(begin);
+    return window;
+}
+
+std::int64_t Grammar::span()
+{
+    const auto amount = allDigits(peek().text) ? parseNumber(peek().text) : std::nullopt;
+    if (!amount)
+        fail("a length of time such as 10 SECONDS");
+    advance();
+    const auto unit = unitInterval(peek().text);
+    const auto length = unit && unit->months == 0 ? scaled(*unit, amount->number()) : std::nullopt;
+    if (!length)
+        fail("MILLISECONDS, SECONDS, MINUTES, HOURS or DAYS");
+    advance();
+    return length->micros / 1000;
+}
+
+}  // namespace joinlens::syntax

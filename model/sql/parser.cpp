@@ -1,0 +1,203 @@
+#include "model/sql/parser.h"
+
+#include "model/sql/grammar.h"
+#include "model/sql/limits.h"
+
+#include <fmt/core.h>
+
+namespace joinlens {
+
+syntax::Script parseScript(std::string_view text, Dialect dialect, int offset)
+{
+    if (text.size() <= maxScriptBytes)
+        return syntax::Grammar(text, dialect, offset).parse();
+    syntax::Script script;
+    script.dialect = dialect;
+    script.diagnostics.push_back({"script-too-large",
+                                  Severity::Error,
+                                  "The script is larger than 16 MB. Load its rows from a data file instead.",
+                                  {}});
+    return script;
+}
+
+}  // namespace joinlens
+
+namespace joinlens::syntax {
+
+namespace {
+constexpr std::string_view tooDeep = "nesting-too-deep";
+}
+
+Grammar::Grammar(std::string_view text, Dialect dialect, int offset) : TokenCursor(text, dialect, offset), m_text(text)
+{
+    m_script.dialect = dialect;
+}
+
+Script Grammar::parse() &&
+{
+    while (peek().kind != TokenKind::End) {
+        if (!accept(";"))
+            statement();
+    }
+    return std::move(m_script);
+}
+
+void Grammar::statement()
+{
+    const int begin = offset();
+    const std::size_t start = position();
+    m_broken = false;
+    m_positionalParameters = 0;
+    m_tallest = 0;
+    Statement statement;
+    try {
+        action(statement);
+        if (!atStatementEnd()) {
+            const bool startsAnother = atAny({"SELECT", "CREATE", "INSERT", "DROP", "ALTER"});
+            report(unexpected(startsAnother ? "';' before the next statement" : "the end of the statement"));
+            if (!startsAnother || position() == start)
+                skipStatement();
+        }
+    } catch (const SqlError& error) {
+        report(error);
+        statement.action = Skipped{};
+        skipStatement();
+    }
+    statement.range = rangeFrom(begin);
+    statement.broken = m_broken;
+    m_script.statements.push_back(std::move(statement));
+}
+
+void Grammar::action(Statement& statement)
+{
+    const Token first = peek();
+    const std::size_t start = position();
+    if (atQuery()) {
+        statement.action = BareQuery{};
+        statement.query = query();
+        return;
+    }
+    if (at("INSERT") || (at("REPLACE") && at("INTO", 1))) {
+        insert(statement);
+        return;
+    }
+    if (at("SET") && peek(1).kind == TokenKind::Parameter) {
+        advance();
+        const std::string name(advance().text);
+        if (!acceptAny({"=", ":="}))
+            fail("'='");
+        statement.action = SetParameter{name, expression()};
+        return;
+    }
+    if ((accept("CREATE") && create(statement)) || (first.is("ALTER") && alter(statement))
+        || (first.is("DROP") && drop(statement)))
+        return;
+
+    rewind(start);
+    if (atAny({"ATTACH", "COPY", "LOAD", "UNLOAD"}) || (at("VACUUM") && (at("INTO", 1) || at("INTO", 2)))) {
+        throw SqlError("touches-files",
+                       fmt::format("{} would touch a file, which a script may not do. Add the file as data instead.",
+                                   at("VACUUM") ? "VACUUM INTO" : asciiUpper(first.text)),
+                       first.range);
+    }
+    if (!atAny({"ALTER",    "ANALYZE",  "ASSERT",    "BEGIN",   "CALL",    "CHECKPOINT", "CLUSTER",
+                "COMMENT",  "COMMIT",   "CREATE",    "DECLARE", "DEFINE",  "DELETE",     "DESC",
+                "DESCRIBE", "DETACH",   "DO",        "DROP",    "END",     "EXEC",       "EXECUTE",
+                "EXPLAIN",  "GRANT",    "LIST",      "LOCK",    "MERGE",   "PAUSE",      "PRAGMA",
+                "PREPARE",  "PRINT",    "REFRESH",   "REINDEX", "RELEASE", "RESET",      "RESUME",
+                "REVOKE",   "ROLLBACK", "SAVEPOINT", "SET",     "SHOW",    "START",      "TERMINATE",
+                "TRUNCATE", "UNDEFINE", "UNLOCK",    "UNSET",   "UPDATE",  "USE",        "VACUUM"}))
+        fail("a statement such as SELECT");
+    const SourceRange words = first.is("CREATE") ? spanning(first.range, peek(1).range) : first.range;
+    skipStatement();
+    m_script.diagnostics.push_back({"statement-skipped", Severity::Info,
+                                    fmt::format("This {} statement is skipped: it changes no table or row here.",
+                                                asciiUpper(oneLine(m_text, words, m_script.dialect))),
+                                    words});
+}
+
+void Grammar::insert(Statement& statement)
+{
+    Insert insert;
+    if (advance().is("REPLACE") || acceptAll({"OR", "REPLACE"}))
+        insert.onConflict = Insert::OnConflict::Replace;
+    else if (acceptAll({"OR", "IGNORE"}) || accept("IGNORE"))
+        insert.onConflict = Insert::OnConflict::Ignore;
+    expect("INTO");
+    insert.name = expectPath("a table name");
+    if (ksqldb() && at("WITH"))
+        properties();
+    if (at("(") && !atQuery(1))
+        insert.columns = expectNameList();
+    if (at("VALUES"))
+        insert.values = values();
+    else
+        statement.query = query();
+    if (acceptAll({"ON", "CONFLICT"})) {
+        if (at("("))
+            skipItem();
+        expect("DO");
+        expect("NOTHING");
+        insert.onConflict = Insert::OnConflict::Ignore;
+    }
+    statement.action = std::move(insert);
+}
+
+void Grammar::skipStatement()
+{
+    // The body of a trigger has semicolons of its own.
+    const bool trigger = at("CREATE") && (at("TRIGGER", 1) || at("TRIGGER", 2));
+    int open = 0;
+    while (peek().kind != TokenKind::End && (open > 0 || !at(";"))) {
+        if (peek().kind == TokenKind::Unclosed)
+            report(unexpected(""));
+        if (trigger)
+            open += static_cast<int>(atAny({"BEGIN", "CASE"})) - static_cast<int>(at("END"));
+        advance();
+    }
+}
+
+// Later errors in a statement mostly follow from its first.
+void Grammar::report(const SqlError& error)
+{
+    if (!m_broken)
+        m_script.diagnostics.push_back(error.diagnostic());
+    m_broken = true;
+}
+
+SourceRange Grammar::recover(const SqlError& error, std::size_t start)
+{
+    if (error.diagnostic().code == tooDeep)
+        throw SqlError(error);
+    report(error);
+    rewind(start);
+    const int begin = offset();
+    while (!atStatementEnd()
+           && !atAny({",", ")", "FROM", "WHERE", "GROUP", "HAVING", "ORDER", "LIMIT", "UNION", "INTERSECT", "EXCEPT",
+                      "JOIN", "INNER", "LEFT", "RIGHT", "FULL", "CROSS", "NATURAL", "ON"}))
+        skipItem();
+    return rangeFrom(begin);
+}
+
+// The statement can still be read, so it keeps its joins.
+void Grammar::rejectInKsqldb(std::string_view construct, SourceRange range)
+{
+    if (ksqldb())
+        m_script.diagnostics.push_back(
+            {"syntax-error", Severity::Error, fmt::format("ksqlDB has no {}.", construct), range});
+}
+
+int Grammar::checkedHeight(int height, SourceRange range)
+{
+    // The statement, its clause and the test around the nested part are not held against it.
+    constexpr int frame = 4;
+    if (height > maxNesting + frame) {
+        throw SqlError(std::string(tooDeep),
+                       "This is nested more than 1,000 levels deep. Brackets, calls and subqueries count, and so do "
+                       "chains of joins and of operators other than AND and OR.",
+                       range);
+    }
+    return height;
+}
+
+}  // namespace joinlens::syntax

@@ -1,0 +1,264 @@
+#pragma once
+
+#include "model/sql/diagnostic.h"
+#include "model/sql/dialect.h"
+#include "model/sql/ids.h"
+#include "model/sql/operators.h"
+#include "model/sql/types.h"
+
+#include <map>
+#include <memory>
+#include <variant>
+
+namespace joinlens {
+
+/// ksqlDB's WITHIN clause, in milliseconds.
+struct JoinWindow {
+    std::int64_t before = 0;
+    std::int64_t after = 0;
+    std::optional<std::int64_t> grace;
+    SourceRange range;
+};
+
+/// A ksqlDB WITH (...) list; names are in upper case.
+using Properties = std::map<std::string, std::string>;
+
+}  // namespace joinlens
+
+/// The script as it is written. Nothing here knows what a name refers to.
+namespace joinlens::syntax {
+
+enum class ExprId : int {};
+enum class FromId : int {};
+enum class QueryId : int {};
+
+struct Name {
+    std::string text;
+    SourceRange range;
+};
+/// The parts of a dotted name.
+using Path = std::vector<Name>;
+
+struct OrderItem {
+    ExprId expr{};
+    bool descending = false;
+    std::optional<bool> nullsFirst;
+};
+
+struct FrameBound {
+    std::string keywords;  // "UNBOUNDED PRECEDING", "CURRENT ROW", "FOLLOWING", ...
+    std::optional<ExprId> offset;
+};
+
+struct Window {
+    std::optional<Name> base;
+    std::vector<ExprId> partitionBy;
+    std::vector<OrderItem> orderBy;
+    std::string frameUnit;  // ROWS, RANGE or GROUPS; empty for the default frame.
+    std::vector<FrameBound> frameBounds;
+    std::string frameExclusion;
+};
+
+struct Column {
+    Path path;
+};
+struct Star {
+    Path qualifier;
+};
+struct Literal {
+    Value value;
+    Type type = Type::Unknown;
+};
+struct Parameter {
+    std::string name;
+};
+struct Operation {
+    Op op{};
+    bool infixNot = false;    // `x NOT IN ...`, as against `NOT x IN ...`
+    std::string detail = {};  // The type of a cast, the name of a field or of a collation.
+};
+struct CallClauses {
+    bool distinct = false;
+    bool ignoreNulls = false;
+    std::vector<OrderItem> orderBy;
+    std::optional<ExprId> filter;
+    std::optional<Window> window;
+};
+struct Call {
+    Name name;
+    std::shared_ptr<const CallClauses> clauses = {};
+};
+struct Subquery {
+    SubqueryKind kind{};
+    QueryId query{};
+    Op comparison = Op::Equal;
+};
+struct Broken {};
+
+struct Expr {
+    std::variant<Broken, Column, Star, Literal, Parameter, Operation, Call, Subquery> node;
+    std::vector<ExprId> operands;
+    SourceRange range;  // With any brackets around it.
+    int height = 0;
+};
+
+struct Alias {
+    Name name;
+    std::vector<Name> columns = {};
+};
+struct TableName {
+    Path path;
+};
+struct Derived {
+    QueryId query{};
+    bool lateral = false;
+};
+struct TableFunction {
+    ExprId call{};
+};
+struct Join {
+    JoinKind kind = JoinKind::Inner;
+    bool natural = false;
+    FromId left{};
+    FromId right{};
+    SourceRange keywords;
+    std::optional<ExprId> on;
+    std::vector<Name> usingColumns;
+    std::optional<JoinWindow> within;
+};
+struct From {
+    std::variant<Broken, TableName, Derived, TableFunction, Join> node;
+    std::optional<Alias> alias;
+    SourceRange range;
+    int height = 0;
+};
+
+struct SelectItem {
+    ExprId expr{};
+    std::optional<Name> alias;
+    SourceRange range;
+};
+struct Clause {
+    ExprId expr{};
+    SourceRange range;  // From the keyword on.
+};
+struct Select {
+    bool distinct = false;
+    std::vector<ExprId> distinctOn;
+    std::vector<SelectItem> items;
+    std::vector<FromId> from;
+    std::vector<SourceRange> commas;
+    std::optional<Clause> where;
+    std::vector<ExprId> groupBy;
+    bool groupByAll = false;
+    bool groupingSets = false;  // ROLLUP, CUBE or GROUPING SETS; `groupBy` then lists every key of any set.
+    SourceRange groupByRange;
+    std::optional<Clause> having;
+    std::optional<Clause> qualify;
+    std::vector<std::pair<Name, Window>> windows;
+
+    // ksqlDB
+    std::vector<ExprId> partitionBy;
+    SourceRange timeWindow;
+    bool emits = false;
+};
+struct SetOperation {
+    SetOp op{};
+    bool all = false;
+    std::vector<QueryId> branches;
+    SourceRange keywords;
+};
+struct ValuesRow {
+    std::vector<ExprId> values;
+    SourceRange range;
+};
+struct Values {
+    std::vector<ValuesRow> rows;
+};
+struct Bracketed {
+    QueryId query{};
+};
+struct Cte {
+    Alias alias;
+    QueryId query{};
+};
+struct Query {
+    std::variant<Select, SetOperation, Values, Bracketed> body;
+    std::vector<Cte> ctes;
+    bool recursive = false;
+    std::vector<OrderItem> orderBy;
+    std::optional<ExprId> limit;
+    std::optional<ExprId> offset;
+    SourceRange limitRange;
+    SourceRange range;
+    int height = 0;
+};
+
+struct ColumnDefinition {
+    Name name;
+    std::string type;
+    std::string collation;
+    bool notNull = false;
+    bool autoNumbered = false;
+    std::optional<ExprId> defaultValue;
+};
+struct Constraint {
+    enum class Kind { PrimaryKey, StreamKey, Unique, ForeignKey, Check };
+    Kind kind{};
+    std::vector<Name> columns = {};
+    Path parent = {};
+    std::vector<Name> parentColumns = {};
+    std::optional<ExprId> check = {};
+};
+struct TableElements {
+    std::vector<ColumnDefinition> columns;
+    std::vector<Constraint> constraints;
+};
+struct Create {
+    enum class Kind { Table, View, Stream };
+    Kind kind{};
+    Path name;
+    bool orReplace = false;
+    bool ifNotExists = false;
+    TableElements elements;
+    Properties properties;
+};
+/// ALTER TABLE ... ADD, and CREATE UNIQUE INDEX.
+struct Extend {
+    Path name;
+    TableElements elements;
+};
+struct Drop {
+    std::vector<Path> names;
+};
+struct Insert {
+    enum class OnConflict { Fail, Ignore, Replace };
+    Path name;
+    std::vector<Name> columns;
+    OnConflict onConflict = OnConflict::Fail;
+    std::optional<Values> values;
+};
+struct SetParameter {
+    std::string name;
+    ExprId value{};
+};
+struct BareQuery {};
+struct Skipped {};
+
+struct Statement {
+    std::variant<Skipped, BareQuery, Create, Extend, Drop, Insert, SetParameter> action;
+    std::optional<QueryId> query;
+    SourceRange range;
+    bool broken = false;
+};
+
+struct Script {
+    Dialect dialect = Dialect::Standard;
+    IdVector<ExprId, Expr> expressions;
+    IdVector<FromId, From> sources;
+    IdVector<QueryId, Query> queries;
+    std::vector<Statement> statements;
+    Diagnostics diagnostics;
+};
+
+}  // namespace joinlens::syntax

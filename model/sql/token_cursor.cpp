@@ -1,0 +1,169 @@
+#include "model/sql/token_cursor.h"
+
+#include "model/sql/limits.h"
+
+#include <fmt/core.h>
+
+namespace joinlens {
+
+TokenCursor::TokenCursor(std::string_view text, Dialect dialect, int offset) : m_dialect(dialect)
+{
+    Lexer lexer(text, dialect, offset);
+    std::vector<std::size_t> open;
+    m_tokens.reserve((text.size() - offset) / 4 + 1);
+    do {
+        const Token& token = m_tokens.emplace_back(lexer.next());
+        m_closing.push_back(0);
+        if (token.is("(")) {
+            open.push_back(m_tokens.size() - 1);
+        } else if (token.is(")") && !open.empty()) {
+            m_closing[open.back()] = static_cast<int>(m_tokens.size()) - 1;
+            open.pop_back();
+        } else if (token.is(";")) {
+            open.clear();
+        }
+    } while (m_tokens.back().kind != TokenKind::End);
+}
+
+const Token& TokenCursor::peek(std::size_t ahead) const
+{
+    return m_tokens[std::min(m_position + ahead, m_tokens.size() - 1)];
+}
+
+const Token& TokenCursor::advance()
+{
+    const Token& token = peek();
+    m_position = std::min(m_position + 1, m_tokens.size() - 1);
+    return token;
+}
+
+bool TokenCursor::atAny(std::initializer_list<std::string_view> words, std::size_t ahead) const
+{
+    const Token& token = peek(ahead);
+    return std::any_of(words.begin(), words.end(), [&token](std::string_view word) { return token.is(word); });
+}
+
+bool TokenCursor::atName(std::size_t ahead) const
+{
+    const Token& token = peek(ahead);
+    return token.kind == TokenKind::QuotedName || (token.kind == TokenKind::Word && !token.reserved);
+}
+
+bool TokenCursor::atQuery(std::size_t ahead) const
+{
+    // `((SELECT 1) UNION ...)` is a query; `((SELECT 1) + 2)` and `((SELECT 1) t JOIN ...)` are not.
+    for (int depth = 0; at("(", ahead) && depth <= maxNesting; ++depth, ++ahead) {
+        const auto closing = static_cast<std::size_t>(m_closing[m_position + ahead]);
+        if (closing == 0)
+            continue;
+        const std::size_t after = closing + 1 - m_position;
+        if (peek(after).kind != TokenKind::End
+            && !atAny({")", ";", "UNION", "INTERSECT", "EXCEPT", "MINUS", "ORDER", "LIMIT", "OFFSET", "FETCH"}, after))
+            return false;
+    }
+    return atAny({"SELECT", "WITH", "VALUES"}, ahead);
+}
+
+bool TokenCursor::accept(std::string_view word)
+{
+    const bool found = at(word);
+    m_position += found ? 1 : 0;
+    return found;
+}
+
+bool TokenCursor::acceptAll(std::initializer_list<std::string_view> words)
+{
+    std::size_t ahead = 0;
+    for (const std::string_view word : words) {
+        if (!at(word, ahead++))
+            return false;
+    }
+    m_position += ahead;
+    return true;
+}
+
+bool TokenCursor::acceptAny(std::initializer_list<std::string_view> words)
+{
+    const bool found = atAny(words);
+    m_position += found ? 1 : 0;
+    return found;
+}
+
+void TokenCursor::expect(std::string_view word)
+{
+    if (!accept(word))
+        fail(word.size() == 1 ? fmt::format("'{}'", word) : std::string(word));
+}
+
+syntax::Name TokenCursor::expectName(std::string_view what, bool evenReserved)
+{
+    if (!atName() && !(evenReserved && peek().kind == TokenKind::Word))
+        fail(what);
+    const Token& token = advance();
+    const bool quoted = token.kind == TokenKind::QuotedName;
+    const std::string text = quoted ? unquote(token) : std::string(token.text);
+    const bool folds = m_dialect == Dialect::Kylin || (m_dialect == Dialect::Ksqldb && !quoted);
+    return {folds ? asciiUpper(text) : text, token.range};
+}
+
+syntax::Path TokenCursor::expectPath(std::string_view what)
+{
+    syntax::Path path;
+    path.reserve(2);
+    path.push_back(expectName(what));
+    while (at(".") && !at("*", 1)) {
+        advance();
+        // `t.` before the next clause is half-typed, and `t.end` is a column.
+        path.push_back(expectName("a name after the dot", offset() == rangeFrom(0).end));
+    }
+    return path;
+}
+
+std::vector<syntax::Name> TokenCursor::expectNameList()
+{
+    std::vector<syntax::Name> names;
+    expect("(");
+    do {
+        names.push_back(expectName("a column name"));
+        acceptAny({"ASC", "DESC"});
+    } while (accept(","));
+    expect(")");
+    return names;
+}
+
+void TokenCursor::skipItem()
+{
+    if (m_closing[m_position] != 0)
+        m_position = m_closing[m_position];
+    advance();
+}
+
+SourceRange TokenCursor::rangeFrom(int begin) const
+{
+    return {begin, m_position == 0 ? begin : std::max(begin, m_tokens[m_position - 1].range.end)};
+}
+
+SqlError TokenCursor::unexpected(std::string_view expected) const
+{
+    const Token& token = peek();
+    if (token.kind == TokenKind::Unclosed) {
+        const bool comment = token.text.starts_with("/*");
+        const auto firstLine = static_cast<int>(std::min(token.text.find('\n'), token.text.size()));
+        return {"syntax-error",
+                fmt::format("This {} is never closed.", comment ? "comment" : "quote"),
+                {token.range.begin, token.range.begin + firstLine}};
+    }
+    if (token.kind == TokenKind::End && m_position > 0) {
+        const Token& last = m_tokens[m_position - 1];
+        return {"syntax-error", fmt::format("Expected {} after '{}'.", expected, shortened(last.text, 30)), last.range};
+    }
+    return {"syntax-error", fmt::format("Expected {}, but found '{}'.", expected, shortened(token.text, 30)),
+            token.range};
+}
+
+void TokenCursor::fail(std::string_view expected) const
+{
+    throw unexpected(expected);
+}
+
+}  // namespace joinlens

@@ -1,0 +1,52 @@
+#pragma once
+
+#include "model/sql/lexer.h"
+#include "model/sql/syntax.h"
+
+#include <initializer_list>
+
+namespace joinlens {
+
+/// Walks the tokens of a script. Whatever expects something throws `SqlError` if it is not there.
+class TokenCursor {
+public:
+    TokenCursor(std::string_view text, Dialect dialect, int offset);
+
+    const Token& peek(std::size_t ahead = 0) const;
+    const Token& advance();
+    bool at(std::string_view word, std::size_t ahead = 0) const { return peek(ahead).is(word); }
+    bool atAny(std::initializer_list<std::string_view> words, std::size_t ahead = 0) const;
+    bool atStatementEnd() const { return peek().kind == TokenKind::End || at(";"); }
+    bool atName(std::size_t ahead = 0) const;
+    /// Whether a query starts here, perhaps in brackets of its own.
+    bool atQuery(std::size_t ahead = 0) const;
+
+    bool accept(std::string_view word);
+    /// Takes all of the words, or none.
+    bool acceptAll(std::initializer_list<std::string_view> words);
+    bool acceptAny(std::initializer_list<std::string_view> words);
+    void expect(std::string_view word);
+    /// After a dot or AS even a reserved word is a name.
+    syntax::Name expectName(std::string_view what, bool evenReserved = false);
+    syntax::Path expectPath(std::string_view what);
+    std::vector<syntax::Name> expectNameList();
+    /// Skips a token or, at an opening bracket, all up to its partner.
+    void skipItem();
+
+    int offset() const { return peek().range.begin; }
+    /// From `begin` to the end of the last token taken.
+    SourceRange rangeFrom(int begin) const;
+    std::size_t position() const { return m_position; }
+    void rewind(std::size_t position) { m_position = position; }
+
+    SqlError unexpected(std::string_view expected) const;
+    [[noreturn]] void fail(std::string_view expected) const;
+
+private:
+    Dialect m_dialect;
+    std::vector<Token> m_tokens;
+    std::vector<int> m_closing;  // For each opening bracket, the index of its partner; 0 if it has none.
+    std::size_t m_position = 0;
+};
+
+}  // namespace joinlens

@@ -1,0 +1,4 @@
+SELECT *
+FROM trips
+LEFT JOIN stations ON trips.station_id = stations.id
+LEFT JOIN cities ON stations.city_id = cities.id;
