@@ -1,0 +1,186 @@
+#include "app/arguments.h"
+
+#include "model/data/data_files.h"
+#include "model/sql/text.h"
+
+#include <QCommandLineParser>
+#include <QFileInfo>
+
+namespace joinlens {
+
+namespace {
+
+const std::map<QString, std::pair<Command, std::size_t>>& commands()
+{
+    static const std::map<QString, std::pair<Command, std::size_t>> withScriptCounts = {
+        {"analyze", {Command::Analyze, 1}}, {"run", {Command::Run, 1}},           {"compare", {Command::Compare, 2}},
+        {"export", {Command::Export, 1}},   {"examples", {Command::Examples, 0}},
+    };
+    return withScriptCounts;
+}
+
+template <typename T>
+std::optional<T> choice(const QCommandLineParser& parser, const QString& option,
+                        const std::map<std::string, T>& choices)
+{
+    if (!parser.isSet(option))
+        return std::nullopt;
+    const auto found = choices.find(parser.value(option).toLower().toStdString());
+    if (found != choices.end())
+        return found->second;
+    std::vector<std::string> names;
+    names.reserve(choices.size());
+    for (const auto& entry : choices)
+        names.push_back(entry.first);
+    throw UsageError("--" + option.toStdString() + " takes " + listed(names, "or") + ", not '"
+                     + parser.value(option).toStdString() + "'");
+}
+
+std::optional<double> amount(const QCommandLineParser& parser, const QString& option, double least, double most)
+{
+    if (!parser.isSet(option))
+        return std::nullopt;
+    const std::optional<ValueView> number = parseNumber(parser.value(option).toStdString());
+    if (!number || number->number() < least || number->number() > most)
+        throw UsageError("--" + option.toStdString() + " takes a number from " + plainText(ValueView::ofReal(least))
+                         + " to " + plainText(ValueView::ofReal(most)));
+    return number->number();
+}
+
+std::vector<DataFile> dataFiles(const QCommandLineParser& parser)
+{
+    ImportOptions options;
+    options.dateOrder =
+        choice<DateOrder>(parser, "date-order", {{"dmy", DateOrder::DayFirst}, {"mdy", DateOrder::MonthFirst}});
+    options.decimalMark = choice<char>(parser, "decimal-mark", {{"point", '.'}, {"comma", ','}});
+    options.emptyIsNull = !parser.isSet("keep-empty");
+    std::vector<DataFile> files;
+    for (const QString& value : parser.values("data")) {
+        const qsizetype equals = QFileInfo::exists(value) ? -1 : value.indexOf('=');
+        const std::vector<std::string> paths = filesAt(value.mid(equals + 1).toStdString(), dataSuffixes(), false);
+        if (equals > 0 && paths.size() > 1)
+            throw UsageError("--data NAME=PATH names one file, not a folder");
+        for (const std::string& path : paths)
+            appendOnce(files, DataFile{path, value.left(std::max<qsizetype>(equals, 0)).toStdString(), options});
+    }
+    return files;
+}
+
+void readOptions(const QCommandLineParser& parser, Arguments& arguments)
+{
+    Request& options = arguments.options;
+    options.dialect = choice<Dialect>(
+        parser, "dialect", {{"standard", Dialect::Standard}, {"ksqldb", Dialect::Ksqldb}, {"kylin", Dialect::Kylin}});
+    options.files = dataFiles(parser);
+    for (const QString& path : parser.values("model"))
+        appendOnce(options.models, path.toStdString());
+    for (const QString& setting : parser.values("set")) {
+        const std::string name = setting.section('=', 0, 0).trimmed().toStdString();
+        const QString value = setting.section('=', 1).trimmed().toLower();
+        if (!options.settings.find(name))
+            throw UsageError("there is no setting " + name + "; the main one is "
+                             + std::string(kylin::optimizationSetting));
+        if (value != "true" && value != "false")
+            throw UsageError(name + " takes true or false");
+        arguments.settings[name] = value == "true";
+    }
+    options.generatedRows = !parser.isSet("no-generated-rows");
+    options.maxRows = static_cast<std::size_t>(amount(parser, "max-rows", 1, highestMaxRows).value_or(defaultMaxRows));
+    arguments.rowLimit =
+        static_cast<std::size_t>(amount(parser, "limit", 0, highestMaxRows).value_or(arguments.rowLimit));
+    arguments.timeout = amount(parser, "timeout", 0.001, 1e6);
+    arguments.format =
+        choice<Format>(parser, "format", {{"text", Format::Text}, {"json", Format::Json}, {"csv", Format::Csv}})
+            .value_or(Format::Text);
+    arguments.failOnWarning = choice<bool>(parser, "fail-on", {{"warning", true}, {"error", false}}).value_or(false);
+    arguments.raw = parser.isSet("raw");
+    arguments.output = parser.value("output").toStdString();
+}
+
+}  // namespace
+
+void Arguments::applyTo(Request& request) const
+{
+    request.dialect = options.dialect ? options.dialect : request.dialect;
+    append(request.files, options.files);
+    append(request.models, options.models);
+    for (const auto& [name, on] : settings)
+        *request.settings.find(name) = on;
+    request.generatedRows = options.generatedRows;
+    request.maxRows = options.maxRows;
+}
+
+Arguments parseArguments(const QStringList& words)
+{
+    QCommandLineParser parser;
+    for (const char* name : {"dialect", "data", "model", "set", "format", "limit", "timeout", "fail-on", "max-rows",
+                             "date-order", "decimal-mark"})
+        parser.addOption({name, {}, "value"});
+    parser.addOptions({{{"o", "output"}, {}, "path"},
+                       QCommandLineOption(QStringList{"h", "help"}),
+                       QCommandLineOption("version"),
+                       QCommandLineOption("no-generated-rows"),
+                       QCommandLineOption("raw"),
+                       QCommandLineOption("keep-empty")});
+    if (!parser.parse(words))
+        throw UsageError(parser.errorText().toStdString());
+    Arguments arguments;
+    if (parser.isSet("help") || parser.isSet("version")) {
+        arguments.command = parser.isSet("help") ? Command::Help : Command::Version;
+        return arguments;
+    }
+    QStringList positional = parser.positionalArguments();
+    if (const auto command = commands().find(positional.value(0)); command != commands().end()) {
+        arguments.command = command->second.first;
+        positional.removeFirst();
+        if (static_cast<std::size_t>(positional.size()) != command->second.second)
+            throw UsageError(command->first.toStdString() + " takes " + counted(command->second.second, "file"));
+    } else if (positional.size() > 1) {
+        throw UsageError("there is no command '" + positional[0].toStdString() + "'");
+    }
+    for (const QString& script : std::as_const(positional))
+        arguments.scripts.push_back(script.toStdString());
+    readOptions(parser, arguments);
+    if ((arguments.command == Command::Export) == arguments.output.empty())
+        throw UsageError(arguments.output.empty() ? "export needs -o OUT" : "-o is only for export");
+    if (arguments.format == Format::Csv && arguments.command != Command::Run)
+        throw UsageError("--format csv is only for run");
+    return arguments;
+}
+
+std::string helpText()
+{
+    return R"(JoinLens shows what each join in a SQL query really does.
+
+Usage:
+  joinlens [FILE] [options]      open the window
+  joinlens analyze FILE          what can be said without running the query
+  joinlens run FILE              that, plus rows, counts, key tables and findings about the data
+  joinlens compare FILE FILE     are the two scripts' last queries equivalent?
+  joinlens export FILE -o OUT    the last query's join tree as .svg, .png or .pdf
+  joinlens examples              list the examples
+
+FILE is a .sql script, example:ID, or - for standard input.
+
+Options:
+  --dialect standard|ksqldb|kylin  default: detected
+  --data [NAME=]PATH             a CSV, TSV, xlsx or SQLite file, or a folder of them; repeatable
+  --date-order dmy|mdy           for data in which 01/02/2024 could be either
+  --decimal-mark point|comma     for data in which 1.234 could be either
+  --keep-empty                   an empty text cell stays empty instead of NULL
+  --model PATH                   a Kylin model as JSON or .sql, or a folder of JSON; repeatable
+  --set NAME=VALUE               such as kylin.query.join-match-optimization-enabled=true
+  --format text|json|csv         default: text; csv is the last query's whole result
+  --raw                          in csv, do not guard text that starts with = + - or @
+  --limit N                      rows listed for each table (default 1000)
+  --max-rows N                   most rows that one join may make (default 10000000)
+  --no-generated-rows            empty tables stay empty
+  --timeout SECONDS              stop evaluating, and report an error
+  --fail-on warning              warnings also give status 1
+  --help, --version
+
+Exit status: 0 fine; 1 an error in the report, or no proof of equivalence; 2 wrong usage or a bad file.
+)";
+}
+
+}  // namespace joinlens

@@ -1,0 +1,200 @@
+#include "app/main_window.h"
+#include "views/diagram/picture_view.h"
+#include "views/dialogs/compare_dialog.h"
+#include "views/editor/find_bar.h"
+#include "views/editor/sql_editor.h"
+
+#include <QActionGroup>
+#include <QDockWidget>
+#include <QInputDialog>
+#include <QMenuBar>
+#include <QMessageBox>
+#include <QPushButton>
+#include <QToolBar>
+#include <QToolButton>
+
+namespace joinlens {
+
+namespace {
+
+QToolButton* addMenuButton(QToolBar& bar, const QString& text, QMenu* menu)
+{
+    auto* button = new QToolButton;
+    button->setText(text);
+    button->setMenu(menu);
+    button->setPopupMode(QToolButton::InstantPopup);
+    bar.addWidget(button);
+    return button;
+}
+
+QWidget* spacer(int width)
+{
+    auto* space = new QWidget;
+    space->setMinimumWidth(width);
+    space->setSizePolicy(width == 0 ? QSizePolicy::Expanding : QSizePolicy::Fixed, QSizePolicy::Preferred);
+    return space;
+}
+
+}  // namespace
+
+void MainWindow::createMenus()
+{
+    QMenu* file = menuBar()->addMenu("&File");
+    file->addAction("&New", QKeySequence::New, &m_files, &FileActions::newScript);
+    QAction* open = file->addAction("&Open…", QKeySequence::Open, &m_files, &FileActions::chooseAndOpen);
+    QAction* save = file->addAction("&Save", QKeySequence::Save, &m_files, &FileActions::save);
+    file->addAction("Save &as…", Qt::CTRL | Qt::SHIFT | Qt::Key_S, &m_files, &FileActions::saveAs);
+    file->addSeparator();
+    QAction* addData = file->addAction("Add &data…", Qt::CTRL | Qt::Key_D, &m_files, &FileActions::chooseData);
+    file->addAction("&Paste cells as a table…", Qt::CTRL | Qt::SHIFT | Qt::Key_V, &m_files, &FileActions::pasteTable);
+    QAction* addModel =
+        file->addAction("Add &model…", Qt::CTRL | Qt::Key_M, this, [this] { m_files.chooseModels(false); });
+    file->addAction("Add a &folder of models…", this, [this] { m_files.chooseModels(true); });
+    file->addSeparator();
+    QAction* exportDiagram =
+        file->addAction("&Export the diagram…", Qt::CTRL | Qt::Key_E, &m_files, &FileActions::chooseAndExport);
+    file->addSeparator();
+    file->addAction("&Quit", Qt::CTRL | Qt::Key_Q, this, &QWidget::close);
+
+    createEditMenu();
+    QMenu* query = menuBar()->addMenu("&Query");
+    QMenu* dialects = createDialectMenu();
+    query->addMenu(dialects);
+    QAction* compare = query->addAction("&Compare…", Qt::CTRL | Qt::Key_K, this, &MainWindow::compareQueries);
+    query->addAction("Row &limit…", this, &MainWindow::askForRowLimit);
+    query->addAction("&Run again", Qt::Key_F5, &m_submitting, qOverload<>(&QTimer::start));
+    createViewMenu();
+    QMenu* examplesMenu = createExamplesMenu();
+    menuBar()->addMenu(examplesMenu);
+    menuBar()->addMenu("&Help")->addAction("&About JoinLens", this, [this] {
+        QMessageBox::about(
+            this, "About JoinLens",
+            "JoinLens " JOINLENS_VERSION
+            " shows what each join in a SQL query really does.\n\nIt models ksqlDB 8.5 and Apache Kylin 5.");
+    });
+
+    QToolBar* bar = addToolBar("Toolbar");
+    bar->setObjectName("toolbar");
+    bar->setMovable(false);
+    for (const auto& [action, text] : {std::pair{open, "Open"},
+                                       {save, "Save"},
+                                       {addData, "Add data"},
+                                       {addModel, "Add model"},
+                                       {compare, "Compare"}}) {
+        action->setIconText(text);
+        bar->addAction(action);
+    }
+    addMenuButton(*bar, "Examples  ▾", examplesMenu);
+    bar->addWidget(spacer(24));
+    m_dialectButton = addMenuButton(*bar, "Dialect  ▾", dialects);
+    m_dialectButton->setStyleSheet("QToolButton { background: white; border: 1px solid " + theme::rule.name() + "; }");
+    bar->addWidget(spacer(0));
+    auto* exportButton = new QPushButton("Export…");
+    exportButton->setObjectName("primary");
+    connect(exportButton, &QPushButton::clicked, exportDiagram, &QAction::trigger);
+    bar->addWidget(exportButton);
+}
+
+void MainWindow::createEditMenu()
+{
+    SqlEditor* editor = m_panels.editor;
+    FindBar* findBar = m_panels.findBar;
+    QMenu* edit = menuBar()->addMenu("&Edit");
+    edit->addAction("&Undo", QKeySequence::Undo, editor, &SqlEditor::undo);
+    edit->addAction("&Redo", editor, &SqlEditor::redo)
+        ->setShortcuts({Qt::CTRL | Qt::SHIFT | Qt::Key_Z, Qt::CTRL | Qt::Key_Y});
+    edit->addSeparator();
+    edit->addAction("&Find and replace…", findBar, &FindBar::open)
+        ->setShortcuts({Qt::CTRL | Qt::Key_F, Qt::CTRL | Qt::Key_H});
+    edit->addAction("Find &next", Qt::Key_F3, findBar, [findBar] { findBar->findNext(); });
+    edit->addAction("Find &previous", Qt::SHIFT | Qt::Key_F3, findBar, [findBar] { findBar->findNext(false); });
+    edit->addSeparator();
+    edit->addAction("Toggle &comment", Qt::CTRL | Qt::Key_Slash, editor, &SqlEditor::toggleComment);
+    edit->addAction("Complete the na&me", Qt::CTRL | Qt::Key_Space, editor, [editor] { editor->complete(true); });
+    edit->addAction("Fi&x…", Qt::ALT | Qt::Key_Return, editor, &SqlEditor::offerFixes);
+}
+
+void MainWindow::createViewMenu()
+{
+    QMenu* view = menuBar()->addMenu("&View");
+    view->addAction("Zoom &in", this, [this] { m_panels.currentPicture().zoomBy(1.25); })
+        ->setShortcuts({QKeySequence::ZoomIn, Qt::CTRL | Qt::Key_Equal});
+    view->addAction("Zoom &out", QKeySequence::ZoomOut, this, [this] { m_panels.currentPicture().zoomBy(0.8); });
+    view->addAction("&Fit the diagram", Qt::CTRL | Qt::Key_0, this, [this] { m_panels.currentPicture().fit(); });
+    view->addSeparator();
+    for (QDockWidget* dock : m_panels.docks())
+        view->addAction(dock->toggleViewAction());
+    view->addAction("&Reset the layout", this, [this] {
+        m_panels.arrange(*this);
+        m_panels.modelDock->setVisible(m_modelsWanted.value_or(false));
+    });
+}
+
+QMenu* MainWindow::createExamplesMenu()
+{
+    auto* menu = new QMenu("E&xamples", this);
+    std::string group;
+    for (const Example& example : examples()) {
+        if (std::exchange(group, example.group) != example.group)
+            menu->addSection(qs(example.group));
+        menu->addAction(qs(example.title), this, [this, id = example.id] { m_files.open("example:" + id); });
+    }
+    return menu;
+}
+
+QMenu* MainWindow::createDialectMenu()
+{
+    auto* menu = new QMenu("&Dialect", this);
+    auto* group = new QActionGroup(menu);
+    const std::array<std::pair<const char*, std::optional<Dialect>>, 4> choices = {
+        {{"&Detect from the script", std::nullopt},
+         {"&Standard", Dialect::Standard},
+         {"&ksqlDB", Dialect::Ksqldb},
+         {"K&ylin", Dialect::Kylin}}};
+    for (const auto& [text, choice] : choices) {
+        QAction* action = menu->addAction(text, this, [this, dialect = choice] { m_document.setDialect(dialect); });
+        action->setCheckable(true);
+        group->addAction(action);
+        connect(menu, &QMenu::aboutToShow, action,
+                [this, action, dialect = choice] { action->setChecked(m_document.options().dialect == dialect); });
+    }
+    return menu;
+}
+
+// The script up to the query at the cursor, beside that query alone.
+void MainWindow::compareQueries()
+{
+    Request first = m_document.request();
+    std::string second;
+    std::vector<Table> outside;
+    if (const SharedReport& report = m_presenter.report()) {
+        first.dialect = report->script->dialect;
+        for (const TableId id : report->script->catalog.ids()) {
+            if (report->script->catalog[id].origin == TableOrigin::Outside)
+                outside.emplace_back(report->script->catalog[id]).visibleUntil = INT_MAX;
+        }
+        const std::optional<std::size_t> index =
+            m_presenter.currentReport() ? report->queryAt(m_panels.editor->cursorOffset()) : std::nullopt;
+        const auto isView = [](const BoundStatement& statement) { return statement.role == StatementRole::CreateView; };
+        if (index) {
+            const SourceRange range = report->queries[*index].statement->range;
+            first.script = first.script.substr(0, range.end) + ";\n";
+            second = std::ranges::any_of(report->script->statements, isView) ? first.script
+                                                                             : first.script.substr(range.begin);
+        }
+    }
+    (new CompareDialog(std::move(first), second, std::move(outside), this))->show();
+}
+
+void MainWindow::askForRowLimit()
+{
+    constexpr std::size_t million = 1'000'000;
+    bool accepted = false;
+    const int millions = QInputDialog::getInt(this, "Row limit", "The most rows that one join may make, in millions:",
+                                              static_cast<int>(m_document.options().maxRows / million), 1,
+                                              static_cast<int>(highestMaxRows / million), 10, &accepted);
+    if (accepted)
+        m_document.setMaxRows(millions * million);
+}
+
+}  // namespace joinlens

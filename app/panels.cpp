@@ -1,0 +1,104 @@
+#include "app/panels.h"
+
+#include "views/diagram/picture_view.h"
+#include "views/editor/find_bar.h"
+#include "views/editor/sql_editor.h"
+#include "views/panels/findings_panel.h"
+#include "views/panels/model_panel.h"
+#include "views/panels/sources_panel.h"
+#include "views/panels/tabbed_panel.h"
+#include "views/panels/trace_panel.h"
+#include "views/panels/why_panel.h"
+#include "views/tables/grid_view.h"
+
+#include <QDockWidget>
+#include <QMainWindow>
+
+namespace joinlens {
+
+namespace {
+
+TabbedPanel* panelOf(std::initializer_list<std::pair<QWidget*, const char*>> pages)
+{
+    auto* panel = new TabbedPanel;
+    for (const auto& [page, title] : pages)
+        panel->addPage(page, title);
+    return panel;
+}
+
+void addGridTools(TabbedPanel& panel, ElidedLabel* caption)
+{
+    const auto current = [&panel] { return static_cast<GridView*>(panel.currentPage()); };
+    panel.addToHeader(caption, 1);
+    panel.addButton("Filter", "Show only some rows", [current] { current()->toggleFilter(); });
+    panel.addButton("CSV", "Save these rows as CSV", [current] { current()->chooseFileAndSave(); });
+}
+
+}  // namespace
+
+Panels::Panels(QMainWindow& window)
+    : editor(new SqlEditor), findBar(new FindBar(*editor)), sources(new SourcesPanel), tree(new PictureView),
+      graph(new PictureView), totals(new PictureView), staleBanner(bannerLabel()), why(new WhyPanel),
+      findings(new FindingsPanel), trace(new TracePanel), models(new ModelPanel), keyTable(new GridView("key table")),
+      rows(new GridView("rows")), result(new GridView("result")),
+      detailCaption(new ElidedLabel(theme::TextStyle::SmallMono)), resultCaption(new ElidedLabel),
+      editorTabs(panelOf({{editor, "SQL"}})),
+      diagramTabs(panelOf({{tree, "Join tree"}, {graph, "Table graph"}, {totals, "Totals"}})),
+      explanationTabs(panelOf({{why, "Why"}, {findings, "Findings"}, {trace, "Trace"}})),
+      detailTabs(panelOf({{keyTable, "Key table"}, {rows, "Rows"}}))
+{
+    editorTabs->addBanner(findBar);
+    diagramTabs->addBanner(staleBanner);
+    diagramTabs->addButton("−", "Zoom out", [this] { currentPicture().zoomBy(0.8); });
+    diagramTabs->addButton("+", "Zoom in", [this] { currentPicture().zoomBy(1.25); });
+    diagramTabs->addButton("Fit", "Fit the whole diagram", [this] { currentPicture().fit(); });
+    TabbedPanel* resultTabs = panelOf({{result, "Result"}});
+    addGridTools(*detailTabs, detailCaption);
+    addGridTools(*resultTabs, resultCaption);
+    for (GridView* grid : {keyTable, rows, result})
+        grid->setContentsMargins(14, 10, 10, 4);
+    for (PictureView* view : {tree, graph})
+        view->setPlaceholder("Type or paste a query, or pick one from Examples.");
+    totals->setPlaceholder(
+        "A SUM in the SELECT list gets a chart here, of what each join drops from it and repeats in it.");
+    rows->setPlaceholder("Click a node or a count in the diagram to see its rows.");
+
+    editorDock = editorTabs->inDock("editor", "SQL editor");
+    sourcesDock = panelOf({{sources, "Sources"}})->inDock("sources", "Sources");
+    explanationDock = explanationTabs->inDock("explanations", "Why, Findings and Trace");
+    modelDock = panelOf({{models, "Model match"}})->inDock("models", "Model match");
+    detailDock = detailTabs->inDock("details", "Key table and Rows");
+    resultDock = resultTabs->inDock("result", "Result");
+    window.setCentralWidget(diagramTabs);
+    window.setDockOptions(QMainWindow::AnimatedDocks | QMainWindow::AllowNestedDocks | QMainWindow::AllowTabbedDocks);
+    arrange(window);
+}
+
+void Panels::arrange(QMainWindow& window) const
+{
+    const std::array areas = {Qt::LeftDockWidgetArea, Qt::RightDockWidgetArea, Qt::BottomDockWidgetArea};
+    for (std::size_t i = 0; i < docks().size(); ++i) {
+        QDockWidget* dock = docks().at(i);
+        window.addDockWidget(areas.at(i / 2), dock);
+        dock->setFloating(false);
+        dock->show();
+    }
+    const auto wide = [&window](int percent) { return window.width() * percent / 100; };
+    const auto high = [&window](int percent) { return window.height() * percent / 100; };
+    window.resizeDocks({editorDock, explanationDock, detailDock, resultDock}, {wide(31), wide(25), wide(62), wide(38)},
+                       Qt::Horizontal);
+    window.resizeDocks({editorDock, sourcesDock, explanationDock, modelDock, detailDock},
+                       {high(42), high(22), high(30), high(34), high(26)}, Qt::Vertical);
+}
+
+PictureView& Panels::currentPicture() const
+{
+    return *static_cast<PictureView*>(diagramTabs->currentPage());
+}
+
+GridView& Panels::currentDetail() const
+{
+    return *static_cast<GridView*>(detailTabs->currentPage());
+}
+
+}  // namespace joinlens

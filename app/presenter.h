@@ -1,0 +1,66 @@
+#pragma once
+
+#include "app/panels.h"
+#include "app/worker.h"
+#include "model/report/table_edits.h"
+#include "views/diagram/picture.h"
+
+namespace joinlens {
+
+/// Shows reports in the panels, and keeps the panels' selections in step with one another and with the cursor.
+class Presenter : public QObject {
+    Q_OBJECT
+
+public:
+    explicit Presenter(const Panels& panels);
+
+    /// The report must be of the editor's text as it is now.
+    void setReport(SharedReport report);
+    /// Forgets the last good diagram and what was selected.
+    void reset();
+    /// Until the next report, the ranges of the last one point at nothing.
+    void textChanged() { m_reportIsCurrent = false; }
+
+    const SharedReport& report() const { return m_report; }
+    /// Null unless it is of the editor's text.
+    SharedReport currentReport() const { return m_reportIsCurrent ? m_report : nullptr; }
+    const SharedQuery& shownQuery() const { return m_shown; }
+
+signals:
+    /// The cursor is in another statement, or rows are wanted that have not been read.
+    void evaluationNeeded();
+    void summaryChanged(const QString& summary);
+    void message(const QString& text);
+
+private:
+    void connectPanels();
+    void followCursor(bool moved);
+    void showQuery();
+    void drawTree();
+    void drawOtherPicture();
+    void activate(const Hotspot& hotspot);
+    void select(Step step);
+    void showSelection();
+    void showRows(const RowChoice& choice);
+    void updateCaption();
+    void highlight(SourceRange range);
+    void applyEdit(const TableEdit& edit);
+    bool wantsTrace(bool insist) const;
+    bool rangesAreValid() const { return m_reportIsCurrent && !m_stale; }
+
+    const Panels& m_panels;
+    SharedReport m_report;
+    bool m_reportIsCurrent = false;
+    std::optional<std::size_t> m_queryIndex;
+    SharedQuery m_shown;  // The query at the cursor or, while that has errors, the last that had none.
+    bool m_stale = false;
+    Tree m_tree;
+    TreeOptions m_treeOptions;
+    std::optional<Step> m_selected;
+    std::optional<JoinId> m_join;
+    bool m_joinChosen = false;  // By the user, as against a default that should follow the query.
+    std::optional<RowChoice> m_chosenRows;
+    QString m_rowsTitle;
+};
+
+}  // namespace joinlens

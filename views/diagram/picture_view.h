@@ -1,0 +1,67 @@
+#pragma once
+
+#include "views/diagram/picture.h"
+
+#include <QWidget>
+
+namespace joinlens {
+
+/// Shows a picture, with zoom and pan, and reports which of its hotspots is used.
+class PictureView : public QWidget {
+    Q_OBJECT
+
+public:
+    explicit PictureView(QWidget* parent = nullptr);
+
+    void setPicture(Picture picture);
+    const Picture& picture() const { return m_picture; }
+    /// Shown while the picture is empty.
+    void setPlaceholder(const QString& text);
+    void setStale(bool stale);
+    void setSelected(std::optional<Step> step);
+    std::optional<Step> selected() const { return m_selected; }
+
+    double zoom() const { return m_zoom; }
+    void zoomBy(double factor);
+    void fit();
+    /// From now on the view follows the picture's size again, as far as its text stays readable.
+    void resetView();
+    QPointF toWidget(QPointF point) const { return point * m_zoom + m_offset; }
+
+signals:
+    void activated(const joinlens::Hotspot& hotspot);
+
+protected:
+    bool event(QEvent* event) override;
+    void paintEvent(QPaintEvent* event) override;
+    void resizeEvent(QResizeEvent* event) override;
+    void mousePressEvent(QMouseEvent* event) override;
+    void mouseMoveEvent(QMouseEvent* event) override;
+    void mouseReleaseEvent(QMouseEvent* event) override;
+    void wheelEvent(QWheelEvent* event) override;
+    void keyPressEvent(QKeyEvent* event) override;
+
+private:
+    enum class Mode { Readable, Whole, Manual };
+
+    const Hotspot* hotspotAt(QPointF position) const;
+    const Hotspot* selectedHotspot() const;
+    void zoomAround(QPointF position, double factor);
+    void adjust();
+    void panBy(QPointF distance);
+    void reveal(const QRectF& rect);
+    void selectNeighbour(int step);
+
+    Picture m_picture;
+    QString m_placeholder;
+    bool m_stale = false;
+    std::optional<Step> m_selected;
+    QRectF m_hovered;
+    Mode m_mode = Mode::Readable;
+    double m_zoom = 1;
+    QPointF m_offset;
+    QPointF m_lastPointer;
+    bool m_dragged = false;
+};
+
+}  // namespace joinlens

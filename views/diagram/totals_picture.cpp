@@ -1,0 +1,111 @@
+#include "model/findings/findings.h"
+#include "model/query/describe.h"
+#include "views/diagram/diagrams.h"
+
+namespace joinlens {
+
+namespace {
+
+constexpr double margin = 16;
+constexpr double labelWidth = 200;
+constexpr double plotWidth = 230;
+constexpr double figureWidth = 130;
+constexpr double rowHeight = 24;
+
+struct Bar {
+    QString label;
+    long double from = 0;
+    long double to = 0;
+    QString figure;
+    QColor color;
+    std::optional<RowChoice> rows;
+    SourceRange range;
+};
+
+// Losses and gains get bars of their own, since in one net bar they would hide each other.
+std::vector<Bar> barsOf(const QueryReport& report, const Total& total)
+{
+    const BoundQuery& query = report.query();
+    std::vector<Bar> bars{{qs("all of " + stepName(query, total.table)), 0, total.start, qs(amountText(total.start)),
+                           theme::faint, RowChoice{total.table}, query[total.table].range}};
+    const auto move = [&bars](const QString& label, long double by, const char* verb, QColor color,
+                              std::optional<RowChoice> rows, SourceRange range) {
+        const QString figure = by == 0 ? "no change" : (by < 0 ? "−" : "+") + qs(amountText(std::abs(by))) + ' ' + verb;
+        bars.push_back({label, bars.back().to, bars.back().to + by, figure, by == 0 ? theme::muted : color,
+                        std::move(rows), range});
+    };
+    for (const TotalStep& step : total.steps) {
+        const QString name = qs(stepName(query, step.flow.to));
+        const SourceRange range = rangeOf(query, step.flow.to);
+        if (step.dropped != 0 || step.repeated == 0)
+            move(name, -step.dropped, "dropped", theme::accent, rowsOfTotalStep(report, step, false), range);
+        if (step.repeated != 0)
+            move(name, step.repeated, "repeated", theme::colorsOf(Tone::Warning).text,
+                 rowsOfTotalStep(report, step, true), range);
+    }
+    if (total.padded != 0)
+        move("padded rows", total.padded, "added", theme::partTextColor(2), std::nullopt, query[total.aggregate].range);
+    const RowChoice reaching{total.steps.empty() ? Step(total.table) : total.steps.back().flow.to};
+    bars.push_back({"reaches the SUM", 0, total.end, qs(amountText(total.end)), theme::ink, reaching,
+                    query[total.aggregate].range});
+    return bars;
+}
+
+double drawWaterfall(Picture& picture, const std::vector<Bar>& bars, double top)
+{
+    long double lowest = 0;
+    long double highest = 0;
+    for (const Bar& bar : bars) {
+        lowest = std::min(lowest, bar.to);
+        highest = std::max(highest, bar.to);
+    }
+    const auto xOf = [&](long double amount) {
+        return margin + labelWidth
+               + (highest > lowest ? static_cast<double>((amount - lowest) / (highest - lowest)) * plotWidth : 0);
+    };
+    double y = top + rowHeight / 2;
+    for (const Bar& bar : bars) {
+        const bool isEnd = &bar == &bars.front() || &bar == &bars.back();
+        const TextStyle style = isEnd ? TextStyle::Body : TextStyle::SmallMono;
+        picture.text({margin, y}, elided(bar.label, style, labelWidth - 10), style, theme::ink);
+        if (&bar != &bars.back())
+            picture.line({xOf(bar.to), y}, {xOf(bar.to), y + rowHeight}, {theme::border});
+        if (bar.from != bar.to)
+            picture.box(
+                {xOf(std::min(bar.from, bar.to)), y - 8, std::max(std::abs(xOf(bar.to) - xOf(bar.from)), 2.0), 16}, 2,
+                bar.color);
+        const QRectF figure =
+            picture.text({margin + labelWidth + plotWidth + 10, y}, bar.figure,
+                         bar.from == bar.to ? TextStyle::Small : TextStyle::SmallBold, isEnd ? theme::ink : bar.color);
+        picture.size.setWidth(std::max(picture.size.width(), figure.right() + margin));
+        picture.hotspots.push_back({{margin - 4, y - rowHeight / 2, labelWidth + plotWidth + figureWidth, rowHeight},
+                                    {},
+                                    bar.range,
+                                    bar.rows,
+                                    {},
+                                    bar.label});
+        y += rowHeight;
+    }
+    return y;
+}
+
+}  // namespace
+
+Picture totalsPicture(const QueryReport& query)
+{
+    Picture picture;
+    picture.size = {2 * margin + labelWidth + plotWidth + figureWidth, margin};
+    for (std::size_t i = 0; query.evidence && i < query.evidence->totals.size(); ++i) {
+        const Total& total = query.evidence->totals[i];
+        const double top = picture.size.height();
+        picture.text({margin, top + 10}, qs(describe(query.query(), total.aggregate, 70)), TextStyle::Bold, theme::ink);
+        picture.size.setHeight(drawWaterfall(picture, barsOf(query, total), top + 24) + 6);
+    }
+    if (query.generatedRows)
+        picture.size.setHeight(
+            picture.pill({margin, picture.size.height() + 4}, "Rows generated to fit the query", Tone::Info).bottom()
+            + margin);
+    return picture;
+}
+
+}  // namespace joinlens

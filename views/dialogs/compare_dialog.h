@@ -1,0 +1,46 @@
+#pragma once
+
+#include "model/report/report.h"
+#include "model/report/request.h"
+#include "views/latest_task.h"
+
+#include <QDialog>
+
+namespace joinlens {
+
+class ComparisonView;
+class SqlEditor;
+
+/// Two scripts side by side, compared as they are typed.
+class CompareDialog : public QDialog {
+    Q_OBJECT
+
+public:
+    /// `tables` are those of the data files and models. Both sides start from the same query.
+    CompareDialog(Request first, const std::string& second, std::vector<Table> tables, QWidget* parent);
+
+    void reject() override;
+
+private:
+    void compare();
+    void openInto(SqlEditor& editor);
+
+    Request m_request;
+    std::vector<Table> m_tables;
+    std::array<SqlEditor*, 2> m_editors{};
+    ComparisonView* m_view;
+    LatestTask m_task;
+};
+
+/// Shows a database on which an outer join gives rows that its INNER form does not.
+class WitnessDialog : public QDialog {
+    Q_OBJECT
+
+public:
+    WitnessDialog(const SharedQuery& query, JoinId join, QWidget* parent);
+
+private:
+    LatestTask m_task;
+};
+
+}  // namespace joinlens

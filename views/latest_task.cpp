@@ -1,0 +1,61 @@
+#include "views/latest_task.h"
+
+#include "model/sql/limits.h"
+
+#include <QCoreApplication>
+#include <QThreadPool>
+
+namespace joinlens {
+
+namespace {
+
+// The application owns it, and so waits for its threads before it goes.
+QThreadPool& sharedPool()
+{
+    static QThreadPool* const pool = [] {
+        auto* made = new QThreadPool(QCoreApplication::instance());
+        configureForAnalysis(*made);
+        return made;
+    }();
+    return *pool;
+}
+
+}  // namespace
+
+void configureForAnalysis(QThreadPool& pool)
+{
+    pool.setStackSize(analysisStackBytes);
+}
+
+void LatestTask::cancel()
+{
+    if (m_progress)
+        m_progress->cancel();
+}
+
+void LatestTask::launch(std::function<std::function<void()>(const Progress&)> work,
+                        std::function<void(const std::string&)> failed)
+{
+    cancel();
+    m_progress = std::make_shared<Progress>();
+    sharedPool().start([progress = m_progress, work = std::move(work), failed = std::move(failed)] {
+        std::function<void()> deliver;
+        try {
+            deliver = work(*progress);
+        } catch (const std::exception& error) {
+            if (failed)
+                deliver = [failed, message = std::string(error.what())] { failed(message); };
+        }
+        if (!deliver || progress->cancelled())
+            return;
+        QMetaObject::invokeMethod(
+            QCoreApplication::instance(),
+            [progress, deliver] {
+                if (!progress->cancelled())
+                    deliver();
+            },
+            Qt::QueuedConnection);
+    });
+}
+
+}  // namespace joinlens

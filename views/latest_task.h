@@ -1,0 +1,42 @@
+#pragma once
+
+#include "model/data/progress.h"
+
+#include <functional>
+#include <memory>
+
+class QThreadPool;
+
+namespace joinlens {
+
+/// Threads with room for the deepest query.
+void configureForAnalysis(QThreadPool& pool);
+
+/// Runs work off the UI thread. Starting more, or destroying this, cancels it and drops its result.
+class LatestTask {
+public:
+    LatestTask() = default;
+    ~LatestTask() { cancel(); }
+    LatestTask(const LatestTask&) = delete;
+    LatestTask& operator=(const LatestTask&) = delete;
+
+    /// `done` gets the work's result on the UI thread; `failed` gets the message of an exception.
+    template <typename Work, typename Done>
+    void start(Work work, Done done, std::function<void(const std::string&)> failed = {})
+    {
+        launch(
+            [work, done](const Progress& progress) -> std::function<void()> {
+                return [done, result = work(progress)] { done(result); };
+            },
+            std::move(failed));
+    }
+    void cancel();
+
+private:
+    void launch(std::function<std::function<void()>(const Progress&)> work,
+                std::function<void(const std::string&)> failed);
+
+    std::shared_ptr<Progress> m_progress;
+};
+
+}  // namespace joinlens

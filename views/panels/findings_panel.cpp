@@ -1,0 +1,75 @@
+#include "views/panels/findings_panel.h"
+
+#include <QBoxLayout>
+
+namespace joinlens {
+
+namespace {
+
+QString titleOf(const Diagnostic& diagnostic)
+{
+    static const std::map<std::string, QString> titles = {
+        {"outer-join-reduced", "An outer join acts as another type"},
+        {"on-filters-preserved-side", "A test in ON removes no row"},
+        {"missing-join-condition", "A join has no condition"},
+        {"natural-join", "NATURAL picks the columns"},
+        {"full-join-splits-key", "A FULL JOIN splits a key"},
+        {"key-type-mismatch", "Text is joined to a number"},
+        {"fan-out-inflates-total", "A join inflates a total"},
+        {"null-key", "NULL keys do not match"},
+        {"near-miss-keys", "Keys nearly match"},
+        {"not-in-null", "A NULL empties NOT IN"},
+    };
+    if (const auto title = titles.find(diagnostic.code); title != titles.end())
+        return title->second;
+    return diagnostic.severity == Severity::Info ? "Notice" : "Error";
+}
+
+}  // namespace
+
+int FindingsPanel::setFindings(const Report& report, const QueryReport* query)
+{
+    std::vector<std::pair<const Diagnostic*, int>> findings;
+    const std::vector<int> numbers = query ? findingNumbers(*query) : std::vector<int>();
+    for (std::size_t i = 0; i < numbers.size(); ++i)
+        findings.emplace_back(&query->diagnostics[i], numbers[i]);
+    for (const Diagnostic& diagnostic : report.general)
+        findings.emplace_back(&diagnostic, 0);
+    const auto notices = std::stable_partition(findings.begin(), findings.end(), [](const auto& finding) {
+        return finding.first->severity != Severity::Info;
+    });
+    const auto count = static_cast<int>(notices - findings.begin());
+
+    rebuild([&] {
+        constexpr std::size_t mostShown = 30;
+        const LineIndex lines(*report.script->text);
+        if (count == 0)
+            addHint(query ? "Nothing is wrong with this query's joins, as far as JoinLens can tell."
+                          : "Warnings about a query's joins appear here.");
+        for (std::size_t i = 0; i < std::min(findings.size(), mostShown); ++i)
+            addFinding(*findings[i].first, findings[i].second, lines);
+        if (findings.size() > mostShown)
+            addHint(QString("And %1 more, which are marked in the editor.").arg(findings.size() - mostShown));
+    });
+    return count;
+}
+
+void FindingsPanel::addFinding(const Diagnostic& diagnostic, int number, const LineIndex& lines)
+{
+    const bool notice = diagnostic.severity == Severity::Info;
+    const Tone tone = notice ? Tone::Neutral : (diagnostic.severity == Severity::Error ? Tone::Bad : Tone::Warning);
+    QBoxLayout* card = addCard();
+    QBoxLayout* heading =
+        addHeading(card, markerLabel(number > 0 ? QString::number(number) : (notice ? "i" : "!"), tone),
+                   titleOf(diagnostic), diagnostic.range);
+    if (!diagnostic.range.empty()) {
+        auto* place = new TextLine(QString("line %1").arg(lines.placeOf(diagnostic.range.begin).line),
+                                   theme::TextStyle::Small, theme::muted);
+        place->setWordWrap(false);
+        heading->addWidget(place);
+    }
+    card->addWidget(lineFor(qs(diagnostic.message), diagnostic.range));
+    addFixes(card, diagnostic.fixes);
+}
+
+}  // namespace joinlens

@@ -1,0 +1,19 @@
+#pragma once
+
+#include "views/panels/cards.h"
+
+namespace joinlens {
+
+/// The errors, warnings and notices of one query, and those of the script around it, each with its fixes.
+class FindingsPanel : public CardList {
+    Q_OBJECT
+
+public:
+    /// `query` may be null. Returns how many of them are errors or warnings.
+    int setFindings(const Report& report, const QueryReport* query);
+
+private:
+    void addFinding(const Diagnostic& diagnostic, int number, const LineIndex& lines);
+};
+
+}  // namespace joinlens

@@ -1,0 +1,40 @@
+#pragma once
+
+#include "model/report/table_edits.h"
+#include "views/theme.h"
+
+#include <QScrollArea>
+
+class QBoxLayout;
+
+namespace joinlens {
+
+class SourceSection;
+
+/// Each table, where its rows come from, and the rows. Small tables can be edited here.
+class SourcesPanel : public QScrollArea {
+    Q_OBJECT
+
+public:
+    SourcesPanel();
+
+    void setReport(const std::shared_ptr<const Report>& report);
+    /// The names of the tables that are unfolded.
+    std::vector<std::string> openTables() const;
+
+signals:
+    void rowsNeeded();
+    void editRequested(const joinlens::TableEdit& edit);
+    void rowActivated(joinlens::TableId table, std::size_t row, bool insist);
+    void optionsRequested(const std::string& path);
+    void removalRequested(const std::string& path);
+
+private:
+    void showProblems(const Report& report);
+
+    QBoxLayout* m_column;
+    QWidget* m_problems = nullptr;
+    std::vector<SourceSection*> m_sections;
+};
+
+}  // namespace joinlens

@@ -1,0 +1,101 @@
+#include "views/panels/tabbed_panel.h"
+
+#include <QBoxLayout>
+#include <QDockWidget>
+#include <QStackedWidget>
+#include <QTabBar>
+#include <QToolButton>
+
+namespace joinlens {
+
+TabbedPanel::TabbedPanel(QWidget* parent)
+    : QWidget(parent), m_header(new QWidget), m_headerLayout(new QHBoxLayout(m_header)), m_tabs(new QTabBar),
+      m_pages(new QStackedWidget)
+{
+    m_header->setObjectName("panelHeader");
+    m_tabs->setDrawBase(false);
+    m_tabs->setExpanding(false);
+    m_tabs->setUsesScrollButtons(false);
+    m_headerLayout->setContentsMargins(0, 0, 6, 0);
+    m_headerLayout->setSpacing(2);
+    m_headerLayout->addWidget(m_tabs);
+    m_headerLayout->addStretch();
+    auto* layout = new QVBoxLayout(this);
+    layout->setContentsMargins({});
+    layout->setSpacing(0);
+    layout->addWidget(m_header);
+    layout->addWidget(m_pages, 1);
+    connect(m_tabs, &QTabBar::currentChanged, this, [this](int index) {
+        m_pages->setCurrentIndex(index);
+        emit pageChanged();
+    });
+}
+
+void TabbedPanel::addPage(QWidget* page, const QString& title)
+{
+    page->setAccessibleName(title);
+    m_pages->addWidget(page);
+    m_tabs->addTab(title);
+}
+
+void TabbedPanel::setPageTitle(QWidget* page, const QString& title)
+{
+    const QString literal = QString(title).replace('&', "&&");
+    if (m_tabs->tabText(m_pages->indexOf(page)) != literal)
+        m_tabs->setTabText(m_pages->indexOf(page), literal);
+}
+
+void TabbedPanel::setPageVisible(QWidget* page, bool visible)
+{
+    const int index = m_pages->indexOf(page);
+    if (m_tabs->isTabVisible(index) == visible)
+        return;
+    if (m_tabs->currentIndex() == index)
+        m_tabs->setCurrentIndex(0);
+    m_tabs->setTabVisible(index, visible);
+    m_tabs->updateGeometry();
+}
+
+void TabbedPanel::showPage(QWidget* page)
+{
+    setPageVisible(page, true);
+    m_tabs->setCurrentIndex(m_pages->indexOf(page));
+}
+
+QWidget* TabbedPanel::currentPage() const
+{
+    return m_pages->currentWidget();
+}
+
+void TabbedPanel::addToHeader(QWidget* widget, int stretch)
+{
+    m_headerLayout->addWidget(widget, stretch);
+}
+
+QToolButton* TabbedPanel::addButton(const QString& text, const QString& tip, const std::function<void()>& action)
+{
+    auto* button = new QToolButton;
+    button->setText(text);
+    button->setToolTip(tip);
+    button->setAccessibleName(tip);
+    connect(button, &QToolButton::clicked, this, action);
+    addToHeader(button);
+    return button;
+}
+
+void TabbedPanel::addBanner(QWidget* banner)
+{
+    auto* rows = static_cast<QBoxLayout*>(layout());
+    rows->insertWidget(rows->indexOf(m_pages), banner);
+}
+
+QDockWidget* TabbedPanel::inDock(const QString& name, const QString& title)
+{
+    auto* dock = new QDockWidget(title);
+    dock->setObjectName(name);
+    dock->setTitleBarWidget(m_header);
+    dock->setWidget(this);
+    return dock;
+}
+
+}  // namespace joinlens

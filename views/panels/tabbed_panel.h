@@ -1,0 +1,44 @@
+#pragma once
+
+#include <QWidget>
+
+class QDockWidget;
+class QHBoxLayout;
+class QStackedWidget;
+class QTabBar;
+class QToolButton;
+
+namespace joinlens {
+
+/// Pages under a row of tabs. In a dock, that row is the title bar by which it is moved.
+class TabbedPanel : public QWidget {
+    Q_OBJECT
+
+public:
+    explicit TabbedPanel(QWidget* parent = nullptr);
+
+    void addPage(QWidget* page, const QString& title);
+    void setPageTitle(QWidget* page, const QString& title);
+    void setPageVisible(QWidget* page, bool visible);
+    void showPage(QWidget* page);
+    QWidget* currentPage() const;
+    /// Adds to the right of the tabs.
+    void addToHeader(QWidget* widget, int stretch = 0);
+    QToolButton* addButton(const QString& text, const QString& tip, const std::function<void()>& action);
+    /// Goes between the tabs and the pages.
+    void addBanner(QWidget* banner);
+
+    /// The name identifies the dock in the saved layout.
+    QDockWidget* inDock(const QString& name, const QString& title);
+
+signals:
+    void pageChanged();
+
+private:
+    QWidget* m_header;
+    QHBoxLayout* m_headerLayout;
+    QTabBar* m_tabs;
+    QStackedWidget* m_pages;
+};
+
+}  // namespace joinlens

@@ -1,0 +1,72 @@
+#include "views/tables/cell_delegate.h"
+
+#include "views/diagram/picture.h"
+#include "views/tables/grid_model.h"
+
+#include <QPainter>
+
+namespace joinlens {
+
+namespace {
+
+using CellKind = GridModel::CellKind;
+constexpr int padding = 10;
+
+CellKind kindOf(const QModelIndex& index)
+{
+    return static_cast<CellKind>(index.data(GridModel::CellKindRole).toInt());
+}
+
+TextStyle styleOf(CellKind kind)
+{
+    return kind == CellKind::Value ? TextStyle::Mono : TextStyle::Body;
+}
+
+void paintNull(QPainter& painter, const QRect& cell, bool padded)
+{
+    const QRectF tag(cell.left() + padding - 3.5, cell.center().y() - 7.5, 40, 16);
+    QFont font = theme::font(TextStyle::Small);
+    font.setItalic(padded);
+    painter.setRenderHint(QPainter::Antialiasing);
+    painter.setPen(padded ? QPen(theme::faint, 1, Qt::DashLine) : QPen(Qt::NoPen));
+    painter.setBrush(padded ? QBrush() : QBrush(theme::muted));
+    painter.drawRoundedRect(tag, 4, 4);
+    painter.setFont(font);
+    painter.setPen(padded ? theme::muted : theme::paper);
+    painter.drawText(tag, Qt::AlignCenter, "NULL");
+}
+
+}  // namespace
+
+void CellDelegate::paint(QPainter* painter, const QStyleOptionViewItem& option, const QModelIndex& index) const
+{
+    const auto tone = static_cast<RowTone>(index.data(GridModel::ToneRole).toInt());
+    const QColor color = theme::partColor(tone == RowTone::LeftOnly ? 0 : (tone == RowTone::Matched ? 1 : 2));
+    const QRect& cell = option.rect;
+    painter->save();
+    if (option.state.testFlag(QStyle::State_Selected))
+        painter->fillRect(cell, theme::faded(theme::accent, 0.24));
+    else if (tone != RowTone::Plain)
+        painter->fillRect(cell, theme::faded(color, 0.08));
+    if (tone != RowTone::Plain && index.column() == 0)
+        painter->fillRect(cell.left(), cell.top() + 1, 3, cell.height() - 3, color);
+    painter->fillRect(cell.left(), cell.bottom(), cell.width(), 1, theme::rule);
+
+    const CellKind kind = kindOf(index);
+    if (kind == CellKind::StoredNull || kind == CellKind::PaddedNull) {
+        paintNull(*painter, cell, kind == CellKind::PaddedNull);
+    } else {
+        painter->setFont(theme::font(styleOf(kind)));
+        painter->setPen(theme::ink);
+        painter->drawText(cell.adjusted(padding, 0, 0, 0), Qt::AlignVCenter,
+                          elided(index.data().toString(), styleOf(kind), cell.width() - padding - 4));
+    }
+    painter->restore();
+}
+
+QSize CellDelegate::sizeHint(const QStyleOptionViewItem& /*option*/, const QModelIndex& index) const
+{
+    return {static_cast<int>(textWidth(index.data().toString(), styleOf(kindOf(index)))) + 2 * padding + 4, 25};
+}
+
+}  // namespace joinlens
