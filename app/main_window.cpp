@@ -95,7 +95,7 @@ void MainWindow::present(const SharedReport& report)
     const Dialect dialect = report->script->dialect;
     const bool modelsWanted = dialect == Dialect::Kylin || !m_document.options().models.empty();
     if (std::exchange(m_modelsWanted, modelsWanted) != modelsWanted)
-        m_panels.modelDock->setVisible(modelsWanted);
+        m_panels.showModels(*this, modelsWanted);
     m_dialectButton->setText(
         QString("Dialect: %1  ▾").arg(std::array{"Standard", "ksqlDB", "Kylin"}.at(static_cast<std::size_t>(dialect))));
     m_presenter.setReport(report);

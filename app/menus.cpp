@@ -126,7 +126,7 @@ void MainWindow::createViewMenu()
         view->addAction(dock->toggleViewAction());
     view->addAction("&Reset the layout", this, [this] {
         m_panels.arrange(*this);
-        m_panels.modelDock->setVisible(m_modelsWanted.value_or(false));
+        m_panels.showModels(*this, m_modelsWanted.value_or(false));
     });
 }
 

@@ -91,6 +91,16 @@ void Panels::arrange(QMainWindow& window) const
                        {high(42), high(22), high(30), high(34), high(26)}, Qt::Vertical);
 }
 
+// Qt forgets the size of a dock that was hidden before the window was first shown.
+void Panels::showModels(QMainWindow& window, bool shown) const
+{
+    const int column = explanationDock->height();
+    const bool appears = shown && modelDock->isHidden();
+    modelDock->setVisible(shown);
+    if (appears && window.dockWidgetArea(modelDock) == window.dockWidgetArea(explanationDock))
+        window.resizeDocks({explanationDock, modelDock}, {column * 2 / 5, column * 3 / 5}, Qt::Vertical);
+}
+
 PictureView& Panels::currentPicture() const
 {
     return *static_cast<PictureView*>(diagramTabs->currentPage());

@@ -2,6 +2,8 @@
 
 #include <QWidget>
 
+#include <array>
+
 class QDockWidget;
 class QLabel;
 class QMainWindow;
@@ -26,6 +28,7 @@ struct Panels {
 
     /// Puts the docks in their first places.
     void arrange(QMainWindow& window) const;
+    void showModels(QMainWindow& window, bool shown) const;
     PictureView& currentPicture() const;
     GridView& currentDetail() const;
     std::array<QDockWidget*, 6> docks() const

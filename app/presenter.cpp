@@ -82,6 +82,8 @@ void Presenter::connectPanels()
     });
     connect(m_panels.sources, &SourcesPanel::rowsNeeded, this, &Presenter::evaluationNeeded);
     connect(m_panels.sources, &SourcesPanel::editRequested, this, &Presenter::applyEdit);
+    connect(m_panels.why, &WhyPanel::findingsRequested, this,
+            [this] { m_panels.explanationTabs->showPage(m_panels.findings); });
     connect(m_panels.why, &WhyPanel::rowsRequested, this, &Presenter::showRows);
     connect(m_panels.why, &WhyPanel::witnessRequested, this,
             [this](JoinId join) { (new WitnessDialog(m_shown, join, m_panels.tree->window()))->show(); });

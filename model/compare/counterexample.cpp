@@ -67,6 +67,7 @@ public:
             constexpr std::array<int, 8> rowsPerTable = {1, 2, 1, 3, 2, 4, 6, 12};
             if (trial > 0)
                 database.fill(m_hints, random, rowsPerTable.at(trial % (trial < 64 ? 6 : 8)));
+            database.dropRowsThatFailChecks(m_engine);
             if (!separates(database)) {
                 if (!m_everRan && trial >= 10)
                     break;
@@ -108,7 +109,7 @@ private:
     // A difference that comes and goes with the order of the stored rows, as under LIMIT with ties, proves nothing.
     bool separates(const SmallDatabase& database)
     {
-        if (!database.respectsDeclarations(m_engine))
+        if (!database.respectsForeignKeys())
             return false;
         const auto results = bags(database);
         return results && (*results)[0] != (*results)[1] && bags(database.reversed()) == results;

@@ -13,6 +13,16 @@ bool clashes(const Table& table, const Row& a, const Row& b)
     });
 }
 
+// All of them, if the CHECK cannot be run.
+RowNumbers rowsThatFail(Engine& engine, const BoundQuery& violations, const SmallTable& table)
+{
+    const auto rows = [&table](const Relation& /*only*/) {
+        return tableOf(table.rows, table.definition().columns.size());
+    };
+    const QueryRun run = runQuery(engine, violations, rows);
+    return run.error ? allRows(table.rows.size()) : *run.blocks[violations.root].stages.at(0).kept;
+}
+
 }  // namespace
 
 /// How one trial draws its values. Varying this between trials finds more than any one mix does.
@@ -156,6 +166,17 @@ void SmallDatabase::fill(const ColumnHints& hints, std::mt19937& random, int mos
     }
 }
 
+void SmallDatabase::dropRowsThatFailChecks(Engine& engine)
+{
+    for (SmallTable& table : m_tables) {
+        for (const std::shared_ptr<const BoundQuery>& violations : table.definition().checkViolations) {
+            const RowNumbers failing = rowsThatFail(engine, *violations, table);
+            for (auto row = failing.rbegin(); row != failing.rend(); ++row)
+                table.rows.erase(table.rows.begin() + *row);
+        }
+    }
+}
+
 SmallDatabase SmallDatabase::keeping(const std::vector<bool>& kept) const
 {
     SmallDatabase smaller = *this;
@@ -178,20 +199,11 @@ SmallDatabase SmallDatabase::reversed() const
     return other;
 }
 
-// NOT NULL and unique keys hold by construction, and still do when rows are taken away.
-bool SmallDatabase::respectsDeclarations(Engine& engine) const
+bool SmallDatabase::respectsForeignKeys() const
 {
     for (const SmallTable& table : m_tables) {
         for (const ForeignKey& key : table.definition().foreignKeys) {
             if (!std::ranges::all_of(table.rows, [&](const Row& row) { return hasParent(table, key, row); }))
-                return false;
-        }
-        for (const std::shared_ptr<const BoundQuery>& violations : table.definition().checkViolations) {
-            const auto rows = [&table](const Relation& /*only*/) {
-                return tableOf(table.rows, table.definition().columns.size());
-            };
-            const SharedTable found = runQuery(engine, *violations, rows).blocks[violations->root].result;
-            if (!table.rows.empty() && (!found || found->size > 0))
                 return false;
         }
     }

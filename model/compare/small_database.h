@@ -28,18 +28,19 @@ public:
 
     /// Replaces the rows with up to `mostRows` for each table, drawn from the hints.
     void fill(const ColumnHints& hints, std::mt19937& random, int mostRows);
+    void dropRowsThatFailChecks(Engine& engine);
     /// Rows are numbered through the tables in turn.
     SmallDatabase keeping(const std::vector<bool>& kept) const;
     SmallDatabase reversed() const;
-    /// Whether NOT NULL, unique keys, foreign keys and CHECKs all hold.
-    bool respectsDeclarations(Engine& engine) const;
+    /// The other declarations hold by construction, and still do when rows are taken away.
+    bool respectsForeignKeys() const;
 
 private:
     struct Style;
 
     std::optional<std::size_t> indexOf(const Table& table) const;
     Row randomRow(const Table& table, Style& style) const;
-    bool insert(std::size_t table, Row row, Style& style, int depth);
+    bool insert(std::size_t index, Row row, Style& style, int depth);
     bool hasParent(const SmallTable& table, const ForeignKey& key, const Row& row) const;
 
     std::vector<SmallTable> m_tables;

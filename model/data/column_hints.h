@@ -43,7 +43,7 @@ private:
     std::vector<int> entriesUnder(const Reading& reading, ExprId id, int depth = 0);
     void readCondition(const Reading& reading, ExprId id, bool wanted);
     void readComparison(const Reading& reading, Op op, ExprId a, ExprId b, bool wanted);
-    void addTest(int entry, Op op, const Value& constant, bool wanted);
+    void addTest(int index, Op op, const Value& constant, bool wanted);
     void link(int a, int b);
     int familyOf(int entry) const;
 

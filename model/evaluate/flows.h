@@ -36,7 +36,7 @@ std::optional<std::size_t> rowCountAt(const QueryRun& run, Step step);
 SharedRowSet rowSetAt(const QueryRun& run, Step step);
 
 /// The flows within a block that was run, and into it. Each comes after those that feed it.
-std::vector<Flow> flowsOf(const BoundQuery& query, const QueryRun& run, BlockId block);
+std::vector<Flow> flowsOf(const BoundQuery& query, const QueryRun& run, BlockId id);
 std::vector<Flow> allFlows(const BoundQuery& query, const QueryRun& run);
 
 /// What becomes of each output row of a join, up to the end of its block.

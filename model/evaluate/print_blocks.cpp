@@ -46,7 +46,7 @@ std::string SqlPrinter::subquery(const Expr& expr)
                 ? rows
                 : fmt::format(
                     "SELECT min({0}) AS c0 FROM ({1}) q HAVING count(*) > 0 UNION ALL SELECT max({0}) FROM ({1}) q "
-                    "HAVING count(*) > 0 UNION ALL SELECT NULL FROM ({1}) q HAVING count(*) > count(q.c0)",
+                    "HAVING count(*) > 0 UNION ALL SELECT max(NULL) FROM ({1}) q HAVING count(*) > count(q.c0)",
                     members[0], rows);
         any = fmt::format("(WITH q AS {} ({}) SELECT CASE max(coalesce(2 * ({} {} ({})), 1)) WHEN 2 THEN 1 WHEN 1 THEN "
                           "NULL ELSE 0 END FROM q)",
@@ -117,8 +117,13 @@ std::string SqlPrinter::select(const Block& printed)
                         printed.range);
     }
     std::vector<std::string> columns;
-    for (const OutputColumn& column : printed.columns)
-        columns.push_back(fmt::format("{} AS c{}", expression(column.expr), columns.size()));
+    for (const OutputColumn& column : printed.columns) {
+        // SQLite allows HAVING without GROUP BY only if the list itself has an aggregate.
+        const bool needsAggregate = columns.empty() && printed.having && printed.groupBy.empty();
+        const std::string value = expression(column.expr);
+        columns.push_back(fmt::format("{} AS c{}", needsAggregate ? "iif(count(*) >= 0, " + value + ", NULL)" : value,
+                                      columns.size()));
+    }
     std::string sql =
         (printed.distinct ? "SELECT DISTINCT " : "SELECT ") + (columns.empty() ? "NULL" : joined(columns, ", "));
     if (printed.from)

@@ -23,9 +23,9 @@ public:
     /// The one row of a SELECT without FROM.
     static SharedRowSet unit();
     static SharedRowSet pairs(Input left, Input right);
-    static SharedRowSet picked(SharedRowSet set, SharedRows rows);
+    static SharedRowSet picked(SharedRowSet from, SharedRows rows);
     /// The same rows, with values at hand for these expressions.
-    static SharedRowSet extended(SharedRowSet set, const BoundQuery& query, const std::vector<ExprId>& expressions,
+    static SharedRowSet extended(SharedRowSet from, const BoundQuery& query, const std::vector<ExprId>& expressions,
                                  const Columns& values);
 
     std::size_t size() const { return m_size; }

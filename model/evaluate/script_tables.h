@@ -44,7 +44,7 @@ private:
 
     Engine& m_engine;
     const BoundScript& m_script;
-    const DataTables& m_files;
+    DataTables m_files;
     bool m_hasData = false;
     bool m_generated = false;
     std::map<TableId, Contents> m_contents;

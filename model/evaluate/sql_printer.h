@@ -55,9 +55,9 @@ private:
 
     // print_blocks.cpp
     std::string subquery(const Expr& expr);
-    std::string select(const Block& block);
+    std::string select(const Block& printed);
     std::string setOperation(BlockId id);
-    std::string source(Source source);
+    std::string source(Source from);
 
     const BoundQuery& m_query;
     PrintSources& m_sources;

@@ -11,7 +11,7 @@ struct ExplanationLine {
 };
 
 /// The steps from a predicate to the verdict that a join acts as another type. Empty if it does not.
-std::vector<ExplanationLine> explainReduction(const BoundQuery& query, JoinId join, const JoinVerdict& verdict);
+std::vector<ExplanationLine> explainReduction(const BoundQuery& query, JoinId id, const JoinVerdict& verdict);
 
 /// "WHERE p.amount > 0 rejects NULL"
 std::string causeOf(const BoundQuery& query, const Reduction& reduction);

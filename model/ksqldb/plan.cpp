@@ -28,7 +28,7 @@ JoinStep planStep(const BoundQuery& query, const Catalog& catalog, JoinId id, co
         && query[previous->join].left == Source(relationsIn(query, key.left)[0]))
         step.leftRekeyed = false;
     step.foreignKey = !step.leftIsStream && !step.rightIsStream && !step.rightRekeyed
-                      && !isOnKey(query, catalog, key.left) && !carriesOver;
+                      && !isOnKey(query, catalog, key.left) && (!carriesOver || previous->foreignKey);
     if (step.foreignKey)
         step.leftRekeyed = false;
     if (join.kind == JoinKind::Full)

@@ -9,6 +9,14 @@ namespace joinlens::kylin {
 
 namespace {
 
+// The table's own name, unless it is used twice.
+std::string nameOf(const JoinGraph& graph, int table)
+{
+    const GraphTable& named = graph.tables[table];
+    const bool once = std::ranges::count(graph.tables, named.identity, &GraphTable::identity) == 1;
+    return once ? named.identity.substr(named.identity.find('.') + 1) : named.alias;
+}
+
 /// For each join of the query, why the rewrite makes it LEFT_OR_INNER; nothing if it stays as it is.
 using Rewrite = std::vector<std::optional<Reason>>;
 
@@ -22,7 +30,7 @@ Rewrite rewriteOf(const BoundQuery& query, const Context& context)
         joinAbove[child] = i;
         if (const auto filter = context.nonNull.find(child); filter != context.nonNull.end()) {
             freed[i] = Reason{fmt::format("{} makes {} non-null, so the join to it becomes LEFT_OR_INNER (scene two).",
-                                          describe(query, filter->second, 60), graph.tables[child].alias),
+                                          describe(query, filter->second, 60), nameOf(graph, child)),
                               query[filter->second].range};
         }
     }
@@ -35,8 +43,8 @@ Rewrite rewriteOf(const BoundQuery& query, const Context& context)
             freed[above] = Reason{
                 fmt::format(
                     "The {} join to {} lies below the join to {}, which therefore becomes LEFT_OR_INNER (scene {}).",
-                    filtered ? "filtered" : "INNER", graph.tables[join.child].alias,
-                    graph.tables[graph.joins[above].child].alias, filtered ? "three" : "one"),
+                    filtered ? "filtered" : "INNER", nameOf(graph, join.child), nameOf(graph, graph.joins[above].child),
+                    filtered ? "three" : "one"),
                 query[join.join].keywords};
         }
     }
@@ -163,7 +171,7 @@ private:
             if (m_settings.optimization)
                 outcome.why +=
                     fmt::format(" No filter that Kylin counts makes {} non-null, and no INNER join lies below it.",
-                                m_graph.tables[asked.child].alias);
+                                nameOf(m_graph, asked.child));
         }
         m_match.reasons.push_back({outcome.why, m_query[asked.join].keywords});
     }
@@ -226,8 +234,7 @@ std::string_view statusName(JoinStatus status)
 
 std::string describeJoin(const JoinGraph& graph, const GraphJoin& join)
 {
-    return fmt::format("{} {} {}", graph.tables[join.parent].alias, joinKeyword(join.kind),
-                       graph.tables[join.child].alias);
+    return fmt::format("{} {} {}", nameOf(graph, join.parent), joinKeyword(join.kind), nameOf(graph, join.child));
 }
 
 }  // namespace joinlens::kylin

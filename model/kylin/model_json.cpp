@@ -63,11 +63,11 @@ public:
     Model read() &&
     {
         QJsonArray entries = m_json.value("lookups").toArray();
-        for (const QJsonValue& entry : m_json.value("join_tables").toArray())
+        for (const QJsonValue entry : m_json.value("join_tables").toArray())
             entries.append(entry);
         // A child can be listed before its parent, so every alias is known before any key is read.
         addTable(upper(m_json.value("fact_table")), "", false);
-        for (const QJsonValue& entry : std::as_const(entries))
+        for (const QJsonValue entry : std::as_const(entries))
             addTable(upper(entry["table"]), upper(entry["alias"]), upper(entry["kind"]) != "FACT");
         for (int i = 0; i < entries.size(); ++i)
             addJoin(i + 1, entries.at(i)["join"]);
@@ -141,7 +141,7 @@ private:
         if (upper(node["type"]) == "LITERAL")
             return {node["value"].toVariant().toString().toStdString()};
         Condition tree{operatorFor(upper(node["op"]))};
-        for (const QJsonValue& operand : node["operands"].toArray())
+        for (const QJsonValue operand : node["operands"].toArray())
             tree.operands.push_back(condition(operand, join));
         return tree.op == "IS_NOT_NULL" ? Condition{"NOT", {{"IS_NULL", tree.operands}}} : tree;
     }
@@ -149,7 +149,7 @@ private:
     void addNonEqui(const QJsonValue& json, GraphJoin& join)
     {
         Condition all{"AND"};
-        for (const QJsonValue& term : json["simplified_non_equi_join_conditions"].toArray())
+        for (const QJsonValue term : json["simplified_non_equi_join_conditions"].toArray())
             all.operands.push_back({operatorFor(upper(term["op"])),
                                     {columnLeaf(term["foreign_key"], join), columnLeaf(term["primary_key"], join)}});
         if (json["non_equi_join_condition"].isObject())
@@ -165,9 +165,9 @@ private:
         if (type != "INNER" && type != "LEFT")
             fail(fmt::format("the join to {} must have the type INNER or LEFT", name));
         GraphJoin join{-1, child, type == "LEFT" ? JoinKind::Left : JoinKind::Inner};
-        for (const QJsonValue& key : json["primary_key"].toArray())
+        for (const QJsonValue key : json["primary_key"].toArray())
             join.childColumns.push_back(split(upper(key)).second);
-        for (const QJsonValue& key : json["foreign_key"].toArray()) {
+        for (const QJsonValue key : json["foreign_key"].toArray()) {
             const auto [alias, column] = split(upper(key));
             const int parent = alias.empty() ? tableWithColumn(column, child) : tableWithAlias(alias);
             if (join.parent >= 0 && join.parent != parent)
@@ -180,7 +180,7 @@ private:
         addNonEqui(json, join);
         if (join.parent < 0 || join.parentColumns.size() != join.childColumns.size())
             fail(fmt::format("the join to {} needs a primary_key and a foreign_key of the same length", name));
-        for (const QJsonValue& computed : m_json.value("computed_columns").toArray()) {
+        for (const QJsonValue computed : m_json.value("computed_columns").toArray()) {
             const std::string column = upper(computed["columnName"]);
             m_model.hasComputedKeys =
                 m_model.hasComputedKeys || contains(join.parentColumns, column) || contains(join.childColumns, column);
@@ -200,7 +200,7 @@ std::vector<Model> modelsFromJson(const std::string& json, const std::string& pa
     const QJsonValue whole = parsed(json, path);
     const QJsonValue listing = whole["data"]["value"].isArray() ? whole["data"]["value"] : whole;
     std::vector<Model> models;
-    for (const QJsonValue& entry : listing.isArray() ? listing.toArray() : QJsonArray{listing}) {
+    for (const QJsonValue entry : listing.isArray() ? listing.toArray() : QJsonArray{listing}) {
         // Other JSON, such as an index of a folder, can name a fact table too.
         const QJsonObject object = entry.toObject();
         if (object.contains("fact_table")
@@ -222,7 +222,7 @@ std::optional<Table> tableFromJson(const std::string& json, const std::string& p
     if (table.database.empty())
         table.database = whole["database"].isString() ? upper(whole["database"]) : "DEFAULT";
     std::multimap<int, TableColumn> byId;
-    for (const QJsonValue& column : whole["columns"].toArray())
+    for (const QJsonValue column : whole["columns"].toArray())
         byId.emplace(
             column["id"].toVariant().toInt(),
             TableColumn{upper(column["name"]), typeNamed(upper(column["datatype"])), upper(column["datatype"])});

@@ -186,6 +186,9 @@ ExprId QueryBinder::outputOrExpression(syntax::ExprId id, const Block& block, Sc
         const std::int64_t position = literal->value.view().integer;
         if (position >= 1 && position <= std::ssize(block.columns))
             return block.columns[position - 1].expr;
+        // Kylin groups by a number that is no position as by any constant.
+        if (m_query.dialect == Dialect::Kylin && !outputFirst)
+            return expression(id, scope);
         const std::string message = fmt::format("The SELECT list has no column {}.", position);
         return block.mayHaveMoreColumns ? m_query.add({Opaque{message}, {}, written.range})
                                         : error("unknown-column", message, written.range);

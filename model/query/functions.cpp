@@ -2,6 +2,7 @@
 
 #include "model/sql/text.h"
 
+#include <algorithm>
 #include <unordered_map>
 
 namespace joinlens {

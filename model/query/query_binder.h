@@ -67,11 +67,11 @@ private:
     BlockId openBlock(BlockKind kind, SourceRange range);
     BlockId closeBlock();
     BlockId query(syntax::QueryId id, Scope* outer, std::optional<std::size_t> recursiveCte = {});
-    BlockId body(const syntax::Query& query, Scope* outer, std::optional<std::size_t> recursiveCte);
-    BlockId setOperation(const syntax::Query& query, Scope* outer, std::optional<std::size_t> recursiveCte);
-    BlockId values(const syntax::Values& values, SourceRange range, Scope* outer);
+    BlockId body(const syntax::Query& written, Scope* outer, std::optional<std::size_t> recursiveCte);
+    BlockId setOperation(const syntax::Query& written, Scope* outer, std::optional<std::size_t> recursiveCte);
+    BlockId values(const syntax::Values& written, SourceRange range, Scope* outer);
     void matchColumns(Block& block, const std::vector<OutputColumn>& more, SourceRange range, bool lenient);
-    BlockId sorted(const syntax::Query& query, Scope* outer, std::optional<std::size_t> recursiveCte);
+    BlockId sorted(const syntax::Query& written, Scope* outer, std::optional<std::size_t> recursiveCte);
     void use(BlockId used);
 
     // bind_select.cpp
@@ -80,8 +80,8 @@ private:
     void expandStar(const syntax::Path& qualifier, SourceRange range, Block& block, Scope& scope);
     std::optional<ExprId> recordKey(syntax::ExprId id, const Block& block, Scope& scope);
     std::optional<Filter> filter(const std::optional<syntax::Clause>& clause, Scope& scope);
-    void groupBy(const syntax::Select& select, Block& block, Scope& scope);
-    void orderAndLimit(const syntax::Query& query, Block& block, Scope& scope);
+    void groupBy(const syntax::Select& written, Block& block, Scope& scope);
+    void orderAndLimit(const syntax::Query& written, Block& block, Scope& scope);
     ExprId outputOrExpression(syntax::ExprId id, const Block& block, Scope& scope, bool outputFirst);
     void collectAggregates(Block& block);
     void forbidAggregates(ExprId id, std::string_view place);

@@ -21,7 +21,7 @@ struct Stage {
 };
 
 /// In the order in which they run. WHERE's IN and EXISTS terms are stages of their own, after its other terms.
-std::vector<Stage> stagesOf(const BoundQuery& query, BlockId block);
+std::vector<Stage> stagesOf(const BoundQuery& query, BlockId id);
 
 /// The subquery expression of `[NOT] IN (...)` or `[NOT] EXISTS (...)`.
 std::optional<ExprId> membershipTest(const BoundQuery& query, ExprId term);

@@ -36,15 +36,15 @@ bool canBePadded(const BoundQuery& query, RelationId relation);
 /// What a SELECT computes from its groups: the list, HAVING, QUALIFY, DISTINCT ON and ORDER BY.
 std::vector<ExprId> outputExpressions(const Block& block);
 /// Every top-level expression of the block, those of its joins included.
-std::vector<ExprId> allExpressions(const BoundQuery& query, BlockId block);
+std::vector<ExprId> allExpressions(const BoundQuery& query, BlockId id);
 /// The blocks that it reads directly.
-std::vector<BlockId> blocksUsedBy(const BoundQuery& query, BlockId block);
+std::vector<BlockId> blocksUsedBy(const BoundQuery& query, BlockId id);
 /// The block and all that it reads, each after those that it uses.
 std::vector<BlockId> blocksNeededFor(const BoundQuery& query, BlockId block);
 std::vector<JoinId> joinsInTextOrder(const BoundQuery& query);
 
 /// Columns outside any aggregate that a grouped block reads without grouping by them.
-std::vector<ExprId> ungroupedColumns(const BoundQuery& query, BlockId block);
+std::vector<ExprId> ungroupedColumns(const BoundQuery& query, BlockId id);
 
 /// The stored column that the expression passes on unchanged, through any subqueries.
 std::optional<std::pair<TableId, int>> storedColumn(const BoundQuery& query, ExprId id);

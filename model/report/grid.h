@@ -70,7 +70,7 @@ struct TitledGrid {
     SharedGrid grid;  // Null if the step was not run.
 };
 
-TitledGrid chosenRows(const QueryReport& query, const RowChoice& choice);
+TitledGrid chosenRows(const QueryReport& report, const RowChoice& choice);
 /// The rows that one bar of a total's waterfall stands for.
 RowChoice rowsOfTotalStep(const QueryReport& query, const TotalStep& step, bool repeated);
 

@@ -90,10 +90,10 @@ private:
         const Side side = kind == RowTone::LeftOnly ? Side::Left : Side::Right;
         const auto misses = m_evidence->misses.find(m_id);
         const MissCause cause = misses == m_evidence->misses.end()
-                                    ? MissCause::Orphan
+                                    ? MissCause::None
                                     : misses->second.side(side).causeOf[m_run.rowsFrom(side)[row]];
         return (side == Side::Left ? "left only" : "right only")
-               + (cause == MissCause::Orphan ? "" : ", " + std::string(causeName(cause)));
+               + (cause == MissCause::None ? "" : ", " + std::string(causeName(cause)));
     }
 
     std::string fate(std::size_t row) const

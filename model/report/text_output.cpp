@@ -156,8 +156,10 @@ std::string summaryOf(const Report& report, const QueryReport& query)
         if (!match.matches)
             matching.erase(match.model);
     }
-    if (!query.matches.empty())
-        parts.push_back(fmt::format("{} of {} {}", matching.size(), counted(report.models->size(), "model"),
+    if (!query.matches.empty() && report.models->size() == 1)
+        parts.emplace_back(matching.empty() ? "the model does not match" : "the model matches");
+    else if (!query.matches.empty())
+        parts.push_back(fmt::format("{} of {} models {}", matching.size(), report.models->size(),
                                     matching.size() == 1 ? "matches" : "match"));
     return joined(parts, " · ");
 }

@@ -24,7 +24,7 @@ std::string textOf(const QJsonValue& value)
 
 DocumentFile openExample(const std::string& id)
 {
-    for (const QJsonValue& entry : exampleIndex()) {
+    for (const QJsonValue entry : exampleIndex()) {
         if (textOf(entry["id"]) != id)
             continue;
         DocumentFile document{{readFile(":/examples/" + id + ".sql")}, id + ".sql", {}};
@@ -43,7 +43,7 @@ const std::vector<Example>& examples()
 {
     static const std::vector<Example> all = [] {
         std::vector<Example> listed;
-        for (const QJsonValue& entry : exampleIndex())
+        for (const QJsonValue entry : exampleIndex())
             listed.push_back({textOf(entry["id"]), textOf(entry["group"]), textOf(entry["title"])});
         return listed;
     }();

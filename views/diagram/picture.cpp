@@ -78,23 +78,23 @@ QStringList wrapped(const QString& text, TextStyle style, double width, int most
     return rest.isEmpty() ? lines : lines << elided(rest, style, width);
 }
 
-void Picture::path(QPainterPath outline, QColor fill, Stroke stroke)
+void Picture::path(const QPainterPath& outline, QColor fill, Stroke stroke)
 {
-    shapes.emplace_back(PathShape{std::move(outline), fill, stroke});
+    shapes.emplace_back(PathShape{outline, fill, stroke});
 }
 
 void Picture::box(const QRectF& rect, double radius, QColor fill, Stroke stroke)
 {
     QPainterPath outline;
     outline.addRoundedRect(rect, radius, radius);
-    path(std::move(outline), fill, stroke);
+    path(outline, fill, stroke);
 }
 
 void Picture::line(QPointF from, QPointF to, Stroke stroke)
 {
     QPainterPath outline(from);
     outline.lineTo(to);
-    path(std::move(outline), {}, stroke);
+    path(outline, {}, stroke);
 }
 
 QRectF Picture::text(QPointF at, const QString& text, TextStyle style, QColor color)

@@ -47,7 +47,7 @@ public:
     std::vector<std::variant<PathShape, TextShape>> shapes;
     std::vector<Hotspot> hotspots;  // Later ones lie on top.
 
-    void path(QPainterPath outline, QColor fill, Stroke stroke = {});
+    void path(const QPainterPath& outline, QColor fill, Stroke stroke = {});
     void box(const QRectF& rect, double radius, QColor fill, Stroke stroke = {});
     void line(QPointF from, QPointF to, Stroke stroke);
     /// `at` is the middle of the text's left edge. Returns its rectangle.

@@ -4,9 +4,7 @@
 
 namespace joinlens {
 
-namespace {
-
-QString titleOf(const Diagnostic& diagnostic)
+QString findingTitle(const Diagnostic& diagnostic)
 {
     static const std::map<std::string, QString> titles = {
         {"outer-join-reduced", "An outer join acts as another type"},
@@ -24,8 +22,6 @@ QString titleOf(const Diagnostic& diagnostic)
         return title->second;
     return diagnostic.severity == Severity::Info ? "Notice" : "Error";
 }
-
-}  // namespace
 
 int FindingsPanel::setFindings(const Report& report, const QueryReport* query)
 {
@@ -61,7 +57,7 @@ void FindingsPanel::addFinding(const Diagnostic& diagnostic, int number, const L
     QBoxLayout* card = addCard();
     QBoxLayout* heading =
         addHeading(card, markerLabel(number > 0 ? QString::number(number) : (notice ? "i" : "!"), tone),
-                   titleOf(diagnostic), diagnostic.range);
+                   findingTitle(diagnostic), diagnostic.range);
     if (!diagnostic.range.empty()) {
         auto* place = new TextLine(QString("line %1").arg(lines.placeOf(diagnostic.range.begin).line),
                                    theme::TextStyle::Small, theme::muted);

@@ -5,6 +5,7 @@
 #include "model/query/walk.h"
 #include "model/report/tree_nodes.h"
 #include "model/sql/text.h"
+#include "views/panels/findings_panel.h"
 
 #include <QBoxLayout>
 #include <QPushButton>
@@ -26,6 +27,7 @@ void WhyPanel::setQuery(SharedQuery query, std::optional<JoinId> selected)
             if (m_query->diagnostics[i].severity == Severity::Error)
                 addRejection(m_query->diagnostics[i], numbers[i]);
         }
+        addOtherWarnings();
         std::vector<JoinId> reduced = joinsInTextOrder(m_query->query());
         std::erase_if(reduced, [this](JoinId id) { return m_query->verdicts[id].reductions.empty(); });
         std::stable_partition(reduced.begin(), reduced.end(), [selected](JoinId id) { return id == selected; });
@@ -50,10 +52,32 @@ void WhyPanel::setQuery(SharedQuery query, std::optional<JoinId> selected)
     });
 }
 
+// They are explained in the Findings panel, but must not go unseen while this one is in front.
+void WhyPanel::addOtherWarnings()
+{
+    constexpr int mostListed = 5;
+    const std::vector<int> numbers = findingNumbers(*m_query);
+    QBoxLayout* card = nullptr;
+    for (std::size_t i = 0; i < numbers.size() && (!card || card->count() < mostListed); ++i) {
+        const Diagnostic& warning = m_query->diagnostics[i];
+        if (warning.severity != Severity::Warning || warning.code == "outer-join-reduced")
+            continue;
+        card = card ? card : addCard(Tone::Warning, true);
+        auto* line = new TextLine(findingTitle(warning) + "  ›", TextStyle::Bold, theme::colorsOf(Tone::Warning).text);
+        line->setAction([this] { emit findingsRequested(); });
+        auto* row = new QHBoxLayout;
+        row->addWidget(markerLabel(QString::number(numbers[i]), Tone::Warning), 0, Qt::AlignTop);
+        row->addWidget(line, 1);
+        card->addLayout(row);
+    }
+}
+
 void WhyPanel::addRejection(const Diagnostic& diagnostic, int number)
 {
     QBoxLayout* card = addCard();
-    const bool byKsqldb = m_query->ksqldb && !m_query->statement->broken && diagnostic.code != "cannot-run";
+    const bool byKsqldb = m_query->ksqldb && !m_query->statement->broken
+                          && !(m_query->evidence && m_query->evidence->run.error
+                               && m_query->evidence->run.error->code == diagnostic.code);
     addHeading(card, markerLabel(QString::number(number), Tone::Bad),
                byKsqldb ? "ksqlDB rejects this statement" : "This query cannot be run", diagnostic.range);
     card->addWidget(lineFor(qs(diagnostic.message), diagnostic.range));
@@ -143,9 +167,9 @@ void WhyPanel::addMisses(JoinId id)
                                             + counted(run->side(side).unmatched, "row") + " with no partner"),
                                          TextStyle::Body, theme::muted));
         for (const MissGroup& group : m_query->evidence->misses.at(id).side(side).groups) {
-            std::string text = withThousands(std::ssize(group.rows)) + " × " + std::string(causeName(group.cause));
+            std::string text = counted(group.rows.size(), "row") + ": " + std::string(causeName(group.cause));
             if (const std::string example = exampleOf(*run, side, group); !example.empty())
-                text += ": " + example;
+                text += " (" + example + ")";
             auto* line = new TextLine(qs(text), TextStyle::Body,
                                       isNearMiss(group.cause) ? theme::colorsOf(Tone::Warning).text : theme::accent);
             line->setIndent(12);

@@ -14,8 +14,10 @@ public:
 signals:
     void rowsRequested(const joinlens::RowChoice& choice);
     void witnessRequested(joinlens::JoinId join);
+    void findingsRequested();
 
 private:
+    void addOtherWarnings();
     void addRejection(const Diagnostic& diagnostic, int number);
     void addReduction(JoinId id, bool isSelected);
     void addOuterJoin(JoinId id);

@@ -1,0 +1,24 @@
+find_package(Qt6 REQUIRED COMPONENTS Test)
+
+add_library(joinlens_test_support STATIC support/fixtures.cpp)
+target_link_libraries(joinlens_test_support PUBLIC joinlens_app Qt6::Test SQLite::SQLite3 ${ZIP_LIBRARY})
+target_compile_definitions(joinlens_test_support PUBLIC TESTS_FOLDER="${CMAKE_CURRENT_SOURCE_DIR}")
+target_precompile_headers(joinlens_test_support PRIVATE <chrono> <deque> <mutex> <set> <variant> <QTest>)
+
+file(GLOB_RECURSE tests CONFIGURE_DEPENDS *_test.cpp)
+foreach(source ${tests})
+    get_filename_component(name ${source} NAME_WE)
+    add_executable(${name} ${source})
+    set_target_properties(${name} PROPERTIES AUTOMOC ON)
+    target_link_libraries(${name} PRIVATE joinlens_test_support)
+    target_precompile_headers(${name} REUSE_FROM joinlens_test_support)
+    # The tests' own code needs no optimising, and builds much faster without.
+    target_compile_options(${name} PRIVATE "$<$<NOT:$<CXX_COMPILER_ID:MSVC>>:-O0>")
+    add_test(NAME ${name} COMMAND ${name})
+    set_tests_properties(${name} PROPERTIES TIMEOUT 300 ENVIRONMENT QT_QPA_PLATFORM=offscreen)
+endforeach()
+target_compile_options(joinlens_test_support PRIVATE "$<$<NOT:$<CXX_COMPILER_ID:MSVC>>:-O0>")
+
+add_executable(latency_benchmark benchmarks/latency_benchmark.cpp)
+target_link_libraries(latency_benchmark PRIVATE joinlens_views SQLite::SQLite3)
+target_precompile_headers(latency_benchmark REUSE_FROM joinlens_views)

@@ -1,0 +1,219 @@
+#include "app/commands.h"
+#include "model/workspace/document_file.h"
+#include "tests/support/fixtures.h"
+
+#include <QImage>
+#include <QJsonArray>
+#include <QJsonDocument>
+#include <QJsonObject>
+#include <QTest>
+#include <QThread>
+#include <QXmlStreamReader>
+
+#include <sstream>
+
+using namespace joinlens;
+using test::qstr;
+
+namespace {
+
+struct Outcome {
+    int status = 0;
+    QString out;
+    QString errors;
+
+    QJsonValue json() const { return QJsonDocument::fromJson(out.toUtf8()).object(); }
+};
+
+Outcome call(const QStringList& words)
+{
+    const Arguments arguments = parseArguments(QStringList("joinlens") + words);
+    std::ostringstream out;
+    std::ostringstream errors;
+    int status = 0;
+    const std::unique_ptr<QThread> thread(QThread::create([&] { status = runCommand(arguments, out, errors); }));
+    thread->setStackSize(analysisStackBytes);
+    thread->start();
+    thread->wait();
+    return {status, qstr(out.str()), qstr(errors.str())};
+}
+
+QString script(const QString& sql)
+{
+    return qstr(test::scratchFile("script.sql", sql.toStdString()));
+}
+
+const QString tables = "CREATE TABLE a (id INTEGER); INSERT INTO a VALUES (1), (2);";
+
+}  // namespace
+
+class CommandsTest : public QObject {
+    Q_OBJECT
+
+private slots:
+    void runGivesTheContractedJson()
+    {
+        const Outcome done = call({"run", "example:unpaid-orders", "--format", "json", "--limit", "2"});
+        QCOMPARE(done.status, 0);
+        const QJsonValue query = done.json()["queries"][0];
+        QCOMPARE(query["row_count"].toInt(), 3);
+        QCOMPARE(query["rows"], QJsonValue(QJsonArray{QJsonArray{"Ada", 10, 40}, QJsonArray{"Ada", 10, 10}}));
+        const QJsonValue join = query["joins"][0];
+        QCOMPARE(join["line"].toInt(), 19);
+        QCOMPARE(join["written"].toString() + ' ' + join["effective"].toString(), "left inner");
+        QCOMPARE(join["counts"], QJsonValue(QJsonObject{{"left_rows", 4},
+                                                        {"right_rows", 5},
+                                                        {"matched_pairs", 3},
+                                                        {"left_only", 2},
+                                                        {"right_only", 2},
+                                                        {"output_rows", 5},
+                                                        {"max_fan_out", 2}}));
+        QCOMPARE(join["key_table"]["columns"], QJsonValue(QJsonArray{"c.id", "o.customer_id", "record key"}));
+        QVERIFY(done.json()["diagnostics"][1]["fixes"][0]["sql"].toString().contains(
+            "ON o.id = p.order_id AND p.amount > 0;"));
+        QCOMPARE(call({"analyze", "example:unpaid-orders", "--fail-on", "warning"}).status, 1);
+    }
+
+    void eachExampleShowsWhatItsTitleSays()
+    {
+        const QMap<QString, QString> shows = {
+            {"unpaid-orders", "2 act as INNER"},  {"doubled-total", "[fan-out-inflates-total]"},
+            {"subqueries", "anti join"},          {"bare-query", "rows generated"},
+            {"full-outer-key", "10    NULL  10"}, {"expression-key", "synthetic key ROWKEY"},
+            {"rowkey-2", "key ROWKEY_2"},         {"missing-key", "Add ROWKEY AS ID"},
+            {"scene-1-hit", "(scene one)"},       {"scene-2-hit", "(scene two)"},
+            {"scene-3-hit", "(scene three)"},
+        };
+        for (const Example& example : examples()) {
+            const QString id = qstr(example.id);
+            const Outcome done = call({"run", "example:" + id});
+            QCOMPARE(done.status, id == "missing-key" ? 1 : 0);
+            QVERIFY2(done.out.contains(id.endsWith("-miss") ? "the model does not match" : shows.value(id, "?")),
+                     qPrintable(done.out));
+            QCOMPARE(done.out.contains("the model matches"), id.endsWith("-hit"));
+        }
+    }
+
+    void columnsCountCharactersAndEncodingsAreRead()
+    {
+        const QString path = qstr(test::scratchFile("latin.sql", "SELECT '\xE9\xE9' FROM"));
+        const Outcome done = call({"analyze", path});
+        QCOMPARE(done.status, 1);
+        QVERIFY(done.out.contains("latin.sql:1:13: error: Expected a table name after 'FROM'."));
+        QVERIFY(done.out.contains("Windows-1252"));
+    }
+
+    void csvKeepsTextAsText()
+    {
+        const QString path = script("SELECT '=1+1' AS \"@a\", -2 AS b, 'x,\"y' AS c, '' AS d, NULL AS e");
+        QCOMPARE(call({"run", path, "--format", "csv"}).out, "'@a,b,c,d,e\n'=1+1,-2,\"x,\"\"y\",\"\",\n");
+        QVERIFY(call({"run", path, "--format", "csv", "--raw"}).out.contains("\n=1+1,"));
+    }
+
+    void badFilesAndUsageAreRefused()
+    {
+        const QString path = script("SELECT 1");
+        const QString model = qstr(test::scratchFile("m.json", "{\n  \"fact_table\": }"));
+        for (const auto& [words, says] : std::vector<std::pair<QStringList, QString>>{
+                 {{"run", "absent.sql"}, "absent.sql: No such file"},
+                 {{"run", path, "--data", "absent.csv"}, "absent.csv: No such file"},
+                 {{"run", path, "--model", model}, "m.json:2:"},
+                 {{"export", path, "-o", "absent/x.svg"}, "absent/x.svg"},
+                 {{"export", path, "-o", "x.bmp"}, ".svg, .png or .pdf"}}) {
+            const Outcome done = call(words);
+            QCOMPARE(done.status, 2);
+            QVERIFY2(done.errors.contains(says), qPrintable(done.errors));
+        }
+        for (const QStringList& words : {QStringList{"run"},
+                                         {"run", path, "--limit", "x"},
+                                         {"run", path, "--set", "a=true"},
+                                         {"frobnicate", path},
+                                         {"run", path, "--nope"}})
+            QVERIFY_THROWS_EXCEPTION(UsageError, call(words));
+        QVERIFY(call({"--help"}).out.contains("joinlens compare FILE FILE"));
+        QVERIFY(call({"--version"}).out.startsWith("JoinLens 0."));
+    }
+
+    void compareSharesDeclarations()
+    {
+        const QString second = qstr(test::scratchFile("second.sql", "SELECT y.id FROM a y JOIN a x ON x.id > y.id"));
+        QCOMPARE(call({"compare", script(tables + "SELECT p.id FROM a p JOIN a q ON p.id < q.id"), second}).status, 0);
+        const Outcome done = call({"compare", script(tables + "SELECT p.id FROM a p LEFT JOIN a q ON p.id < q.id"),
+                                   second, "--format", "json"});
+        QCOMPARE(done.status, 1);
+        QCOMPARE(done.json()["verdict"].toString(), "different");
+        QCOMPARE(done.json()["counterexample"].toString().count('('), 2);
+    }
+
+    void exportsKeepNamesAsText()
+    {
+        const QString path = script("SELECT * FROM \"<b>&\x01\" t LEFT JOIN u ON u.k = t.k WHERE u.x < 3");
+        for (const QString suffix : {"svg", "png", "pdf"})
+            QCOMPARE(call({"export", path, "-o", qstr(test::scratchPath("d.")) + suffix}).status, 0);
+        QXmlStreamReader svg(QByteArray::fromStdString(readFile(test::scratchPath("d.svg"))));
+        QVERIFY(svg.readNextStartElement());
+        const QString words = svg.readElementText(QXmlStreamReader::IncludeChildElements);
+        QVERIFY(!svg.hasError());
+        QVERIFY(words.contains("<b>&") && words.contains("acts as INNER") && words.contains("u.x < 3")
+                && words.contains("rows generated"));
+        QVERIFY(QImage(qstr(test::scratchPath("d.png"))).width() > 600);
+        QVERIFY(readFile(test::scratchPath("d.pdf")).starts_with("%PDF"));
+    }
+
+    void limits_data()
+    {
+        QTest::addColumn<QString>("sql");
+        QTest::addColumn<QString>("says");
+        const auto nested = [](const QString& open, const QString& core, const QString& close, int levels) {
+            return open.repeated(levels) + core + close.repeated(levels);
+        };
+        const QString where = "SELECT * FROM a WHERE ";
+        for (const int levels : {1000, 1100}) {
+            const QString says = levels == 1000 ? "Result: 1 row" : "nesting-too-deep";
+            QTest::addRow("%d brackets", levels) << where + nested("(", "id = 1", ")", levels) << says;
+            QTest::addRow("%d calls", levels) << where + nested("abs(", "id", ")", levels) + " = 1" << says;
+            QTest::addRow("%d terms of a sum", levels)
+                << where + "id" + QString(" + 0").repeated(levels - 1) + " = 1" << says;
+            QTest::addRow("%d subqueries", levels) << nested("SELECT * FROM (", "SELECT 1", ") t", levels - 1) << says;
+        }
+        QTest::newRow("20,000 ORs") << where + "id = 1" + QString(" OR id = 0.5").repeated(20'000) << "Result: 1 row";
+        QTest::newRow("a large script") << "SELECT 1" + QString(' ').repeated(17 << 20) << "script-too-large";
+        QTest::newRow("a large join") << "SELECT 1 FROM a" + QString(" CROSS JOIN a").repeated(30)
+                                      << "more than 5,000 rows";
+        QTest::newRow("endless recursion")
+            << "WITH RECURSIVE n (i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n) SELECT max(i) FROM n"
+            << "too-many-rows";
+    }
+
+    void limits()
+    {
+        QFETCH(const QString, sql);
+        QFETCH(const QString, says);
+        const Outcome done = call({"run", script(tables + sql), "--max-rows", "5000"});
+        QVERIFY2(done.out.contains(says), qPrintable(done.out.right(300)));
+    }
+
+    void aTimeoutIsAnError()
+    {
+        const Outcome done = call(
+            {"run", script("WITH RECURSIVE n (i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n) SELECT max(i) FROM n"),
+             "--timeout", "0.05", "--max-rows", "2e9"});
+        QCOMPARE(done.status, 1);
+        QVERIFY(done.out.contains("[timeout]"));
+    }
+
+    void everyPrefixOfEveryExampleGivesAReport()
+    {
+        for (const Example& example : examples()) {
+            Request request = openDocument("example:" + example.id).request;
+            for (; !request.script.empty(); request.script.pop_back()) {
+                for (const Diagnostic& diagnostic : test::run(request).diagnostics())
+                    QVERIFY2((SourceRange{0, static_cast<int>(request.script.size())}.encloses(diagnostic.range)),
+                             request.script.c_str());
+            }
+        }
+    }
+};
+
+QTEST_MAIN(CommandsTest)
+#include "commands_test.moc"

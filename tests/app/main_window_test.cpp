@@ -1,0 +1,383 @@
+#include "app/main_window.h"
+#include "tests/support/fixtures.h"
+#include "views/diagram/picture_view.h"
+#include "views/dialogs/compare_dialog.h"
+#include "views/dialogs/comparison_view.h"
+#include "views/dialogs/import_dialog.h"
+#include "views/editor/find_bar.h"
+#include "views/editor/sql_editor.h"
+#include "views/panels/findings_panel.h"
+#include "views/panels/model_panel.h"
+#include "views/panels/sources_panel.h"
+#include "views/panels/tabbed_panel.h"
+#include "views/panels/trace_panel.h"
+#include "views/panels/why_panel.h"
+#include "views/tables/grid_view.h"
+
+#include <QAbstractItemModelTester>
+#include <QCheckBox>
+#include <QClipboard>
+#include <QComboBox>
+#include <QDockWidget>
+#include <QHeaderView>
+#include <QLineEdit>
+#include <QMessageBox>
+#include <QMimeData>
+#include <QSettings>
+#include <QTableView>
+#include <QTest>
+
+using namespace joinlens;
+using test::qstr;
+
+namespace {
+
+template <typename Widget = QAbstractButton>
+Widget* labelled(const QWidget* parent, const QString& text)
+{
+    for (Widget* widget : parent->findChildren<Widget*>()) {
+        if (widget->text().contains(text) && widget->isVisibleTo(parent))
+            return widget;
+    }
+    throw std::runtime_error("nothing is labelled " + text.toStdString());
+}
+
+void clickText(PictureView* view, const QString& text)
+{
+    for (const auto& shape : view->picture().shapes) {
+        if (const auto* label = std::get_if<TextShape>(&shape); label && label->text.contains(text)) {
+            const QPointF point =
+                label->baseline + QPointF(textWidth(label->text.left(label->text.indexOf(text)), label->style) + 4, -4);
+            QTest::mouseClick(view, Qt::LeftButton, {}, view->toWidget(point).toPoint());
+            return;
+        }
+    }
+    throw std::runtime_error("the picture lacks " + text.toStdString());
+}
+
+QString shownRows(GridView* view)
+{
+    QStringList rows;
+    for (int row = 0; row < view->model().rowCount(); ++row) {
+        QStringList cells;
+        for (int column = 0; column < view->model().columnCount(); ++column)
+            cells << view->model().index(row, column).data().toString();
+        rows << cells.join(' ');
+    }
+    return rows.join(" | ");
+}
+
+void answerNextQuestion(QMessageBox::StandardButton button)
+{
+    QTimer::singleShot(
+        0, [button] { qobject_cast<QMessageBox*>(QApplication::activeModalWidget())->button(button)->click(); });
+}
+
+}  // namespace
+
+class MainWindowTest : public QObject {
+    Q_OBJECT
+
+    const Panels& panels() const { return m_window->panels(); }
+    SqlEditor* editor() const { return panels().editor; }
+    QString tree() const { return panels().tree->picture().words(); }
+    QString highlighted() const { return qstr(textIn(editor()->script(), editor()->highlighted())); }
+
+    void settle() const
+    {
+        QVERIFY(QTest::qWaitFor([this] { return m_window->isSettled(); }, 60'000));
+        QCoreApplication::sendPostedEvents(nullptr, QEvent::DeferredDelete);
+    }
+    void type(const QString& text) const
+    {
+        QTest::keyClicks(editor(), text);
+        editor()->cancelList();
+        settle();
+    }
+    void open(const std::string& source) const
+    {
+        m_window->files().open(source);
+        settle();
+    }
+    void drop(const std::vector<std::string>& paths) const
+    {
+        QList<QUrl> urls;
+        for (const std::string& path : paths)
+            urls << QUrl::fromLocalFile(qstr(path));
+        QMimeData data;
+        data.setUrls(urls);
+        QDragEnterEvent enter({9, 9}, Qt::CopyAction, &data, Qt::LeftButton, {});
+        QDropEvent release({9, 9}, Qt::CopyAction, &data, Qt::LeftButton, {});
+        QApplication::sendEvent(m_window.get(), &enter);
+        QApplication::sendEvent(m_window.get(), &release);
+        settle();
+    }
+
+    std::unique_ptr<MainWindow> m_window;
+
+private slots:
+    void initTestCase()
+    {
+        QCoreApplication::setOrganizationName("JoinLens tests");
+        QSettings::setDefaultFormat(QSettings::IniFormat);
+        QSettings::setPath(QSettings::IniFormat, QSettings::UserScope, qstr(test::scratchPath("settings")));
+        theme::apply();
+    }
+
+    void init()
+    {
+        m_window = std::make_unique<MainWindow>();
+        m_window->resize(1440, 900);
+        m_window->show();
+        QVERIFY(QTest::qWaitForWindowActive(m_window.get()));
+        settle();
+    }
+
+    void cleanup()
+    {
+        m_window.reset();
+        QSettings().clear();
+    }
+
+    void aDatabaseAndATypedQueryShowWhatTheJoinDoes()
+    {
+        drop({test::scratchDatabase(
+            "music.sqlite",
+            "CREATE TABLE artist (id INTEGER PRIMARY KEY, name TEXT); CREATE TABLE album (artist_id INTEGER, year "
+            "INTEGER);"
+            "INSERT INTO artist VALUES (1, 'Ao'), (2, 'Bu'); INSERT INTO album VALUES (1, 1999), (NULL, 2001);")});
+        type("SELECT name FROM artist a FULL JOIN album b ON b.artist_id = a.id");
+        QVERIFY2(tree().contains("1 left only\n1 matched\n1 right only"), qPrintable(tree()));
+        QCOMPARE(
+            shownRows(panels().keyTable),
+            "1 1 1 matched kept | 2 NULL 2 left only, no such key kept | NULL NULL NULL right only, NULL key kept");
+        const auto kindAt = [this](int row, int column) {
+            return static_cast<GridModel::CellKind>(
+                panels().keyTable->model().index(row, column).data(GridModel::CellKindRole).toInt());
+        };
+        QVERIFY(kindAt(2, 0) == GridModel::CellKind::PaddedNull && kindAt(2, 1) == GridModel::CellKind::StoredNull);
+        const QAbstractItemModelTester tester(&panels().keyTable->model());
+
+        type(" WHERE b.year <");
+        QVERIFY(panels().staleBanner->isVisible());
+        QVERIFY(tree().contains("1 left only"));
+        QVERIFY(editor()->messagesAt(editor()->length() - 1).contains("Expected an expression"));
+        type(" 2000");
+        QVERIFY(!panels().staleBanner->isVisible());
+        QVERIFY(tree().contains("acts as RIGHT"));
+        QVERIFY(panels().why->words().contains("NULL < 2000 is UNKNOWN"));
+        QCOMPARE(shownRows(panels().result), "Ao");
+    }
+
+    void selectionLinksTheTreeTheTextAndTheRows()
+    {
+        open("example:unpaid-orders");
+        clickText(panels().tree, "c.id = o.customer_id");
+        QCOMPARE(highlighted(), "LEFT JOIN orders o ON c.id = o.customer_id");
+        QCOMPARE(panels().keyTable->model().rowCount(), 5);
+        clickText(panels().tree, "2 right dropped");
+        QVERIFY(panels().rows->isVisible());
+        QCOMPARE(shownRows(panels().rows), "no such key 13 7 | NULL key 14 NULL");
+        editor()->setCursorOffset(static_cast<int>(editor()->script().find("payments p")) + 2);
+        QTRY_VERIFY(panels().tree->selected() == Step(RelationId{2}));
+        QCOMPARE(shownRows(panels().rows), "10 40 | 10 10 | 12 25 | 15 5");
+        QTest::mouseClick(labelled<QLabel>(panels().why, "NULL > 0"), Qt::LeftButton);
+        QCOMPARE(highlighted(), "p.amount > 0");
+        const double zoom = panels().tree->zoom();
+        labelled(panels().diagramTabs, "+")->click();
+        QVERIFY(panels().tree->zoom() > zoom);
+    }
+
+    void aFixAndTypingShareOneUndoHistory()
+    {
+        open("example:unpaid-orders");
+        const std::string original(editor()->script());
+        type(" -- x");
+        QVERIFY(panels().why->words().contains("Rows: 3 → 6"));
+        labelled(panels().why, "Move the test into ON")->click();
+        settle();
+        QCOMPARE(panels().result->model().rowCount(), 6);
+        QTest::keyClick(editor(), Qt::Key_Z, Qt::ControlModifier);
+        settle();
+        QCOMPARE(panels().result->model().rowCount(), 3);
+        QVERIFY(editor()->script().find("-- x") != std::string::npos);
+        QTest::keyClick(editor(), Qt::Key_Z, Qt::ControlModifier);
+        QVERIFY(editor()->script() == original);
+    }
+
+    void theStatementAtTheCursorIsShown()
+    {
+        type("SELECT 1 FROM p JOIN q USING (k); SELECT 2 FROM r LEFT JOIN s USING (k);");
+        QVERIFY(tree().contains("LEFT JOIN") && tree().contains("rows generated"));
+        editor()->setCursorOffset(3);
+        QTRY_VERIFY(tree().contains("INNER JOIN") && tree().contains("matched"));
+    }
+
+    void theSettingSwitchesTheModelMatch()
+    {
+        QVERIFY(!panels().modelDock->isVisible());
+        m_window->document().addModels({test::scratchFile("sales.sql", "SELECT * FROM f JOIN d ON f.d = d.id")});
+        type("SELECT 1 FROM f LEFT JOIN d ON f.d = d.id WHERE d.x = 1");
+        QVERIFY(panels().models->words().contains("no match"));
+        QVERIFY(!tree().contains("in the model"));
+        labelled<QCheckBox>(panels().models, "optimization")->click();
+        settle();
+        QVERIFY(panels().models->words().contains("matches after rewrite"));
+        QVERIFY(tree().contains("in the model as LEFT_OR_INNER"));
+        m_window->files().exportTo(qstr(test::scratchPath("shown.svg")));
+        QVERIFY(readFile(test::scratchPath("shown.svg")).find(">in the model as LEFT_OR_INNER<") != std::string::npos);
+    }
+
+    void oneClickAddsTheMissingKey()
+    {
+        open("example:missing-key");
+        labelled(panels().why, "Add ROWKEY AS ID")->click();
+        settle();
+        QVERIFY(tree().contains("key: ROWKEY (synthetic)") && tree().contains("key ID"));
+    }
+
+    void groupsFoldAndTheGraphHasAnEdgeForEachCondition()
+    {
+        open("example:subqueries");
+        QVERIFY(tree().contains("GROUP BY member_id"));
+        clickText(panels().tree, "longest");
+        QVERIFY(!tree().contains("GROUP BY member_id"));
+        panels().diagramTabs->showPage(panels().graph);
+        QCOMPARE(panels().graph->picture().words().count("member_id"), 2);
+    }
+
+    void droppedFilesExplainAWrongTotal()
+    {
+        open("example:unpaid-orders");
+        const std::string orders = test::scratchFile("orders.csv", "id;total\n1;10,5\n2;20\n3;4\n");
+        drop({orders, test::scratchFile("lines.csv", "order_id,qty\n1,1\n1,2\n2,3\n")});
+        type("SELECT SUM(o.total) FROM orders o JOIN lines l ON l.order_id = o.id");
+        QVERIFY(panels().findings->words().contains("SUM(o.total): 41 → 30.50"));
+        panels().diagramTabs->showPage(panels().totals);
+        QVERIFY(panels().totals->picture().words().contains("−4 dropped"));
+        clickText(panels().totals, "+10.50 repeated");
+        QCOMPARE(shownRows(panels().rows), "2 1 10.5");
+        QCOMPARE(highlighted(), "JOIN lines l ON l.order_id = o.id");
+
+        clickText(panels().totals, "−4 dropped");
+        panels().rows->findChild<QTableView*>()->setCurrentIndex(panels().rows->model().index(0, 0));
+        QTRY_VERIFY(panels().trace->words().contains("no partner (no such key), so it is dropped.\no.id = 3"));
+        panels().result->findChild<QTableView*>()->setCurrentIndex(panels().result->model().index(0, 0));
+        QTRY_VERIFY(panels().trace->words().contains("lines, row 3\norder_id = 2, qty = 3"));
+
+        test::scratchFile("orders.csv", "id,total\n1,100\n");
+        QTRY_COMPARE(shownRows(panels().result), "200");
+    }
+
+    void anAmbiguousFileOpensThePreview()
+    {
+        drop({test::scratchFile("days.csv", "n,day\n1,01/02/2024\n")});
+        auto* dialog = m_window->findChild<ImportDialog*>();
+        QVERIFY(dialog);
+        for (QComboBox* box : dialog->findChildren<QComboBox*>()) {
+            if (box->accessibleName() == "Dates")
+                box->setCurrentText("Month first");
+        }
+        QTRY_COMPARE(shownRows(dialog->findChild<GridView*>()), "1 2024-01-02");
+        labelled(dialog, "Use this table")->click();
+        type("SELECT day FROM days");
+        QCOMPARE(shownRows(panels().result), "2024-01-02");
+    }
+
+    void pastedCellsAndGridEditsGoIntoTheScript()
+    {
+        type("SELECT sum(n) FROM pasted");
+        QApplication::clipboard()->setText("k\tn\na\t1\nb\t2\n");
+        m_window->files().pasteTable();
+        QTRY_VERIFY(labelled(m_window->findChild<ImportDialog*>(), "Use this table")->isEnabled());
+        labelled(m_window->findChild<ImportDialog*>(), "Use this table")->click();
+        settle();
+        labelled(panels().sources, "▸ pasted")->click();
+        GridModel& model = panels().sources->findChild<GridView*>()->model();
+        model.setData(model.index(1, 1), "40", Qt::EditRole);
+        settle();
+        QCOMPARE(shownRows(panels().result), "41");
+        editor()->undo();
+        settle();
+        QCOMPARE(shownRows(panels().result), "3");
+    }
+
+    void gridsSortFilterCopyAndSave()
+    {
+        type("VALUES (2, '=b'), (1, 'ab'), (3, 'c')");
+        GridView* grid = panels().result;
+        emit grid->findChild<QTableView*>()->horizontalHeader()->sectionClicked(0);
+        QTRY_COMPARE(shownRows(grid), "1 ab | 2 =b | 3 c");
+        grid->findChild<QLineEdit*>()->setText("B");
+        QTRY_COMPARE(shownRows(grid), "1 ab | 2 =b");
+        grid->findChild<QTableView*>()->selectAll();
+        grid->copySelection();
+        QTRY_COMPARE(QApplication::clipboard()->text(), "column1\tcolumn2\n1\tab\n2\t'=b");
+        grid->saveAs(qstr(test::scratchPath("grid.csv")));
+        QTRY_VERIFY(QFile::exists(qstr(test::scratchPath("grid.csv"))));
+        QCOMPARE(qstr(readTextFile(test::scratchPath("grid.csv"))), "column1,column2\n1,ab\n2,'=b\n");
+    }
+
+    void theEditorCompletesCommentsAndReplaces()
+    {
+        type("CREATE TABLE people (surname TEXT); SELECT 1 FROM people p WHERE p");
+        QTest::keyClicks(editor(), ".su");
+        QVERIFY(editor()->isListActive());
+        QTest::keyClick(editor(), Qt::Key_Tab);
+        QVERIFY(editor()->script().ends_with("p.surname"));
+        const QList<QLineEdit*> fields = panels().findBar->findChildren<QLineEdit*>();
+        fields.at(0)->setText("PEOPLE");
+        fields.at(1)->setText("staff");
+        panels().findBar->replaceAll();
+        QCOMPARE(editor()->text().count("staff"), 2);
+        editor()->toggleComment();
+        QVERIFY(editor()->script().starts_with("-- CREATE"));
+        editor()->toggleComment();
+        QVERIFY(editor()->script().starts_with("CREATE"));
+    }
+
+    void comparingAndShowingARowThatNeedsTheJoin()
+    {
+        type("SELECT p.k FROM p LEFT JOIN q ON q.k = p.k");
+        labelled(panels().why, "Show a row that needs it")->click();
+        auto* witness = m_window->findChild<WitnessDialog*>();
+        QTRY_VERIFY(witness->findChild<ComparisonView*>()->words().contains("Second, with INNER JOIN · 0 rows"));
+        labelled(m_window.get(), "Compare")->click();
+        auto* dialog = m_window->findChild<CompareDialog*>();
+        QTRY_VERIFY(dialog->findChild<ComparisonView*>()->words().contains("Proved"));
+        dialog->findChildren<SqlEditor*>().at(1)->load("SELECT q.k FROM p LEFT JOIN q ON q.k = p.k");
+        QTRY_VERIFY(dialog->findChild<ComparisonView*>()->words().contains("tells them apart"));
+    }
+
+    void longWorkCanBeCancelledOrOvertaken()
+    {
+        m_window->document().setMaxRows(highestMaxRows);
+        QTest::keyClicks(editor(),
+                         "WITH RECURSIVE n (i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n) SELECT max(i) FROM n");
+        QTRY_VERIFY(tree().contains("recursive CTE"));
+        QTest::qWait(300);
+        labelled(m_window.get(), "Cancel")->click();
+        QVERIFY(m_window->isSettled());
+        type("; SELECT 42");
+        QCOMPARE(shownRows(panels().result), "42");
+    }
+
+    void changesAreNotLostAndTheLayoutIsRemembered()
+    {
+        const std::string path =
+            test::scratchFile("mine.sql", encode("SELECT 'é'\r\n", Encoding::Utf16LittleEndian).value());
+        open(path);
+        type("--");
+        answerNextQuestion(QMessageBox::Cancel);
+        QVERIFY(!m_window->close());
+        m_window->addDockWidget(Qt::RightDockWidgetArea, panels().sourcesDock);
+        answerNextQuestion(QMessageBox::Save);
+        QVERIFY(m_window->close());
+        QVERIFY(readFile(path) == encode("--SELECT 'é'\r\n", Encoding::Utf16LittleEndian));
+        const MainWindow again;
+        QCOMPARE(again.dockWidgetArea(again.panels().sourcesDock), Qt::RightDockWidgetArea);
+    }
+};
+
+QTEST_MAIN(MainWindowTest)
+#include "main_window_test.moc"

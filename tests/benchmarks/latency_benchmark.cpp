@@ -1,0 +1,100 @@
+// From a script's text to its laid-out diagram, beside SQLite's time to compile the same query;
+// and the time to find a counterexample. Run it with QT_QPA_PLATFORM=offscreen.
+
+#include "model/data/sqlite.h"
+#include "model/report/session.h"
+#include "views/diagram/diagrams.h"
+
+#include <QElapsedTimer>
+#include <QGuiApplication>
+
+#include <fmt/core.h>
+#include <sqlite3.h>
+
+using namespace joinlens;
+
+namespace {
+
+double medianMilliseconds(int runs, const std::function<void()>& work)
+{
+    std::vector<double> times;
+    for (int run = 0; run < runs; ++run) {
+        QElapsedTimer timer;
+        timer.start();
+        work();
+        times.push_back(static_cast<double>(timer.nsecsElapsed()) / 1e6);
+    }
+    std::sort(times.begin(), times.end());
+    return times[times.size() / 2];
+}
+
+std::string schemaOf(int tables)
+{
+    std::string sql;
+    for (int i = 0; i < tables; ++i)
+        sql += fmt::format("CREATE TABLE t{} (id INTEGER, parent INTEGER, x INTEGER, s TEXT);\n", i);
+    return sql;
+}
+
+std::string chainOf(int joins)
+{
+    std::string sql = "SELECT t0.s, sum(t1.x) FROM t0";
+    for (int i = 1; i <= joins; ++i)
+        sql += fmt::format("\nLEFT JOIN t{0} ON t{0}.parent = t{1}.id AND t{0}.x > {0}", i, i / 2);
+    return sql + fmt::format("\nWHERE coalesce(t{}.x, 0) > 0", joins);
+}
+
+// Brackets keep the ORs within SQLite's limit on depth.
+std::string longFilter(std::size_t bytes)
+{
+    std::string sql = " AND (0 = 1";
+    for (int i = 0; sql.size() < bytes; ++i)
+        sql += fmt::format("{} OR (t{}.x = {} AND t3.s LIKE 'p{}%')", i % 200 == 0 ? ") OR (0 = 1" : "", i % 20, i, i);
+    return " AND (1 = 1" + sql + "))";
+}
+
+void measureDiagram(const std::string& name, const std::string& query, int runs)
+{
+    const std::string schema = schemaOf(21);
+    const double ours = medianMilliseconds(runs, [&] {
+        const Progress progress;
+        Engine engine(progress);
+        const Report report = analyze({schema + query}, {}, engine);
+        if (hasSeverity(report.diagnostics(), Severity::Error)
+            || treePicture(treeOf(report.queries.back())).shapes.empty())
+            throw std::runtime_error("the benchmark's query has an error");
+    });
+    const Connection peer;
+    sqlite3_exec(peer.handle(), schema.c_str(), nullptr, nullptr, nullptr);
+    const double theirs = medianMilliseconds(std::max(runs / 10, 1), [&] { const Statement compiled(peer, query); });
+    fmt::print("{:<36} {:9.2f} ms   (SQLite compiles it in {:.2f} ms)\n", name, ours, theirs);
+}
+
+void measureCounterexample(const std::string& name, const std::string& query)
+{
+    std::string inner = query;
+    inner.erase(inner.rfind("LEFT "), 5);
+    const double time = medianMilliseconds(21, [&] {
+        const Progress progress;
+        Engine engine(progress);
+        if (compareScripts({schemaOf(3) + query}, inner, {}, engine).comparison.verdict != Verdict::Different)
+            throw std::runtime_error("no counterexample was found");
+    });
+    fmt::print("{:<36} {:9.2f} ms\n", name, time);
+}
+
+}  // namespace
+
+int main(int argc, char** argv)
+{
+    const QGuiApplication application(argc, argv);
+    measureDiagram("diagram, 20 joins", chainOf(20), 201);
+    measureDiagram("diagram, 20 joins in 700 KB", chainOf(20) + longFilter(700'000), 11);
+    measureCounterexample(
+        "counterexample, 2 tables",
+        "SELECT t0.s, count(*) FROM t0 LEFT JOIN t1 ON t1.parent = t0.id GROUP BY t0.s HAVING sum(t1.x) > 0");
+    measureCounterexample("counterexample, 3 tables",
+                          "SELECT t0.s FROM t0 JOIN t1 ON t1.parent = t0.id LEFT JOIN t2 ON t2.parent = t1.id WHERE "
+                          "t0.s LIKE 'a%z' AND t1.x BETWEEN 70 AND 80");
+    return 0;
+}
