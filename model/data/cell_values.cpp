@@ -114,7 +114,10 @@ std::optional<ValueView> readNumber(std::string_view text, char decimalMark)
     // A long number with a plus is a phone number.
     if (text.starts_with('+') && !(text.size() > 7 && allDigits(text.substr(1))))
         text.remove_prefix(1);
-    bool negative = takePrefix(text, {"-", "−"}) || bracketed;
+    const bool minusLast =
+        text.size() > 1 && text.ends_with('-') && isDigit(text[0]) && !allDigits(text.substr(0, text.size() - 1));
+    text.remove_suffix(minusLast ? 1 : 0);
+    bool negative = takePrefix(text, {"-", "−"}) || bracketed || minusLast;
     if (takeCurrency(text)) {
         takeSpace(text);
         negative = takePrefix(text, {"-", "−"}) || negative;
@@ -179,7 +182,8 @@ std::optional<bool> readBoolean(std::string_view text)
 
 bool isMissingMarker(std::string_view text)
 {
-    constexpr std::array<std::string_view, 9> markers = {"NULL", "NA", "N/A", "#N/A", "\\N", "NaN", "None", "-", ""};
+    constexpr std::array<std::string_view, 13> markers = {"NULL",  "NA",  "N/A", "#N/A", "#DIV/0!", "#VALUE!", "#REF!",
+                                                          "#NUM!", "\\N", "NaN", "None", "-",       ""};
     return std::ranges::any_of(markers,
                                [text](std::string_view marker) { return equalsIgnoringCase(marker, trimmed(text)); });
 }

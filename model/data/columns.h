@@ -31,6 +31,9 @@ public:
     void append(ValueView value);
     std::size_t size() const { return m_kinds.size(); }
 
+    /// For fetching a row into the cache ahead of its use.
+    const void* addressOf(std::size_t row) const { return &m_payloads[row]; }
+
     ValueView operator[](std::size_t row) const
     {
         const ValueKind kind = m_kinds[row];

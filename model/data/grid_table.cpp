@@ -20,6 +20,7 @@ struct Readings {
     std::array<bool, 2> fractions{};
     bool times = false;
     bool anyValue = false;
+    std::optional<std::size_t> firstTextRow;
     std::optional<std::size_t> firstDoubtfulRow;  // The two readings of it differ.
 
     bool isNumber() const { return anyValue && (number[0] || number[1]); }
@@ -50,6 +51,8 @@ public:
         for (std::size_t i = 0; i < readings.size(); ++i) {
             const auto chosen = m_result.detected.types.find(m_layout.names[i]);
             const Type type = chosen != m_result.detected.types.end() ? chosen->second : typeOf(readings[i]);
+            if (chosen == m_result.detected.types.end())
+                noticeStrayText(i, readings[i]);
             m_result.definition.columns.push_back({m_layout.names[i], type, std::string(typeName(type))});
             columns.push_back(viewOf(convert(i, type, readings[i])));
         }
@@ -101,8 +104,10 @@ private:
                 continue;
             readings.anyValue = true;
             narrow(readings, text, row);
-            if (!readings.isNumber() && !readings.isDate() && !readings.boolean)
+            if (!readings.isNumber() && !readings.isDate() && !readings.boolean) {
+                readings.firstTextRow = row;
                 break;
+            }
         }
         return readings;
     }
@@ -157,6 +162,27 @@ private:
             failAsAmbiguous(*doubtful, readings[*doubtful],
                             "is the day or the month first? Choose it in the preview, or with --date-order dmy or mdy");
         options.dateOrder = options.dateOrder.value_or(dateOrders.at(shown.value_or(0)));
+    }
+
+    // One odd cell turns a column of numbers or dates into text, which sorts and compares differently.
+    void noticeStrayText(std::size_t index, const Readings& readings)
+    {
+        const std::size_t sample = std::min<std::size_t>(m_layout.rows.size(), 40);
+        const std::string_view odd = readings.firstTextRow ? cell(*readings.firstTextRow, m_layout.columns[index]) : "";
+        if (!readings.firstTextRow || allDigits(odd))
+            return;
+        std::size_t typed = 0;
+        for (std::size_t i = 0; i < sample; ++i) {
+            const std::string_view text = cell(m_layout.rows[i], m_layout.columns[index]);
+            typed += readNumber(text, '.') || readNumber(text, ',') || readDate(text, DateOrder::DayFirst)
+                             || readDate(text, DateOrder::MonthFirst)
+                         ? 1
+                         : 0;
+        }
+        if (typed * 3 >= sample * 2)
+            m_result.notices.push_back(
+                fmt::format("{}: the column {} is read as text, because '{}' is not like its other values.",
+                            placeOf(*readings.firstTextRow), m_layout.names[index], shortened(odd, 40)));
     }
 
     // The file's own reading, unless only the other fits this column.

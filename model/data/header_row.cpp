@@ -7,6 +7,7 @@
 
 #include <fmt/core.h>
 
+#include <cmath>
 #include <set>
 
 #include <utility>
@@ -87,15 +88,71 @@ bool sameCells(const CellGrid& grid, std::size_t a, std::size_t b)
     return true;
 }
 
+// A quoted value has no room for the space, so not every cell need have it; but every name must.
 bool spacesFollowSeparators(const CellGrid& grid, std::size_t first)
 {
+    std::size_t cells = 0;
+    std::size_t spaced = 0;
     for (std::size_t row = first; row < std::min(grid.rows(), first + sampleRows); ++row) {
         for (std::size_t column = 1; column < grid.width(row); ++column) {
-            if (!grid.cell(row, column).starts_with(' ') && (row == first || !grid.cell(row, column).empty()))
-                return false;
+            cells += row == first || !grid.cell(row, column).empty() ? 1 : 0;
+            spaced += grid.cell(row, column).starts_with(' ') ? 1 : 0;
+        }
+        if (row == first && spaced < cells)
+            return false;
+    }
+    return spaced * 4 >= cells * 3;
+}
+
+std::optional<double> amountIn(std::string_view text, char decimalMark)
+{
+    const std::optional<ValueView> number = readNumber(trimmed(text), decimalMark);
+    return number ? std::optional(number->number()) : std::nullopt;
+}
+
+// Units, or the lower half of a header: only words, one of them above a column of numbers.
+bool continuesHeader(const CellGrid& grid, std::size_t row)
+{
+    constexpr std::size_t fewestRowsBelow = 3;
+    if (row + fewestRowsBelow >= grid.rows() || shapeOf(grid, row).words != shapeOf(grid, row).filled)
+        return false;
+    for (std::size_t column = 0; column < grid.width(row); ++column) {
+        bool numbers = !isMissingMarker(grid.cell(row, column))
+                       && grid.cell(row, column).find_first_of("0123456789") == std::string_view::npos;
+        for (std::size_t below = row + 1; numbers && below < std::min(grid.rows(), row + sampleRows); ++below)
+            numbers = amountIn(grid.cell(below, column), '.') || amountIn(grid.cell(below, column), ',');
+        // A row of data with one word out of place would fill about as many cells as the others.
+        if (numbers
+            && (shapeOf(grid, row).filled < shapeOf(grid, row + 1).filled
+                || shapeOf(grid, row - 1).filled < shapeOf(grid, row).filled))
+            return true;
+    }
+    return false;
+}
+
+// It says so, and one of its cells is the sum of those above. Read as data, it would double every SUM.
+bool isTotalRow(const CellGrid& grid, const std::vector<std::size_t>& rows)
+{
+    const std::size_t last = rows.back();
+    const RowShape shape = shapeOf(grid, last);
+    bool labelled = false;
+    for (std::size_t column = 0; column < grid.width(last); ++column) {
+        const std::string label = asciiLower(trimmed(grid.cell(last, column)));
+        labelled =
+            labelled || label.starts_with("total") || label.starts_with("grand total") || label.starts_with("sum");
+    }
+    for (std::size_t column = 0; labelled && shape.words == 1 && rows.size() > 2 && column < grid.width(last);
+         ++column) {
+        for (const char mark : {'.', ','}) {
+            const std::optional<double> total = amountIn(grid.cell(last, column), mark);
+            double sum = 0;
+            for (std::size_t i = 0; total && i + 1 < rows.size(); ++i)
+                sum += amountIn(grid.cell(rows[i], column), mark).value_or(0);
+            if (total && *total != 0 && std::abs(sum - *total) <= 0.0051 + std::abs(sum) * 1e-9)
+                return true;
         }
     }
-    return true;
+    return false;
 }
 
 void nameColumns(const CellGrid& grid, std::optional<std::size_t> header, std::size_t width, GridLayout& layout)
@@ -131,6 +188,9 @@ GridLayout layoutOf(const CellGrid& grid, std::optional<std::size_t> headerLine,
     std::size_t first = headerLine ? 0 : firstTableRow(grid);
     while (headerLine && first + 1 < grid.rows() && grid.line(first) < *headerLine)
         ++first;
+    const bool twoRows = !headerLine && continuesHeader(grid, first + 1);
+    const bool lowerRowNames = twoRows && shapeOf(grid, first + 1).filled > shapeOf(grid, first).filled;
+    first += lowerRowNames ? 1 : 0;
     const bool hasHeader = headerLine ? *headerLine > 0 : shapeOf(grid, first).words > 0;
     const auto placeOf = [&](std::size_t row) { return fmt::format("{}:{}", path, grid.line(row)); };
 
@@ -145,7 +205,10 @@ GridLayout layoutOf(const CellGrid& grid, std::optional<std::size_t> headerLine,
     const std::size_t width = grid.width(first);
     bool shortRowNoticed = false;
     layout.rows.reserve(grid.rows());
-    for (std::size_t row = first + (hasHeader ? 1 : 0); row < grid.rows(); ++row) {
+    const bool skipsUnits = hasHeader && twoRows && !lowerRowNames;
+    if (skipsUnits)
+        layout.notices.push_back(placeOf(first + 1) + ": this row describes the columns, and is skipped.");
+    for (std::size_t row = first + (hasHeader ? 1 : 0) + (skipsUnits ? 1 : 0); row < grid.rows(); ++row) {
         if (hasHeader && width > 1 && sameCells(grid, row, first)) {
             if (layout.notices.size() < 5)
                 layout.notices.push_back(placeOf(row) + ": the header is repeated here, and skipped.");
@@ -162,6 +225,11 @@ GridLayout layoutOf(const CellGrid& grid, std::optional<std::size_t> headerLine,
             layout.notices.push_back(fmt::format("{}: this row has only {} of {} cells; the rest are NULL.",
                                                  placeOf(row), grid.width(row), width));
         layout.rows.push_back(row);
+    }
+    if (!layout.rows.empty() && isTotalRow(grid, layout.rows)) {
+        layout.notices.push_back(placeOf(layout.rows.back())
+                                 + ": this row is the total of those above, and is skipped.");
+        layout.rows.pop_back();
     }
     nameColumns(grid, hasHeader ? std::optional(first) : std::nullopt, width, layout);
     return layout;

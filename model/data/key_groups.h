@@ -29,6 +29,8 @@ public:
 
     /// The group with the key that this row has in other columns, or `noRow`.
     RowNumber find(const Columns& probe, std::size_t row) const;
+    /// The same for each row. Much quicker than one by one, since it fetches the slots ahead.
+    RowNumbers findAll(const Columns& probe, std::size_t rows, const Progress& progress) const;
     RowNumber find(const std::vector<ValueView>& key) const;
 
 private:
@@ -38,7 +40,8 @@ private:
     };
 
     template <typename KeyAt>
-    std::pair<std::size_t, std::uint32_t> locate(const KeyAt& keyAt) const;
+    std::size_t locate(const KeyAt& keyAt, std::uint32_t hash) const;
+    void prefetch(const std::vector<std::uint32_t>& hashes, std::size_t row) const;
     void grow();
 
     Columns m_keys;

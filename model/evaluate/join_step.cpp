@@ -24,20 +24,22 @@ public:
         append(leftTerms, terms.constant);
         m_leftPasses = evaluator.passes(run.left.rows, leftTerms);
         std::vector<char> rightPasses = evaluator.passes(run.right.rows, terms.rightOnly);
+        Columns leftKeys;
         Columns rightKeys;
         for (const JoinKey& key : terms.keys) {
-            m_leftKeys.push_back(comparable(evaluator, run, key, Side::Left));
+            leftKeys.push_back(comparable(evaluator, run, key, Side::Left));
             rightKeys.push_back(comparable(evaluator, run, key, Side::Right));
             for (std::size_t row = 0; !key.nullsMatch && row < rightPasses.size(); ++row)
                 rightPasses[row] = static_cast<char>(rightPasses[row] != 0 && !rightKeys.back()[row].isNull());
         }
         m_groups =
             std::make_unique<KeyGroups>(std::move(rightKeys), rightPasses.size(), evaluator.progress(), rightPasses);
+        m_groupOfLeft = m_groups->findAll(leftKeys, m_leftPasses.size(), evaluator.progress());
     }
 
     std::span<const RowNumber> partners(std::size_t leftRow) const
     {
-        return m_groups->members(m_leftPasses[leftRow] != 0 ? m_groups->find(m_leftKeys, leftRow) : noRow);
+        return m_groups->members(m_leftPasses[leftRow] != 0 ? m_groupOfLeft[leftRow] : noRow);
     }
 
 private:
@@ -51,7 +53,7 @@ private:
     }
 
     std::vector<char> m_leftPasses;
-    Columns m_leftKeys;
+    RowNumbers m_groupOfLeft;
     std::unique_ptr<KeyGroups> m_groups;
 };
 

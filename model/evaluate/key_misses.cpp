@@ -281,7 +281,7 @@ std::string exampleOf(const JoinRun& join, Side side, const MissGroup& group)
         std::vector<std::string> parts;
         for (const ColumnView& key : join.side(which).keys)
             parts.push_back(shownValue(key[row]));
-        return parts.size() == 1 ? parts[0] : "(" + joined(parts, ", ") + ")";
+        return joined(parts, " / ");
     };
     if (isNearMiss(group.cause))
         return keyOf(side, group.rows[0]) + " against " + keyOf(otherSide(side), group.nearest[0]);

@@ -112,9 +112,9 @@ Diagnostic findingFor(const FindingInput& input, JoinId id, Side repeated,
     std::erase_if(repeatedRows, [&own](RowNumber row) { return own.partners[row] < 2; });
 
     std::string message =
-        fmt::format("{} has up to {} for one row of {}, so the join repeats {}.",
-                    describe(query, join.input(otherSide(repeated))), counted(own.mostPartners, "row"),
-                    describe(query, join.input(repeated)), exampleRows(query, *own.rows, repeatedRows));
+        fmt::format("One row of {} matches up to {} of {}, so the join repeats {}.",
+                    describe(query, join.input(repeated)), counted(own.mostPartners, "row"),
+                    describe(query, join.input(otherSide(repeated))), exampleRows(query, *own.rows, repeatedRows));
     for (const Inflation* inflation : inflations)
         message +=
             fmt::format(" {} is {}; counting each row once, it is {}.", describe(query, inflation->aggregate, 60),

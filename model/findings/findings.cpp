@@ -26,10 +26,12 @@ std::string exampleRows(const BoundQuery& query, const RowSet& set, const RowNum
 {
     constexpr std::size_t mostNamed = 3;
     std::vector<std::string> labels;
-    for (std::size_t i = 0; i < std::min(rows.size(), mostNamed); ++i)
-        labels.push_back(rowLabel(query, set, rows[i]));
-    if (rows.size() > mostNamed)
-        labels.push_back(withThousands(std::ssize(rows) - static_cast<std::int64_t>(mostNamed)) + " more");
+    // Rows often share a label, and one is named only once.
+    std::size_t named = 0;
+    for (; named < std::min<std::size_t>(rows.size(), 50) && labels.size() < mostNamed; ++named)
+        appendOnce(labels, rowLabel(query, set, rows[named]));
+    if (rows.size() > named)
+        labels.push_back(withThousands(static_cast<std::int64_t>(rows.size() - named)) + " more");
     return listed(labels);
 }
 

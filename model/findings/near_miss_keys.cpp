@@ -30,7 +30,7 @@ KeySurvey survey(const JoinRun& run, std::size_t key)
                 continue;
             for (const char32_t c : invisibleCharacters(value.bytes))
                 appendOnce(found.invisible, c);
-            found.longest = std::max(found.longest, characterCount(trimmed(value.bytes)));
+            found.longest = std::max(found.longest, characterCount(value.bytes));
             found.allNumbers = found.allNumbers && value.bytes.size() <= 15 && parseNumber(value.bytes);
         }
     }

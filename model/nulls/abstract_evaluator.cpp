@@ -233,8 +233,13 @@ Outcomes AbstractEvaluator::operation(ExprId id, const Assumptions& assumed)
     case Op::And:
     case Op::Or: {
         Junction junction(node.op);
-        for (const ExprId part : expr.operands)
+        for (const ExprId part : expr.operands) {
             junction.add(evaluate(part, assumed));
+            // The rest of a long OR could only narrow it to TRUE, which seldom proves more.
+            constexpr std::size_t longList = 100;
+            if (node.op == Op::Or && expr.operands.size() > longList && junction.result().mayBeTrue())
+                return Outcomes::truth(true, true, true);
+        }
         return junction.result();
     }
     case Op::Not: return negation(operand(0));

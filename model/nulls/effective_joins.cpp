@@ -96,12 +96,31 @@ private:
             m_followed.clear();
             if (!vanishesAbove(id, std::move(assumed), proof))
                 continue;
+            dropDetours(proof);
             verdict.reductions.push_back({padded, std::move(proof)});
             const JoinKind remaining = padded == Side::Right ? JoinKind::Right : JoinKind::Left;
             verdict.effective = verdict.effective == JoinKind::Full ? remaining : JoinKind::Inner;
         }
         if (verdict.effective == JoinKind::Left || verdict.effective == JoinKind::Right)
             verdict.antiJoinTest = antiJoinTest(join, verdict.effective == JoinKind::Left ? Side::Right : Side::Left);
+    }
+
+    // That a row is padded further is worth telling only if a later step reads what was padded.
+    void dropDetours(Proof& proof) const
+    {
+        for (auto step = proof.end(); step != proof.begin();) {
+            if ((--step)->kind != Kind::PadsFurther)
+                continue;
+            const auto readsPadding = [&](const ProofStep& later) {
+                const auto isPadding = [&](RelationId id) {
+                    return sideOf(m_query, m_query[step->join], id) == step->padded;
+                };
+                return !later.term || later.kind == Kind::FormGroups || later.kind == Kind::Ignored
+                       || std::ranges::any_of(relationsIn(m_query, *later.term), isPadding);
+            };
+            if (std::none_of(step + 1, proof.end(), readsPadding))
+                step = proof.erase(step);
+        }
     }
 
     std::optional<ExprId> antiJoinTest(const Join& join, Side padded)
@@ -161,6 +180,7 @@ private:
             if (std::optional<ProofStep> step = findsNoPartner(*parent, side, assumed)) {
                 if (preserves(kind, side))
                     step->kind = Kind::PadsFurther;
+                step->padded = otherSide(side);
                 proof.push_back(std::move(*step));
                 if (!preserves(kind, side))
                     return true;

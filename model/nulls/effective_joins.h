@@ -24,6 +24,7 @@ struct ProofStep {
     RelationId relation{};
     BlockId block{};
     StageKind filter = StageKind::Where;
+    Side padded{};  // The input of `join` in which they find no partner.
 
     bool isConclusion() const { return kind >= Kind::FailsFilter; }
 };

@@ -13,6 +13,7 @@ namespace joinlens {
 void QueryBinder::Names::add(Names other)
 {
     append(relations, other.relations);
+    found.clear();
     joinAliases.merge(other.joinAliases);
     std::move(other.entries.begin(), other.entries.end(), std::back_inserter(entries));
 }

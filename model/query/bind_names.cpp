@@ -17,23 +17,21 @@ std::string didYouMean(const std::optional<std::string>& name)
 
 }  // namespace
 
-bool QueryBinder::sameName(std::string_view a, std::string_view b) const
-{
-    return m_query.dialect == Dialect::Ksqldb ? a == b : equalsIgnoringCase(a, b);
-}
-
 ExprId QueryBinder::column(const syntax::Path& path, SourceRange range, Scope& scope)
 {
     return path.size() == 1 ? bareColumn(path[0], range, scope) : qualifiedColumn(path, range, scope);
 }
 
-std::optional<RelationId> QueryBinder::findRelation(const syntax::Path& qualifier, Scope& scope)
+std::optional<RelationId> QueryBinder::findRelation(std::span<const syntax::Name> qualifier, Scope& scope)
 {
     const syntax::Name& name = qualifier.back();
-    const std::string database = databaseOf(qualifier);
+    const std::string_view database = qualifier.size() > 1 ? qualifier[qualifier.size() - 2].text : std::string_view();
     for (const Scope* level = &scope; level; level = level->outer) {
         if (!level->names)
             continue;
+        if (const auto known = level->names->found.find(name.text);
+            database.empty() && known != level->names->found.end())
+            return known->second;
         std::optional<RelationId> found;
         for (const RelationId id : level->names->relations) {
             const Relation& relation = m_query[id];
@@ -48,6 +46,8 @@ std::optional<RelationId> QueryBinder::findRelation(const syntax::Path& qualifie
             }
             found = id;
         }
+        if (found && database.empty())
+            level->names->found.emplace(name.text, *found);
         if (found)
             return found;
     }
@@ -73,7 +73,7 @@ std::optional<RelationId> QueryBinder::findRelation(const syntax::Path& qualifie
 ExprId QueryBinder::qualifiedColumn(const syntax::Path& path, SourceRange range, Scope& scope)
 {
     const syntax::Name& name = path.back();
-    const syntax::Path qualifier(path.begin(), path.end() - 1);
+    const std::span qualifier(path.begin(), path.end() - 1);
     for (Scope* level = &scope; level; level = level->outer) {
         if (level->names && !level->names->joinAliases.empty()) {
             const auto bracket = level->names->joinAliases.find(nameKey(qualifier.back().text, m_query.dialect));

@@ -16,6 +16,9 @@ QueryBinder::QueryBinder(BindContext& context, const syntax::Script& syntax, con
 
 void QueryBinder::bindRoot(syntax::QueryId id)
 {
+    // A guess from the text's length, to spare a long query's expressions being moved as their list grows.
+    m_query.expressions.reserve(
+        std::min<std::size_t>(m_syntax->queries[id].range.size() / 4, m_syntax->expressions.size() * 9 / 8));
     m_query.root = query(id, nullptr);
 }
 

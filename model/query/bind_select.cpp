@@ -20,7 +20,7 @@ std::optional<ExprId> firstAggregateOrWindow(const BoundQuery& query, ExprId id)
         const auto* call = query[part].as<Call>();
         if (call && (call->isAggregate() || call->isWindow()))
             found = part;
-        return !found;
+        return !found && query[part].hasCall;
     });
     return found;
 }

@@ -25,14 +25,27 @@ std::string nodeSignature(const Expr& expr)
     return expr.as<Opaque>() ? std::to_string(expr.range.begin) : std::string();
 }
 
+// The same for equal signatures, without building one for the commonest nodes.
+std::uint64_t nodeHash(const Expr& expr)
+{
+    if (const auto* literal = expr.as<Literal>())
+        return hashValue(literal->value.view());
+    if (const auto* operation = expr.as<Operation>())
+        return static_cast<std::uint64_t>(operation->op);
+    if (const auto* column = expr.as<ColumnRef>())
+        return mixHash(indexOf(column->relation), column->column);
+    return std::hash<std::string>()(nodeSignature(expr));
+}
+
 }  // namespace
 
-ExprId BoundQuery::add(Expr expr)
+ExprId BoundQuery::add(Expr&& expr)
 {
     const auto* call = expr.as<Call>();
     expr.unpredictable =
         expr.as<Opaque>() || (call && (!call->function || call->function->nulls == NullRule::Volatile));
-    expr.shapeHash = mixHash(expr.node.index(), std::hash<std::string>()(nodeSignature(expr)));
+    expr.shapeHash = mixHash(expr.node.index(), nodeHash(expr));
+    expr.hasCall = call != nullptr;
     if (const auto* column = expr.as<ColumnRef>())
         expr.relationMask = maskOf(column->relation);
     if (const auto* subquery = expr.as<Subquery>()) {
@@ -44,6 +57,7 @@ ExprId BoundQuery::add(Expr expr)
         const Expr& operand = expressions[id];
         expr.hasSubquery = expr.hasSubquery || operand.hasSubquery;
         expr.unpredictable = expr.unpredictable || operand.unpredictable;
+        expr.hasCall = expr.hasCall || operand.hasCall;
         expr.relationMask |= operand.relationMask;
         expr.shapeHash = mixHash(expr.shapeHash, operand.shapeHash);
     }

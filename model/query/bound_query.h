@@ -95,6 +95,7 @@ struct Expr {
 
     // Set by BoundQuery::add.
     bool hasSubquery = false;
+    bool hasCall = false;
     bool unpredictable = false;      // Something in it is opaque, volatile or unknown.
     std::uint64_t relationMask = 0;  // `maskOf` each relation that it reads.
     std::uint64_t shapeHash = 0;
@@ -259,7 +260,7 @@ struct BoundQuery {
     const Block& operator[](BlockId id) const { return blocks[id]; }
     const RelationColumn& operator[](ColumnRef ref) const { return relations[ref.relation].columns[ref.column]; }
 
-    ExprId add(Expr expr);
+    ExprId add(Expr&& expr);
     /// Also makes the join the parent of its inputs.
     JoinId add(Join join);
     /// Whether two expressions are the same apart from their spelling.

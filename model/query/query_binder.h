@@ -1,8 +1,10 @@
 #pragma once
 
 #include "model/query/bound_script.h"
+#include "model/sql/text.h"
 
 #include <set>
+#include <span>
 
 namespace joinlens {
 
@@ -42,6 +44,7 @@ private:
         std::vector<Entry> entries;
         std::unordered_map<std::string, std::vector<std::size_t>> index;  // Covers the first `indexed` entries.
         std::size_t indexed = 0;
+        std::unordered_map<std::string, RelationId> found;          // By a qualifier as it was written.
         std::map<std::string, std::shared_ptr<Names>> joinAliases;  // `(a JOIN b) AS x`
 
         void add(Names other);
@@ -104,7 +107,7 @@ private:
     ExprId column(const syntax::Path& path, SourceRange range, Scope& scope);
     ExprId qualifiedColumn(const syntax::Path& path, SourceRange range, Scope& scope);
     ExprId bareColumn(const syntax::Name& name, SourceRange range, Scope& scope);
-    std::optional<RelationId> findRelation(const syntax::Path& qualifier, Scope& scope);
+    std::optional<RelationId> findRelation(std::span<const syntax::Name> qualifier, Scope& scope);
     std::vector<std::size_t> findEntries(Names& names, const std::string& name) const;
     std::optional<ExprId> findOutput(const Block& block, const std::string& name) const;
     bool mayHaveMoreColumns(RelationId id) const;
@@ -113,7 +116,10 @@ private:
     ExprId reference(const Entry& entry, SourceRange range, bool implied);
     void noteOuterColumn(ColumnRef column);
     ExprId unknownColumn(const syntax::Name& name, const std::vector<RelationId>& searched);
-    bool sameName(std::string_view a, std::string_view b) const;
+    bool sameName(std::string_view a, std::string_view b) const
+    {
+        return m_query.dialect == Dialect::Ksqldb ? a == b : equalsIgnoringCase(a, b);
+    }
 
     // bind_expressions.cpp
     ExprId expression(syntax::ExprId id, Scope& scope);

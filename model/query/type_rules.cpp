@@ -6,6 +6,11 @@ namespace joinlens {
 
 namespace {
 
+bool comparesAllOperands(Op op)
+{
+    return isComparison(op) || op == Op::NotDistinct || op == Op::Between || op == Op::InList;
+}
+
 Type arithmeticType(Op op, Type a, Type b, Dialect dialect)
 {
     if (op == Op::Add && dialect == Dialect::Ksqldb && (a == Type::Text || b == Type::Text))
@@ -116,7 +121,7 @@ Coercion coercionFor(const Expr& expr)
 
 std::vector<ExprId> comparedOperands(Op op, const std::vector<ExprId>& operands)
 {
-    if (isComparison(op) || op == Op::NotDistinct || op == Op::Between || op == Op::InList)
+    if (comparesAllOperands(op))
         return operands;
     if (op != Op::SimpleCase)
         return {};
@@ -129,7 +134,10 @@ std::vector<ExprId> comparedOperands(Op op, const std::vector<ExprId>& operands)
 ExprId addOperation(BoundQuery& query, Operation operation, std::vector<ExprId> operands, SourceRange range,
                     bool implied)
 {
-    operation.coercion = coercionFor(query, comparedOperands(operation.op, operands));
+    if (comparesAllOperands(operation.op))
+        operation.coercion = coercionFor(query, operands);
+    else
+        operation.coercion = coercionFor(query, comparedOperands(operation.op, operands));
     const Type type = operationType(query, operation, operands);
     const Collation collation = operation.op == Op::Collate ? collationNamed(operation.detail) : Collation::Binary;
     return query.add({std::move(operation), std::move(operands), range, type, collation, implied});

@@ -76,7 +76,8 @@ std::string previewOf(const QueryReport& before, const QueryReport& after)
 void vetFixes(Report& report, const Request& request, const Inputs& inputs, Engine& engine)
 {
     for (QueryReport& query : report.queries) {
-        std::size_t vetted = 0;
+        // The window offers only the fixes of the query at the cursor.
+        std::size_t vetted = report.focus && &query != &report.queries[*report.focus] ? mostVetted : 0;
         const QueryReport before = query;
         for (Diagnostic& diagnostic : query.diagnostics) {
             // Mending one error may well bring the next to light.

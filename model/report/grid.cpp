@@ -280,6 +280,14 @@ std::string stepName(const BoundQuery& query, Step step)
     return std::string(stageKeyword(stage.kind)) + (stage.isFilter() ? " " + describe(query, stage.terms, 60) : "");
 }
 
+std::string flowName(const BoundQuery& query, const Flow& flow)
+{
+    const auto* join = std::get_if<JoinId>(&flow.to);
+    if (join && stepOf(query[*join].right) == flow.from)
+        return joinTitle(query[*join]) + " with " + describe(query, query[*join].left);
+    return stepName(query, flow.to);
+}
+
 SourceRange rangeOf(const BoundQuery& query, Step step)
 {
     return std::visit(

@@ -80,6 +80,8 @@ RowNumbers arrangedRows(const Grid& grid, std::optional<std::size_t> sortColumn,
 
 /// "LEFT JOIN orders", "WHERE o.total > 0"
 std::string stepName(const BoundQuery& query, Step step);
+/// The same, but a join is named by the side that the rows meet.
+std::string flowName(const BoundQuery& query, const Flow& flow);
 SourceRange rangeOf(const BoundQuery& query, Step step);
 
 }  // namespace joinlens

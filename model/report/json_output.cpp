@@ -181,7 +181,7 @@ private:
         m_json.key("padded").value(amountValue(total.padded).view());
         list("steps", total.steps, [&](const TotalStep& step) {
             place(rangeOf(query, step.flow.to));
-            m_json.key("step").text(stepName(query, step.flow.to));
+            m_json.key("step").text(flowName(query, step.flow));
             m_json.key("dropped").value(amountValue(step.dropped).view());
             m_json.key("repeated").value(amountValue(step.repeated).view());
         });

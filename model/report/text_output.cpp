@@ -95,7 +95,7 @@ std::string totalsText(const QueryReport& query)
         text += fmt::format("\n{} starts at {} in {}\n", describe(query.query(), total.aggregate),
                             amountText(total.start), describe(query.query(), Source(total.table)));
         for (const TotalStep& step : total.steps)
-            text += fmt::format("  {}: {} dropped, {} repeated\n", stepName(query.query(), step.flow.to),
+            text += fmt::format("  {}: {} dropped, {} repeated\n", flowName(query.query(), step.flow),
                                 amountText(step.dropped), amountText(step.repeated));
         if (total.padded != 0)
             text += fmt::format("  padded rows add {}\n", amountText(total.padded));

@@ -162,7 +162,7 @@ private:
         const Join& join = m_query[id];
         const Side side = stepOf(join.left) == flow.from ? Side::Left : Side::Right;
         const JoinSide& own = m_evidence.join(id)->side(side);
-        const std::string title = stepName(m_query, id);
+        const std::string title = flowName(m_query, flow);
         const auto unmatched = std::ranges::find_if(rows, [&own](RowNumber row) { return own.partners[row] == 0; });
         if (unmatched == rows.end()) {
             m_lines.push_back({Kind::Kept,

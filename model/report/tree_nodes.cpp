@@ -57,13 +57,17 @@ void addCounts(TreeNode& node, JoinId id, const Join& join, const JoinRun& run)
     }
 }
 
-// A row can be padded by several joins, so this counts those of the join that has the most.
-std::size_t paddedRowsDroppedBy(const QueryReport& report, Step step)
+// Of the last join that this stage makes act as another type. Those before it pad some of the same rows.
+std::size_t paddedRowsDroppedBy(const QueryReport& report, StageId id, const Stage& stage)
 {
-    std::size_t most = 0;
-    for (const auto& entry : report.evidence->fates)
-        most = std::max(most, entry.second.paddedDroppedBy(step));
-    return most;
+    std::size_t dropped = 0;
+    for (const auto& [join, fates] : report.evidence->fates) {
+        for (const Reduction& reduction : report.verdicts[join].reductions) {
+            if (const std::optional<ExprId> term = reduction.conclusion().term; term && contains(stage.terms, *term))
+                dropped = fates.paddedDroppedBy(id);
+        }
+    }
+    return dropped;
 }
 
 }  // namespace
@@ -199,11 +203,11 @@ TreeNode stageNode(const QueryReport& report, StageId id, const Stage& stage)
         return node;
     const StageRun& run = report.evidence->run.blocks[id.block].stages[id.index];
     const std::size_t dropped = run.input->size() - run.output->size();
-    const std::size_t padded = paddedRowsDroppedBy(report, id);
+    const std::size_t padded = paddedRowsDroppedBy(report, id, stage);
     std::string text =
         dropped == 0 ? "drops no row" : "drops " + counted(dropped, padded == dropped ? "padded row" : "row");
     if (padded > 0 && padded < dropped)
-        text += fmt::format(", at least {} of them padded", number(padded));
+        text += fmt::format(", among them {}", counted(padded, "padded row"));
     node.details.push_back({{text, RowChoice{id, Part::Dropped}}});
     return node;
 }

@@ -2,6 +2,8 @@
 
 #include "model/sql/lexer.h"
 
+#include <array>
+
 namespace joinlens {
 
 std::string_view dialectName(Dialect dialect)
@@ -25,6 +27,11 @@ std::optional<Dialect> dialectNamed(std::string_view name)
 
 Dialect detectDialect(std::string_view script)
 {
+    // Most scripts have none of these words, and searching is much quicker than reading tokens.
+    const std::string upper = asciiUpper(script);
+    const auto occurs = [&upper](std::string_view word) { return upper.find(word) != std::string::npos; };
+    if (std::ranges::none_of(std::array{"STREAM", "EMIT", "WITHIN", "KAFKA_TOPIC", "{"}, occurs))
+        return Dialect::Standard;
     Lexer lexer(script, Dialect::Standard);
     Token earlier;
     Token previous;

@@ -74,11 +74,12 @@ private:
     std::optional<ExprId> continued(ExprId left, Precedence weakest);
     ExprId chain(Op op, ExprId first);
     ExprId comparison(Op op, ExprId left);
+    ExprId arrayComparison(Op op, ExprId left);
     ExprId isTest(ExprId left);
     ExprId patternTest(ExprId left);
     ExprId prefixed();
     ExprId postfixed(ExprId operand);
-    ExprId add(Expr expr);
+    ExprId add(Expr&& expr);
     ExprId operation(Op op, std::vector<ExprId> operands, int begin, std::string detail = {});
     ExprId negated(ExprId operand);
     ExprId subquery(Subquery node, std::vector<ExprId> operands, int begin);

@@ -20,7 +20,8 @@ public:
     IdVector() = default;
     explicit IdVector(std::size_t size) : m_items(size) {}
 
-    Id add(T item)
+    void reserve(std::size_t count) { m_items.reserve(count); }
+    Id add(T&& item)
     {
         m_items.push_back(std::move(item));
         return static_cast<Id>(m_items.size() - 1);

@@ -1,6 +1,6 @@
 #include "model/sql/lexer.h"
 
-#include <unordered_set>
+#include <array>
 
 namespace joinlens {
 
@@ -20,9 +20,15 @@ const std::vector<std::string_view>& reservedWords()
 
 bool isReserved(std::string_view word)
 {
-    static const std::unordered_set<std::string_view> words(reservedWords().begin(), reservedWords().end());
-    constexpr std::size_t longest = 9;
-    return word.size() > 1 && word.size() <= longest && words.contains(asciiUpper(word));
+    // The few that share a word's first letter are quicker to compare than the word is to hash.
+    static const std::array<std::vector<std::string_view>, 256> byInitial = [] {
+        std::array<std::vector<std::string_view>, 256> lists;
+        for (const std::string_view reserved : reservedWords())
+            lists.at(reserved[0]).push_back(reserved);
+        return lists;
+    }();
+    return std::ranges::any_of(byInitial[static_cast<unsigned char>(asciiUpper(word[0]))],
+                               [word](std::string_view reserved) { return equalsIgnoringCase(word, reserved); });
 }
 
 bool startsWord(char c)
@@ -62,7 +68,8 @@ std::size_t Lexer::spaceLength(std::size_t offset) const
 
 void Lexer::skipWord()
 {
-    while (continuesWord(at(m_offset)) && spaceLength(m_offset) == 0)
+    while (continuesWord(at(m_offset))
+           && (static_cast<unsigned char>(at(m_offset)) < 0x80 || spaceLength(m_offset) == 0))
         ++m_offset;
 }
 
@@ -102,7 +109,7 @@ TokenKind Lexer::scan()
     }
     if (isDigit(first) || (first == '.' && isDigit(second) && !continuesWord(before)))
         return scanNumber();
-    if (first == '-' && second == '-') {
+    if (first == second && (first == '-' || (first == '/' && m_dialect == Dialect::Kylin))) {
         m_offset = std::min(m_script.find_first_of("\r\n", m_offset), m_script.size());
         return TokenKind::Comment;
     }

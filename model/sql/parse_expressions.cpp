@@ -4,7 +4,7 @@
 
 namespace joinlens::syntax {
 
-ExprId Grammar::add(Expr expr)
+ExprId Grammar::add(Expr&& expr)
 {
     for (const ExprId operand : expr.operands)
         expr.height = std::max(expr.height, m_script.expressions[operand].height + 1);
@@ -91,8 +91,9 @@ std::optional<ExprId> Grammar::continued(ExprId left, Precedence weakest)
     }};
     if (atAny({",", ")"}))
         return std::nullopt;
+    const Token& next = peek();
     for (const Infix& infix : infixes) {
-        if (!at(infix.symbol))
+        if (!next.is(infix.symbol))
             continue;
         if (infix.precedence <= weakest)
             return std::nullopt;
@@ -126,8 +127,27 @@ ExprId Grammar::comparison(Op op, ExprId left)
         const SubqueryKind kind = advance().is("ALL") ? SubqueryKind::All : SubqueryKind::Any;
         return subquery({kind, bracketedQuery(), op}, {left}, beginOf(left));
     }
+    if (atAny({"ANY", "SOME", "ALL"}) && at("(", 1))
+        return arrayComparison(op, left);
     const ExprId right = expression(Precedence::Comparison);
     return operation(op, {left, right}, beginOf(left));
+}
+
+// `= ANY (ARRAY[...])` is IN. Any other array may be empty, and then even NULL gives TRUE or FALSE.
+ExprId Grammar::arrayComparison(Op op, ExprId left)
+{
+    const Token& quantifier = advance();
+    const ExprId array = bracketed();
+    const auto* call = std::get_if<Call>(&m_script.expressions[array].node);
+    std::vector<ExprId> operands{left};
+    if (call && call->name.text == "ARRAY" && !m_script.expressions[array].operands.empty()
+        && op == (quantifier.is("ALL") ? Op::NotEqual : Op::Equal)) {
+        append(operands, m_script.expressions[array].operands);
+        const ExprId test = operation(Op::InList, std::move(operands), beginOf(left));
+        return op == Op::Equal ? test : negated(test);
+    }
+    const Name name{std::string(infixSymbol(op)) + " " + asciiUpper(quantifier.text), quantifier.range};
+    return add(Expr{Call{name}, {left, array}, rangeFrom(beginOf(left))});
 }
 
 ExprId Grammar::isTest(ExprId left)

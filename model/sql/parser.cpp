@@ -31,6 +31,8 @@ constexpr std::string_view tooDeep = "nesting-too-deep";
 Grammar::Grammar(std::string_view text, Dialect dialect, int offset) : TokenCursor(text, dialect, offset), m_text(text)
 {
     m_script.dialect = dialect;
+    // Moving them as the list grows would take longer than reading them.
+    m_script.expressions.reserve(tokenCount() * 2 / 3);
 }
 
 Script Grammar::parse() &&

@@ -10,7 +10,7 @@ TokenCursor::TokenCursor(std::string_view text, Dialect dialect, int offset) : m
 {
     Lexer lexer(text, dialect, offset);
     std::vector<std::size_t> open;
-    m_tokens.reserve((text.size() - offset) / 4 + 1);
+    m_tokens.reserve((text.size() - offset) / 2 + 1);
     do {
         const Token& token = m_tokens.emplace_back(lexer.next());
         m_closing.push_back(0);
@@ -23,24 +23,14 @@ TokenCursor::TokenCursor(std::string_view text, Dialect dialect, int offset) : m
             open.clear();
         }
     } while (m_tokens.back().kind != TokenKind::End);
-}
-
-const Token& TokenCursor::peek(std::size_t ahead) const
-{
-    return m_tokens[std::min(m_position + ahead, m_tokens.size() - 1)];
+    m_last = m_tokens.size() - 1;
 }
 
 const Token& TokenCursor::advance()
 {
     const Token& token = peek();
-    m_position = std::min(m_position + 1, m_tokens.size() - 1);
+    m_position = std::min(m_position + 1, m_last);
     return token;
-}
-
-bool TokenCursor::atAny(std::initializer_list<std::string_view> words, std::size_t ahead) const
-{
-    const Token& token = peek(ahead);
-    return std::any_of(words.begin(), words.end(), [&token](std::string_view word) { return token.is(word); });
 }
 
 bool TokenCursor::atName(std::size_t ahead) const
@@ -62,13 +52,6 @@ bool TokenCursor::atQuery(std::size_t ahead) const
             return false;
     }
     return atAny({"SELECT", "WITH", "VALUES"}, ahead);
-}
-
-bool TokenCursor::accept(std::string_view word)
-{
-    const bool found = at(word);
-    m_position += found ? 1 : 0;
-    return found;
 }
 
 bool TokenCursor::acceptAll(std::initializer_list<std::string_view> words)
@@ -101,9 +84,10 @@ syntax::Name TokenCursor::expectName(std::string_view what, bool evenReserved)
         fail(what);
     const Token& token = advance();
     const bool quoted = token.kind == TokenKind::QuotedName;
-    const std::string text = quoted ? unquote(token) : std::string(token.text);
-    const bool folds = m_dialect == Dialect::Kylin || (m_dialect == Dialect::Ksqldb && !quoted);
-    return {folds ? asciiUpper(text) : text, token.range};
+    syntax::Name name{quoted ? unquote(token) : std::string(token.text), token.range};
+    if (m_dialect == Dialect::Kylin || (m_dialect == Dialect::Ksqldb && !quoted))
+        name.text = asciiUpper(name.text);
+    return name;
 }
 
 syntax::Path TokenCursor::expectPath(std::string_view what)

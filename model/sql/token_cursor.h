@@ -12,16 +12,26 @@ class TokenCursor {
 public:
     TokenCursor(std::string_view text, Dialect dialect, int offset);
 
-    const Token& peek(std::size_t ahead = 0) const;
+    std::size_t tokenCount() const { return m_tokens.size(); }
+    const Token& peek(std::size_t ahead = 0) const { return m_tokens[std::min(m_position + ahead, m_last)]; }
     const Token& advance();
     bool at(std::string_view word, std::size_t ahead = 0) const { return peek(ahead).is(word); }
-    bool atAny(std::initializer_list<std::string_view> words, std::size_t ahead = 0) const;
+    bool atAny(std::initializer_list<std::string_view> words, std::size_t ahead = 0) const
+    {
+        const Token& token = peek(ahead);
+        return std::any_of(words.begin(), words.end(), [&token](std::string_view word) { return token.is(word); });
+    }
     bool atStatementEnd() const { return peek().kind == TokenKind::End || at(";"); }
     bool atName(std::size_t ahead = 0) const;
     /// Whether a query starts here, perhaps in brackets of its own.
     bool atQuery(std::size_t ahead = 0) const;
 
-    bool accept(std::string_view word);
+    bool accept(std::string_view word)
+    {
+        const bool found = at(word);
+        m_position += found ? 1 : 0;
+        return found;
+    }
     /// Takes all of the words, or none.
     bool acceptAll(std::initializer_list<std::string_view> words);
     bool acceptAny(std::initializer_list<std::string_view> words);
@@ -47,6 +57,7 @@ private:
     std::vector<Token> m_tokens;
     std::vector<int> m_closing;  // For each opening bracket, the index of its partner; 0 if it has none.
     std::size_t m_position = 0;
+    std::size_t m_last = 0;  // The index of the End token.
 };
 
 }  // namespace joinlens

@@ -77,6 +77,10 @@ private slots:
         QTest::newRow("padded title") << "Sales,,,\n,,,\n" + with({});
         QTest::newRow("empty rows and columns") << with({{"\n12", "\n\n,,,\n12"}, {"\n", ",\n"}});
         QTest::newRow("repeated header") << with({{"\n12", "\ncode,town,amount,day\n12"}});
+        QTest::newRow("total row") << with({}) + "Total,,1217.5,\n";
+        QTest::newRow("units row") << with({{"day\n", "day\n,,EUR,\n"}});
+        QTest::newRow("two header rows") << "Place,,Sale,\n" + with({});
+        QTest::newRow("minus last") << with({{"-20", "20.00-"}});
         QTest::newRow("missing marker") << with({{"3,\n", "3,N/A\n"}});
     }
 
@@ -92,6 +96,11 @@ private slots:
         QCOMPARE(imported("id,long,name\n9007199254740993,123456789012345678901,\" a,\n\"\"b \"\n"),
                  "id,long,name (9007199254740993, '123456789012345678901', ' a,\n\"b ')");
         QCOMPARE(imported("k,k,,v\n1 ,2,x,12E3\n"), "k,k_2,column3,v ('1 ', 2, 'x', '12E3')");
+        QCOMPARE(imported("k,n\na,1\nb,2\ntotal,9\n"), "k,n ('a', 1) ('b', 2) ('total', 9)");
+        QCOMPARE(imported("k,n\na,none yet\nb,1\nc,2\nd,3\n"),
+                 "k,n ('a', 'none yet') ('b', '1') ('c', '2') ('d', '3')");
+        QVERIFY(qstr(importText("n\n1\n2\nabout 3\n", {}, "t", Progress()).notices.at(0))
+                    .startsWith("t:4: the column n is read as text"));
         QCOMPARE(imported("1,2\n3,4\n"), "column1,column2 (1, 2) (3, 4)");
         QCOMPARE(imported("price\n1,5\n2,25\n"), "price (1.5) (2.25)");
     }

@@ -28,8 +28,8 @@ class Annealer {
 public:
     Annealer(int nodeCount, std::vector<std::pair<int, int>> edges) : m_edges(std::move(edges)), m_places(nodeCount)
     {
-        m_columns = static_cast<int>(std::ceil(std::sqrt(nodeCount * 1.25)));
-        m_occupant.assign(static_cast<std::size_t>(m_columns) * (m_columns + 1), -1);
+        m_columns = static_cast<int>(std::ceil(std::sqrt(nodeCount * 0.9)));
+        m_occupant.assign(static_cast<std::size_t>(m_columns) * (m_columns + 2), -1);
         m_cell.resize(nodeCount);
         std::iota(m_cell.begin(), m_cell.end(), 0);
         for (int node = 0; node < nodeCount; ++node)
@@ -75,7 +75,7 @@ private:
     double cost(int node) const
     {
         constexpr double crossing = 3;
-        constexpr double hidden = 14;
+        constexpr double hidden = 9;
         if (node < 0)
             return 0;
         double total = m_places[node].manhattanLength() * (node == 0 ? 0.15 : 0.03);

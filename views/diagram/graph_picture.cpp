@@ -30,13 +30,15 @@ public:
 
     Picture paint() &&
     {
+        for (const auto& bundle : m_bundles)
+            m_bends[bundle.first] = bendOf(bundle.first);
         for (const auto& [pair, edges] : m_bundles)
             drawEdges(pair, edges);
         for (std::size_t i = 0; i < m_graph.nodes.size(); ++i)
             drawNode(m_graph.nodes[i], m_taken[i]);
         for (const auto& [pair, edges] : m_bundles)
             drawLabel(pair, edges);
-        QRectF bounds;
+        QRectF bounds = m_extent;
         for (const QRectF& rect : m_taken)
             bounds |= rect;
         Picture framed;
@@ -47,6 +49,39 @@ public:
 
 private:
     QLineF lineOf(Pair pair) const { return {m_taken[pair.first].center(), m_taken[pair.second].center()}; }
+
+    static QPointF pointOn(const QLineF& line, QPointF bend, double at)
+    {
+        return line.pointAt(at) + bend * 4 * at * (1 - at);
+    }
+
+    // How far the edge's middle is pushed aside. Straight behind another table, it would seem to end there.
+    QPointF bendOf(Pair pair) const
+    {
+        const QLineF line = lineOf(pair);
+        const QLineF normal = line.normalVector().unitVector();
+        QPointF best;
+        int fewest = INT_MAX;
+        for (const double distance : {0, 24, -24, 44, -44, 64, -64, 100, -100, 130, -130}) {
+            const QPointF bend(normal.dx() * distance, normal.dy() * distance);
+            int hidden = 0;
+            for (int sample = 1; sample < 40; ++sample) {
+                for (int node = 0; node < std::ssize(m_graph.nodes); ++node)
+                    hidden +=
+                        node != pair.first && node != pair.second
+                                && m_taken[node].adjusted(-6, -6, 6, 6).contains(pointOn(line, bend, sample / 40.0))
+                            ? 1
+                            : 0;
+            }
+            if (hidden < fewest) {
+                fewest = hidden;
+                best = bend;
+            }
+            if (hidden == 0)
+                break;
+        }
+        return best;
+    }
 
     void drawArrow(const QLineF& line, QColor color)
     {
@@ -70,11 +105,15 @@ private:
                                  * std::min(6.0, 30.0 / static_cast<double>(edges.size()));
             const QLineF line = lineOf({edge.from, edge.to}).translated(normal.dx() * shift, normal.dy() * shift);
             const QColor color = isOuter(edge.kind) ? theme::accent : theme::faint;
-            m_picture.line(line.p1(), line.p2(), {color, 1.6, isOuter(edge.kind)});
+            const QPointF control = line.center() + 2 * m_bends[pair];
+            QPainterPath curve(line.p1());
+            curve.quadTo(control, line.p2());
+            m_picture.path(curve, {}, {color, 1.6, isOuter(edge.kind)});
+            m_extent |= curve.boundingRect();
             if (isOuter(edge.kind))
-                drawArrow(line, color);
+                drawArrow({pointOn(line, m_bends[pair], 0.8), line.p2()}, color);
             if (edge.kind == JoinKind::Full)
-                drawArrow({line.p2(), line.p1()}, color);
+                drawArrow({pointOn(line, m_bends[pair], 0.2), line.p1()}, color);
         }
     }
 
@@ -92,13 +131,13 @@ private:
     }
 
     // The place along the edge, from its middle outwards, where the label covers least.
-    QRectF placeLabel(const QLineF& line, QSizeF size) const
+    QRectF placeLabel(const QLineF& line, QPointF bend, QSizeF size) const
     {
         QRectF best;
         double least = 1e9;
         for (const double at : {0.5, 0.42, 0.58, 0.34, 0.66, 0.27, 0.73, 0.2, 0.8}) {
             QRectF rect({}, size);
-            rect.moveCenter(line.pointAt(at));
+            rect.moveCenter(pointOn(line, bend, at));
             double covered = 0;
             for (const QRectF& other : m_taken) {
                 const QRectF common = rect & other.adjusted(-2, -2, 2, 2);
@@ -134,8 +173,8 @@ private:
         double width = 0;
         for (const QString& text : std::as_const(lines))
             width = std::max(width, textWidth(text, TextStyle::Small));
-        const QRectF rect =
-            m_taken.emplace_back(placeLabel(line, {width + 8, lineHeight * static_cast<double>(lines.size()) + 4}));
+        const QRectF rect = m_taken.emplace_back(
+            placeLabel(line, m_bends[pair], {width + 8, lineHeight * static_cast<double>(lines.size()) + 4}));
         m_picture.box(rect, 4, theme::canvas);
         for (qsizetype i = 0; i < lines.size(); ++i) {
             const QPointF centre(rect.center().x(), rect.top() + 2 + lineHeight * (static_cast<double>(i) + 0.5));
@@ -152,6 +191,8 @@ private:
 
     const TableGraph& m_graph;
     std::map<Pair, std::vector<const GraphEdge*>> m_bundles;
+    std::map<Pair, QPointF> m_bends;
+    QRectF m_extent;             // Of the edges.
     std::deque<QRectF> m_taken;  // The nodes, then the labels.
     Picture m_picture;
 };

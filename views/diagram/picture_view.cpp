@@ -10,7 +10,7 @@
 namespace joinlens {
 
 namespace {
-constexpr double smallestReadable = 0.72;
+constexpr double smallestReadable = 0.68;
 }
 
 PictureView::PictureView(QWidget* parent) : QWidget(parent)

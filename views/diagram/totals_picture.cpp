@@ -35,7 +35,7 @@ std::vector<Bar> barsOf(const QueryReport& report, const Total& total)
                         std::move(rows), range});
     };
     for (const TotalStep& step : total.steps) {
-        const QString name = qs(stepName(query, step.flow.to));
+        const QString name = qs(flowName(query, step.flow));
         const SourceRange range = rangeOf(query, step.flow.to);
         if (step.dropped != 0 || step.repeated == 0)
             move(name, -step.dropped, "dropped", theme::accent, rowsOfTotalStep(report, step, false), range);

@@ -68,6 +68,11 @@ void WhyPanel::addOtherWarnings()
         auto* row = new QHBoxLayout;
         row->addWidget(markerLabel(QString::number(numbers[i]), Tone::Warning), 0, Qt::AlignTop);
         row->addWidget(line, 1);
+        const std::string_view before = textIn(*m_query->script->text, {0, warning.range.begin});
+        auto* place = lineFor(QString("line %1").arg(std::ranges::count(before, '\n') + 1), warning.range,
+                              TextStyle::Small, theme::muted);
+        place->setWordWrap(false);
+        row->addWidget(place);
         card->addLayout(row);
     }
 }
