@@ -13,8 +13,8 @@ namespace {
 const std::map<QString, std::pair<Command, std::size_t>>& commands()
 {
     static const std::map<QString, std::pair<Command, std::size_t>> withScriptCounts = {
-        {"analyze", {Command::Analyze, 1}}, {"run", {Command::Run, 1}},           {"compare", {Command::Compare, 2}},
-        {"export", {Command::Export, 1}},   {"examples", {Command::Examples, 0}},
+        {"analyze", {Command::Analyze, 1}}, {"run", {Command::Run, 1}},       {"compare", {Command::Compare, 2}},
+        {"replay", {Command::Replay, 1}},   {"export", {Command::Export, 1}}, {"examples", {Command::Examples, 0}},
     };
     return withScriptCounts;
 }
@@ -84,6 +84,7 @@ void readOptions(const QCommandLineParser& parser, Arguments& arguments)
             throw UsageError(name + " takes true or false");
         arguments.settings[name] = value == "true";
     }
+    options.events = parser.value("events").toStdString();
     options.generatedRows = !parser.isSet("no-generated-rows");
     options.maxRows = static_cast<std::size_t>(amount(parser, "max-rows", 1, highestMaxRows).value_or(defaultMaxRows));
     arguments.rowLimit =
@@ -106,6 +107,7 @@ void Arguments::applyTo(Request& request) const
     append(request.models, options.models);
     for (const auto& [name, on] : settings)
         *request.settings.find(name) = on;
+    request.events = options.events.empty() ? request.events : options.events;
     request.generatedRows = options.generatedRows;
     request.maxRows = options.maxRows;
 }
@@ -113,8 +115,8 @@ void Arguments::applyTo(Request& request) const
 Arguments parseArguments(const QStringList& words)
 {
     QCommandLineParser parser;
-    for (const char* name : {"dialect", "data", "model", "set", "format", "limit", "timeout", "fail-on", "max-rows",
-                             "date-order", "decimal-mark"})
+    for (const char* name : {"dialect", "data", "model", "set", "events", "format", "limit", "timeout", "fail-on",
+                             "max-rows", "date-order", "decimal-mark"})
         parser.addOption({name, {}, "value"});
     parser.addOptions({{{"o", "output"}, {}, "path"},
                        QCommandLineOption(QStringList{"h", "help"}),
@@ -141,8 +143,12 @@ Arguments parseArguments(const QStringList& words)
     for (const QString& script : std::as_const(positional))
         arguments.scripts.push_back(script.toStdString());
     readOptions(parser, arguments);
-    if ((arguments.command == Command::Export) == arguments.output.empty())
-        throw UsageError(arguments.output.empty() ? "export needs -o OUT" : "-o is only for export");
+    if ((arguments.command == Command::Export) == arguments.output.empty() && arguments.command != Command::Replay)
+        throw UsageError(arguments.output.empty() ? "export needs -o OUT" : "-o is only for export and replay");
+    if (arguments.command == Command::Replay && arguments.options.dialect.value_or(Dialect::Ksqldb) != Dialect::Ksqldb)
+        throw UsageError("replay is only for the dialect ksqldb");
+    if (arguments.command == Command::Replay)
+        arguments.options.dialect = Dialect::Ksqldb;
     if (arguments.format == Format::Csv && arguments.command != Command::Run)
         throw UsageError("--format csv is only for run");
     return arguments;
@@ -156,6 +162,7 @@ Usage:
   joinlens [FILE] [options]      open the window
   joinlens analyze FILE          what can be said without running the query
   joinlens run FILE              that, plus rows, counts, key tables and findings about the data
+  joinlens replay FILE [-o OUT]  ksqlDB: the records that come out, in order; OUT is a test runner's output.json
   joinlens compare FILE FILE     are the two scripts' last queries equivalent?
   joinlens export FILE -o OUT    the last query's join tree as .svg, .png or .pdf
   joinlens examples              list the examples
@@ -170,6 +177,7 @@ Options:
   --keep-empty                   an empty text cell stays empty instead of NULL
   --model PATH                   a Kylin model as JSON or .sql, or a folder of JSON; repeatable
   --set NAME=VALUE               such as kylin.query.join-match-optimization-enabled=true
+  --events PATH                  ksqlDB records, as in the test runner's input.json
   --format text|json|csv         default: text; csv is the last query's whole result
   --raw                          in csv, do not guard text that starts with = + - or @
   --limit N                      rows listed for each table (default 1000)

@@ -6,7 +6,7 @@
 
 namespace joinlens {
 
-enum class Command { Window, Analyze, Run, Compare, Export, Examples, Help, Version };
+enum class Command { Window, Analyze, Run, Replay, Compare, Export, Examples, Help, Version };
 enum class Format { Text, Json, Csv };
 
 struct Arguments {

@@ -30,6 +30,7 @@ public:
         DocumentFile document = openDocument(m_arguments.scripts.at(0));
         Request& request = document.request;
         m_arguments.applyTo(request);
+        request.replaying = m_arguments.command != Command::Run;
         Inputs inputs = InputCache().load(request, Progress());
         if (refuse(inputs.problems))
             return statusRefused;
@@ -73,7 +74,9 @@ private:
 
     bool deliver(const Report& report, const std::string& name)
     {
-        const OutputOptions options{name, m_arguments.rowLimit};
+        const OutputOptions options{name, m_arguments.rowLimit, m_arguments.command == Command::Replay};
+        if (options.replay && !m_arguments.output.empty())
+            writeFile(m_arguments.output, testRunnerOutputs(report));
         const bool needsQuery = m_arguments.command == Command::Export || m_arguments.format == Format::Csv;
         if (m_arguments.format == Format::Json)
             m_out << jsonOf(report, options);

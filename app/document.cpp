@@ -21,7 +21,12 @@ Document::Document(SqlEditor& editor) : m_editor(editor)
             emit changed();
     });
     connect(&editor, &QsciScintilla::textChanged, this, &Document::changed);
-    connect(&editor, &QsciScintilla::modificationChanged, this, &Document::titleChanged);
+    connect(&editor, &SqlEditor::stepSwapped, this, [this](int token) {
+        std::swap(m_file.request, m_steps.at(token));
+        watchFiles();
+        emit changed();
+    });
+    connect(this, &Document::changed, this, &Document::titleChanged);
 }
 
 Request Document::request() const
@@ -38,7 +43,7 @@ QString Document::title() const
 
 bool Document::isModified() const
 {
-    return m_editor.isModified();
+    return m_editor.script() != m_savedScript;
 }
 
 bool Document::isUntouchedExample() const
@@ -49,9 +54,11 @@ bool Document::isUntouchedExample() const
 void Document::replaceWith(DocumentFile file)
 {
     m_file = std::move(file);
-    m_editor.load(std::exchange(m_file.request.script, {}));
+    m_savedScript = std::exchange(m_file.request.script, {});
+    m_editor.load(m_savedScript);
+    m_steps.clear();
     if (m_file.example)
-        m_editor.setCursorOffset(std::max(m_editor.length() - 1, 0));
+        m_editor.setCursorOffset(static_cast<int>(m_savedScript.rfind("\nSELECT") + 1));
     watchFiles();
     emit replaced();
     emit titleChanged();
@@ -63,60 +70,53 @@ void Document::saveAs(const std::string& path)
     DocumentFile saved = m_file;
     saved.request.script = m_editor.script();
     saveDocument(saved, path);
-    saved.request.script.clear();
+    m_savedScript = std::exchange(saved.request.script, {});
     m_file = std::move(saved);
-    m_editor.setModified(false);
     emit titleChanged();
 }
 
-void Document::setDialect(std::optional<Dialect> dialect)
+void Document::change(const std::function<void(Request&)>& edit)
 {
-    m_file.request.dialect = dialect;
-    emit changed();
-}
-
-void Document::setOptimization(bool on)
-{
-    m_file.request.settings.optimization = on;
-    emit changed();
-}
-
-void Document::setMaxRows(std::size_t rows)
-{
-    m_file.request.maxRows = rows;
+    m_steps.push_back(m_file.request);
+    edit(m_file.request);
+    m_editor.addStep(static_cast<int>(m_steps.size()) - 1);
+    watchFiles();
     emit changed();
 }
 
 void Document::addData(const std::vector<DataFile>& files)
 {
-    std::vector<DataFile>& own = m_file.request.files;
-    for (const DataFile& file : files) {
-        const auto same = std::ranges::find(own, file.path, &DataFile::path);
-        (same == own.end() ? own.emplace_back() : *same) = file;
-    }
-    watchFiles();
-    emit changed();
+    change([&files](Request& request) {
+        for (const DataFile& file : files) {
+            const auto same = std::ranges::find(request.files, file.path, &DataFile::path);
+            (same == request.files.end() ? request.files.emplace_back() : *same) = file;
+        }
+    });
 }
 
 void Document::addModels(const std::vector<std::string>& paths)
 {
-    for (const std::string& path : paths)
-        appendOnce(m_file.request.models, path);
-    watchFiles();
-    emit changed();
+    change([&paths](Request& request) {
+        for (const std::string& path : paths)
+            appendOnce(request.models, path);
+    });
 }
 
 void Document::removeFile(const std::string& path)
 {
-    std::erase_if(m_file.request.files, [&path](const DataFile& file) { return file.path == path; });
-    std::erase(m_file.request.models, path);
-    watchFiles();
-    emit changed();
+    change([&path](Request& request) {
+        std::erase_if(request.files, [&path](const DataFile& file) { return file.path == path; });
+        std::erase(request.models, path);
+        if (request.events == path)
+            request.events.clear();
+    });
 }
 
 void Document::watchFiles()
 {
     std::vector<std::string> paths = m_file.request.models;
+    if (!m_file.request.events.empty())
+        paths.push_back(m_file.request.events);
     for (const DataFile& file : m_file.request.files)
         append(paths, {file.path, file.path + "-wal"});
     if (const QStringList watched = m_watcher.files() + m_watcher.directories(); !watched.isEmpty())

@@ -30,13 +30,12 @@ public:
     /// Throws `FileError`.
     void saveAs(const std::string& path);
 
-    void setDialect(std::optional<Dialect> dialect);
-    void setOptimization(bool on);
-    void setMaxRows(std::size_t rows);
+    /// Changes anything but the script, as a step in the editor's history.
+    void change(const std::function<void(Request&)>& edit);
     /// Replaces the options of a file that is there already.
     void addData(const std::vector<DataFile>& files);
     void addModels(const std::vector<std::string>& paths);
-    /// A data file or a model.
+    /// A data file, a model or the records.
     void removeFile(const std::string& path);
 
 signals:
@@ -50,6 +49,8 @@ private:
 
     SqlEditor& m_editor;
     DocumentFile m_file;
+    std::string m_savedScript;
+    std::vector<Request> m_steps;  // For each step in the history, the options on its other side.
     QFileSystemWatcher m_watcher;
     QTimer m_settling;
     std::string m_stamps;  // Of the watched files, as last seen.

@@ -1,5 +1,6 @@
 #include "app/file_actions.h"
 
+#include "model/report/output.h"
 #include "views/diagram/picture_files.h"
 #include "views/diagram/picture_view.h"
 #include "views/dialogs/import_dialog.h"
@@ -15,7 +16,8 @@ namespace joinlens {
 
 namespace {
 constexpr auto scriptFilter = "SQL (*.sql);;All files (*)";
-}
+constexpr auto jsonFilter = "JSON (*.json);;All files (*)";
+}  // namespace
 
 FileActions::FileActions(QWidget& window, Document& document, const Presenter& presenter, const Panels& panels)
     : m_window(window), m_document(document), m_presenter(presenter), m_panels(panels)
@@ -151,6 +153,26 @@ void FileActions::chooseModels(bool wholeFolder)
     }
 }
 
+void FileActions::chooseEvents()
+{
+    const QString path =
+        QFileDialog::getOpenFileName(&m_window, "Add a test runner's input.json", folder(), jsonFilter);
+    if (path.isEmpty())
+        return;
+    remember(path);
+    m_document.change([&path](Request& request) { request.events = path.toStdString(); });
+}
+
+void FileActions::chooseAndSaveOutputs()
+{
+    const QString path = QFileDialog::getSaveFileName(&m_window, "Save the output records",
+                                                      QDir(folder()).filePath("output.json"), jsonFilter);
+    if (!path.isEmpty() && attempt("Cannot save", [&] {
+            writeFile(path.toStdString(), testRunnerOutputs(*m_presenter.shownReport()));
+        }))
+        emit message("Saved " + path);
+}
+
 void FileActions::drop(const QStringList& paths)
 {
     std::vector<DataFile> data;
@@ -159,7 +181,12 @@ void FileActions::drop(const QStringList& paths)
         if (fileSuffix(path) == "sql") {
             open(path);
         } else if (fileSuffix(path) == "json") {
-            m_document.addModels({path});
+            attempt("Cannot add the file", [&] {
+                if (readFile(path, 4096).find("\"inputs\"") == std::string::npos)
+                    m_document.addModels({path});
+                else
+                    m_document.change([&path](Request& request) { request.events = path; });
+            });
         } else {
             attempt("Cannot add the data", [&] {
                 for (const std::string& file : filesAt(path, dataSuffixes(), false))

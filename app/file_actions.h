@@ -23,13 +23,15 @@ public:
 
     void chooseData();
     void chooseModels(bool folder);
-    /// Scripts are opened, JSON is taken for models, and all else for data.
+    void chooseEvents();
+    /// Scripts are opened, JSON is taken for records or models, and all else for data.
     void drop(const QStringList& paths);
     void pasteTable();
     void editOptions(const std::string& path);
     /// Opens the preview for a file that was just added and cannot be read without a choice.
     void askAboutAmbiguousFiles(const Report& report);
 
+    void chooseAndSaveOutputs();
     void chooseAndExport();
     void exportTo(const QString& path);
 

@@ -17,7 +17,8 @@ namespace joinlens {
 
 MainWindow::MainWindow()
     : m_panels(*this), m_document(*m_panels.editor), m_presenter(m_panels),
-      m_files(*this, m_document, m_presenter, m_panels), m_status(new StatusLine(m_worker))
+      m_replays(m_panels, m_presenter, m_document), m_files(*this, m_document, m_presenter, m_panels),
+      m_status(new StatusLine(m_worker))
 {
     setAcceptDrops(true);
     setStatusBar(m_status);
@@ -61,7 +62,8 @@ void MainWindow::connectParts()
     connect(&m_files, &FileActions::message, m_status, &StatusLine::say);
     connect(m_panels.editor, &QsciScintilla::cursorPositionChanged, this,
             [this] { m_status->setPlace(m_panels.editor->cursorPlace()); });
-    connect(m_panels.models, &ModelPanel::optimizationToggled, &m_document, &Document::setOptimization);
+    connect(m_panels.models, &ModelPanel::optimizationToggled, this,
+            [this](bool on) { m_document.change([on](Request& request) { request.settings.optimization = on; }); });
     connect(m_panels.models, &ModelPanel::removalRequested, &m_document, &Document::removeFile);
     connect(m_panels.sources, &SourcesPanel::removalRequested, &m_document, &Document::removeFile);
     connect(m_panels.sources, &SourcesPanel::optionsRequested, &m_files, &FileActions::editOptions);
@@ -72,6 +74,7 @@ void MainWindow::submit()
     Request request = m_document.request();
     request.focus = m_panels.editor->cursorOffset();
     request.openTables = m_panels.sources->openTables();
+    request.replaying = true;
     m_worker.submit(std::move(request));
     m_status->workStarted();
 }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "app/file_actions.h"
+#include "app/replay_presenter.h"
 
 #include <QMainWindow>
 
@@ -49,6 +50,7 @@ private:
     Document m_document;
     Worker m_worker;
     Presenter m_presenter;
+    ReplayPresenter m_replays;
     FileActions m_files;
     StatusLine* m_status;
     QToolButton* m_dialectButton = nullptr;

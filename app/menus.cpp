@@ -50,9 +50,14 @@ void MainWindow::createMenus()
     QAction* addModel =
         file->addAction("Add &model…", Qt::CTRL | Qt::Key_M, this, [this] { m_files.chooseModels(false); });
     file->addAction("Add a &folder of models…", this, [this] { m_files.chooseModels(true); });
+    file->addAction("Add ksqlDB &records…", &m_files, &FileActions::chooseEvents);
     file->addSeparator();
     QAction* exportDiagram =
         file->addAction("&Export the diagram…", Qt::CTRL | Qt::Key_E, &m_files, &FileActions::chooseAndExport);
+    QAction* saveOutputs = file->addAction("Save ksqlDB's o&utput…", &m_files, &FileActions::chooseAndSaveOutputs);
+    connect(file, &QMenu::aboutToShow, this, [this, saveOutputs] {
+        saveOutputs->setEnabled(m_presenter.shownReport() && m_presenter.shownReport()->replay);
+    });
     file->addSeparator();
     file->addAction("&Quit", Qt::CTRL | Qt::Key_Q, this, &QWidget::close);
 
@@ -152,7 +157,9 @@ QMenu* MainWindow::createDialectMenu()
          {"&ksqlDB", Dialect::Ksqldb},
          {"K&ylin", Dialect::Kylin}}};
     for (const auto& [text, choice] : choices) {
-        QAction* action = menu->addAction(text, this, [this, dialect = choice] { m_document.setDialect(dialect); });
+        QAction* action = menu->addAction(text, this, [this, dialect = choice] {
+            m_document.change([dialect](Request& request) { request.dialect = dialect; });
+        });
         action->setCheckable(true);
         group->addAction(action);
         connect(menu, &QMenu::aboutToShow, action,
@@ -194,7 +201,7 @@ void MainWindow::askForRowLimit()
                                               static_cast<int>(m_document.options().maxRows / million), 1,
                                               static_cast<int>(highestMaxRows / million), 10, &accepted);
     if (accepted)
-        m_document.setMaxRows(millions * million);
+        m_document.change([millions](Request& request) { request.maxRows = millions * million; });
 }
 
 }  // namespace joinlens

@@ -1,10 +1,11 @@
 #include "app/panels.h"
 
-#include "views/diagram/picture_view.h"
+#include "views/diagram/stepped_view.h"
 #include "views/editor/find_bar.h"
 #include "views/editor/sql_editor.h"
 #include "views/panels/findings_panel.h"
 #include "views/panels/model_panel.h"
+#include "views/panels/record_panel.h"
 #include "views/panels/sources_panel.h"
 #include "views/panels/tabbed_panel.h"
 #include "views/panels/trace_panel.h"
@@ -13,6 +14,7 @@
 
 #include <QDockWidget>
 #include <QMainWindow>
+#include <QToolButton>
 
 namespace joinlens {
 
@@ -26,12 +28,17 @@ TabbedPanel* panelOf(std::initializer_list<std::pair<QWidget*, const char*>> pag
     return panel;
 }
 
-void addGridTools(TabbedPanel& panel, ElidedLabel* caption)
+void addGridTools(TabbedPanel& panel)
 {
-    const auto current = [&panel] { return static_cast<GridView*>(panel.currentPage()); };
-    panel.addToHeader(caption, 1);
-    panel.addButton("Filter", "Show only some rows", [current] { current()->toggleFilter(); });
-    panel.addButton("CSV", "Save these rows as CSV", [current] { current()->chooseFileAndSave(); });
+    const auto current = [&panel] { return qobject_cast<GridView*>(panel.currentPage()); };
+    const std::array buttons{
+        panel.addButton("Filter", "Show only some rows", [current] { current()->toggleFilter(); }),
+        panel.addButton("CSV", "Save these rows as CSV", [current] { current()->chooseFileAndSave(); })};
+    for (QToolButton* button : buttons) {
+        button->setVisible(current());
+        QObject::connect(&panel, &TabbedPanel::pageChanged, button,
+                         [button, current] { button->setVisible(current()); });
+    }
 }
 
 }  // namespace
@@ -40,22 +47,25 @@ Panels::Panels(QMainWindow& window)
     : editor(new SqlEditor), findBar(new FindBar(*editor)), sources(new SourcesPanel), tree(new PictureView),
       graph(new PictureView), totals(new PictureView), staleBanner(bannerLabel()), why(new WhyPanel),
       findings(new FindingsPanel), trace(new TracePanel), models(new ModelPanel), keyTable(new GridView("key table")),
-      rows(new GridView("rows")), result(new GridView("result")),
-      detailCaption(new ElidedLabel(theme::TextStyle::SmallMono)), resultCaption(new ElidedLabel),
+      rows(new GridView("rows")), result(new GridView("result")), timeline(new SteppedView), record(new RecordPanel),
+      events(new GridView("records")), beside(new GridView("beside SQL")), outputs(new GridView("output")),
       editorTabs(panelOf({{editor, "SQL"}})),
-      diagramTabs(panelOf({{tree, "Join tree"}, {graph, "Table graph"}, {totals, "Totals"}})),
-      explanationTabs(panelOf({{why, "Why"}, {findings, "Findings"}, {trace, "Trace"}})),
-      detailTabs(panelOf({{keyTable, "Key table"}, {rows, "Rows"}}))
+      diagramTabs(panelOf({{tree, "Join tree"}, {graph, "Table graph"}, {totals, "Totals"}, {timeline, "Timeline"}})),
+      explanationTabs(panelOf({{why, "Why"}, {findings, "Findings"}, {trace, "Trace"}, {record, "Record"}})),
+      detailTabs(
+          panelOf({{keyTable, "Key table"}, {rows, "Rows"}, {events, "Records"}, {beside, "SQL beside ksqlDB"}})),
+      resultTabs(panelOf({{result, "Result"}, {outputs, "ksqlDB output"}}))
 {
     editorTabs->addBanner(findBar);
     diagramTabs->addBanner(staleBanner);
     diagramTabs->addButton("−", "Zoom out", [this] { currentPicture().zoomBy(0.8); });
     diagramTabs->addButton("+", "Zoom in", [this] { currentPicture().zoomBy(1.25); });
     diagramTabs->addButton("Fit", "Fit the whole diagram", [this] { currentPicture().fit(); });
-    TabbedPanel* resultTabs = panelOf({{result, "Result"}});
-    addGridTools(*detailTabs, detailCaption);
-    addGridTools(*resultTabs, resultCaption);
-    for (GridView* grid : {keyTable, rows, result})
+    addGridTools(*detailTabs);
+    addGridTools(*resultTabs);
+    events->makeReorderable();
+    showKsqldb(false);
+    for (GridView* grid : {keyTable, rows, result, events, beside, outputs})
         grid->setContentsMargins(14, 10, 10, 4);
     for (PictureView* view : {tree, graph})
         view->setPlaceholder("Type or paste a query, or pick one from Examples.");
@@ -101,14 +111,20 @@ void Panels::showModels(QMainWindow& window, bool shown) const
         window.resizeDocks({explanationDock, modelDock}, {column * 2 / 5, column * 3 / 5}, Qt::Vertical);
 }
 
-PictureView& Panels::currentPicture() const
+void Panels::showKsqldb(bool shown) const
 {
-    return *static_cast<PictureView*>(diagramTabs->currentPage());
+    diagramTabs->setPageVisible(timeline, shown);
+    explanationTabs->setPageVisible(record, shown);
+    detailTabs->setPageVisible(events, shown);
+    detailTabs->setPageVisible(beside, shown);
+    resultTabs->setPageVisible(outputs, shown);
+    resultTabs->setPageTitle(result, shown ? "Plain SQL" : "Result");
 }
 
-GridView& Panels::currentDetail() const
+PictureView& Panels::currentPicture() const
 {
-    return *static_cast<GridView*>(detailTabs->currentPage());
+    auto* stepped = qobject_cast<SteppedView*>(diagramTabs->currentPage());
+    return stepped ? stepped->view() : *static_cast<PictureView*>(diagramTabs->currentPage());
 }
 
 }  // namespace joinlens

@@ -10,13 +10,14 @@ class QMainWindow;
 
 namespace joinlens {
 
-class ElidedLabel;
 class FindBar;
 class FindingsPanel;
 class GridView;
 class ModelPanel;
 class PictureView;
+class RecordPanel;
 class SourcesPanel;
+class SteppedView;
 class SqlEditor;
 class TabbedPanel;
 class TracePanel;
@@ -29,8 +30,8 @@ struct Panels {
     /// Puts the docks in their first places.
     void arrange(QMainWindow& window) const;
     void showModels(QMainWindow& window, bool shown) const;
+    void showKsqldb(bool shown) const;
     PictureView& currentPicture() const;
-    GridView& currentDetail() const;
     std::array<QDockWidget*, 6> docks() const
     {
         return {editorDock, sourcesDock, explanationDock, modelDock, detailDock, resultDock};
@@ -50,13 +51,17 @@ struct Panels {
     GridView* keyTable;
     GridView* rows;
     GridView* result;
-    ElidedLabel* detailCaption;
-    ElidedLabel* resultCaption;
+    SteppedView* timeline;
+    RecordPanel* record;
+    GridView* events;
+    GridView* beside;
+    GridView* outputs;
 
     TabbedPanel* editorTabs;
     TabbedPanel* diagramTabs;
     TabbedPanel* explanationTabs;
     TabbedPanel* detailTabs;
+    TabbedPanel* resultTabs;
 
     QDockWidget* editorDock = nullptr;
     QDockWidget* sourcesDock = nullptr;

@@ -11,6 +11,7 @@
 #include "views/editor/sql_editor.h"
 #include "views/panels/findings_panel.h"
 #include "views/panels/model_panel.h"
+#include "views/panels/record_panel.h"
 #include "views/panels/sources_panel.h"
 #include "views/panels/tabbed_panel.h"
 #include "views/panels/trace_panel.h"
@@ -36,6 +37,8 @@ QString whyNoRows(const Report& report, const QueryReport* query)
 {
     if (!query)
         return "Rows appear here as you type a query.";
+    if (query->evidence && query->evidence->run.error)
+        return qs(query->evidence->run.error->message);
     const auto error = std::ranges::find(query->diagnostics, Severity::Error, &Diagnostic::severity);
     if (error != query->diagnostics.end())
         return qs(error->message);
@@ -57,8 +60,8 @@ void Presenter::connectPanels()
     connect(m_panels.editor, &QsciScintilla::cursorPositionChanged, this, [this] { followCursor(true); });
     for (PictureView* view : {m_panels.tree, m_panels.graph, m_panels.totals})
         connect(view, &PictureView::activated, this, &Presenter::activate);
-    for (CardList* cards :
-         std::initializer_list<CardList*>{m_panels.why, m_panels.findings, m_panels.trace, m_panels.models}) {
+    for (CardList* cards : std::initializer_list<CardList*>{m_panels.why, m_panels.findings, m_panels.trace,
+                                                            m_panels.models, m_panels.record}) {
         // Findings always come from the newest report; the others may show the last good query.
         const auto valid = [this, cards] { return cards == m_panels.findings ? m_reportIsCurrent : rangesAreValid(); };
         connect(cards, &CardList::highlightRequested, this,
@@ -81,7 +84,9 @@ void Presenter::connectPanels()
             m_panels.trace->trace(m_shown, table, row);
     });
     connect(m_panels.sources, &SourcesPanel::rowsNeeded, this, &Presenter::evaluationNeeded);
-    connect(m_panels.sources, &SourcesPanel::editRequested, this, &Presenter::applyEdit);
+    connect(m_panels.sources, &SourcesPanel::editRequested, this, [this](const TableEdit& change) {
+        edit([&](const Report& report) { m_panels.editor->applyEdits(scriptEditsFor(report, change)); });
+    });
     connect(m_panels.why, &WhyPanel::findingsRequested, this,
             [this] { m_panels.explanationTabs->showPage(m_panels.findings); });
     connect(m_panels.why, &WhyPanel::rowsRequested, this, &Presenter::showRows);
@@ -92,7 +97,6 @@ void Presenter::connectPanels()
         showQuery();
     });
     connect(m_panels.diagramTabs, &TabbedPanel::pageChanged, this, &Presenter::drawOtherPicture);
-    connect(m_panels.detailTabs, &TabbedPanel::pageChanged, this, &Presenter::updateCaption);
 }
 
 void Presenter::reset()
@@ -135,6 +139,7 @@ void Presenter::setReport(SharedReport report)
         followCursor(false);
     if (m_report->evaluated && m_report->focus != m_queryIndex)
         emit evaluationNeeded();
+    emit reportShown();
 }
 
 void Presenter::showQuery()
@@ -144,6 +149,7 @@ void Presenter::showQuery()
     m_stale = halfTyped && m_shown && !m_shown->statement->hasErrors;
     if (!m_stale) {
         m_shown = current;
+        m_shownReport = m_report;
         m_panels.models->setMatches(*m_report, current.get(), m_treeOptions.model);
     }
     const int count = m_panels.findings->setFindings(*m_report, current.get());
@@ -164,16 +170,15 @@ void Presenter::showQuery()
     const SharedGrid result = m_shown ? resultGrid(*m_shown) : nullptr;
     m_panels.result->setPlaceholder(whyNoRows(*m_report, m_shown.get()));
     m_panels.result->setGrid(result);
-    const bool ksqldb = m_shown && m_shown->ksqldb;
-    m_panels.resultCaption->setText(!result ? ""
-                                            : qs(counted(result->size(), "row"))
-                                                  + (m_shown->generatedRows ? " · from generated rows" : "")
-                                                  + (ksqldb ? " · as plain SQL joins them" : ""));
+    m_panels.resultTabs->setCaption(
+        m_panels.result,
+        !result ? "" : qs(counted(result->size(), "row")) + (m_shown->generatedRows ? " · from generated rows" : ""));
     if (!m_shown || !m_join || indexOf(*m_join) >= m_shown->query().joins.size() || !m_joinChosen)
         m_join = m_shown ? mostTellingJoin(*m_shown) : std::nullopt;
     if (m_selected && !m_tree.nodeOf(*m_selected))
         m_selected.reset();
     showSelection();
+    emit queryShown();
     emit summaryChanged(m_shown ? qs(summaryOf(*m_report, *m_shown)) : "");
 }
 
@@ -261,10 +266,17 @@ void Presenter::showSelection()
     m_panels.keyTable->setGrid(keys);
     const TitledGrid rows =
         m_shown && outlined ? chosenRows(*m_shown, m_chosenRows.value_or(RowChoice{*outlined})) : TitledGrid();
-    m_rowsTitle =
-        qs(rows.title) + (rows.grid ? ": " + qs(withThousands(static_cast<std::int64_t>(rows.grid->size()))) : "");
     m_panels.rows->setGrid(rows.grid);
-    updateCaption();
+    const QString origin = m_shown && m_shown->generatedRows ? "generated rows · " : "";
+    m_panels.detailTabs->setCaption(
+        m_panels.rows, origin + qs(rows.title)
+                           + (rows.grid ? ": " + qs(withThousands(static_cast<std::int64_t>(rows.grid->size()))) : ""));
+    const Join* join = m_shown && m_join ? &m_shown->query()[*m_join] : nullptr;
+    m_panels.detailTabs->setCaption(m_panels.keyTable, !join ? ""
+                                                             : origin
+                                                                   + qs(join->form == JoinForm::Comma
+                                                                            ? describe(m_shown->query(), join->terms)
+                                                                            : describe(m_shown->query(), join->range)));
 }
 
 void Presenter::showRows(const RowChoice& choice)
@@ -273,18 +285,6 @@ void Presenter::showRows(const RowChoice& choice)
     showSelection();
     m_panels.detailTabs->showPage(m_panels.rows);
     m_panels.detailDock->show();
-}
-
-void Presenter::updateCaption()
-{
-    QString caption = m_rowsTitle;
-    if (&m_panels.currentDetail() == m_panels.keyTable) {
-        const Join* join = m_shown && m_join ? &m_shown->query()[*m_join] : nullptr;
-        caption = !join ? ""
-                        : qs(join->form == JoinForm::Comma ? describe(m_shown->query(), join->terms)
-                                                           : describe(m_shown->query(), join->range));
-    }
-    m_panels.detailCaption->setText((m_shown && m_shown->generatedRows ? "generated rows · " : "") + caption);
 }
 
 void Presenter::highlight(SourceRange range)
@@ -303,13 +303,13 @@ bool Presenter::wantsTrace(bool insist) const
     return true;
 }
 
-void Presenter::applyEdit(const TableEdit& edit)
+void Presenter::edit(const std::function<void(const Report&)>& make)
 {
     try {
         if (m_reportIsCurrent && m_report->evaluated)
-            m_panels.editor->applyEdits(scriptEditsFor(*m_report, edit));
+            make(*SharedReport(m_report));
         else
-            emit message("The table is still being worked out; try again in a moment.");
+            emit message("The query is still being worked out; try again in a moment.");
     } catch (const SqlError& error) {
         emit message(error.what());
     }

@@ -25,10 +25,17 @@ public:
     /// Null unless it is of the editor's text.
     SharedReport currentReport() const { return m_reportIsCurrent ? m_report : nullptr; }
     const SharedQuery& shownQuery() const { return m_shown; }
+    /// The report that the shown query is part of.
+    const SharedReport& shownReport() const { return m_shownReport; }
+    /// Calls `make` if the report is of the editor's text and has its rows. Says why not, or what `make` throws.
+    void edit(const std::function<void(const Report&)>& make);
 
 signals:
     /// The cursor is in another statement, or rows are wanted that have not been read.
     void evaluationNeeded();
+    /// Not while the last good query stays in place of a half-typed one.
+    void queryShown();
+    void reportShown();
     void summaryChanged(const QString& summary);
     void message(const QString& text);
 
@@ -42,9 +49,9 @@ private:
     void select(Step step);
     void showSelection();
     void showRows(const RowChoice& choice);
-    void updateCaption();
+
     void highlight(SourceRange range);
-    void applyEdit(const TableEdit& edit);
+
     bool wantsTrace(bool insist) const;
     bool rangesAreValid() const { return m_reportIsCurrent && !m_stale; }
 
@@ -60,7 +67,7 @@ private:
     std::optional<JoinId> m_join;
     bool m_joinChosen = false;  // By the user, as against a default that should follow the query.
     std::optional<RowChoice> m_chosenRows;
-    QString m_rowsTitle;
+    SharedReport m_shownReport;
 };
 
 }  // namespace joinlens

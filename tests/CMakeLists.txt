@@ -1,6 +1,8 @@
 find_package(Qt6 REQUIRED COMPONENTS Test)
 
-add_library(joinlens_test_support STATIC support/fixtures.cpp)
+file(GLOB support CONFIGURE_DEPENDS support/*)
+add_library(joinlens_test_support STATIC ${support})
+set_target_properties(joinlens_test_support PROPERTIES AUTOMOC ON)
 target_link_libraries(joinlens_test_support PUBLIC joinlens_app Qt6::Test SQLite::SQLite3 ${ZIP_LIBRARY})
 target_compile_definitions(joinlens_test_support PUBLIC TESTS_FOLDER="${CMAKE_CURRENT_SOURCE_DIR}")
 target_precompile_headers(joinlens_test_support PRIVATE <chrono> <deque> <mutex> <set> <variant> <QTest>)

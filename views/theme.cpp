@@ -46,6 +46,8 @@ QTableView QLineEdit { border-radius: 0; padding: 0 6px; }
 #panelHeader QToolButton { color: @muted; padding: 3px 7px; }
 #panelHeader QTabBar::tab { background: transparent; color: @muted; font-weight: 600; border-bottom: 2px solid transparent; padding: 8px 8px 6px 8px; margin-left: 6px; }
 #panelHeader QTabBar::tab:selected { color: @ink; border-bottom-color: @accent; }
+#stepBar { background: @chrome; border-top: 1px solid @rule; }
+#stepBar QToolButton { padding: 3px 8px; }
 #banner { background: #FEF3C7; color: #7A3E06; padding: 5px 12px; }
 #cards, QScrollArea { background: white; border: none; }
 QTableView { background: white; border: none; selection-background-color: #CFE4F3; selection-color: @ink; }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "model/data/json_values.h"
 #include "model/report/tree.h"
 
 #include <QColor>
@@ -43,11 +44,6 @@ void apply();
 }  // namespace joinlens::theme
 
 namespace joinlens {
-
-inline QString qs(std::string_view text)
-{
-    return QString::fromUtf8(text.data(), static_cast<qsizetype>(text.size()));
-}
 
 /// Tool tips guess whether text is HTML, and users' text must stay text.
 inline QString plainTip(const QString& text)

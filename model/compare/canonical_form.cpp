@@ -196,7 +196,8 @@ private:
             std::vector<std::string> keys;
             for (const ExprId key : written.groupBy)
                 keys.push_back(expression(key));
-            form += "group" + setOf(keys) + std::string(textIn(*m_query.script, written.timeWindow));
+            form += "group" + setOf(keys)
+                    + std::string(textIn(*m_query.script, written.timeWindow.value_or(GroupWindow()).range));
         }
         // The bound query does not keep the sets apart, so their spelling and their keys' order must both agree.
         if (written.groupingSets)

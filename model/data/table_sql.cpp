@@ -38,7 +38,7 @@ std::string insertStatements(const Table& table, const std::vector<Row>& rows, D
     std::vector<std::string> names;
     for (std::size_t i = 0; i < table.columns.size(); ++i) {
         const auto isSet = [i](const Row& row) { return row[i].view().integer != 0; };
-        if (table.columns[i].pseudo && std::ranges::none_of(rows, isSet))
+        if (table.columns[i].pseudo && (table.columns[i].name != "ROWTIME" || std::ranges::none_of(rows, isSet)))
             continue;
         written.push_back(i);
         names.push_back(spellName(table.columns[i].name, dialect));

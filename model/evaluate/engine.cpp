@@ -14,6 +14,8 @@ Engine::Engine(const Progress& progress) : m_progress(progress), m_slots(m_conne
     defineNumberFunctions(m_connection);
     defineTextFunctions(m_connection);
     defineDateFunctions(m_connection);
+    defineStructureFunctions(m_connection);
+    defineJavaFunctions(m_connection);
     defineAggregates(m_connection);
 }
 

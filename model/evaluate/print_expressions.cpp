@@ -140,6 +140,8 @@ std::string SqlPrinter::asText(ExprId id)
     const Type type = m_query[id].type;
     if (type == Type::Boolean)
         return fmt::format("CASE {} WHEN 1 THEN 'true' WHEN 0 THEN 'false' END", expression(id));
+    if (type == Type::Decimal && m_query.dialect == Dialect::Ksqldb)
+        return "jl_java_double(" + expression(id) + ")";
     return type == Type::Decimal || type == Type::Unknown ? castSql(expression(id), Type::Text) : expression(id);
 }
 
@@ -190,13 +192,22 @@ std::string SqlPrinter::operation(ExprId id)
     case Op::Collate: return expression(expr.operands[0]);
     case Op::Row: throw cannotRun("A row of values can be run only where it is compared.", expr.range);
     case Op::Subscript:
-    case Op::Field: throw cannotRun("Arrays, maps and structs are analysed, but cannot be run.", expr.range);
+    case Op::Field: return member(expr);
     default: break;
     }
     if (!isTest(op))
         return arithmetic(id);
     // In ksqlDB a comparison with NULL is false, not unknown.
     return m_query.dialect == Dialect::Ksqldb ? "coalesce(" + test(expr) + ", 0)" : "(" + test(expr) + ")";
+}
+
+std::string SqlPrinter::member(const Expr& expr)
+{
+    if (m_query.dialect != Dialect::Ksqldb)
+        throw cannotRun("Arrays are analysed, but can be run only in ksqlDB's dialect.", expr.range);
+    const std::string name = literalSql(ValueView::ofText(expr.as<Operation>()->detail));
+    return fmt::format("jl_member({}, {})", expression(expr.operands[0]),
+                       expr.is(Op::Field) ? name : expression(expr.operands[1]));
 }
 
 std::string SqlPrinter::test(const Expr& expr)
@@ -352,7 +363,10 @@ std::string SqlPrinter::call(const Expr& expr, bool presorted)
     std::vector<std::string> arguments;
     for (int i = 0; i < node.argumentCount; ++i) {
         const ExprId argument = expr.operands[i];
-        if (function.result == ResultRule::Common && !(node.is("if") && i == 0))
+        if (node.is("array") || node.is("struct") || node.is("map"))
+            arguments.push_back(
+                fmt::format("jl_json({}, {})", expression(argument), static_cast<int>(m_query[argument].type)));
+        else if (function.result == ResultRule::Common && !(node.is("if") && i == 0))
             arguments.push_back(converted(argument, expr.type));
         else if (durations || (clauses.distinct && node.is("count")))
             arguments.push_back(coerced(argument, coercionFor(m_query[argument])));
@@ -380,6 +394,8 @@ std::string SqlPrinter::call(const Expr& expr, bool presorted)
         sql += " OVER (" + window(*clauses.window) + ")";
     if (distinctList)
         return fmt::format("replace(replace({}, ',', {}), char(31), ',')", sql, arguments[1]);
+    if (node.is("sum") && m_query.dialect == Dialect::Ksqldb)
+        return "coalesce(" + sql + ", 0)";
     if (node.is("timestampadd"))
         return castSql(sql, expr.type);
     return durations ? "jl_interval(" + sql + ")" : sql;

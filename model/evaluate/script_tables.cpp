@@ -147,6 +147,14 @@ std::vector<const InsertedRow*> ScriptTables::originsOf(TableId id) const
     return origins;
 }
 
+void ScriptTables::setRows(TableId id, SharedTable rows, std::vector<const InsertedRow*> origins)
+{
+    Contents& contents = m_contents[id] = {};
+    contents.snapshot = std::move(rows);
+    contents.replaced.resize(origins.size());
+    contents.origins = std::move(origins);
+}
+
 ScriptTables::Contents& ScriptTables::editable(TableId id)
 {
     Contents& contents = m_contents[id];
@@ -192,8 +200,8 @@ void ScriptTables::insert(const Load& load, Row row, const InsertedRow* origin, 
                                        column.name, typeName(column.type)),
                            range);
         row[i] = *value;
-        if (row[i].isNull() && (column.autoNumbered || column.pseudo))
-            row[i] = Value::ofInteger(column.pseudo ? 0 : contents.lastNumber + 1);
+        if (row[i].isNull() && column.autoNumbered)
+            row[i] = Value::ofInteger(contents.lastNumber + 1);
         if (row[i].isNull() && column.notNull)
             throw SqlError("bad-value", fmt::format("{} of {} cannot be NULL.", column.name, table.name), range);
     }

@@ -22,6 +22,8 @@ public:
     /// Where each row stands in the script; empty unless all come from INSERT ... VALUES.
     std::vector<const InsertedRow*> originsOf(TableId id) const;
 
+    /// For a table that is filled in some other way. `origins` has an entry for each row, which may be null.
+    void setRows(TableId id, SharedTable rows, std::vector<const InsertedRow*> origins);
     /// `selected` is the result of the statement's query, if it has one. Rows that are refused get an error.
     void load(const BoundStatement& statement, const SharedTable& selected, Diagnostics& diagnostics);
 

@@ -11,6 +11,8 @@ namespace joinlens {
 void defineNumberFunctions(const Connection& connection);
 void defineTextFunctions(const Connection& connection);
 void defineDateFunctions(const Connection& connection);
+void defineStructureFunctions(const Connection& connection);
+void defineJavaFunctions(const Connection& connection);
 void defineAggregates(const Connection& connection);
 
 using Arguments = std::span<const ValueView>;

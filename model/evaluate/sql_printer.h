@@ -39,6 +39,7 @@ private:
     // print_expressions.cpp
     std::string computed(ExprId id);
     std::string operation(ExprId id);
+    std::string member(const Expr& expr);
     std::string test(const Expr& expr);
     std::string pattern(const Expr& expr);
     std::string inList(const Expr& expr);

@@ -48,8 +48,8 @@ void group(Evaluator& evaluator, const Block& block, StageRun& run)
 {
     if (block.groupingSets)
         throw cannotRun("ROLLUP, CUBE and GROUPING SETS are analysed, but cannot be run.", block.groupByRange);
-    if (!block.timeWindow.empty())
-        throw cannotRun("Grouping by a time window is analysed, but cannot be run.", block.timeWindow);
+    if (block.timeWindow)
+        throw cannotRun("Plain SQL has no time windows, so this query can only be replayed.", block.timeWindow->range);
     const BoundQuery& query = evaluator.query();
     const bool hasKeys = !block.groupBy.empty();
     const KeyGroups groups(evaluator.sortKeys(run.input, block.groupBy), run.input->size(), evaluator.progress());

@@ -3,10 +3,29 @@
 #include "model/query/describe.h"
 #include "model/query/query_binder.h"
 #include "model/query/walk.h"
+#include "model/sql/temporal.h"
+#include "model/sql/text.h"
 
 namespace joinlens::ksqldb {
 
 namespace {
+
+// The join takes the key format of the first input that keeps its key, and converts the other to that.
+void findRepartitions(JoinStep& step, const JoinStep* previous, const Table& first, const Table& right)
+{
+    const std::array formats{previous ? previous->keyFormat : formatOf(first, "KEY_FORMAT"),
+                             formatOf(right, "KEY_FORMAT")};
+    const std::array rekeyed{step.leftRekeyed, step.rightRekeyed};
+    step.keyFormat = formats.at(step.leftRekeyed && !step.rightRekeyed ? 1 : 0);
+    for (std::size_t side = 0; side < 2 && !step.foreignKey; ++side) {
+        if (rekeyed.at(side))
+            step.repartitions.at(side) = Repartition::NewKey;
+        else if (formats.at(side) != step.keyFormat)
+            step.repartitions.at(side) = Repartition::KeyFormat;
+        else if (usesSchemaRegistry(step.keyFormat))
+            step.repartitions.at(side) = Repartition::SchemaRegistry;
+    }
+}
 
 JoinStep planStep(const BoundQuery& query, const Catalog& catalog, JoinId id, const JoinStep* previous)
 {
@@ -31,6 +50,8 @@ JoinStep planStep(const BoundQuery& query, const Catalog& catalog, JoinId id, co
                       && !isOnKey(query, catalog, key.left) && (!carriesOver || previous->foreignKey);
     if (step.foreignKey)
         step.leftRekeyed = false;
+    findRepartitions(step, previous, catalog[query[relationsUnder(query, join.left).front()].table],
+                     catalog[query[std::get<RelationId>(join.right)].table]);
     if (join.kind == JoinKind::Full)
         return step;
 
@@ -93,6 +114,39 @@ void findKeyItems(const BoundQuery& query, const Catalog& catalog, Plan& plan)
 }
 
 }  // namespace
+
+std::string formatOf(const Table& table, const std::string& property)
+{
+    const std::string format = asciiUpper(table.property(table.properties.contains(property) ? property : "FORMAT"));
+    return format.empty() && property == "KEY_FORMAT" ? "KAFKA" : format;
+}
+
+std::string topicOf(const Table& table)
+{
+    return table.properties.contains("KAFKA_TOPIC") ? table.property("KAFKA_TOPIC") : table.name;
+}
+
+std::optional<std::int64_t> windowSizeOf(const Table& table)
+{
+    const std::optional<Interval> size = parseInterval(table.property("WINDOW_SIZE"));
+    if (!size || !table.windowed() || equalsIgnoringCase(table.property("WINDOW_TYPE"), "SESSION"))
+        return std::nullopt;
+    return size->micros / 1000;
+}
+
+std::optional<int> timestampColumn(const Table& source)
+{
+    const std::string name = source.property("TIMESTAMP");
+    if (name.empty())
+        return std::nullopt;
+    return source.findColumn(name.size() > 2 && name[0] == '`' ? name.substr(1, name.size() - 2) : asciiUpper(name),
+                             Dialect::Standard);
+}
+
+bool usesSchemaRegistry(std::string_view format)
+{
+    return contains(std::array{"AVRO", "PROTOBUF", "JSON_SR"}, format);
+}
 
 bool isOnKey(const BoundQuery& query, const Catalog& catalog, ExprId id)
 {

@@ -6,6 +6,9 @@
 /// ksqlDB 8.5's planning of joins.
 namespace joinlens::ksqldb {
 
+/// Why an input of a join goes through a repartition topic.
+enum class Repartition { None, NewKey, KeyFormat, SchemaRegistry };
+
 /// One join, and the key that its output records have.
 struct JoinStep {
     JoinId join{};
@@ -15,6 +18,8 @@ struct JoinStep {
     bool foreignKey = false;
     bool leftRekeyed = false;
     bool rightRekeyed = false;
+    std::array<Repartition, 2> repartitions{};  // Of the left and the right input.
+    std::string keyFormat;
     std::vector<ExprId> equivalent;  // Expressions taken to equal the record key.
     std::vector<ExprId> viable;      // The plain columns among them, in order of preference.
 
@@ -43,6 +48,15 @@ std::optional<Plan> planQuery(const BoundStatement& statement, const Catalog& ca
 
 /// For `BindOptions`: expands `*` and names the columns as ksqlDB does, and gives the sink its columns and key.
 void shapeResult(BoundStatement& statement, const Catalog& catalog, Table* sink);
+
+/// `property` is KEY_FORMAT or VALUE_FORMAT. In upper case.
+std::string formatOf(const Table& table, const std::string& property);
+std::string topicOf(const Table& table);
+/// Of a windowed source that is no session, in milliseconds.
+std::optional<std::int64_t> windowSizeOf(const Table& table);
+/// The column that the TIMESTAMP property names.
+std::optional<int> timestampColumn(const Table& source);
+bool usesSchemaRegistry(std::string_view format);
 
 /// Whether the expression is a plain reference to the only key column of its source.
 bool isOnKey(const BoundQuery& query, const Catalog& catalog, ExprId id);

@@ -1,7 +1,8 @@
 #include "model/ksqldb/rejections.h"
 
-#include "model/ksqldb/exact_types.h"
+#include "model/ksqldb/fixes.h"
 #include "model/query/describe.h"
+#include "model/query/exact_types.h"
 #include "model/query/walk.h"
 #include "model/sql/text.h"
 
@@ -12,11 +13,6 @@
 namespace joinlens::ksqldb {
 
 namespace {
-
-std::string formatOf(const Table& table, const std::string& property)
-{
-    return asciiUpper(table.properties.contains(property) ? table.property(property) : table.property("FORMAT"));
-}
 
 /// Each check throws `SqlError`. They come in ksqlDB's own order, since it reports only the first.
 class Checker {
@@ -38,6 +34,7 @@ public:
         checkNamesAndFormats();
         for (std::size_t i = 0; i < m_plan.steps.size(); ++i)
             checkSourceKinds(i);
+        checkGrouping();
         checkComparisons();
         checkProjection();
         for (std::size_t i = 0; i < m_plan.steps.size(); ++i)
@@ -45,49 +42,11 @@ public:
         checkSink();
     }
 
-    Diagnostics hints() const
-    {
-        if (!m_plan.syntheticKey || !m_plan.persistent || m_plan.keyItems.empty() || m_plan.keyItems[0].empty())
-            return {};
-        const OutputColumn& key = m_block.columns[m_plan.keyItems[0][0]];
-        if (key.aliased)
-            return {};
-        Fix fix{fmt::format("Write {} AS {}", key.name, keyAlias()),
-                {{{key.range.end, key.range.end}, " AS " + keyAlias()}},
-                "Renames the key column."};
-        if (key.fromStar) {
-            std::vector<std::string> items{fmt::format("{} AS {}", key.name, keyAlias())};
-            for (const RelationId source : m_plan.sources)
-                items.push_back(spellName(m_query[source].alias, Dialect::Ksqldb) + ".*");
-            fix.edits = {{key.range, joined(items, ", ")}};
-        }
-        return {
-            {"synthetic-key-unaliased",
-             Severity::Info,
-             fmt::format(
-                 "{} is a generated name, which may change between ksqlDB versions. Give the key a name of its own.",
-                 key.name),
-             key.range,
-             {fix}}};
-    }
-
 private:
     const Table& table(RelationId id) const { return m_catalog[m_query[id].table]; }
     const Table& rightTable(std::size_t step) const { return table(m_plan.sources[step + 1]); }
     std::string text(ExprId id) const { return describe(m_query, id); }
     JoinKey keyOf(std::size_t step) const { return m_plan.steps[step].key.value_or(JoinKey()); }
-
-    // The name of the joined column if that is free.
-    std::string keyAlias() const
-    {
-        const std::vector<ColumnRef> columns = columnsIn(m_query, keyOf(m_plan.steps.size() - 1).left);
-        std::string name =
-            columns.size() == 1 && !m_query[columns[0]].name.starts_with("ROW") ? m_query[columns[0]].name : "JOIN_KEY";
-        while (
-            std::ranges::any_of(m_block.columns, [&name](const OutputColumn& column) { return column.name == name; }))
-            name = "JOIN_" + name;
-        return spellName(name, Dialect::Ksqldb);
-    }
 
     // False if an error that is already reported stands in the way.
     bool checkCondition(std::size_t step) const
@@ -172,11 +131,12 @@ private:
         const JoinKey key = keyOf(index);
         if (!step.leftIsStream && step.rightIsStream)
             throw SqlError("table-stream-order",
-                           "A table cannot be joined to a stream on its right. Put the stream first.", join.keywords);
+                           "A table cannot be joined to a stream on its right. Put the stream first.", join.keywords,
+                           swapSides(m_query, join));
         if (step.leftIsStream && !step.rightIsStream && preserves(join.kind, Side::Right))
             throw SqlError("stream-table-join-type",
                            "Only stream records trigger a stream-table join, so it can be only INNER or LEFT.",
-                           join.keywords);
+                           join.keywords, dropRightOuter(join));
         if (!step.rightIsStream && step.rightRekeyed) {
             throw SqlError(
                 step.leftIsStream ? "stream-table-not-on-key" : "table-table-not-on-key",
@@ -190,7 +150,7 @@ private:
                 fmt::format(
                     "{} is not the left table's key, so this is a foreign-key join, which can be only INNER or LEFT.",
                     text(key.left)),
-                join.keywords);
+                join.keywords, dropRightOuter(join));
         if (step.foreignKey && index > 0)
             throw SqlError(
                 "fk-join-not-first",
@@ -203,9 +163,23 @@ private:
             throw SqlError("join-key-types-differ",
                            fmt::format("The keys must have exactly the same type, but {} is {} and {} is {}.",
                                        text(key.left), left, text(key.right), right),
-                           m_query[key.term].range);
+                           m_query[key.term].range, castKey(m_query, step, key, left, right));
         if (step.foreignKey && rightTable(index).windowed())
             throw SqlError("fk-join-windowed", "Windowed tables cannot have a foreign-key join.", join.keywords);
+    }
+
+    void checkGrouping() const
+    {
+        const bool ofStream = std::ranges::any_of(m_plan.sources, [this](RelationId id) { return table(id).stream; });
+        if (!m_block.partitionBy.empty() && (!ofStream || !m_block.groupBy.empty()))
+            throw SqlError("partition-by-not-allowed", "PARTITION BY is only for a stream, without GROUP BY.",
+                           m_query[m_block.partitionBy[0]].range);
+        if (m_block.timeWindow && (!ofStream || m_block.groupBy.empty()))
+            throw SqlError("window-not-allowed", "WINDOW is only for a stream with GROUP BY.",
+                           m_block.timeWindow->range);
+        if (!m_block.aggregates.empty() && m_block.groupBy.empty() && m_plan.persistent)
+            throw SqlError("aggregate-needs-group-by", "In ksqlDB an aggregate needs GROUP BY.",
+                           m_query[m_block.aggregates[0]].range);
     }
 
     void checkComparisons() const
@@ -245,7 +219,8 @@ private:
                     "key-more-than-once",
                     fmt::format("The key {} is selected more than once. For a copy in the value, use AS_VALUE.",
                                 m_plan.keyDescriptions[i]),
-                    m_block.columns[m_plan.keyItems[i][1]].range);
+                    m_block.columns[m_plan.keyItems[i][1]].range,
+                    copyIntoValue(m_query, m_block.columns[m_plan.keyItems[i][1]]));
         }
         if (m_plan.valueColumns.empty())
             throw SqlError("no-value-columns", "The result needs a column besides its key.", m_block.columns[0].range);
@@ -274,7 +249,7 @@ private:
         if (m_plan.syntheticKey) {
             advice = fmt::format("No column of a source holds this join's key, so ksqlDB makes one, {0}. Select {0}.",
                                  missing[0]);
-            missing[0] += " AS " + keyAlias();
+            missing[0] += " AS " + keyAlias(m_query, m_plan);
         } else if (last && !last->foreignKey) {
             std::vector<std::string> viable;
             for (const ExprId key : last->viable)
@@ -310,9 +285,9 @@ private:
         if (!step.rightIsStream && join.window)
             throw SqlError("within-not-allowed", "WITHIN is only for joining two streams.", join.window->range,
                            {{"Remove WITHIN", {{{afterSource, join.window->range.end}, ""}}}});
-        const bool registry = contains(std::array{"AVRO", "PROTOBUF", "JSON_SR"}, formatOf(first, "KEY_FORMAT"));
+        const bool registry = usesSchemaRegistry(step.keyFormat);
         const auto windowOf = [](const Table& source) {
-            return asciiUpper(source.property("WINDOW_TYPE") + source.property("WINDOW_SIZE"));
+            return std::pair(asciiUpper(source.property("WINDOW_TYPE")), windowSizeOf(source));
         };
         if (right.windowed()
             && (step.leftRekeyed || step.rightRekeyed
@@ -386,7 +361,7 @@ Diagnostics checkStatement(const BoundStatement& statement, const Catalog& catal
     } catch (const SqlError& error) {
         return {error.diagnostic()};
     }
-    return statement.hasErrors ? Diagnostics() : checker.hints();
+    return statement.hasErrors ? Diagnostics() : hintsFor(*statement.query, plan);
 }
 
 }  // namespace joinlens::ksqldb

@@ -1,5 +1,5 @@
-#include "model/ksqldb/exact_types.h"
 #include "model/ksqldb/plan.h"
+#include "model/query/exact_types.h"
 #include "model/query/type_rules.h"
 #include "model/query/walk.h"
 
@@ -59,6 +59,8 @@ private:
         const Expr& expr = m_query[id];
         if (const auto* column = expr.as<ColumnRef>())
             return m_declared.count(m_query[*column].name) > 1 ? prefixed(*column) : m_query[*column].name;
+        if (const auto* call = expr.as<Call>(); call && (call->is("windowstart") || call->is("windowend")))
+            return call->clauses->name;
         if (expr.as<MergedKey>())
             return m_plan.syntheticName;
         return expr.is(Op::Field) ? freshName(expr.as<Operation>()->detail, false) : freshName("KSQL_COL", true);
@@ -68,9 +70,11 @@ private:
     {
         const Expr expr = m_query[column.expr];
         if (expr.is(Op::Field) && expr.as<Operation>()->detail == "*") {
-            for (const auto& field : fieldsOf(exactType(m_query, m_catalog, expr.operands[0])))
-                add(field.first, addOperation(m_query, {Op::Field, {}, false, field.first}, expr.operands, expr.range),
-                    column.range);
+            for (const auto& [field, type] : fieldsOf(exactType(m_query, m_catalog, expr.operands[0]))) {
+                const ExprId id = addOperation(m_query, {Op::Field, {}, false, field}, expr.operands, expr.range);
+                m_query.expressions[id].type = typeNamed(type);
+                add(field, id, column.range);
+            }
             return;
         }
         if (!column.aliased && !expr.as<Opaque>())
@@ -149,8 +153,15 @@ void shapeResult(BoundStatement& statement, const Catalog& catalog, Table* sink)
     }
     Properties inherited = catalog[query[plan->sources[0]].table].properties;
     std::erase_if(inherited, [](const auto& property) {
-        return property.first == "KAFKA_TOPIC" || property.first == "TIMESTAMP";
+        return property.first == "KAFKA_TOPIC" || property.first.starts_with("TIMESTAMP");
     });
+    if (const std::optional<GroupWindow>& window = query[query.root].timeWindow) {
+        inherited["WINDOW_TYPE"] =
+            std::array{"TUMBLING", "HOPPING", "SESSION"}.at(static_cast<std::size_t>(window->kind));
+        inherited["WINDOW_SIZE"] = std::to_string(window->size) + " MILLISECONDS";
+    } else if (!query[query.root].groupBy.empty()) {
+        inherited.erase("WINDOW_TYPE");
+    }
     sink->properties.merge(inherited);
 }
 

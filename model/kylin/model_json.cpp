@@ -1,9 +1,10 @@
 #include "model/data/files.h"
+#include "model/data/json_values.h"
 #include "model/kylin/model_files.h"
 #include "model/sql/text.h"
 
 #include <QJsonArray>
-#include <QJsonDocument>
+
 #include <QJsonObject>
 
 #include <fmt/core.h>
@@ -11,18 +12,6 @@
 namespace joinlens::kylin {
 
 namespace {
-
-QJsonValue parsed(const std::string& json, const std::string& path)
-{
-    QJsonParseError error;
-    const QJsonDocument document = QJsonDocument::fromJson(QByteArray::fromStdString(json), &error);
-    if (error.error != QJsonParseError::NoError) {
-        const Place place = LineIndex(json).placeOf(error.offset);
-        throw FileError(fmt::format("{}:{}:{}", path, place.line, place.column),
-                        "this is not valid JSON: " + error.errorString().toStdString());
-    }
-    return document.isArray() ? QJsonValue(document.array()) : QJsonValue(document.object());
-}
 
 std::string upper(const QJsonValue& value)
 {
@@ -197,7 +186,7 @@ private:
 
 std::vector<Model> modelsFromJson(const std::string& json, const std::string& path, const std::vector<Table>& tables)
 {
-    const QJsonValue whole = parsed(json, path);
+    const QJsonValue whole = parseJsonFile(json, path);
     const QJsonValue listing = whole["data"]["value"].isArray() ? whole["data"]["value"] : whole;
     std::vector<Model> models;
     for (const QJsonValue entry : listing.isArray() ? listing.toArray() : QJsonArray{listing}) {
@@ -213,7 +202,7 @@ std::vector<Model> modelsFromJson(const std::string& json, const std::string& pa
 
 std::optional<Table> tableFromJson(const std::string& json, const std::string& path)
 {
-    const QJsonValue whole = parsed(json, path);
+    const QJsonValue whole = parseJsonFile(json, path);
     if (!whole["columns"].isArray() || !whole["name"].isString() || !whole["fact_table"].isUndefined())
         return std::nullopt;
     Table table;

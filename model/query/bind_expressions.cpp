@@ -1,3 +1,4 @@
+#include "model/query/exact_types.h"
 #include "model/query/query_binder.h"
 #include "model/query/type_rules.h"
 #include "model/query/walk.h"
@@ -104,7 +105,26 @@ ExprId QueryBinder::operation(const syntax::Expr& expr, Scope& scope)
             return addOperation(m_query, {Op::Or}, std::move(tests), expr.range);
         }
     }
-    return addOperation(m_query, {written.op, {}, written.infixNot, written.detail}, std::move(operands), expr.range);
+    const ExprId id =
+        addOperation(m_query, {written.op, {}, written.infixNot, written.detail}, std::move(operands), expr.range);
+    return m_query.dialect == Dialect::Ksqldb && (written.op == Op::Field || written.op == Op::Subscript)
+               ? typedMember(id)
+               : id;
+}
+
+ExprId QueryBinder::typedMember(ExprId id)
+{
+    const Catalog& catalog = m_context.script.catalog;
+    const std::string type = exactType(m_query, catalog, id);
+    m_query.expressions[id].type = typeNamed(type);
+    const std::string field = m_query[id].as<Operation>()->detail;
+    std::vector<std::string> names;
+    for (const auto& member : fieldsOf(exactType(m_query, catalog, m_query[id].operands[0])))
+        names.push_back(member.first);
+    if (!m_query[id].is(Op::Field) || field == "*" || names.empty() || contains(names, field))
+        return id;
+    return error("unknown-column", fmt::format("This struct has no field {}; it has {}.", field, listed(names)),
+                 m_query[id].range);
 }
 
 // Rows are compared member by member, and ordered as words are in a dictionary.
@@ -141,7 +161,7 @@ ExprId QueryBinder::call(const syntax::Expr& expr, Scope& scope)
     const auto& written = std::get<syntax::Call>(expr.node);
     // Inside an aggregate a name is a column, never a name from the SELECT list.
     Scope inner = scope;
-    const Function* function = findFunction(written.name.text);
+    const Function* function = findFunction(written.name.text, m_query.dialect, static_cast<int>(expr.operands.size()));
     if (function && function->kind == FunctionKind::Aggregate && written.clauses && !written.clauses->window)
         inner.aliases = nullptr;
     std::vector<ExprId> operands = expressions(expr.operands, inner);

@@ -186,8 +186,11 @@ QueryBinder::BoundSource QueryBinder::join(const syntax::From& from, Scope* oute
     join.range = {written.keywords.begin, std::max(from.range.end, written.keywords.end)};
     join.window = written.within;
 
-    if (written.within)
-        join.windowTerm = windowTerm(*written.within, left.names.relations, right.names.relations.front());
+    // ksqlDB runs a RIGHT join with its inputs exchanged, but leaves the two spans as they are written.
+    if (join.window && join.kind == JoinKind::Right)
+        std::swap(join.window->before, join.window->after);
+    if (join.window)
+        join.windowTerm = windowTerm(*join.window, left.names.relations, right.names.relations.front());
     if (written.natural || !written.usingColumns.empty()) {
         join.form = written.natural ? JoinForm::Natural : JoinForm::Using;
         mergeColumns(id,

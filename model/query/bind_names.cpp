@@ -114,6 +114,8 @@ ExprId QueryBinder::qualifiedColumn(const syntax::Path& path, SourceRange range,
 
 ExprId QueryBinder::bareColumn(const syntax::Name& name, SourceRange range, Scope& scope)
 {
+    if (const std::optional<ExprId> special = ksqldbName(name, range, scope))
+        return *special;
     std::vector<RelationId> searched;
     for (const Scope* level = &scope; level; level = level->outer) {
         if (!level->names)

@@ -228,7 +228,7 @@ private:
         shapeResult(statement, nullptr);
         Load load{declared(insertion.name, written)};
         const Table& table = m_catalog[load.table];
-        load.onConflict = ksqldb() ? syntax::Insert::OnConflict::Replace : insertion.onConflict;
+        load.onConflict = insertion.onConflict;
         load.columns = columnsNamed(table, insertion.columns);
         for (int i = 0; insertion.columns.empty() && i < std::ssize(table.columns); ++i) {
             if (!table.columns[i].pseudo)

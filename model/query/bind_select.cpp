@@ -60,8 +60,10 @@ BlockId QueryBinder::select(const syntax::Query& query, Scope* outer)
     if (!items.empty())
         block.from = joinCommaItems(m_query, id, std::move(items), written.commas);
 
+    scope.selectList = true;
     for (const syntax::SelectItem& item : written.items)
         selectItem(item, block, scope);
+    scope.selectList = false;
     block.partitionBy = expressions(written.partitionBy, scope);
     block.timeWindow = written.timeWindow;
     block.emits = written.emits;
@@ -113,6 +115,21 @@ std::optional<ExprId> QueryBinder::recordKey(syntax::ExprId id, const Block& blo
     if (keys.empty())
         return m_query.add({Opaque{"This join has no key."}, {}, written.range});
     return addMergedKey(m_query, *last, keys[0].left, keys[0].right, written.range);
+}
+
+// The bounds of a WINDOW; and the synthetic key, which is NULL unless it is a whole item.
+std::optional<ExprId> QueryBinder::ksqldbName(const syntax::Name& name, SourceRange range, const Scope& scope)
+{
+    if (m_query.dialect != Dialect::Ksqldb || !scope.select || !scope.names)
+        return std::nullopt;
+    if (scope.select->timeWindow && (name.text == "WINDOWSTART" || name.text == "WINDOWEND")) {
+        const auto clauses = std::make_shared<CallClauses>(CallClauses{name.text, false, false, {}, {}, {}});
+        return addCall(m_query, {findFunction(name.text, Dialect::Ksqldb), 0, {}, clauses, m_open.back()}, {}, range);
+    }
+    if (scope.selectList && scope.names->relations.size() > 1 && scope.select->groupBy.empty()
+        && name.text == syntheticKeyName(m_query, scope.names->relations))
+        return m_query.add({Literal{}, {}, range});
+    return std::nullopt;
 }
 
 void QueryBinder::expandStar(const syntax::Path& qualifier, SourceRange range, Block& block, Scope& scope)

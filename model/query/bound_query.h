@@ -230,8 +230,8 @@ struct Block {
 
     // ksqlDB
     std::vector<ExprId> partitionBy;
-    SourceRange timeWindow;
-    bool emits = false;
+    std::optional<GroupWindow> timeWindow;
+    Emit emits = Emit::None;
 
     std::vector<ColumnRef> outerColumns;  // Of enclosing queries.
     bool readsRecursion = false;

@@ -160,8 +160,7 @@ void addAggregates(std::vector<Function>& all)
     other("total", 1, 1, decimal);
     for (const char* name : {"array_agg", "json_agg", "collect_list", "collect_set", "topk", "histogram", "percentile",
                              "percentile_approx", "percentile_cont", "percentile_disc", "corr", "covar_pop",
-                             "covar_samp", "approx_count_distinct", "count_distinct", "intersect_count", "grouping",
-                             "latest_by_offset", "earliest_by_offset"})
+                             "covar_samp", "approx_count_distinct", "count_distinct", "intersect_count", "grouping"})
         other(name, 1, many, {ResultRule::Fixed}, "");
 }
 
@@ -178,6 +177,48 @@ void addWindowFunctions(std::vector<Function>& all)
     add("first_value", 1, 1, first);
     add("last_value", 1, 1, first);
     add("nth_value", 2, 2, first);
+}
+
+// Those that only ksqlDB has, or that mean something else there. The replay computes its aggregates.
+const std::vector<Function>& ksqldbFunctions()
+{
+    static const std::vector<Function> functions = [] {
+        constexpr Returns structured{ResultRule::Fixed, Type::Structured};
+        std::vector<Function> all;
+        const Family strict{all, FunctionKind::Scalar, NullRule::Strict};
+        strict("substring", 2, 3, text, "jl_java_substring");
+        strict("round", 1, 1, integer, "jl_java_round");
+
+        strict("split", 2, 2, structured, "jl_split");
+        strict("array_length", 1, 1, integer, "jl_array_length");
+        strict("map_keys", 1, 1, structured, "jl_map_keys");
+        strict("map_values", 1, 1, structured, "jl_map_values");
+        strict("extractjsonfield", 2, 2, text, "jl_json_field");
+        strict("regexp_extract", 2, 3, text, "jl_regexp_extract");
+        strict("timestamptostring", 2, 3, text, "jl_java_format");
+        strict("format_timestamp", 2, 3, text, "jl_java_format");
+        strict("format_date", 2, 2, text, "jl_java_format");
+        strict("stringtotimestamp", 2, 3, integer, "jl_java_parse_millis");
+        strict("parse_timestamp", 2, 3, timestamp, "jl_java_parse");
+        strict("from_unixtime", 1, 1, timestamp, "jl_from_millis");
+        strict("unix_timestamp", 1, 1, integer, "jl_to_millis");
+        const Family lenient{all, FunctionKind::Scalar, NullRule::Unknown};
+        lenient("array_contains", 2, 2, boolean, "jl_array_contains");
+        lenient("array", 0, many, structured, "jl_array");
+        lenient("struct", 0, many, structured, "jl_object");
+        lenient("map", 0, many, structured, "jl_object");
+        const Family aggregate{all, FunctionKind::Aggregate, NullRule::Unknown};
+        aggregate("latest_by_offset", 1, 1, first, "");
+        aggregate("earliest_by_offset", 1, 1, first, "");
+        aggregate("count_distinct", 1, 1, integer, "");
+        aggregate("collect_list", 1, 1, structured, "");
+        aggregate("collect_set", 1, 1, structured, "");
+        aggregate("topk", 2, 2, structured, "");
+        aggregate("windowstart", 0, 0, integer, "");
+        aggregate("windowend", 0, 0, integer, "");
+        return all;
+    }();
+    return functions;
 }
 
 const std::unordered_map<std::string_view, const Function*>& functionsByName()
@@ -238,19 +279,16 @@ const std::unordered_map<std::string_view, const Function*>& functionsByName()
 
 }  // namespace
 
-const Function* findFunction(std::string_view name)
+const Function* findFunction(std::string_view name, Dialect dialect, std::optional<int> arguments)
 {
-    const auto found = functionsByName().find(asciiLower(name));
+    const std::string lower = asciiLower(name);
+    for (std::size_t i = 0; dialect == Dialect::Ksqldb && i < ksqldbFunctions().size(); ++i) {
+        const Function& function = ksqldbFunctions()[i];
+        if (function.name == lower && arguments.value_or(0) <= function.mostArguments)
+            return &function;
+    }
+    const auto found = functionsByName().find(lower);
     return found == functionsByName().end() ? nullptr : found->second;
-}
-
-std::vector<std::string> functionNames()
-{
-    std::vector<std::string> names;
-    for (const auto& entry : functionsByName())
-        names.emplace_back(entry.first);
-    std::sort(names.begin(), names.end());
-    return names;
 }
 
 }  // namespace joinlens

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "model/sql/dialect.h"
 #include "model/sql/types.h"
 
 #include <vector>
@@ -37,7 +38,7 @@ struct Function {
 };
 
 /// Synonyms give the same object. Null if the function is not known.
-const Function* findFunction(std::string_view name);
-std::vector<std::string> functionNames();
+const Function* findFunction(std::string_view name, Dialect dialect = Dialect::Standard,
+                             std::optional<int> arguments = {});
 
 }  // namespace joinlens

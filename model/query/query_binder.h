@@ -54,6 +54,7 @@ private:
         Names* names = nullptr;
         const Block* aliases = nullptr;  // Its column names serve where no table has the name.
         const syntax::Select* select = nullptr;
+        bool selectList = false;
     };
     struct NamedBlock {
         std::string key;
@@ -106,6 +107,7 @@ private:
     // bind_names.cpp
     ExprId column(const syntax::Path& path, SourceRange range, Scope& scope);
     ExprId qualifiedColumn(const syntax::Path& path, SourceRange range, Scope& scope);
+    std::optional<ExprId> ksqldbName(const syntax::Name& name, SourceRange range, const Scope& scope);
     ExprId bareColumn(const syntax::Name& name, SourceRange range, Scope& scope);
     std::optional<RelationId> findRelation(std::span<const syntax::Name> qualifier, Scope& scope);
     std::vector<std::size_t> findEntries(Names& names, const std::string& name) const;
@@ -125,6 +127,7 @@ private:
     ExprId expression(syntax::ExprId id, Scope& scope);
     std::vector<ExprId> expressions(const std::vector<syntax::ExprId>& ids, Scope& scope);
     ExprId operation(const syntax::Expr& expr, Scope& scope);
+    ExprId typedMember(ExprId id);
     ExprId rowComparison(Op op, ExprId left, ExprId right, SourceRange range);
     ExprId call(const syntax::Expr& expr, Scope& scope);
     Window window(const syntax::Window& written, Scope& scope, std::size_t namedBefore);

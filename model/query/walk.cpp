@@ -63,8 +63,22 @@ std::vector<ColumnRef> columnsIn(const BoundQuery& query, ExprId id)
 std::vector<RelationId> relationsIn(const BoundQuery& query, ExprId id)
 {
     std::vector<RelationId> relations;
-    for (const ColumnRef column : columnsIn(query, id))
+    // While each relation has a bit of its own, a part that reads only known ones need not be entered.
+    const bool exactMasks = query.relations.size() <= 64;
+    std::uint64_t known = 0;
+    const auto add = [&](ColumnRef column) {
         appendOnce(relations, column.relation);
+        known |= exactMasks ? maskOf(column.relation) : 0;
+    };
+    walk(query, id, [&](ExprId part) {
+        if ((query[part].relationMask & ~known) == 0)
+            return false;
+        if (const auto* column = query[part].as<ColumnRef>())
+            add(*column);
+        if (const auto* subquery = query[part].as<Subquery>())
+            std::ranges::for_each(query[subquery->block].outerColumns, add);
+        return true;
+    });
     return relations;
 }
 

@@ -14,7 +14,7 @@ Dialect dialectOf(const Request& request)
 {
     if (request.dialect)
         return *request.dialect;
-    const Dialect detected = detectDialect(request.script);
+    const Dialect detected = request.events.empty() ? detectDialect(request.script) : Dialect::Ksqldb;
     const bool kylinOptions = !request.models.empty() || request.settings != kylin::Settings();
     return detected == Dialect::Standard && kylinOptions ? Dialect::Kylin : detected;
 }
@@ -45,6 +45,7 @@ Report analyzeBound(BoundScript bound, const Request& request, const Inputs& inp
     report.script = std::make_shared<const BoundScript>(std::move(bound));
     report.models = inputs.models;
     report.settings = request.settings;
+    report.eventFile = inputs.events;
     report.fileProblems = inputs.problems;
     report.general = inputs.notices;
     for (const BoundStatement& statement : report.script->statements) {

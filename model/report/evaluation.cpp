@@ -1,5 +1,6 @@
 #include "model/evaluate/script_tables.h"
 #include "model/report/analysis.h"
+#include "model/report/replay_run.h"
 
 #include <set>
 
@@ -11,11 +12,41 @@ class Evaluation {
 public:
     Evaluation(Report& report, const Request& request, const Inputs& inputs, Engine& engine)
         : m_report(report), m_request(request), m_inputs(inputs), m_engine(engine),
-          m_tables(engine, *report.script, inputs.data, request.generatedRows)
+          m_tables(engine, *report.script, inputs.data, request.generatedRows && !hasRecords(report))
     {
     }
 
     void run()
+    {
+        if (m_report.script->dialect == Dialect::Ksqldb)
+            runRecords();
+        else
+            runStatements();
+        listSources();
+    }
+
+    SourceRange current() const { return m_current; }
+
+private:
+    // Every query runs from the start, and plain SQL then sees what the sources hold at the end.
+    void runRecords()
+    {
+        m_filledBy = replayRecords(m_report, m_tables, m_engine, m_request.maxRows);
+        // On one key, SQL pairs every record with every other before it looks at the window.
+        constexpr std::size_t mostBesideSql = 5000;
+        const bool withSql = !m_request.replaying || m_report.focus || m_report.replay->events.size() <= mostBesideSql;
+        for (std::size_t i = 0; i < m_report.queries.size(); ++i) {
+            QueryReport& query = m_report.queries[i];
+            m_current = query.statement->range;
+            query.generatedRows = m_tables.generated();
+            if (!withSql || query.statement->hasErrors || m_report.focus.value_or(i) != i)
+                continue;
+            runQuery(query);
+            compareReplay(m_report, query);
+        }
+    }
+
+    void runStatements()
     {
         const std::optional<std::size_t> focus = m_report.focus;
         std::size_t next = 0;
@@ -35,12 +66,7 @@ public:
             if (statement.load)
                 m_filledBy[statement.load->table] = query ? SourceOrigin::Query : SourceOrigin::Typed;
         }
-        listSources();
     }
-
-    SourceRange current() const { return m_current; }
-
-private:
     void runQuery(QueryReport& query)
     {
         query.evidence = gatherEvidence(m_engine, query.query(), m_tables.reader(), m_request.maxRows);
@@ -49,7 +75,9 @@ private:
             std::erase_if(query.diagnostics, [&error](const Diagnostic& other) {
                 return other.code == "inferred-table" && error->code == "unknown-table";
             });
-            query.diagnostics.push_back(*error);
+            if (std::ranges::find(query.diagnostics, error->message, &Diagnostic::message) == query.diagnostics.end())
+                query.diagnostics.emplace_back(*error).severity =
+                    query.replay && m_request.replaying ? Severity::Info : Severity::Error;
         }
         if (query.generatedRows) {
             const SourceRange start{query.statement->range.begin, query.statement->range.begin};
@@ -78,7 +106,9 @@ private:
         for (const TableId id : catalog.ids()) {
             const Table& table = catalog[id];
             const bool inScript = table.origin == TableOrigin::Script || table.dataSource;
-            if (table.view || (!used.contains(id) && (!inScript || table.visibleUntil != INT_MAX)))
+            const bool unreadSink = m_report.replay && m_filledBy.contains(id) && m_filledBy[id] == SourceOrigin::Query
+                                    && !used.contains(id);
+            if (table.view || unreadSink || (!used.contains(id) && (!inScript || table.visibleUntil != INT_MAX)))
                 continue;
             SourceReport source{id, SourceOrigin::Empty, {}, false, {}, {}, m_tables.originsOf(id)};
             if (table.dataSource) {

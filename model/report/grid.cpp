@@ -50,6 +50,26 @@ private:
     std::optional<Step> m_step;
 };
 
+class ComputedGrid final : public Grid {
+public:
+    ComputedGrid(std::vector<GridColumn> columns, std::size_t size, std::shared_ptr<const void> owner,
+                 std::function<Cell(std::size_t, std::size_t)> cell, std::function<RowTone(std::size_t)> tone)
+        : m_size(size), m_owner(std::move(owner)), m_cell(std::move(cell)), m_tone(std::move(tone))
+    {
+        m_columns = std::move(columns);
+    }
+
+    std::size_t size() const override { return m_size; }
+    Cell cell(std::size_t row, std::size_t column) const override { return m_cell(row, column); }
+    RowTone tone(std::size_t row) const override { return m_tone ? m_tone(row) : RowTone::Plain; }
+
+private:
+    std::size_t m_size;
+    std::shared_ptr<const void> m_owner;
+    std::function<Cell(std::size_t, std::size_t)> m_cell;
+    std::function<RowTone(std::size_t)> m_tone;
+};
+
 /// Rows in the middle of a query, with the columns of all their tables.
 class StepGrid final : public Grid {
 public:
@@ -180,6 +200,12 @@ SharedGrid gridOf(const Table& table, SharedTable rows)
 SharedGrid gridOf(const NamedRows& rows)
 {
     return TableGrid::of(rows.columns, rows.rows);
+}
+
+SharedGrid computedGrid(std::vector<GridColumn> columns, std::size_t size, std::shared_ptr<const void> owner,
+                        std::function<Cell(std::size_t, std::size_t)> cell, std::function<RowTone(std::size_t)> tone)
+{
+    return std::make_shared<ComputedGrid>(std::move(columns), size, std::move(owner), std::move(cell), std::move(tone));
 }
 
 SharedGrid resultGrid(const QueryReport& query)

@@ -43,6 +43,10 @@ using SharedGrid = std::shared_ptr<const Grid>;
 
 SharedGrid gridOf(const Table& table, SharedTable rows);
 SharedGrid gridOf(const NamedRows& rows);
+/// `owner` keeps alive what the functions read.
+SharedGrid computedGrid(std::vector<GridColumn> columns, std::size_t size, std::shared_ptr<const void> owner,
+                        std::function<Cell(std::size_t row, std::size_t column)> cell,
+                        std::function<RowTone(std::size_t row)> tone = {});
 /// Null if the query has no result.
 SharedGrid resultGrid(const QueryReport& query);
 

@@ -42,6 +42,17 @@ Inputs InputCache::load(const Request& request, const Progress& progress)
         }
     }
 
+    try {
+        const std::string stamp = request.events.empty() ? "" : request.events + fileStamp(request.events);
+        if (m_events.first != stamp)
+            m_events = {stamp, stamp.empty() ? nullptr
+                                             : std::make_shared<const ksqldb::EventFile>(
+                                                 ksqldb::eventsFromJson(readTextFile(request.events), request.events))};
+        inputs.events = m_events.second;
+    } catch (const FileError& error) {
+        inputs.problems.push_back({request.events, error.what()});
+    }
+
     std::vector<kylin::Model> models;
     std::erase_if(m_models, [&request](const auto& entry) { return !contains(request.models, entry.first); });
     for (const std::string& path : request.models) {

@@ -3,7 +3,10 @@
 #include "model/query/walk.h"
 #include "model/report/json_writer.h"
 #include "model/report/key_table.h"
+#include "model/report/ksqldb_notes.h"
 #include "model/report/output.h"
+#include "model/report/replay_grids.h"
+#include "model/report/replay_run.h"
 #include "model/sql/text.h"
 
 namespace joinlens {
@@ -43,6 +46,11 @@ public:
         if (m_report.evaluated)
             list("sources", m_report.sources, [this](const SourceReport& source) { write(source); });
         list("queries", m_report.queries, [this](const QueryReport& query) { write(query); });
+        if (m_options.replay) {
+            const auto outputs = m_json.key("outputs").array();
+            forEachOutput(m_report, false,
+                          [this](const ksqldb::Event& event) { m_json.raw(ksqldb::eventJson(event)); });
+        }
     }
 
 private:
@@ -123,8 +131,28 @@ private:
             m_json.key("key_columns").texts(plan->keyColumns);
             m_json.key("value_columns").texts(plan->valueColumns);
             m_json.key("synthetic_key").boolean(plan->syntheticKey);
+            m_json.key("result").text(plan->resultIsStream ? "stream" : "table");
+            list("steps", plan->steps, [&](const ksqldb::JoinStep& step) {
+                place(query[step.join].keywords);
+                m_json.key("kind").text(stepKind(step));
+                m_json.key("key").text(recordKeyText(report, step));
+                m_json.key("repartitions").texts(repartitionTexts(report, step));
+            });
+            if (report.beside)
+                writeDifferences(*report.beside);
         }
         list("models", report.matches, [this](const kylin::Match& match) { write(match); });
+    }
+
+    void writeDifferences(std::vector<ksqldb::ComparedRow> rows)
+    {
+        std::erase_if(rows, [](const ksqldb::ComparedRow& row) { return row.inSql && row.inKsqldb; });
+        rows.resize(std::min(rows.size(), m_options.rowLimit));
+        list("differences", rows, [this](const ksqldb::ComparedRow& row) {
+            m_json.key("records").text(ksqldb::ReplayWords::parts(row.parts));
+            m_json.key("only_in").text(row.inSql ? "sql" : "ksqldb");
+            m_json.key("cause").text(ksqldb::differenceName(row.difference));
+        });
     }
 
     void writeJoin(const QueryReport& report, JoinId id)

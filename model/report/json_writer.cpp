@@ -1,5 +1,7 @@
 #include "model/report/json_writer.h"
 
+#include "model/data/json_values.h"
+
 #include <QString>
 
 #include <fmt/core.h>
@@ -81,6 +83,12 @@ void JsonWriter::texts(const std::vector<std::string>& texts)
         text(one);
 }
 
+void JsonWriter::raw(std::string_view json)
+{
+    beginValue();
+    m_json += json;
+}
+
 void JsonWriter::number(std::size_t number)
 {
     value(ValueView::ofInteger(static_cast<std::int64_t>(number)));
@@ -99,6 +107,9 @@ void JsonWriter::value(ValueView value, Type type)
     } else if (value.isNull() || (value.isNumber() && std::isfinite(value.number()))) {
         beginValue();
         m_json += value.isNull() ? "null" : sqlLiteral(value);
+    } else if (const QJsonValue json = type == Type::Structured ? toJson(value, type) : QJsonValue();
+               json.isArray() || json.isObject()) {
+        raw(jsonText(json));
     } else {
         text(plainText(value));
     }

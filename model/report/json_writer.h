@@ -29,6 +29,8 @@ public:
 
     void text(std::string_view text);
     void texts(const std::vector<std::string>& texts);
+    /// JSON that is already written.
+    void raw(std::string_view json);
     void number(std::size_t number);
     void boolean(bool truth);
     void value(ValueView value, Type type = Type::Unknown);

@@ -1,5 +1,6 @@
 #include "model/report/key_table.h"
 
+#include "model/ksqldb/replay_words.h"
 #include "model/query/describe.h"
 #include "model/query/walk.h"
 
@@ -11,8 +12,10 @@ class KeyTable final : public Grid {
 public:
     KeyTable(const QueryReport& report, JoinId id)
         : m_evidence(report.evidence), m_script(report.script), m_query(report.query()), m_id(id),
-          m_run(*report.ran(id))
+          m_run(*report.ran(id)), m_steps(report.ksqldb ? report.ksqldb->steps : std::vector<ksqldb::JoinStep>())
     {
+        while (!m_steps.empty() && m_steps.back().join != id)
+            m_steps.pop_back();
         for (const Side side : {Side::Left, Side::Right}) {
             for (std::size_t i = 0; i < m_run.keys.size(); ++i)
                 addKey(side, {describe(m_query, m_run.keys[i].on(side), 60), m_query[m_run.keys[i].on(side)].type},
@@ -45,6 +48,8 @@ public:
         if (column < m_keys.size())
             return key(row, column);
         const std::size_t pair = column - m_keys.size();
+        if (pair == 0 && m_run.keys.size() == 1 && !m_steps.empty())
+            return recordKey(m_steps.size() - 1, row);
         if (pair < m_run.keys.size()) {
             const Cell left = key(row, pair);
             const Cell right = key(row, pair + m_run.keys.size());
@@ -82,6 +87,27 @@ private:
         return source == noRow ? Cell{{}, true} : Cell{Value(values[source]), values.isPadded(source)};
     }
 
+    // An input that ksqlDB does not repartition keeps its key, and so does the left table of a foreign-key join.
+    Cell recordKey(std::size_t index, std::size_t row) const
+    {
+        const ksqldb::JoinStep& step = m_steps[index];
+        const JoinRun& run = *m_evidence->join(step.join);
+        const RowNumber left = run.rowsFrom(Side::Left)[row];
+        if (run.keys.empty())
+            return {};
+        if (left == noRow)
+            return {Value(run.right.keys[0][run.rowsFrom(Side::Right)[row]])};
+        if (index > 0 && !step.leftRekeyed)
+            return recordKey(index - 1, left);
+        if (!step.foreignKey)
+            return {Value(run.left.keys[0][left])};
+        const RelationId first = run.left.rows->relations().front();
+        Row key;
+        for (const int column : m_script->catalog[m_query[first].table].primaryKey)
+            key.emplace_back(run.left.rows->cell({first, column}, left).value_or(ValueView()));
+        return {key.size() == 1 ? key[0] : Value::ofText(ksqldb::keyText(key))};
+    }
+
     std::string origin(std::size_t row) const
     {
         const RowTone kind = tone(row);
@@ -107,6 +133,7 @@ private:
     const BoundQuery& m_query;
     JoinId m_id;
     const JoinRun& m_run;
+    std::vector<ksqldb::JoinStep> m_steps;  // Up to this join.
     const RowFates* m_fates = nullptr;
     std::vector<std::pair<Side, ColumnView>> m_keys;
 };

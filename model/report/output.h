@@ -7,6 +7,7 @@ namespace joinlens {
 struct OutputOptions {
     std::string scriptName;
     std::size_t rowLimit = 1000;  // For each table that is listed. Counts always cover all rows.
+    bool replay = false;          // Lists ksqlDB's output records.
 };
 
 /// See docs/command-line.md for the fields.
@@ -15,6 +16,11 @@ std::string jsonOf(const Comparison& comparison);
 
 std::string textOf(const Report& report, const OutputOptions& options);
 std::string textOf(const Comparison& comparison);
+/// The test runner's `output.json`: the records of every query that writes to a topic.
+std::string testRunnerOutputs(const Report& report);
+/// Each record with what it emitted and why, and how that differs from plain SQL.
+std::string replayText(const QueryReport& query, std::size_t limit);
+std::string tableText(const Grid& grid, std::size_t limit);
 /// One line each, as `file:line:column: severity: message`, with their fixes.
 std::string diagnosticsText(const Report& report, const std::string& scriptName);
 

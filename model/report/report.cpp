@@ -39,6 +39,7 @@ std::string originText(const Report& report, const SourceReport& source)
     const bool inferred = report.script->catalog[source.table].origin == TableOrigin::Inferred;
     switch (source.origin) {
     case SourceOrigin::Typed: return "typed in";
+    case SourceOrigin::Records: return "from records";
     case SourceOrigin::File: return fileName(source.path);
     case SourceOrigin::Generated: return inferred ? "inferred, generated" : "generated";
     case SourceOrigin::Query: return "from a query";

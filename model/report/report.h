@@ -1,7 +1,7 @@
 #pragma once
 
 #include "model/evaluate/evidence.h"
-#include "model/ksqldb/plan.h"
+#include "model/ksqldb/differences.h"
 #include "model/kylin/match.h"
 #include "model/nulls/effective_joins.h"
 
@@ -14,7 +14,9 @@ struct QueryReport {
     JoinVerdicts verdicts;
     std::optional<ksqldb::Plan> ksqldb;
     std::vector<kylin::Match> matches;
-    std::shared_ptr<const Evidence> evidence;  // Null if it was not run.
+    std::shared_ptr<const Evidence> evidence;                        // Null if it was not run.
+    std::shared_ptr<const ksqldb::QueryReplay> replay;               // Null unless ksqlDB accepts it.
+    std::shared_ptr<const std::vector<ksqldb::ComparedRow>> beside;  // Null unless it also ran as plain SQL.
     bool generatedRows = false;
     Diagnostics diagnostics;  // All that concern it, in text order.
 
@@ -27,7 +29,7 @@ struct QueryReport {
     }
 };
 
-enum class SourceOrigin { Typed, File, Generated, Query, Empty };
+enum class SourceOrigin { Typed, Records, File, Generated, Query, Empty };
 
 struct SourceReport {
     TableId table{};
@@ -54,6 +56,8 @@ struct Report {
     std::vector<SourceReport> sources;
     std::shared_ptr<const std::vector<kylin::Model>> models;
     kylin::Settings settings;
+    std::shared_ptr<const ksqldb::EventFile> eventFile;
+    std::shared_ptr<const ksqldb::Replay> replay;
     std::vector<FileProblem> fileProblems;
     bool evaluated = false;
     std::optional<std::size_t> focus;  // The query that was run, if not all were.

@@ -13,6 +13,8 @@ struct Request {
     std::vector<DataFile> files = {};
     std::vector<std::string> models = {};
     kylin::Settings settings = {};
+    std::string events = {};  // The path of a test runner's input.json.
+    bool replaying = false;   // ksqlDB's own answer is what is wanted, and plain SQL's only beside it.
     bool generatedRows = true;
     std::size_t maxRows = defaultMaxRows;
 

@@ -14,6 +14,7 @@ struct Inputs {
     DataTables data;
     std::vector<Table> tables;  // Those of the data, then those of the models.
     std::shared_ptr<const std::vector<kylin::Model>> models = std::make_shared<std::vector<kylin::Model>>();
+    std::shared_ptr<const ksqldb::EventFile> events;
     std::vector<FileProblem> problems;
     Diagnostics notices;
 };
@@ -26,6 +27,7 @@ public:
 
 private:
     DataFileCache m_files;
+    std::pair<std::string, std::shared_ptr<const ksqldb::EventFile>> m_events;  // With a stamp.
     std::map<std::string, std::pair<std::string, kylin::ModelFiles>> m_models;  // By path, with a stamp.
 };
 

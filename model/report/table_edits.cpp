@@ -66,16 +66,6 @@ void applyTo(std::vector<Row>& rows, const Table& table, const TableEdit& edit)
     }
 }
 
-// Just after the statement's semicolon and line break, if it has them.
-int afterStatement(const std::string& script, SourceRange statement)
-{
-    std::size_t end = script.find_first_not_of(" \t\r\n", statement.end);
-    if (end == std::string::npos || script[end] != ';')
-        return statement.end;
-    const std::size_t lineEnd = script.find_first_not_of(" \t\r", ++end);
-    return static_cast<int>(lineEnd != std::string::npos && script[lineEnd] == '\n' ? lineEnd + 1 : end);
-}
-
 // Before the first query that follows the table's declaration, so that the query sees the rows.
 int placeForRows(const Report& report, const Table& table)
 {
@@ -119,13 +109,22 @@ TextEdit removeRow(const std::string& script, const BoundStatement& statement, c
 
 }  // namespace
 
+int afterStatement(const std::string& script, SourceRange statement)
+{
+    std::size_t end = script.find_first_not_of(" \t\r\n", statement.end);
+    if (end == std::string::npos || script[end] != ';')
+        return statement.end;
+    const std::size_t lineEnd = script.find_first_not_of(" \t\r", ++end);
+    return static_cast<int>(lineEnd != std::string::npos && script[lineEnd] == '\n' ? lineEnd + 1 : end);
+}
+
 bool isEditable(const Report& report, const SourceReport& source)
 {
     constexpr std::size_t mostRows = 1000;
     const bool declared = report.script->catalog[source.table].origin == TableOrigin::Script;
     return source.rows && source.rows->size <= mostRows
            && (source.origin == SourceOrigin::Generated
-               || (declared && source.origin != SourceOrigin::File && source.origin != SourceOrigin::Query
+               || (declared && (source.origin == SourceOrigin::Typed || source.origin == SourceOrigin::Empty)
                    && source.inserted.size() == source.rows->size));
 }
 

@@ -11,8 +11,6 @@
 
 namespace joinlens {
 
-namespace {
-
 std::string tableText(const Grid& grid, std::size_t limit)
 {
     constexpr std::size_t widestCell = 60;
@@ -37,6 +35,8 @@ std::string tableText(const Grid& grid, std::size_t limit)
                ? text + fmt::format("  … and {} more (see --limit)\n", counted(grid.size() - shown, "row"))
                : text;
 }
+
+namespace {
 
 std::string nodeText(const TreeNode& node)
 {
@@ -104,14 +104,18 @@ std::string totalsText(const QueryReport& query)
     return text;
 }
 
-std::string queryText(const Report& report, const QueryReport& query, const LineIndex& lines, std::size_t limit)
+std::string queryText(const Report& report, const QueryReport& query, const LineIndex& lines,
+                      const OutputOptions& options)
 {
+    const std::size_t limit = options.rowLimit;
     const Tree tree = treeOf(query);
     std::string text = fmt::format("Query on line {}: {}\n", lines.placeOf(query.statement->range.begin).line,
                                    summaryOf(report, query));
     if (!tree.caption.empty())
         text += "(" + tree.caption + ")\n";
     addTreeLines(tree, static_cast<int>(tree.nodes.size()) - 1, 0, text);
+    if (options.replay)
+        return text + replayText(query, limit) + "\n";
     for (const JoinId id : joinsInTextOrder(query.query())) {
         const std::string name = fmt::format("{} (line {})", stepName(query.query(), id),
                                              lines.placeOf(query.query()[id].keywords.begin).line);
@@ -123,7 +127,8 @@ std::string queryText(const Report& report, const QueryReport& query, const Line
             text += "\nKey table of " + name + "\n" + tableText(*keys, limit);
     }
     if (const SharedGrid result = resultGrid(query))
-        text += totalsText(query) + "\nResult: " + counted(result->size(), "row") + "\n" + tableText(*result, limit);
+        text += totalsText(query) + (query.ksqldb ? "\nResult in plain SQL: " : "\nResult: ")
+                + counted(result->size(), "row") + "\n" + tableText(*result, limit);
     return text + modelsText(report, query) + "\n";
 }
 
@@ -183,7 +188,7 @@ std::string textOf(const Report& report, const OutputOptions& options)
     const LineIndex lines(*report.script->text);
     std::string text = report.queries.empty() ? "The script has no query.\n" : "";
     for (const QueryReport& query : report.queries)
-        text += queryText(report, query, lines, options.rowLimit);
+        text += queryText(report, query, lines, options);
     return text + diagnosticsText(report, options.scriptName);
 }
 

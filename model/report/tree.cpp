@@ -32,6 +32,8 @@ public:
                                                     : "Tables inferred from the query";
         else if (m_report.generatedRows)
             m_tree.caption = "Rows generated to fit the query";
+        if (m_report.ksqldb && m_report.evidence && !m_query.joins.empty())
+            m_tree.caption += m_tree.caption.empty() ? "Row counts are plain SQL's" : "; counts are plain SQL's";
         return std::move(m_tree);
     }
 

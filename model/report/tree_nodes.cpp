@@ -3,6 +3,7 @@
 #include "model/findings/explanation.h"
 #include "model/query/describe.h"
 #include "model/report/key_table.h"
+#include "model/report/ksqldb_notes.h"
 #include "model/sql/text.h"
 
 #include <fmt/core.h>
@@ -72,44 +73,6 @@ std::size_t paddedRowsDroppedBy(const QueryReport& report, StageId id, const Sta
 
 }  // namespace
 
-std::string recordKeyText(const QueryReport& report, const ksqldb::JoinStep& step)
-{
-    const BoundQuery& query = report.query();
-    if (!report.ksqldb || !step.key)
-        return "no key";
-    if (step.foreignKey)
-        return "key: that of " + describe(query, query[step.join].left) + " (foreign-key join)";
-    if (step.synthetic())
-        return fmt::format("key: {} (synthetic)", report.ksqldb->syntheticName);
-    std::vector<std::string> viable;
-    for (const ExprId key : step.viable)
-        viable.push_back(describe(query, key));
-    return "key: " + listed(viable, "or");
-}
-
-std::vector<std::string> recordKeyReasons(const QueryReport& report, const ksqldb::JoinStep& step)
-{
-    const BoundQuery& query = report.query();
-    if (!report.ksqldb || !step.key)
-        return {"ksqlDB needs one equality between the two inputs."};
-    if (step.foreignKey)
-        return {fmt::format("{} is not the left table's key, so each output row keeps its left row's key.",
-                            describe(query, step.key->left))};
-    if (!step.synthetic())
-        return {
-            "A plain column in the condition holds the key. Of several, the first that the query selects names it."};
-    std::vector<std::string> reasons{
-        query[step.join].kind == JoinKind::Full
-            ? "In a FULL JOIN either side can be missing, so no column always holds the key."
-            : "Neither side of = is a plain column, so no column holds the key."};
-    const std::string& name = report.ksqldb->syntheticName;
-    if (name != "ROWKEY")
-        reasons.push_back(
-            fmt::format("The sources already use ROWKEY{}, so it gets the first free number.",
-                        name == "ROWKEY_1" ? "" : " and each number below " + name.substr(name.find('_') + 1)));
-    return reasons;
-}
-
 TreeNode relationNode(const QueryReport& report, RelationId id)
 {
     const BoundQuery& query = report.query();
@@ -130,7 +93,9 @@ TreeNode relationNode(const QueryReport& report, RelationId id)
     } else if (relation.kind == RelationKind::Recursion) {
         line.push_back({"rows of the last round"});
     } else if (relation.isTable() && query.dialect == Dialect::Ksqldb) {
-        line.insert(line.begin(), {report.script->catalog[relation.table].stream ? "stream" : "table"});
+        const Table& source = report.script->catalog[relation.table];
+        node.badges.push_back({source.stream ? "stream" : "table", source.stream ? Tone::Info : Tone::Neutral});
+        node.details.push_back({{sourceKeyText(source)}});
     }
     if (const JoinRun* run = relation.parent ? report.ran(*relation.parent) : nullptr) {
         const JoinId parent = relation.parent.value_or(JoinId{});
@@ -172,9 +137,11 @@ TreeNode joinNode(const QueryReport& report, JoinId id)
         node.details.push_back({{"every row with every other"}});
     if (join.window)
         node.details.push_back({{describe(query, join.window->range, 60)}});
-    for (std::size_t i = 0; report.ksqldb && i < report.ksqldb->steps.size(); ++i) {
-        if (report.ksqldb->steps[i].join == id)
-            node.details.push_back({{recordKeyText(report, report.ksqldb->steps[i])}});
+    if (const ksqldb::JoinStep* step = ksqldbStep(report, id)) {
+        node.badges.push_back({std::string(stepKind(*step))});
+        for (const std::string& repartition : repartitionTexts(report, *step))
+            node.details.push_back({{repartition}});
+        node.details.push_back({{recordKeyText(report, *step)}});
     }
     if (const JoinRun* run = report.ran(id))
         addCounts(node, id, join, *run);
@@ -242,8 +209,11 @@ TreeNode resultNode(const QueryReport& report)
     node.title = result ? counted(result->size, "row") : "result";
     if (!report.statement->target.empty())
         node.title = report.statement->target + (result ? " · " + node.title : "");
-    if (report.ksqldb && !report.ksqldb->keyColumns.empty())
-        node.title += " · key " + joined(report.ksqldb->keyColumns, ", ");
+    if (report.replay)
+        node.title = (report.statement->target.empty() ? "" : report.statement->target + " · ")
+                     + counted(report.replay->outputs.size(), "record");
+    for (const std::string& line : resultSchemaLines(report))
+        node.details.push_back({{line}});
     return node;
 }
 

@@ -13,8 +13,4 @@ TreeNode stageNode(const QueryReport& report, StageId id, const Stage& stage);
 TreeNode blockNode(const QueryReport& report, BlockId id);
 TreeNode resultNode(const QueryReport& report);
 
-/// Which key ksqlDB gives a join's output.
-std::string recordKeyText(const QueryReport& report, const ksqldb::JoinStep& step);
-std::vector<std::string> recordKeyReasons(const QueryReport& report, const ksqldb::JoinStep& step);
-
 }  // namespace joinlens

@@ -65,6 +65,7 @@ private:
     FromId table();
     std::optional<Alias> tableAlias();
     JoinWindow within();
+    GroupWindow groupWindow();
     std::int64_t span();
 
     // parse_expressions.cpp

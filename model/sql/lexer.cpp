@@ -208,6 +208,22 @@ TokenKind Lexer::scanSymbol()
     return TokenKind::Symbol;
 }
 
+std::vector<Token> commentsStarting(std::string_view script, Dialect dialect, std::string_view prefix)
+{
+    std::vector<Token> comments;
+    if (script.find(prefix) == std::string_view::npos)
+        return comments;
+    Lexer lexer(script, dialect);
+    for (Token token = lexer.nextOrComment(); token.kind != TokenKind::End; token = lexer.nextOrComment()) {
+        if (token.kind != TokenKind::Comment || !token.text.starts_with(prefix))
+            continue;
+        token.text = trimmed(token.text);
+        token.range.end = token.range.begin + static_cast<int>(token.text.size());
+        comments.push_back(token);
+    }
+    return comments;
+}
+
 std::string unquote(const Token& token)
 {
     std::string_view text = token.text;

@@ -55,6 +55,9 @@ private:
     std::size_t m_offset;
 };
 
+/// The comments that begin with the prefix, without white space at their ends.
+std::vector<Token> commentsStarting(std::string_view script, Dialect dialect, std::string_view prefix);
+
 /// The content of a string or a quoted name.
 std::string unquote(const Token& token);
 

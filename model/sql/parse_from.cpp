@@ -139,6 +139,36 @@ JoinWindow Grammar::within()
     return window;
 }
 
+GroupWindow Grammar::groupWindow()
+{
+    using Kind = GroupWindow::Kind;
+    const int begin = advance().range.begin;
+    if (!atAny({"TUMBLING", "HOPPING", "SESSION"}) && !at("(", 1))
+        expectName("TUMBLING, HOPPING or SESSION");
+    GroupWindow window;
+    window.kind = at("SESSION") ? Kind::Session : (at("HOPPING") ? Kind::Hopping : Kind::Tumbling);
+    if (!acceptAny({"TUMBLING", "HOPPING", "SESSION"}) || !accept("("))
+        fail("a window such as TUMBLING (SIZE 1 HOUR)");
+    if (window.kind != Kind::Session)
+        expect("SIZE");
+    window.size = window.advance = span();
+    if (window.kind == Kind::Hopping) {
+        for (const char* word : {",", "ADVANCE", "BY"})
+            expect(word);
+        window.advance = span();
+    }
+    if (acceptAll({",", "RETENTION"}))
+        span();
+    if (acceptAll({",", "GRACE", "PERIOD"}))
+        window.grace = span();
+    expect(")");
+    window.range = rangeFrom(begin);
+    if (window.advance <= 0 || window.advance > window.size)
+        throw SqlError("syntax-error", "A window must have a length, and cannot advance by more than that.",
+                       window.range);
+    return window;
+}
+
 std::int64_t Grammar::span()
 {
     const auto amount = allDigits(peek().text) ? parseNumber(peek().text) : std::nullopt;

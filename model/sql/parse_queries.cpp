@@ -171,14 +171,8 @@ Select Grammar::select(Query& query)
 
 void Grammar::clausesAfterFrom(Select& select)
 {
-    if (const int begin = offset(); ksqldb() && accept("WINDOW")) {
-        if (!atAny({"TUMBLING", "HOPPING", "SESSION"}))
-            expectName("TUMBLING, HOPPING or SESSION");
-        if (!acceptAny({"TUMBLING", "HOPPING", "SESSION"}) || !at("("))
-            fail("a window such as TUMBLING (SIZE 1 HOUR)");
-        skipItem();
-        select.timeWindow = rangeFrom(begin);
-    }
+    if (ksqldb() && at("WINDOW"))
+        select.timeWindow = groupWindow();
     select.where = clause("WHERE");
     groupBy(select);
     if (ksqldb() && acceptAll({"PARTITION", "BY"}))
@@ -194,7 +188,10 @@ void Grammar::clausesAfterFrom(Select& select)
     }
     if (!select.qualify)
         select.qualify = clause("QUALIFY");
-    select.emits = ksqldb() && (acceptAll({"EMIT", "CHANGES"}) || acceptAll({"EMIT", "FINAL"}));
+    if (ksqldb() && acceptAll({"EMIT", "CHANGES"}))
+        select.emits = Emit::Changes;
+    else if (ksqldb() && acceptAll({"EMIT", "FINAL"}))
+        select.emits = Emit::Final;
 }
 
 bool Grammar::atImplicitAlias() const

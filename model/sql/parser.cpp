@@ -135,6 +135,8 @@ void Grammar::insert(Statement& statement)
         insert.values = values();
     else
         statement.query = query();
+    if (insert.values && insert.values->rows.size() > 1)
+        rejectInKsqldb("INSERT of several rows; write one statement for each", insert.values->rows[1].range);
     if (acceptAll({"ON", "CONFLICT"})) {
         if (at("("))
             skipItem();

@@ -20,6 +20,18 @@ struct JoinWindow {
     SourceRange range;
 };
 
+/// ksqlDB's WINDOW clause, in milliseconds.
+struct GroupWindow {
+    enum class Kind { Tumbling, Hopping, Session };
+    Kind kind{};
+    std::int64_t size = 0;  // For sessions, the gap.
+    std::int64_t advance = 0;
+    std::optional<std::int64_t> grace;
+    SourceRange range;
+};
+
+enum class Emit { None, Changes, Final };
+
 /// A ksqlDB WITH (...) list; names are in upper case.
 using Properties = std::map<std::string, std::string>;
 
@@ -159,8 +171,8 @@ struct Select {
 
     // ksqlDB
     std::vector<ExprId> partitionBy;
-    SourceRange timeWindow;
-    bool emits = false;
+    std::optional<GroupWindow> timeWindow;
+    Emit emits = Emit::None;
 };
 struct SetOperation {
     SetOp op{};

@@ -124,6 +124,27 @@ std::optional<Value> convertTo(Type type, ValueView value)
     }
 }
 
+Value timeFromEpoch(Type type, ValueView count)
+{
+    const Micros unit = type == Type::Date ? microsPerDay : 1000;
+    constexpr double firstInstant = -6.2135596800e16;  // Of the year 1.
+    constexpr double endOfCalendar = 2.53402300800e17;
+    const double micros = count.number() * static_cast<double>(unit);
+    if (!count.isNumber() || micros < (type == Type::Time ? 0 : firstInstant)
+        || micros >= (type == Type::Time ? static_cast<double>(microsPerDay) : endOfCalendar))
+        return {};
+    const Micros instant = std::llround(count.number()) * unit;
+    if (type == Type::Time)
+        return Value::ofText(formatTimeOfDay(instant));
+    return Value::ofText(type == Type::Date ? formatDate(instant) : formatTimestamp(instant));
+}
+
+Value timeToEpoch(Type type, ValueView time)
+{
+    const std::optional<Micros> micros = type == Type::Time ? parseTimeOfDay(time.bytes) : parseInstant(time.bytes);
+    return micros ? Value::ofInteger(*micros / (type == Type::Date ? microsPerDay : 1000)) : Value();
+}
+
 std::string displayText(ValueView value, Type type)
 {
     if (value.isNull())

@@ -38,6 +38,10 @@ Type commonType(Type a, Type b);
 /// The value as a column of this type would hold it. Nothing if it does not fit.
 std::optional<Value> convertTo(Type type, ValueView value);
 
+/// A date from days since 1970, or a timestamp or a time from milliseconds. NULL if there is no such time.
+Value timeFromEpoch(Type type, ValueView count);
+Value timeToEpoch(Type type, ValueView time);
+
 /// As shown to people: NULL and booleans are spelled out.
 std::string displayText(ValueView value, Type type);
 

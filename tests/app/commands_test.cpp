@@ -1,47 +1,15 @@
 #include "app/commands.h"
 #include "model/workspace/document_file.h"
-#include "tests/support/fixtures.h"
+#include "tests/support/commands.h"
 
 #include <QImage>
-#include <QJsonArray>
-#include <QJsonDocument>
-#include <QJsonObject>
 #include <QTest>
-#include <QThread>
 #include <QXmlStreamReader>
 
-#include <sstream>
-
 using namespace joinlens;
-using test::qstr;
+using namespace joinlens::test;
 
 namespace {
-
-struct Outcome {
-    int status = 0;
-    QString out;
-    QString errors;
-
-    QJsonValue json() const { return QJsonDocument::fromJson(out.toUtf8()).object(); }
-};
-
-Outcome call(const QStringList& words)
-{
-    const Arguments arguments = parseArguments(QStringList("joinlens") + words);
-    std::ostringstream out;
-    std::ostringstream errors;
-    int status = 0;
-    const std::unique_ptr<QThread> thread(QThread::create([&] { status = runCommand(arguments, out, errors); }));
-    thread->setStackSize(analysisStackBytes);
-    thread->start();
-    thread->wait();
-    return {status, qstr(out.str()), qstr(errors.str())};
-}
-
-QString script(const QString& sql)
-{
-    return qstr(test::scratchFile("script.sql", sql.toStdString()));
-}
 
 const QString tables = "CREATE TABLE a (id INTEGER); INSERT INTO a VALUES (1), (2);";
 
@@ -77,11 +45,17 @@ private slots:
     void eachExampleShowsWhatItsTitleSays()
     {
         const QMap<QString, QString> shows = {
-            {"unpaid-orders", "2 act as INNER"},  {"doubled-total", "[fan-out-inflates-total]"},
-            {"subqueries", "anti join"},          {"bare-query", "rows generated"},
-            {"full-outer-key", "10    NULL  10"}, {"expression-key", "synthetic key ROWKEY"},
-            {"rowkey-2", "key ROWKEY_2"},         {"missing-key", "Add ROWKEY AS ID"},
-            {"scene-1-hit", "(scene one)"},       {"scene-2-hit", "(scene two)"},
+            {"unpaid-orders", "2 act as INNER"},
+            {"doubled-total", "[fan-out-inflates-total]"},
+            {"subqueries", "anti join"},
+            {"bare-query", "rows generated"},
+            {"full-outer-key", "10    NULL  10"},
+            {"expression-key", "synthetic key ROWKEY"},
+            {"rowkey-2", "key ROWKEY_2"},
+            {"missing-key", "Add ROWKEY AS ID"},
+            {"scene-1-hit", "(scene one)"},
+            {"scene-2-hit", "(scene two)"},
+            {"stream-window", "VISITS · 2 records"},
             {"scene-3-hit", "(scene three)"},
         };
         for (const Example& example : examples()) {
@@ -91,6 +65,40 @@ private slots:
             QVERIFY2(done.out.contains(id.endsWith("-miss") ? "the model does not match" : shows.value(id, "?")),
                      qPrintable(done.out));
             QCOMPARE(done.out.contains("the model matches"), id.endsWith("-hit"));
+        }
+    }
+
+    void replayReadsAndWritesTheTestRunnersFiles()
+    {
+        const QString path = script("CREATE STREAM S (K STRING KEY, N DOUBLE, T TIMESTAMP, W STRING) WITH "
+                                    "(KAFKA_TOPIC='s', VALUE_FORMAT='DELIMITED');"
+                                    "CREATE STREAM R AS SELECT * FROM S; INSERT INTO S (K, N) VALUES ('first', 1);");
+        const auto events = [](std::string_view json) { return qstr(scratchFile("input.json", json)); };
+        const QString saved = qstr(scratchPath("output.json"));
+        const Outcome done =
+            call({"replay", path, "--format", "json", "-o", saved, "--events",
+                  events(R"({"Inputs": [{"TOPIC": "s", "key": "k", "value": "2,1500,\"a,b\"", "timestamp": 7}]})")});
+        QCOMPARE(done.json()["outputs"][0]["key"].toString(), "first");
+        QCOMPARE(done.json()["outputs"][1],
+                 QJsonValue(QJsonObject{{"topic", "R"},
+                                        {"key", "k"},
+                                        {"timestamp", 7},
+                                        {"value", QJsonObject{{"N", 2}, {"T", 1500}, {"W", "a,b"}}}}));
+        QCOMPARE(
+            QJsonDocument::fromJson(qstr(readFile(saved.toStdString())).toUtf8())["outputs"][1]["value"].toString(),
+            "2.0,1500,\"a,b\"");
+
+        for (const auto& [second, says] : std::vector<std::pair<std::string, QString>>{
+                 {R"({"topic": "t", "value": null})", "no stream or table has the topic t"},
+                 {R"({"topic": "s", "value": "1,2"})", "\"1,2\" is neither an object nor a line of 3 delimited fields"},
+                 {R"({"topic": "s", "value": {"n": []}})", "[] in N is no DOUBLE"},
+                 {R"({"topic": "s", "value": null, "timestamp": -1})", "its timestamp must be"},
+                 {R"({"topic": "s"})", "it has no value"},
+                 {"5", "it must be a JSON object"}}) {
+            const Outcome refused = call(
+                {"replay", path, "--events", events(R"({"inputs": [{"topic": "s", "value": null}, )" + second + "]}")});
+            QCOMPARE(refused.status, 2);
+            QVERIFY2(refused.errors.contains("input.json: record 2: " + says), qPrintable(refused.errors));
         }
     }
 

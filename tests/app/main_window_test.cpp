@@ -1,18 +1,13 @@
-#include "app/main_window.h"
-#include "tests/support/fixtures.h"
-#include "views/diagram/picture_view.h"
+#include "tests/support/window_fixture.h"
 #include "views/dialogs/compare_dialog.h"
 #include "views/dialogs/comparison_view.h"
 #include "views/dialogs/import_dialog.h"
 #include "views/editor/find_bar.h"
-#include "views/editor/sql_editor.h"
 #include "views/panels/findings_panel.h"
 #include "views/panels/model_panel.h"
 #include "views/panels/sources_panel.h"
-#include "views/panels/tabbed_panel.h"
 #include "views/panels/trace_panel.h"
 #include "views/panels/why_panel.h"
-#include "views/tables/grid_view.h"
 
 #include <QAbstractItemModelTester>
 #include <QCheckBox>
@@ -21,124 +16,15 @@
 #include <QDockWidget>
 #include <QHeaderView>
 #include <QLineEdit>
-#include <QMessageBox>
-#include <QMimeData>
-#include <QSettings>
 #include <QTableView>
-#include <QTest>
 
 using namespace joinlens;
-using test::qstr;
+using namespace joinlens::test;
 
-namespace {
-
-template <typename Widget = QAbstractButton>
-Widget* labelled(const QWidget* parent, const QString& text)
-{
-    for (Widget* widget : parent->findChildren<Widget*>()) {
-        if (widget->text().contains(text) && widget->isVisibleTo(parent))
-            return widget;
-    }
-    throw std::runtime_error("nothing is labelled " + text.toStdString());
-}
-
-void clickText(PictureView* view, const QString& text)
-{
-    for (const auto& shape : view->picture().shapes) {
-        if (const auto* label = std::get_if<TextShape>(&shape); label && label->text.contains(text)) {
-            const QPointF point =
-                label->baseline + QPointF(textWidth(label->text.left(label->text.indexOf(text)), label->style) + 4, -4);
-            QTest::mouseClick(view, Qt::LeftButton, {}, view->toWidget(point).toPoint());
-            return;
-        }
-    }
-    throw std::runtime_error("the picture lacks " + text.toStdString());
-}
-
-QString shownRows(GridView* view)
-{
-    QStringList rows;
-    for (int row = 0; row < view->model().rowCount(); ++row) {
-        QStringList cells;
-        for (int column = 0; column < view->model().columnCount(); ++column)
-            cells << view->model().index(row, column).data().toString();
-        rows << cells.join(' ');
-    }
-    return rows.join(" | ");
-}
-
-void answerNextQuestion(QMessageBox::StandardButton button)
-{
-    QTimer::singleShot(
-        0, [button] { qobject_cast<QMessageBox*>(QApplication::activeModalWidget())->button(button)->click(); });
-}
-
-}  // namespace
-
-class MainWindowTest : public QObject {
+class MainWindowTest : public WindowTest {
     Q_OBJECT
 
-    const Panels& panels() const { return m_window->panels(); }
-    SqlEditor* editor() const { return panels().editor; }
-    QString tree() const { return panels().tree->picture().words(); }
-    QString highlighted() const { return qstr(textIn(editor()->script(), editor()->highlighted())); }
-
-    void settle() const
-    {
-        QVERIFY(QTest::qWaitFor([this] { return m_window->isSettled(); }, 60'000));
-        QCoreApplication::sendPostedEvents(nullptr, QEvent::DeferredDelete);
-    }
-    void type(const QString& text) const
-    {
-        QTest::keyClicks(editor(), text);
-        editor()->cancelList();
-        settle();
-    }
-    void open(const std::string& source) const
-    {
-        m_window->files().open(source);
-        settle();
-    }
-    void drop(const std::vector<std::string>& paths) const
-    {
-        QList<QUrl> urls;
-        for (const std::string& path : paths)
-            urls << QUrl::fromLocalFile(qstr(path));
-        QMimeData data;
-        data.setUrls(urls);
-        QDragEnterEvent enter({9, 9}, Qt::CopyAction, &data, Qt::LeftButton, {});
-        QDropEvent release({9, 9}, Qt::CopyAction, &data, Qt::LeftButton, {});
-        QApplication::sendEvent(m_window.get(), &enter);
-        QApplication::sendEvent(m_window.get(), &release);
-        settle();
-    }
-
-    std::unique_ptr<MainWindow> m_window;
-
 private slots:
-    void initTestCase()
-    {
-        QCoreApplication::setOrganizationName("JoinLens tests");
-        QSettings::setDefaultFormat(QSettings::IniFormat);
-        QSettings::setPath(QSettings::IniFormat, QSettings::UserScope, qstr(test::scratchPath("settings")));
-        theme::apply();
-    }
-
-    void init()
-    {
-        m_window = std::make_unique<MainWindow>();
-        m_window->resize(1440, 900);
-        m_window->show();
-        QVERIFY(QTest::qWaitForWindowActive(m_window.get()));
-        settle();
-    }
-
-    void cleanup()
-    {
-        m_window.reset();
-        QSettings().clear();
-    }
-
     void aDatabaseAndATypedQueryShowWhatTheJoinDoes()
     {
         drop({test::scratchDatabase(
@@ -192,6 +78,7 @@ private slots:
     {
         open("example:unpaid-orders");
         const std::string original(editor()->script());
+        editor()->setCursorOffset(editor()->length() - 1);
         type(" -- x");
         QVERIFY(panels().why->words().contains("Rows: 3 → 6"));
         labelled(panels().why, "Move the test into ON")->click();
@@ -233,7 +120,8 @@ private slots:
         open("example:missing-key");
         labelled(panels().why, "Add ROWKEY AS ID")->click();
         settle();
-        QVERIFY(tree().contains("key: ROWKEY (synthetic)") && tree().contains("key ID"));
+        QVERIFY(tree().contains("key: ROWKEY, synthetic, as the join is FULL")
+                && tree().contains("ID INT PRIMARY KEY"));
     }
 
     void groupsFoldAndTheGraphHasAnEdgeForEachCondition()
@@ -351,7 +239,7 @@ private slots:
 
     void longWorkCanBeCancelledOrOvertaken()
     {
-        m_window->document().setMaxRows(highestMaxRows);
+        m_window->document().change([](Request& request) { request.maxRows = highestMaxRows; });
         QTest::keyClicks(editor(),
                          "WITH RECURSIVE n (i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n) SELECT max(i) FROM n");
         QTRY_VERIFY(tree().contains("recursive CTE"));

@@ -8,6 +8,8 @@
 #include "model/findings/explanation.h"
 #include "model/query/walk.h"
 #include "model/report/key_table.h"
+#include "model/report/ksqldb_notes.h"
+#include "model/report/replay_grids.h"
 #include "model/report/tree.h"
 #include "tests/support/fixtures.h"
 
@@ -31,6 +33,7 @@ QStringList optionsIn(const QString& sql, const QString& name)
 Request requestFor(const QString& setup, const QString& sql)
 {
     Request request{(setup + sql).toStdString()};
+    request.replaying = sql.contains("-- replay");
     for (const QString& dialect : optionsIn(sql, "dialect"))
         request.dialect = dialectNamed(dialect.toStdString());
     for (const QString& model : optionsIn(sql, "model"))
@@ -90,6 +93,29 @@ QString aspectOfQuery(const QString& aspect, const QueryReport& query)
     }
     if (aspect == "key" || aspect == "values")
         return listOf(aspect == "key" ? query.ksqldb.value().keyColumns : query.ksqldb.value().valueColumns, same);
+    if (aspect == "outputs" && query.replay) {
+        return listOf(
+            query.replay->outputs,
+            [words = wordsOf(query)](const ksqldb::Output& output) {
+                return words.key(output) + ": " + words.value(output) + " at " + std::to_string(output.timestamp);
+            },
+            " | ");
+    }
+    if (aspect == "differences" && query.beside) {
+        std::vector<ksqldb::ComparedRow> rows = *query.beside;
+        std::erase_if(rows, [](const ksqldb::ComparedRow& row) { return row.inSql && row.inKsqldb; });
+        return listOf(
+            rows,
+            [](const ksqldb::ComparedRow& row) {
+                return ksqldb::ReplayWords::parts(row.parts) + (row.inSql ? " SQL: " : " ksqlDB: ")
+                       + std::string(differenceName(row.difference));
+            },
+            " | ");
+    }
+    if (aspect == "repartitions")
+        return listOf(repartitionTexts(query, query.ksqldb.value().steps.back()), same, " | ");
+    if (aspect == "last key table")
+        return test::rowsText(*keyTable(query, joins.back()), false);
     if (aspect == "match")
         return listOf(query.matches, [](const kylin::Match& match) {
             return match.strict ? "strict" : (match.optimized ? "optimized" : "no");

@@ -216,13 +216,23 @@ private:
 Picture resultCard(const TreeNode& node)
 {
     const QString title = elided(qs(node.title), TextStyle::Bold, widestText);
+    double width = std::max(textWidth(title, TextStyle::Bold) + 44, 120.0) + markersWidth(node);
+    for (const std::vector<Figure>& line : node.details)
+        width = std::max(width, figuresWidth(line, TextStyle::SmallMono) + 32);
+    const QRectF rect(0, 0, std::ceil(width), 32);
     Picture card;
-    card.size = {std::ceil(std::max(textWidth(title, TextStyle::Bold) + 44, 120.0) + markersWidth(node)), 32};
-    const QRectF rect({}, card.size);
+    card.size = rect.size();
+    if (!node.details.empty()) {
+        card.size.rheight() += 12 + lineHeight * static_cast<double>(node.details.size());
+        card.box({{}, card.size}, 16, theme::paper, {theme::border});
+    }
+    for (std::size_t i = 0; i < node.details.size(); ++i)
+        drawFigures(card, {16, 45 + lineHeight * static_cast<double>(i)}, node.details[i], TextStyle::SmallMono,
+                    theme::muted);
     card.box(rect, 16, theme::ink);
     card.centredText(rect.center() - QPointF(markersWidth(node) / 2, 0), title, TextStyle::Bold, theme::paper);
     drawMarkers(card, node, {rect.right() - 7, 16});
-    card.hotspots.push_back({rect, node.step});
+    card.hotspots.push_back({{{}, card.size}, node.step});
     return card;
 }
 

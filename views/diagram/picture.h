@@ -38,6 +38,9 @@ struct Hotspot {
     std::optional<RowChoice> rows = {};
     std::string foldKey = {};
     QString tip = {};
+    std::optional<int> item = {};  // Whatever the picture counts: a record, a row, a node.
+    Qt::Orientations drag = {};    // The ways in which it can be dragged.
+    bool current = false;          // It is kept in sight, and Shift with an arrow key drags it.
 };
 
 /// One scene, painted the same way for the screen and for every file.

@@ -24,7 +24,14 @@ void PictureView::setPicture(Picture picture)
 {
     m_picture = std::move(picture);
     m_hovered = {};
+    if (m_held && m_dragged) {
+        update();
+        return;
+    }
     adjust();
+    if (const auto current = std::ranges::find(m_picture.hotspots, true, &Hotspot::current);
+        current != m_picture.hotspots.end())
+        reveal(current->rect);
 }
 
 void PictureView::setPlaceholder(const QString& text)
@@ -54,19 +61,22 @@ const Hotspot* PictureView::selectedHotspot() const
     return !m_selected || found == m_picture.hotspots.rend() ? nullptr : &*found;
 }
 
-const Hotspot* PictureView::hotspotAt(QPointF position) const
+const Hotspot* PictureView::hotspotAt(QPointF position, bool wholeNode) const
 {
     const QPointF point = (position - m_offset) / m_zoom;
-    const auto found = std::find_if(m_picture.hotspots.rbegin(), m_picture.hotspots.rend(),
-                                    [point](const Hotspot& hotspot) { return hotspot.rect.contains(point); });
+    const auto found =
+        std::find_if(m_picture.hotspots.rbegin(), m_picture.hotspots.rend(), [&](const Hotspot& hotspot) {
+            return hotspot.rect.contains(point) && (!wholeNode || hotspot.step || hotspot.item);
+        });
     return found == m_picture.hotspots.rend() ? nullptr : &*found;
 }
 
 void PictureView::adjust()
 {
     if (m_mode != Mode::Manual && !m_picture.size.isEmpty()) {
-        const double whole = std::min({width() / m_picture.size.width(), height() / m_picture.size.height(), 1.0});
-        m_zoom = m_mode == Mode::Whole ? whole : std::max(whole, smallestReadable);
+        const double whole =
+            std::min({width() / m_picture.size.width(), height() / m_picture.size.height(), m_naturalZoom});
+        m_zoom = m_mode == Mode::Whole ? whole : std::max(whole, smallestReadable * m_naturalZoom);
     }
     panBy({});
 }
@@ -107,6 +117,13 @@ void PictureView::zoomAround(QPointF position, double factor)
 void PictureView::zoomBy(double factor)
 {
     zoomAround(QRectF(rect()).center(), factor);
+}
+
+void PictureView::setNaturalZoom(double zoom)
+{
+    m_naturalZoom = zoom;
+    resetView();
+    emit resized();
 }
 
 void PictureView::fit()
@@ -171,10 +188,28 @@ void PictureView::paintEvent(QPaintEvent* /*event*/)
 void PictureView::resizeEvent(QResizeEvent* /*event*/)
 {
     adjust();
+    emit resized();
+}
+
+QPointF PictureView::dragDistance(QPointF position) const
+{
+    const QPointF distance = (position - m_lastPointer) / m_zoom;
+    return {distance.x(), m_held && m_held->drag.testFlag(Qt::Vertical) ? distance.y() : 0};
+}
+
+void PictureView::contextMenuEvent(QContextMenuEvent* event)
+{
+    const bool byKeyboard = event->reason() == QContextMenuEvent::Keyboard;
+    const Hotspot* hotspot = byKeyboard ? selectedHotspot() : hotspotAt(event->pos(), true);
+    if (hotspot)
+        emit menuRequested(Hotspot(*hotspot),
+                           byKeyboard ? mapToGlobal(toWidget(hotspot->rect.center()).toPoint()) : event->globalPos());
 }
 
 void PictureView::mousePressEvent(QMouseEvent* event)
 {
+    const Hotspot* movable = event->button() == Qt::LeftButton ? hotspotAt(event->position(), true) : nullptr;
+    m_held = movable && movable->drag && !m_stale ? std::optional(*movable) : std::nullopt;
     m_lastPointer = event->position();
     m_dragged = false;
 }
@@ -190,14 +225,21 @@ void PictureView::mouseMoveEvent(QMouseEvent* event)
     } else if (m_dragged
                || (event->position() - m_lastPointer).manhattanLength() >= QApplication::startDragDistance()) {
         m_dragged = true;
-        m_mode = Mode::Manual;
         setCursor(Qt::ClosedHandCursor);
+        if (m_held) {
+            emit dragged(*m_held, dragDistance(event->position()), false);
+            return;
+        }
+        m_mode = Mode::Manual;
         panBy(event->position() - std::exchange(m_lastPointer, event->position()));
     }
 }
 
 void PictureView::mouseReleaseEvent(QMouseEvent* event)
 {
+    const QPointF distance = dragDistance(event->position());
+    if (const std::optional<Hotspot> held = std::exchange(m_held, {}); held && m_dragged)
+        emit dragged(*held, distance, true);
     // A copy, since whoever listens may replace the picture.
     if (const Hotspot* hotspot =
             !m_dragged && event->button() == Qt::LeftButton ? hotspotAt(event->position()) : nullptr)
@@ -228,8 +270,24 @@ void PictureView::selectNeighbour(int step)
                                                                                       std::ssize(nodes) - 1)]));
 }
 
+bool PictureView::nudge(int key)
+{
+    constexpr double stride = 20;
+    const auto current = std::ranges::find(m_picture.hotspots, true, &Hotspot::current);
+    const Hotspot* hotspot = current == m_picture.hotspots.end() ? selectedHotspot() : &*current;
+    const bool sideways = key == Qt::Key_Left || key == Qt::Key_Right;
+    if (!hotspot || m_stale || key < Qt::Key_Left || key > Qt::Key_Down
+        || !hotspot->drag.testFlag(sideways ? Qt::Horizontal : Qt::Vertical))
+        return false;
+    const double distance = key == Qt::Key_Left || key == Qt::Key_Up ? -stride : stride;
+    emit dragged(Hotspot(*hotspot), sideways ? QPointF(distance, 0) : QPointF(0, distance), true);
+    return true;
+}
+
 void PictureView::keyPressEvent(QKeyEvent* event)
 {
+    if (event->modifiers().testFlag(Qt::ShiftModifier) && nudge(event->key()))
+        return;
     switch (event->key()) {
     case Qt::Key_Up: selectNeighbour(-1); break;
     case Qt::Key_Down: selectNeighbour(1); break;

@@ -23,6 +23,9 @@ public:
 
     double zoom() const { return m_zoom; }
     void zoomBy(double factor);
+    /// The most that a picture is enlarged to fill the view.
+    void setNaturalZoom(double zoom);
+    double naturalWidth() const { return width() / m_naturalZoom; }
     void fit();
     /// From now on the view follows the picture's size again, as far as its text stays readable.
     void resetView();
@@ -30,6 +33,10 @@ public:
 
 signals:
     void activated(const joinlens::Hotspot& hotspot);
+    /// The distance is from where the drag began, in the picture's units.
+    void dragged(const joinlens::Hotspot& hotspot, QPointF distance, bool released);
+    void menuRequested(const joinlens::Hotspot& hotspot, QPoint globalPosition);
+    void resized();
 
 protected:
     bool event(QEvent* event) override;
@@ -38,19 +45,22 @@ protected:
     void mousePressEvent(QMouseEvent* event) override;
     void mouseMoveEvent(QMouseEvent* event) override;
     void mouseReleaseEvent(QMouseEvent* event) override;
+    void contextMenuEvent(QContextMenuEvent* event) override;
     void wheelEvent(QWheelEvent* event) override;
     void keyPressEvent(QKeyEvent* event) override;
 
 private:
     enum class Mode { Readable, Whole, Manual };
 
-    const Hotspot* hotspotAt(QPointF position) const;
+    const Hotspot* hotspotAt(QPointF position, bool wholeNode = false) const;
     const Hotspot* selectedHotspot() const;
     void zoomAround(QPointF position, double factor);
     void adjust();
     void panBy(QPointF distance);
     void reveal(const QRectF& rect);
     void selectNeighbour(int step);
+    bool nudge(int key);
+    QPointF dragDistance(QPointF position) const;
 
     Picture m_picture;
     QString m_placeholder;
@@ -62,6 +72,8 @@ private:
     QPointF m_offset;
     QPointF m_lastPointer;
     bool m_dragged = false;
+    std::optional<Hotspot> m_held;
+    double m_naturalZoom = 1;
 };
 
 }  // namespace joinlens

@@ -69,6 +69,11 @@ SqlEditor::SqlEditor(QWidget* parent) : QsciScintilla(parent)
         m_diagnostics.clear();
         m_highlighted = {};
     });
+    connect(this, &QsciScintillaBase::SCN_MODIFIED, this,
+            [this](int, int type, const char*, int, int, int, int, int, int token) {
+                if ((type & SC_MOD_CONTAINER) != 0)
+                    emit stepSwapped(token);
+            });
     connect(this, &QsciScintillaBase::SCN_CHARADDED, this, [this] { complete(false); });
     connect(this, &QsciScintillaBase::SCN_DWELLSTART, this, [this](int offset, int x, int y) {
         if (offset >= 0 && underMouse())
@@ -165,6 +170,13 @@ void SqlEditor::applyEdits(std::vector<TextEdit> edits)
         send(SCI_SETTARGETRANGE, edit->range.begin, edit->range.end);
         SendScintilla(SCI_REPLACETARGET, static_cast<std::uintptr_t>(edit->text.size()), edit->text.data());
     }
+    endUndoAction();
+}
+
+void SqlEditor::addStep(int token)
+{
+    beginUndoAction();
+    send(SCI_ADDUNDOACTION, token, 0);
     endUndoAction();
 }
 

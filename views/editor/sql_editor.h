@@ -25,6 +25,10 @@ public:
     /// As one step to undo.
     void applyEdits(std::vector<TextEdit> edits);
 
+    /// Puts a change to something other than the text into the same history. `stepSwapped` says when it is undone or
+    /// redone.
+    void addStep(int token);
+
     int cursorOffset() const;
     void setCursorOffset(int offset);
     Place cursorPlace() const;
@@ -40,6 +44,9 @@ public:
     void toggleComment();
     /// Pops up the fixes of the findings at the cursor.
     void offerFixes();
+
+signals:
+    void stepSwapped(int token);
 
 protected:
     void showEvent(QShowEvent* event) override;

@@ -1,5 +1,7 @@
 #include "views/panels/tabbed_panel.h"
 
+#include "views/panels/cards.h"
+
 #include <QBoxLayout>
 #include <QDockWidget>
 #include <QStackedWidget>
@@ -10,7 +12,7 @@ namespace joinlens {
 
 TabbedPanel::TabbedPanel(QWidget* parent)
     : QWidget(parent), m_header(new QWidget), m_headerLayout(new QHBoxLayout(m_header)), m_tabs(new QTabBar),
-      m_pages(new QStackedWidget)
+      m_caption(new ElidedLabel), m_pages(new QStackedWidget)
 {
     m_header->setObjectName("panelHeader");
     m_tabs->setDrawBase(false);
@@ -19,7 +21,7 @@ TabbedPanel::TabbedPanel(QWidget* parent)
     m_headerLayout->setContentsMargins(0, 0, 6, 0);
     m_headerLayout->setSpacing(2);
     m_headerLayout->addWidget(m_tabs);
-    m_headerLayout->addStretch();
+    m_headerLayout->addWidget(m_caption, 1);
     auto* layout = new QVBoxLayout(this);
     layout->setContentsMargins({});
     layout->setSpacing(0);
@@ -27,6 +29,7 @@ TabbedPanel::TabbedPanel(QWidget* parent)
     layout->addWidget(m_pages, 1);
     connect(m_tabs, &QTabBar::currentChanged, this, [this](int index) {
         m_pages->setCurrentIndex(index);
+        m_caption->setText(caption());
         emit pageChanged();
     });
 }
@@ -67,9 +70,15 @@ QWidget* TabbedPanel::currentPage() const
     return m_pages->currentWidget();
 }
 
-void TabbedPanel::addToHeader(QWidget* widget, int stretch)
+void TabbedPanel::setCaption(QWidget* page, const QString& caption)
 {
-    m_headerLayout->addWidget(widget, stretch);
+    m_captions[page] = caption;
+    m_caption->setText(this->caption());
+}
+
+QString TabbedPanel::caption() const
+{
+    return m_captions.value(currentPage());
 }
 
 QToolButton* TabbedPanel::addButton(const QString& text, const QString& tip, const std::function<void()>& action)
@@ -79,7 +88,7 @@ QToolButton* TabbedPanel::addButton(const QString& text, const QString& tip, con
     button->setToolTip(tip);
     button->setAccessibleName(tip);
     connect(button, &QToolButton::clicked, this, action);
-    addToHeader(button);
+    m_headerLayout->addWidget(button);
     return button;
 }
 

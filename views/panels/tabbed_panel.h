@@ -10,6 +10,8 @@ class QToolButton;
 
 namespace joinlens {
 
+class ElidedLabel;
+
 /// Pages under a row of tabs. In a dock, that row is the title bar by which it is moved.
 class TabbedPanel : public QWidget {
     Q_OBJECT
@@ -20,10 +22,13 @@ public:
     void addPage(QWidget* page, const QString& title);
     void setPageTitle(QWidget* page, const QString& title);
     void setPageVisible(QWidget* page, bool visible);
+    /// Shown beside the tabs while that page is in front.
+    void setCaption(QWidget* page, const QString& caption);
+    QString caption() const;
     void showPage(QWidget* page);
     QWidget* currentPage() const;
     /// Adds to the right of the tabs.
-    void addToHeader(QWidget* widget, int stretch = 0);
+
     QToolButton* addButton(const QString& text, const QString& tip, const std::function<void()>& action);
     /// Goes between the tabs and the pages.
     void addBanner(QWidget* banner);
@@ -38,6 +43,8 @@ private:
     QWidget* m_header;
     QHBoxLayout* m_headerLayout;
     QTabBar* m_tabs;
+    ElidedLabel* m_caption;
+    QHash<QWidget*, QString> m_captions;
     QStackedWidget* m_pages;
 };
 

@@ -3,7 +3,7 @@
 #include "model/findings/explanation.h"
 #include "model/query/describe.h"
 #include "model/query/walk.h"
-#include "model/report/tree_nodes.h"
+#include "model/report/ksqldb_notes.h"
 #include "model/sql/text.h"
 #include "views/panels/findings_panel.h"
 
@@ -33,10 +33,8 @@ void WhyPanel::setQuery(SharedQuery query, std::optional<JoinId> selected)
         std::stable_partition(reduced.begin(), reduced.end(), [selected](JoinId id) { return id == selected; });
         const bool selectedComesFirst = selected && !contains(reduced, *selected);
         const auto addSelected = [&] {
-            for (std::size_t i = 0; m_query->ksqldb && i < m_query->ksqldb->steps.size(); ++i) {
-                if (m_query->ksqldb->steps[i].join == selected)
-                    addRecordKey(m_query->ksqldb->steps[i]);
-            }
+            if (const ksqldb::JoinStep* step = ksqldbStep(*m_query, selected.value_or(JoinId{})))
+                addRecordKey(*step);
             addOuterJoin(selected.value_or(JoinId{}));
             addMisses(selected.value_or(JoinId{}));
         };

@@ -79,23 +79,44 @@ GridView::GridView(const std::string& name, QWidget* parent)
     setGrid(nullptr);
 }
 
+QAction* GridView::addTableAction(const QString& text, const QKeySequence& keys, const std::function<void()>& action)
+{
+    QAction* made = m_table->addAction(text, keys, this, action);
+    made->setShortcutContext(Qt::WidgetShortcut);
+    return made;
+}
+
 void GridView::createActions()
 {
-    const auto add = [this](const QString& text, const QKeySequence& keys, const std::function<void()>& action) {
-        QAction* made = m_table->addAction(text, keys, this, action);
-        made->setShortcutContext(Qt::WidgetShortcut);
-        return made;
-    };
-    add("Trace this row", Qt::CTRL | Qt::Key_T, [this] { activateCurrent(true); });
-    add("Copy", QKeySequence::Copy, [this] { copySelection(); });
-    add("Filter…", Qt::Key_Slash, [this] { toggleFilter(); });
-    add("Save as CSV…", {}, [this] { chooseFileAndSave(); });
-    m_editActions << add("Add a row", Qt::Key_Insert, [this] { emit editRequested({TableEdit::Kind::AddRow}); });
-    m_editActions << add("Delete this row", QKeySequence::Delete, [this] {
-        if (m_table->currentIndex().isValid())
-            emit editRequested({TableEdit::Kind::RemoveRow, {}, m_model->gridRow(m_table->currentIndex().row())});
-    });
+    addTableAction("Trace this row", Qt::CTRL | Qt::Key_T, [this] { activateCurrent(true); });
+    addTableAction("Copy", QKeySequence::Copy, [this] { copySelection(); });
+    addTableAction("Filter…", Qt::Key_Slash, [this] { toggleFilter(); });
+    addTableAction("Save as CSV…", {}, [this] { chooseFileAndSave(); });
+    m_editActions << addTableAction("Add a row", Qt::Key_Insert,
+                                    [this] { emit editRequested({TableEdit::Kind::AddRow}); });
+    m_editActions << addTableAction("Delete this row", QKeySequence::Delete,
+                                    [this] { editCurrentRow(TableEdit::Kind::RemoveRow); });
     setEditable(false);
+}
+
+void GridView::editCurrentRow(TableEdit::Kind kind)
+{
+    if (m_table->currentIndex().isValid())
+        emit editRequested({kind, {}, m_model->gridRow(m_table->currentIndex().row())});
+}
+
+void GridView::makeReorderable()
+{
+    setEditable(true);
+    m_table->actions().first()->setVisible(false);
+    const auto move = [this](int distance) {
+        editCurrentRow(distance < 0 ? TableEdit::Kind::MoveUp : TableEdit::Kind::MoveDown);
+        if (const QModelIndex next = m_table->currentIndex().siblingAtRow(m_table->currentIndex().row() + distance);
+            next.isValid())
+            m_table->setCurrentIndex(next);
+    };
+    addTableAction("Move up", Qt::ALT | Qt::Key_Up, [move] { move(-1); });
+    addTableAction("Move down", Qt::ALT | Qt::Key_Down, [move] { move(1); });
 }
 
 void GridView::setGrid(SharedGrid grid)

@@ -25,6 +25,8 @@ public:
     GridModel& model() { return *m_model; }
     void setPlaceholder(const QString& text);
     void setEditable(bool editable);
+    /// Also lets rows be moved up and down.
+    void makeReorderable();
     void fitHeightToRows(int mostRows);
 
     void toggleFilter();
@@ -39,6 +41,8 @@ signals:
 
 private:
     void createActions();
+    QAction* addTableAction(const QString& text, const QKeySequence& keys, const std::function<void()>& action);
+    void editCurrentRow(TableEdit::Kind kind);
     void cycleSort(int column);
     void arrange();
     void sizeColumns();

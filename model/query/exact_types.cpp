@@ -1,6 +1,8 @@
-#include "model/ksqldb/exact_types.h"
+#include "model/query/exact_types.h"
 
-namespace joinlens::ksqldb {
+#include "model/sql/text.h"
+
+namespace joinlens {
 
 namespace {
 
@@ -55,7 +57,9 @@ std::string operationType(const BoundQuery& query, const Catalog& catalog, const
     if (node.op == Op::Negate)
         return operand(0);
     if (node.op == Op::Subscript)
-        return membersOf(operand(0)).back();
+        return elementType(operand(0));
+    if (node.op == Op::Case || node.op == Op::SimpleCase)
+        return operand(node.op == Op::Case ? 1 : 2);
     if (node.op >= Op::Add && node.op <= Op::Modulo)
         return wider(operand(0), operand(1));
     for (const auto& [name, type] : node.op == Op::Field ? fieldsOf(operand(0)) : fieldsOf("")) {
@@ -65,7 +69,46 @@ std::string operationType(const BoundQuery& query, const Catalog& catalog, const
     return {};
 }
 
+std::string callType(const BoundQuery& query, const Catalog& catalog, const Expr& expr)
+{
+    const Call& call = *expr.as<Call>();
+    const auto operand = [&](std::size_t i) {
+        return i < expr.operands.size() ? exactType(query, catalog, expr.operands[i]) : "";
+    };
+    const auto isAny = [&call](std::initializer_list<std::string_view> names) {
+        return call.function && contains(names, call.function->name);
+    };
+    if (call.is("struct")) {
+        std::vector<std::string> fields;
+        for (std::size_t i = 0; i + 1 < expr.operands.size(); i += 2) {
+            const auto* name = query[expr.operands[i]].as<Literal>();
+            if (!name || operand(i + 1).empty())
+                return {};
+            fields.push_back("`" + plainText(name->value.view()) + "`" + operand(i + 1));
+        }
+        return "STRUCT<" + joined(fields, ",") + ">";
+    }
+    if (isAny({"array", "collect_list", "collect_set", "topk", "split"}))
+        return operand(0).empty() ? "" : "ARRAY<" + operand(0) + ">";
+    if (call.is("map"))
+        return operand(0).empty() || operand(1).empty() ? "" : "MAP<" + operand(0) + "," + operand(1) + ">";
+    if (isAny({"count", "count_distinct", "windowstart", "windowend", "stringtotimestamp", "unix_timestamp"}))
+        return "BIGINT";
+    if (isAny({"length", "strpos", "sign", "array_length"}))
+        return "INT";
+    if (isAny({"avg", "sqrt", "exp", "ln", "power"}))
+        return "DOUBLE";
+    const bool asFirst =
+        call.function && (call.function->result == ResultRule::First || call.function->nulls == NullRule::FirstNonNull);
+    return asFirst ? operand(0) : "";
+}
+
 }  // namespace
+
+std::string elementType(std::string_view type)
+{
+    return membersOf(type).back();
+}
 
 std::vector<std::pair<std::string, std::string>> fieldsOf(std::string_view type)
 {
@@ -94,14 +137,11 @@ std::string exactType(const BoundQuery& query, const Catalog& catalog, ExprId id
         return expr.type == Type::Text ? "STRING" : "BOOLEAN";
     if (expr.as<Operation>())
         return operationType(query, catalog, expr);
-    const auto* call = expr.as<Call>();
-    if (call && call->is("count"))
-        return "BIGINT";
-    const bool asFirst =
-        expr.as<MergedKey>()
-        || (call && call->function
-            && (call->function->result == ResultRule::First || call->function->nulls == NullRule::FirstNonNull));
-    return asFirst ? exactType(query, catalog, expr.operands[0]) : "";
+    if (isInstant(expr.type) || expr.type == Type::Time)
+        return std::string(typeName(expr.type));
+    if (expr.as<Call>())
+        return callType(query, catalog, expr);
+    return expr.as<MergedKey>() ? exactType(query, catalog, expr.operands[0]) : "";
 }
 
-}  // namespace joinlens::ksqldb
+}  // namespace joinlens

@@ -1,0 +1,35 @@
+#pragma once
+
+#include "model/evaluate/engine.h"
+#include "model/query/bound_query.h"
+
+namespace joinlens {
+
+/// Computes expressions for one row at a time, with the same SQL as for sets of rows.
+class RowProgram {
+public:
+    /// Gives the value of a column or an aggregate in the current row.
+    using Reader = std::function<ValueView(ExprId)>;
+
+    /// Throws `SqlError` for what cannot be run.
+    RowProgram(Engine& engine, const BoundQuery& query, std::vector<ExprId> expressions);
+
+    /// One value for each expression. Throws `SqlError` and `Interrupted`.
+    Row run(const Reader& read) const;
+    /// Whether all are TRUE.
+    bool passes(const Reader& read) const;
+
+private:
+    class Sources;
+
+    bool isInput(ExprId id) const;
+
+    Engine& m_engine;
+    const BoundQuery& m_query;
+    std::vector<ExprId> m_expressions;
+    std::string m_sql;  // For those that are not inputs themselves.
+    std::vector<ExprId> m_parameters;
+    std::vector<TableSlots::Lease> m_leases;
+};
+
+}  // namespace joinlens

@@ -1,0 +1,112 @@
+#include "model/ksqldb/accumulator.h"
+
+#include "model/data/json_values.h"
+#include "model/evaluate/sql_printer.h"
+#include "model/sql/text.h"
+
+#include <QJsonArray>
+
+namespace joinlens::ksqldb {
+
+Accumulator::Accumulator(const BoundQuery& query, ExprId call, bool retracts)
+{
+    // In the order of `Kind`.
+    constexpr std::array names{"count",
+                               "sum",
+                               "avg",
+                               "min",
+                               "max",
+                               "latest_by_offset",
+                               "earliest_by_offset",
+                               "count_distinct",
+                               "collect_list",
+                               "collect_set",
+                               "topk",
+                               "windowstart",
+                               "windowend"};
+    const Expr& expr = query[call];
+    const Call& node = *expr.as<Call>();
+    const auto name = std::ranges::find(names, node.function->name);
+    const std::string written = asciiUpper(node.clauses->name);
+    if (name == names.end() || node.clauses->distinct || std::ssize(expr.operands) != node.argumentCount)
+        throw cannotRun("This use of " + written + " cannot be replayed.", expr.range);
+    m_kind = static_cast<Kind>(name - names.begin());
+    if (retracts && m_kind > Kind::Average && m_kind != Kind::List)
+        throw SqlError("aggregate-not-for-table",
+                       "ksqlDB cannot apply " + written + " to a table, since it cannot take a changed row back out.",
+                       expr.range);
+    m_type = expr.operands.empty() ? Type::Integer : query[expr.operands[0]].type;
+    // ksqlDB's own default limit.
+    constexpr std::int64_t mostCollected = 1000;
+    const auto* wanted = m_kind == Kind::TopK ? query[expr.operands[1]].as<Literal>() : nullptr;
+    if (m_kind >= Kind::List)
+        m_mostKept = std::clamp<std::int64_t>(wanted ? wanted->value.view().integer : mostCollected, 0, mostCollected);
+}
+
+void Accumulator::keep(const Value& value, int sequence)
+{
+    if (m_kind == Kind::Set && std::ranges::any_of(m_kept, [&value](const auto& kept) { return kept.first == value; }))
+        return;
+    const auto comesBefore = [this](const auto& a, const auto& b) {
+        if (m_kind == Kind::Min || m_kind == Kind::Max || m_kind == Kind::TopK)
+            return compareValues(a.first.view(), b.first.view()) * (m_kind == Kind::Min ? 1 : -1) < 0;
+        return m_kind == Kind::Latest ? a.second >= b.second : a.second < b.second;
+    };
+    const std::pair entry(value, sequence);
+    m_kept.insert(std::upper_bound(m_kept.begin(), m_kept.end(), entry, comesBefore), entry);
+    m_kept.resize(std::min(m_kept.size(), m_mostKept));
+}
+
+void Accumulator::add(const Value& value, int sequence)
+{
+    if (value.isNull() && m_kind != Kind::List && m_kind != Kind::Set)
+        return;
+    ++m_count;
+    m_wholeSum += static_cast<std::uint64_t>(value.view().integer);
+    m_sum += value.view().number();
+    if (m_kind == Kind::CountDistinct)
+        m_distinct.insert(sqlLiteral(value.view()));
+    else if (m_kind > Kind::Average)
+        keep(value, sequence);
+}
+
+void Accumulator::remove(const Value& value)
+{
+    const auto last =
+        std::find_if(m_kept.rbegin(), m_kept.rend(), [&value](const auto& kept) { return kept.first == value; });
+    if (last != m_kept.rend())
+        m_kept.erase(std::next(last).base());
+    m_count -= value.isNull() ? 0 : 1;
+    m_wholeSum -= static_cast<std::uint64_t>(value.view().integer);
+    m_sum -= value.view().number();
+}
+
+void Accumulator::merge(const Accumulator& other)
+{
+    m_count += other.m_count;
+    m_wholeSum += other.m_wholeSum;
+    m_sum += other.m_sum;
+    m_distinct.insert(other.m_distinct.begin(), other.m_distinct.end());
+    for (const auto& [value, sequence] : other.m_kept)
+        keep(value, sequence);
+}
+
+Value Accumulator::result() const
+{
+    switch (m_kind) {
+    case Kind::Count: return Value::ofInteger(m_count);
+    case Kind::Sum:
+        return m_type == Type::Integer ? Value::ofInteger(static_cast<std::int64_t>(m_wholeSum)) : Value::ofReal(m_sum);
+    case Kind::Average: return Value::ofReal(m_count == 0 ? 0 : m_sum / static_cast<double>(m_count));
+    case Kind::CountDistinct: return Value::ofInteger(std::ssize(m_distinct));
+    default: break;
+    }
+    if (m_kind < Kind::List)
+        return m_kept.empty() ? Value() : m_kept[0].first;
+    QJsonArray values;
+    for (const auto& kept : m_kept)
+        values.append(toJson(kept.first.view(), m_type));
+    return fromJson(values);
+}
+
+}  // namespace joinlens::ksqldb

@@ -1,0 +1,255 @@
+#include "model/ksqldb/replay.h"
+
+#include "model/evaluate/java_time.h"
+#include "model/ksqldb/query_pipeline.h"
+#include "model/ksqldb/record_codec.h"
+#include "model/sql/text.h"
+
+#include <fmt/core.h>
+
+#include <cmath>
+#include <unordered_set>
+
+namespace joinlens::ksqldb {
+
+namespace {
+
+// Negative if the column holds no time.
+Millis timestampIn(const Table& source, int column, const Row& row)
+{
+    Value time = row[column];
+    if (source.columns[column].type == Type::Timestamp)
+        time = timeToEpoch(Type::Timestamp, time.view());
+    Millis millis = time.view().kind == ValueKind::Integer ? time.view().integer : -1;
+    try {
+        if (time.view().isText())
+            millis = parseJavaTime(time.view().bytes, source.property("TIMESTAMP_FORMAT"), "UTC").value_or(-1);
+    } catch (const std::invalid_argument& error) {
+        throw SqlError("cannot-run", fmt::format("In TIMESTAMP_FORMAT, {}.", error.what()), source.declaration);
+    }
+    return millis > latestTime ? -1 : millis;
+}
+
+/// Carries records from topics to the queries that read them, and their outputs on to further topics.
+class Broker {
+public:
+    Broker(Engine& engine, const Catalog& catalog, Replay& replay, std::size_t maxRows)
+        : m_engine(engine), m_catalog(catalog), m_replay(replay), m_maxRows(maxRows)
+    {
+        for (const TableId id : catalog.ids()) {
+            const Table& source = catalog[id];
+            m_topics[topicOf(source)].sources.push_back(
+                {id, RecordCodec(source), timestampColumn(source), windowSizeOf(source), &replay.logs[id], {}});
+        }
+    }
+
+    void add(const PlannedQuery& planned)
+    {
+        QueryReplay& log = m_replay.queries[planned.statement];
+        auto pipeline = std::make_unique<QueryPipeline>(m_engine, m_catalog, planned, log, m_maxRows);
+        Query& query = m_queries.emplace_back(
+            Query{planned, std::move(pipeline), &log, RecordCodec(log.result), timestampColumn(log.result)});
+        for (std::size_t i = 0; i < planned.plan->sources.size(); ++i) {
+            const TableId table = (*planned.statement->query)[planned.plan->sources[i]].table;
+            std::vector<Source>& sources = m_topics[topicOf(m_catalog[table])].sources;
+            std::ranges::find(sources, table, &Source::table)->readers.emplace_back(&query, i);
+        }
+    }
+
+    void send(std::size_t index)
+    {
+        m_event = index;
+        const Event& event = m_replay.events[index];
+        try {
+            publish(topicNamed(event.topic), event, 0);
+        } catch (const BadRecord& error) {
+            m_replay.refused.emplace_back(index, error.what());
+        }
+    }
+
+    void finish()
+    {
+        for (const Query& query : m_queries)
+            query.pipeline->finish();
+    }
+
+private:
+    struct Query {
+        PlannedQuery planned;
+        std::unique_ptr<QueryPipeline> pipeline;
+        QueryReplay* log;
+        RecordCodec codec;
+        std::optional<int> timestamp;
+    };
+    struct Source {
+        TableId table;
+        RecordCodec codec;
+        std::optional<int> timestamp;
+        std::optional<Millis> windowSize;
+        std::deque<Record>* log;
+        std::vector<std::pair<Query*, std::size_t>> readers;
+    };
+    struct Topic {
+        std::vector<Source> sources;
+        std::int64_t nextOffset = 0;
+    };
+
+    Topic& topicNamed(const std::string& name)
+    {
+        if (const auto found = m_topics.find(name); found != m_topics.end())
+            return found->second;
+        std::vector<std::string> names;
+        for (auto& [other, topic] : m_topics) {
+            if (equalsIgnoringCase(other, name)
+                && !m_catalog[topic.sources[0].table].properties.contains("KAFKA_TOPIC"))
+                return topic;
+            names.push_back(other);
+        }
+        const std::optional<std::string> nearest = nearestName(name, names);
+        throw BadRecord(fmt::format("no stream or table has the topic {}{}", name,
+                                    nearest ? "; did you mean " + *nearest + "?" : ""));
+    }
+
+    Record read(const Source& source, const Event& event, std::int64_t offset) const
+    {
+        const Table& table = m_catalog[source.table];
+        Record record{source.codec.decode(event), event.value.isNull(), event.timestamp, {}, m_event};
+        if (source.timestamp && !record.nullValue)
+            record.timestamp = timestampIn(table, *source.timestamp, record.row);
+        if (table.windowed() && !event.window && !event.key.isNull())
+            throw BadRecord(
+                fmt::format(R"({} is windowed, so its key needs a "window" with a start and an end)", table.name));
+        if (table.windowed() && (record.window = event.window) && source.windowSize)
+            record.window->end = record.window->start + *source.windowSize;
+        for (std::size_t i = table.columns.size(); i-- > 0 && table.columns[i].pseudo;) {
+            const std::string& name = table.columns[i].name;
+            if (name.starts_with("ROW"))
+                record.row[i] =
+                    Value::ofInteger(name == "ROWTIME" ? record.timestamp : (name == "ROWOFFSET" ? offset : 0));
+            else if (record.window)
+                record.row[i] = Value::ofInteger(name == "WINDOWSTART" ? record.window->start : record.window->end);
+        }
+        return record;
+    }
+
+    void publish(Topic& topic, const Event& event, std::size_t depth)
+    {
+        const std::int64_t offset = topic.nextOffset++;
+        for (const Source& source : topic.sources) {
+            const std::size_t index = source.log->size();
+            Record& record = source.log->emplace_back(read(source, event, offset));
+            record.direct = depth == 0;
+            for (const auto& [query, input] : source.readers)
+                deliver(*query, {input, index, &record}, depth);
+        }
+    }
+
+    void deliver(Query& query, const Arrival& arrival, std::size_t depth)
+    {
+        const SourceRange range = query.planned.statement->range;
+        if (depth > m_queries.size())
+            throw SqlError("endless-replay", "This query's output feeds its own input, so the replay would never end.",
+                           range);
+        std::vector<Output>& outputs = query.log->outputs;
+        const std::size_t first = outputs.size();
+        query.pipeline->accept(arrival);
+        for (std::size_t i = first, end = outputs.size(); i < end; ++i) {
+            m_engine.progress().tick(m_replay.outputs.size());
+            Output& output = outputs[i];
+            const Millis stamped = query.timestamp && !output.tombstone
+                                       ? timestampIn(query.log->result, *query.timestamp, output.row)
+                                       : -1;
+            output.timestamp = stamped < 0 ? output.timestamp : stamped;
+            m_replay.outputs.emplace_back(query.log, i);
+            checkRecordCount(m_replay.outputs.size(), m_maxRows, range);
+            const auto topic =
+                query.planned.plan->persistent ? m_topics.find(topicOf(query.log->result)) : m_topics.end();
+            if (topic != m_topics.end() && std::ranges::any_of(topic->second.sources, [](const Source& source) {
+                    return !source.readers.empty();
+                })) {
+                publish(topic->second,
+                        {topic->first, query.codec.key(output.row),
+                         output.tombstone ? QJsonValue() : query.codec.value(output.row), output.timestamp,
+                         output.window},
+                        depth + 1);
+            }
+        }
+    }
+
+    Engine& m_engine;
+    const Catalog& m_catalog;
+    Replay& m_replay;
+    std::size_t m_maxRows;
+    std::map<std::string, Topic> m_topics;
+    std::deque<Query> m_queries;
+    std::size_t m_event = 0;
+};
+
+}  // namespace
+
+std::shared_ptr<const Replay> replay(Engine& engine, const Catalog& catalog, const std::vector<PlannedQuery>& queries,
+                                     std::vector<Event> events, std::size_t maxRows, Diagnostics& problems)
+{
+    auto result = std::make_shared<Replay>();
+    result->events = std::move(events);
+    Broker broker(engine, catalog, *result, maxRows);
+    for (const PlannedQuery& query : queries) {
+        try {
+            broker.add(query);
+        } catch (const SqlError& error) {
+            result->queries.erase(query.statement);
+            problems.push_back(error.diagnostic());
+        }
+    }
+    try {
+        for (std::size_t i = 0; i < result->events.size(); ++i) {
+            engine.progress().tick(i * 16);
+            broker.send(i);
+        }
+    } catch (const SqlError& error) {
+        result->error = error.diagnostic();
+        problems.push_back(error.diagnostic());
+    }
+    broker.finish();
+    return result;
+}
+
+std::vector<std::size_t> finalContents(const Table& source, const std::deque<Record>& log)
+{
+    std::vector<std::size_t> kept;
+    std::unordered_set<std::string> seen;
+    for (std::size_t i = log.size(); i-- > 0;) {
+        const Record& record = log[i];
+        const Row key = source.stream ? Row() : keyOf(source, record.row);
+        const bool current =
+            source.stream
+            || (!isNullKey(key) && record.timestamp >= 0 && seen.insert(keyIdentity(key, record.window)).second);
+        if (current && !record.nullValue && record.timestamp >= 0)
+            kept.push_back(i);
+    }
+    std::ranges::reverse(kept);
+    return kept;
+}
+
+// A time window's end is not part of the serialised key, but a session's is.
+std::string keyIdentity(const Row& key, const std::optional<TimeWindow>& window)
+{
+    std::string identity;
+    for (const Value& value : key) {
+        const ValueView view = value.view();
+        const bool whole =
+            view.kind == ValueKind::Real && std::abs(view.real) < 9e18 && std::trunc(view.real) == view.real;
+        identity += sqlLiteral(whole ? ValueView::ofInteger(static_cast<std::int64_t>(view.real)) : view) + ',';
+    }
+    return window ? fmt::format("{}@{}/{}", identity, window->start, window->session ? window->end : 0) : identity;
+}
+
+Row keyOf(const Table& source, const Row& row)
+{
+    Row key;
+    for (const int column : source.primaryKey)
+        key.push_back(row[column]);
+    return key;
+}
+
+}  // namespace joinlens::ksqldb

@@ -1,0 +1,45 @@
+#pragma once
+
+#include "model/ksqldb/replay.h"
+
+#include <span>
+
+namespace joinlens::ksqldb {
+
+/// Tells one query's replay in words.
+class ReplayWords {
+public:
+    ReplayWords(const BoundQuery& query, const Catalog& catalog, const Plan& plan, const QueryReplay& replay)
+        : m_query(query), m_catalog(catalog), m_plan(plan), m_replay(replay)
+    {
+    }
+
+    /// "#3"
+    static std::string number(int arrival) { return "#" + std::to_string(arrival + 1); }
+    const Table& sourceOf(int arrival) const;
+    std::string key(int arrival) const;
+    /// "'north', 12", or "tombstone"
+    std::string value(int arrival) const;
+    std::string key(const Output& output) const;
+    std::string value(const Output& output) const;
+    /// "#1 + #3", "#2 + none"
+    static std::string parts(const Parts& parts);
+
+    /// Why the record emitted what it did, or nothing: a sentence for each thing that a step did with it.
+    std::vector<std::string> explain(int arrival) const;
+    std::span<const Output> outputsOf(int arrival) const;
+
+private:
+    std::string sentence(const Note& note) const;
+
+    const BoundQuery& m_query;
+    const Catalog& m_catalog;
+    const Plan& m_plan;
+    const QueryReplay& m_replay;
+};
+
+/// "250 ms", "12 s", "2024-01-05 10:00:00"
+std::string timeText(Millis time);
+std::string keyText(const Row& key);
+
+}  // namespace joinlens::ksqldb

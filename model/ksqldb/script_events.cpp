@@ -1,0 +1,161 @@
+#include "model/ksqldb/script_events.h"
+
+#include "model/data/json_values.h"
+#include "model/data/table_sql.h"
+#include "model/evaluate/runner.h"
+#include "model/ksqldb/plan.h"
+#include "model/ksqldb/record_codec.h"
+#include "model/sql/lexer.h"
+#include "model/sql/text.h"
+
+#include <QJsonObject>
+
+#include <fmt/core.h>
+
+namespace joinlens::ksqldb {
+
+namespace {
+
+Value pseudoColumn(const Table& source, const Row& row, std::string_view name)
+{
+    const std::optional<int> column = source.findColumn(name, Dialect::Ksqldb);
+    return column ? row[*column] : Value();
+}
+
+Event eventOf(const Table& source, const RecordCodec& codec, const Row& row, EventOrigin origin)
+{
+    Event event{topicOf(source), codec.key(row), codec.value(row),
+                std::clamp<Millis>(pseudoColumn(source, row, "ROWTIME").view().integer, 0, latestTime)};
+    if (source.windowed()) {
+        const Millis start = std::clamp<Millis>(pseudoColumn(source, row, "WINDOWSTART").view().integer, 0, latestTime);
+        event.window = {start, start + windowSizeOf(source).value_or(0), !windowSizeOf(source)};
+    }
+    event.origin = origin;
+    return event;
+}
+
+Row insertedRow(Engine& engine, const BoundStatement& statement, const Table& source, const InsertedRow& written)
+{
+    Row row(source.columns.size());
+    for (std::size_t i = 0; i < written.cells.size(); ++i) {
+        const InsertedCell& cell = written.cells[i];
+        const int index = statement.load->columns[i];
+        const TableColumn& column = source.columns[index];
+        Value value;
+        if (const auto* id = std::get_if<ExprId>(&cell.content))
+            value = constantValue(engine, *statement.query, *id);
+        else if (const auto* literal = std::get_if<Value>(&cell.content))
+            value = *literal;
+        const bool sinceEpoch = value.view().isNumber() && (isInstant(column.type) || column.type == Type::Time);
+        const std::optional<Value> stored =
+            sinceEpoch ? timeFromEpoch(column.type, value.view()) : convertTo(column.type, value.view());
+        if (!stored || (column.pseudo && stored->view().integer < 0))
+            throw SqlError("bad-value",
+                           fmt::format("{} does not fit {}, which is {}.", shortened(sqlLiteral(value.view()), 40),
+                                       column.name, column.pseudo ? "a count from 0" : column.declaredType),
+                           cell.range);
+        row[index] = *stored;
+    }
+    for (const int key : source.stream ? std::vector<int>() : source.primaryKey) {
+        if (!contains(statement.load->columns, key))
+            throw SqlError("bad-value",
+                           fmt::format("An INSERT into a table must list its key, {}.", source.columns[key].name),
+                           written.range);
+    }
+    return row;
+}
+
+void addCommentEvents(const BoundScript& script, std::vector<Event>& events, Diagnostics& problems)
+{
+    for (const Token& comment : commentsStarting(*script.text, script.dialect, recordComment)) {
+        try {
+            const QJsonValue json = parseJson(comment.text.substr(recordComment.size()));
+            if (json.isUndefined())
+                throw BadRecord("it is not valid JSON");
+            Event& event = events.emplace_back(eventFromJson(json));
+            event.origin = EventOrigin::Comment;
+            event.range = comment.range;
+        } catch (const BadRecord& error) {
+            problems.push_back({"bad-record", Severity::Error,
+                                fmt::format("This record is left out: {}.", error.what()), comment.range});
+        }
+    }
+}
+
+}  // namespace
+
+std::vector<Event> scriptEvents(Engine& engine, const BoundScript& script, Diagnostics& problems)
+{
+    std::vector<Event> events;
+    std::map<TableId, RecordCodec> codecs;
+    for (const BoundStatement& statement : script.statements) {
+        if (!statement.load || statement.holdsSelect || statement.broken)
+            continue;
+        const Table& source = script.catalog[statement.load->table];
+        const RecordCodec& codec = codecs.try_emplace(statement.load->table, source).first->second;
+        for (const InsertedRow& written : statement.load->rows) {
+            engine.progress().tick(events.size() * 16);
+            try {
+                Event& event = events.emplace_back(
+                    eventOf(source, codec, insertedRow(engine, statement, source, written), EventOrigin::Insert));
+                event.range = statement.range;
+                event.inserted = &written;
+            } catch (const SqlError& error) {
+                problems.push_back(error.diagnostic());
+            }
+        }
+    }
+    addCommentEvents(script, events, problems);
+    std::ranges::stable_sort(events, {}, [](const Event& event) { return event.range.begin; });
+    return events;
+}
+
+std::vector<Event> rowEvents(const BoundScript& script, ScriptTables& tables)
+{
+    std::array<std::vector<Event>, 2> events;
+    for (const TableId id : script.catalog.ids()) {
+        const Table& source = script.catalog[id];
+        if (source.visibleUntil != INT_MAX || (!source.dataSource && !tables.generated()))
+            continue;
+        const RecordCodec codec(source);
+        const SharedTable rows = tables.rowsOf(id);
+        for (std::size_t row = 0; row < rows->size; ++row)
+            events.at(source.stream ? 1 : 0)
+                .push_back(eventOf(source, codec, rowAt(*rows, row),
+                                   source.dataSource ? EventOrigin::DataFile : EventOrigin::Generated));
+    }
+    std::ranges::stable_sort(events[1], {}, &Event::timestamp);
+    append(events[0], events[1]);
+    return events[0];
+}
+
+std::string eventSql(const Event& event, const Catalog& catalog)
+{
+    const std::string comment = std::string(recordComment) + " " + eventJson(event);
+    const std::vector<TableId> ids = catalog.ids();
+    const auto reads = [&](TableId id) { return topicOf(catalog[id]) == event.topic; };
+    if (std::ranges::count_if(ids, reads) != 1 || event.value.isNull() || event.window)
+        return comment;
+    const Table& source = catalog[*std::ranges::find_if(ids, reads)];
+    std::vector<std::string> names{"ROWTIME"};
+    std::vector<std::string> values{std::to_string(event.timestamp)};
+    try {
+        const RecordCodec codec(source);
+        const Row row = codec.decode(event);
+        // Fields that the source does not declare would be lost.
+        if (source.origin != TableOrigin::Script || event.value.toObject().size() > codec.value(row).toObject().size())
+            return comment;
+        for (std::size_t i = 0; i < row.size() && !source.columns[i].pseudo; ++i) {
+            if (source.columns[i].type == Type::Structured && !row[i].isNull())
+                return comment;
+            names.push_back(spellName(source.columns[i].name, Dialect::Ksqldb));
+            values.push_back(cellSql(row[i], source.columns[i].type));
+        }
+    } catch (const BadRecord&) {
+        return comment;
+    }
+    return fmt::format("INSERT INTO {} ({}) VALUES ({});", spellName(source.name, Dialect::Ksqldb), joined(names, ", "),
+                       joined(values, ", "));
+}
+
+}  // namespace joinlens::ksqldb

@@ -1,0 +1,17 @@
+#pragma once
+
+#include "model/evaluate/script_tables.h"
+#include "model/ksqldb/events.h"
+
+namespace joinlens::ksqldb {
+
+/// Those of INSERT ... VALUES and of record comments, in text order. One that is refused gets an error.
+std::vector<Event> scriptEvents(Engine& engine, const BoundScript& script, Diagnostics& problems);
+
+/// The rows of data files, or generated ones, as records: those of tables first, then those of streams by time.
+std::vector<Event> rowEvents(const BoundScript& script, ScriptTables& tables);
+
+/// As an INSERT where that can say all of it, and else as a record comment. Without a line break.
+std::string eventSql(const Event& event, const Catalog& catalog);
+
+}  // namespace joinlens::ksqldb
