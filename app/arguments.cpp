@@ -79,7 +79,7 @@ void readOptions(const QCommandLineParser& parser, Arguments& arguments)
         const QString value = setting.section('=', 1).trimmed().toLower();
         if (!options.settings.find(name))
             throw UsageError("there is no setting " + name + "; the main one is "
-                             + std::string(kylin::optimizationSetting));
+                             + std::string(kylin::allSettings[0].name));
         if (value != "true" && value != "false")
             throw UsageError(name + " takes true or false");
         arguments.settings[name] = value == "true";

@@ -56,6 +56,7 @@ public:
         }
         if (refuse(report.fileProblems))
             return statusRefused;
+        auditModels(report, inputs, engine, m_arguments.command == Command::Export);
         vetFixes(report, request, inputs, engine);
         const bool delivered = deliver(report, document.name);
         const Diagnostics diagnostics = report.diagnostics();

@@ -8,6 +8,7 @@
 
 #include <QApplication>
 #include <QClipboard>
+#include <QDirIterator>
 #include <QFileDialog>
 #include <QMessageBox>
 #include <QSettings>
@@ -17,6 +18,12 @@ namespace joinlens {
 namespace {
 constexpr auto scriptFilter = "SQL (*.sql);;All files (*)";
 constexpr auto jsonFilter = "JSON (*.json);;All files (*)";
+
+bool holdsOnlyModels(const QString& folder)
+{
+    return QDir(folder).entryList(("*." + qs(joined(dataSuffixes(), " *."))).split(' '), QDir::Files).isEmpty()
+           && QDirIterator(folder, {"*.json"}, QDir::Files, QDirIterator::Subdirectories).hasNext();
+}
 }  // namespace
 
 FileActions::FileActions(QWidget& window, Document& document, const Presenter& presenter, const Panels& panels)
@@ -147,6 +154,8 @@ void FileActions::chooseModels(bool wholeFolder)
             : QFileDialog::getOpenFileNames(&m_window, "Add Kylin models", folder(),
                                             "Models (*.json *.sql);;All files (*)");
     chosen.removeAll(QString());
+    if (!chosen.isEmpty())
+        leaveExample();
     for (const QString& path : std::as_const(chosen)) {
         remember(path);
         m_document.addModels({path.toStdString()});
@@ -189,8 +198,11 @@ void FileActions::drop(const QStringList& paths)
             });
         } else {
             attempt("Cannot add the data", [&] {
-                for (const std::string& file : filesAt(path, dataSuffixes(), false))
-                    data.push_back({file});
+                if (holdsOnlyModels(dropped))
+                    m_document.addModels({path});
+                else
+                    std::ranges::transform(filesAt(path, dataSuffixes(), false), std::back_inserter(data),
+                                           [](const std::string& file) { return DataFile{file}; });
             });
         }
     }

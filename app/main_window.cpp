@@ -17,8 +17,8 @@ namespace joinlens {
 
 MainWindow::MainWindow()
     : m_panels(*this), m_document(*m_panels.editor), m_presenter(m_panels),
-      m_replays(m_panels, m_presenter, m_document), m_files(*this, m_document, m_presenter, m_panels),
-      m_status(new StatusLine(m_worker))
+      m_replays(m_panels, m_presenter, m_document), m_models(m_panels, m_presenter, m_document),
+      m_files(*this, m_document, m_presenter, m_panels), m_status(new StatusLine(m_worker))
 {
     setAcceptDrops(true);
     setStatusBar(m_status);
@@ -53,7 +53,10 @@ void MainWindow::connectParts()
         m_awaitingRows.stop();
         m_submitting.start();
     });
-    connect(&m_document, &Document::replaced, &m_presenter, &Presenter::reset);
+    connect(&m_document, &Document::replaced, this, [this] {
+        m_presenter.reset();
+        m_panels.showFirstPages();
+    });
     connect(&m_document, &Document::titleChanged, this, &MainWindow::updateTitle);
     connect(&m_worker, &Worker::reportReady, this, &MainWindow::receive);
     connect(&m_presenter, &Presenter::evaluationNeeded, &m_submitting, qOverload<>(&QTimer::start));
@@ -62,9 +65,7 @@ void MainWindow::connectParts()
     connect(&m_files, &FileActions::message, m_status, &StatusLine::say);
     connect(m_panels.editor, &QsciScintilla::cursorPositionChanged, this,
             [this] { m_status->setPlace(m_panels.editor->cursorPlace()); });
-    connect(m_panels.models, &ModelPanel::optimizationToggled, this,
-            [this](bool on) { m_document.change([on](Request& request) { request.settings.optimization = on; }); });
-    connect(m_panels.models, &ModelPanel::removalRequested, &m_document, &Document::removeFile);
+    connect(m_panels.models, &ModelPanel::filesRequested, &m_files, &FileActions::chooseModels);
     connect(m_panels.sources, &SourcesPanel::removalRequested, &m_document, &Document::removeFile);
     connect(m_panels.sources, &SourcesPanel::optionsRequested, &m_files, &FileActions::editOptions);
 }
@@ -96,7 +97,8 @@ void MainWindow::receive(const SharedReport& report)
 void MainWindow::present(const SharedReport& report)
 {
     const Dialect dialect = report->script->dialect;
-    const bool modelsWanted = dialect == Dialect::Kylin || !m_document.options().models.empty();
+    const bool modelsWanted =
+        dialect == Dialect::Kylin || !report->models->empty() || !m_document.options().models.empty();
     if (std::exchange(m_modelsWanted, modelsWanted) != modelsWanted)
         m_panels.showModels(*this, modelsWanted);
     m_dialectButton->setText(

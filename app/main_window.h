@@ -1,6 +1,7 @@
 #pragma once
 
 #include "app/file_actions.h"
+#include "app/model_presenter.h"
 #include "app/replay_presenter.h"
 
 #include <QMainWindow>
@@ -51,6 +52,7 @@ private:
     Worker m_worker;
     Presenter m_presenter;
     ReplayPresenter m_replays;
+    ModelPresenter m_models;
     FileActions m_files;
     StatusLine* m_status;
     QToolButton* m_dialectButton = nullptr;

@@ -50,6 +50,7 @@ void MainWindow::createMenus()
     QAction* addModel =
         file->addAction("Add &model…", Qt::CTRL | Qt::Key_M, this, [this] { m_files.chooseModels(false); });
     file->addAction("Add a &folder of models…", this, [this] { m_files.chooseModels(true); });
+    file->addAction("&Write a model…", &m_models, &ModelPresenter::writeModel);
     file->addAction("Add ksqlDB &records…", &m_files, &FileActions::chooseEvents);
     file->addSeparator();
     QAction* exportDiagram =
@@ -66,6 +67,7 @@ void MainWindow::createMenus()
     QMenu* dialects = createDialectMenu();
     query->addMenu(dialects);
     QAction* compare = query->addAction("&Compare…", Qt::CTRL | Qt::Key_K, this, &MainWindow::compareQueries);
+    query->addAction("Make a &model of it…", &m_models, &ModelPresenter::modelFromQuery);
     query->addAction("Row &limit…", this, &MainWindow::askForRowLimit);
     query->addAction("&Run again", Qt::Key_F5, &m_submitting, qOverload<>(&QTimer::start));
     createViewMenu();

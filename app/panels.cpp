@@ -49,11 +49,18 @@ Panels::Panels(QMainWindow& window)
       findings(new FindingsPanel), trace(new TracePanel), models(new ModelPanel), keyTable(new GridView("key table")),
       rows(new GridView("rows")), result(new GridView("result")), timeline(new SteppedView), record(new RecordPanel),
       events(new GridView("records")), beside(new GridView("beside SQL")), outputs(new GridView("output")),
-      editorTabs(panelOf({{editor, "SQL"}})),
-      diagramTabs(panelOf({{tree, "Join tree"}, {graph, "Table graph"}, {totals, "Totals"}, {timeline, "Timeline"}})),
+      match(new SteppedView), workload(new GridView("workload")), editorTabs(panelOf({{editor, "SQL"}})),
+      diagramTabs(panelOf({{tree, "Join tree"},
+                           {graph, "Table graph"},
+                           {totals, "Totals"},
+                           {timeline, "Timeline"},
+                           {match, "Query beside model"}})),
       explanationTabs(panelOf({{why, "Why"}, {findings, "Findings"}, {trace, "Trace"}, {record, "Record"}})),
-      detailTabs(
-          panelOf({{keyTable, "Key table"}, {rows, "Rows"}, {events, "Records"}, {beside, "SQL beside ksqlDB"}})),
+      detailTabs(panelOf({{keyTable, "Key table"},
+                          {rows, "Rows"},
+                          {events, "Records"},
+                          {beside, "SQL beside ksqlDB"},
+                          {workload, "Workload"}})),
       resultTabs(panelOf({{result, "Result"}, {outputs, "ksqlDB output"}}))
 {
     editorTabs->addBanner(findBar);
@@ -65,7 +72,10 @@ Panels::Panels(QMainWindow& window)
     addGridTools(*resultTabs);
     events->makeReorderable();
     showKsqldb(false);
-    for (GridView* grid : {keyTable, rows, result, events, beside, outputs})
+    diagramTabs->setPageVisible(match, false);
+    detailTabs->setPageVisible(workload, false);
+    match->view().setPlaceholder("Add a Kylin model and type a query, and the two are drawn side by side.");
+    for (GridView* grid : {keyTable, rows, result, events, beside, outputs, workload})
         grid->setContentsMargins(14, 10, 10, 4);
     for (PictureView* view : {tree, graph})
         view->setPlaceholder("Type or paste a query, or pick one from Examples.");
@@ -107,8 +117,17 @@ void Panels::showModels(QMainWindow& window, bool shown) const
     const int column = explanationDock->height();
     const bool appears = shown && modelDock->isHidden();
     modelDock->setVisible(shown);
+    diagramTabs->setPageVisible(match, shown);
     if (appears && window.dockWidgetArea(modelDock) == window.dockWidgetArea(explanationDock))
-        window.resizeDocks({explanationDock, modelDock}, {column * 2 / 5, column * 3 / 5}, Qt::Vertical);
+        window.resizeDocks({explanationDock, modelDock}, {column / 4, column * 3 / 4}, Qt::Vertical);
+}
+
+void Panels::showFirstPages() const
+{
+    diagramTabs->showPage(tree);
+    explanationTabs->showPage(why);
+    detailTabs->showPage(keyTable);
+    resultTabs->showPage(result);
 }
 
 void Panels::showKsqldb(bool shown) const

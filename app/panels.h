@@ -30,6 +30,7 @@ struct Panels {
     /// Puts the docks in their first places.
     void arrange(QMainWindow& window) const;
     void showModels(QMainWindow& window, bool shown) const;
+    void showFirstPages() const;
     void showKsqldb(bool shown) const;
     PictureView& currentPicture() const;
     std::array<QDockWidget*, 6> docks() const
@@ -56,6 +57,8 @@ struct Panels {
     GridView* events;
     GridView* beside;
     GridView* outputs;
+    SteppedView* match;
+    GridView* workload;
 
     TabbedPanel* editorTabs;
     TabbedPanel* diagramTabs;

@@ -7,7 +7,7 @@
 #include "model/report/output.h"
 #include "views/diagram/diagrams.h"
 #include "views/diagram/picture_view.h"
-#include "views/dialogs/compare_dialog.h"
+#include "views/dialogs/comparison_view.h"
 #include "views/editor/sql_editor.h"
 #include "views/panels/findings_panel.h"
 #include "views/panels/model_panel.h"
@@ -90,12 +90,16 @@ void Presenter::connectPanels()
     connect(m_panels.why, &WhyPanel::findingsRequested, this,
             [this] { m_panels.explanationTabs->showPage(m_panels.findings); });
     connect(m_panels.why, &WhyPanel::rowsRequested, this, &Presenter::showRows);
-    connect(m_panels.why, &WhyPanel::witnessRequested, this,
-            [this](JoinId join) { (new WitnessDialog(m_shown, join, m_panels.tree->window()))->show(); });
-    connect(m_panels.models, &ModelPanel::modelChosen, this, [this](std::size_t model) {
-        m_treeOptions.model = model;
-        showQuery();
+    connect(m_panels.why, &WhyPanel::witnessRequested, this, [this](JoinId join) {
+        const QString title = qs(joinTitle(m_shown->query()[join]));
+        openComparisonView("A row that needs the " + title, m_panels.tree->window())
+            ->compare(
+                [query = m_shown, join](Engine& engine) {
+                    return compareWithInnerJoin(engine, {query->query(), *query->script}, join);
+                },
+                {"First, with " + title, "Second, with INNER JOIN"});
     });
+
     connect(m_panels.diagramTabs, &TabbedPanel::pageChanged, this, &Presenter::drawOtherPicture);
 }
 
@@ -108,8 +112,7 @@ void Presenter::reset()
     m_chosenRows.reset();
     m_treeOptions = {};
     m_reportIsCurrent = false;
-    m_panels.diagramTabs->showPage(m_panels.tree);
-    m_panels.detailTabs->showPage(m_panels.keyTable);
+
     // Whatever could still be clicked belongs to the old document.
     for (PictureView* view : {m_panels.tree, m_panels.graph, m_panels.totals}) {
         view->setPicture({});
@@ -150,7 +153,6 @@ void Presenter::showQuery()
     if (!m_stale) {
         m_shown = current;
         m_shownReport = m_report;
-        m_panels.models->setMatches(*m_report, current.get(), m_treeOptions.model);
     }
     const int count = m_panels.findings->setFindings(*m_report, current.get());
     m_panels.explanationTabs->setPageTitle(m_panels.findings,
@@ -180,6 +182,12 @@ void Presenter::showQuery()
     showSelection();
     emit queryShown();
     emit summaryChanged(m_shown ? qs(summaryOf(*m_report, *m_shown)) : "");
+}
+
+void Presenter::lightUpModel(std::optional<std::size_t> model)
+{
+    if (std::exchange(m_treeOptions.model, model) != model)
+        drawTree();
 }
 
 void Presenter::drawTree()

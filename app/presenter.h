@@ -27,6 +27,10 @@ public:
     const SharedQuery& shownQuery() const { return m_shown; }
     /// The report that the shown query is part of.
     const SharedReport& shownReport() const { return m_shownReport; }
+    /// A range of the shown query, unless the text has changed since.
+    void highlight(SourceRange range);
+    /// Whose matched joins light up in the tree.
+    void lightUpModel(std::optional<std::size_t> model);
     /// Calls `make` if the report is of the editor's text and has its rows. Says why not, or what `make` throws.
     void edit(const std::function<void(const Report&)>& make);
 
@@ -49,8 +53,6 @@ private:
     void select(Step step);
     void showSelection();
     void showRows(const RowChoice& choice);
-
-    void highlight(SourceRange range);
 
     bool wantsTrace(bool insist) const;
     bool rangesAreValid() const { return m_reportIsCurrent && !m_stale; }

@@ -112,8 +112,12 @@ void Worker::work(const Request& request, const std::shared_ptr<Progress>& progr
     readTablesAhead(report, request, inputs, loading);
     progress->report("Running the query");
     evaluate(report, request, inputs, engine);
+    auditModels(report, inputs, engine, true);
     vetFixes(report, request, inputs, engine);
     publish(std::make_shared<const Report>(report));
+    progress->report("Checking the models' results");
+    if (auditModels(report, inputs, engine))
+        publish(std::make_shared<const Report>(report));
     progress->report("Trying the fixes on your data");
     if (previewFixes(report, request, inputs, engine))
         publish(std::make_shared<const Report>(std::move(report)));

@@ -28,6 +28,7 @@ QMenuBar { background: @chrome; padding: 2px 6px 0 6px; }
 QToolBar { background: @chrome; border: none; border-bottom: 1px solid @rule; padding: 5px 8px; spacing: 4px; }
 QToolButton { border: none; border-radius: 5px; padding: 5px 9px; }
 QToolButton:hover, QToolButton:focus { background: @rule; }
+QToolButton#tight { padding: 0 4px; }
 QToolButton::menu-indicator { image: none; }
 QStatusBar { background: @chrome; border-top: 1px solid @rule; color: @muted; }
 QStatusBar::item { border: none; }

@@ -51,11 +51,23 @@ void addReductions(const BoundQuery& query, const JoinVerdicts& verdicts, std::s
     for (const JoinId id : joinsInTextOrder(query)) {
         if (verdicts[id].reductions.empty())
             continue;
-        reasons.push_back(fmt::format("In the {} query, the {} to {} acts as {}, because of {}.", which,
-                                      joinTitle(query[id]), describe(query, query[id].right),
-                                      joinWithArticle(verdicts[id].effective),
+        reasons.push_back(fmt::format("In {}, the {} to {} acts as {}, because of {}.", which, joinTitle(query[id]),
+                                      describe(query, query[id].right), joinWithArticle(verdicts[id].effective),
                                       describe(query, verdicts[id].reductions[0].conclusion().range)));
     }
+}
+
+std::string describeDifference(const Counterexample& example, std::string_view first, std::string_view second)
+{
+    const RowTable& a = *example.results[0].rows;
+    const RowTable& b = *example.results[1].rows;
+    const bool singleValues = a.size == 1 && b.size == 1 && a.columns.size() == 1 && b.columns.size() == 1;
+    if (a.size == b.size && !singleValues)
+        return fmt::format("On a small database both give {}, but not the same.", counted(a.size, "row"));
+    const auto text = [singleValues](const RowTable& rows) {
+        return singleValues ? shortened(sqlLiteral(rows.columns[0][0]), 40) : counted(rows.size, "row");
+    };
+    return fmt::format("On a small database {} gives {}, and {} {}.", first, text(a), second, text(b));
 }
 
 std::string whyNoProof(const ComparedQuery& first, const ComparedQuery& second)
@@ -79,12 +91,14 @@ std::string_view verdictName(Verdict verdict)
     return verdict == Verdict::Equivalent ? "equivalent" : "different";
 }
 
-Comparison compareQueries(Engine& engine, const ComparedQuery& first, const ComparedQuery& second)
+Comparison compareQueries(Engine& engine, const ComparedQuery& first, const ComparedQuery& second, Effort effort)
 {
     for (const auto& mismatch : {tableMismatch(first, second), tableMismatch(second, first)}) {
         if (mismatch)
             return {Verdict::Unknown, {*mismatch}, {}};
     }
+    const std::string_view firstName = first.name.empty() ? "the first query" : first.name;
+    const std::string_view secondName = second.name.empty() ? "the second query" : second.name;
     SqliteFolder folder(engine);
     const JoinVerdicts firstVerdicts = effectiveJoins(first.query, folder);
     const JoinVerdicts secondVerdicts = effectiveJoins(second.query, folder);
@@ -93,10 +107,10 @@ Comparison compareQueries(Engine& engine, const ComparedQuery& first, const Comp
     Comparison comparison;
     if (form && form == forms.of(second.query, second.script.catalog, secondVerdicts)) {
         comparison.verdict = Verdict::Equivalent;
-        addReductions(first.query, firstVerdicts, "first", comparison.reasons);
-        addReductions(second.query, secondVerdicts, "second", comparison.reasons);
+        addReductions(first.query, firstVerdicts, firstName, comparison.reasons);
+        addReductions(second.query, secondVerdicts, secondName, comparison.reasons);
         comparison.reasons.push_back(
-            fmt::format("The queries are {}the same, apart from aliases and the order of inner joins and of AND terms.",
+            fmt::format("The two are {}the same, apart from aliases and the order of inner joins and of AND terms.",
                         comparison.reasons.empty() ? "" : "then "));
         return comparison;
     }
@@ -106,15 +120,10 @@ Comparison compareQueries(Engine& engine, const ComparedQuery& first, const Comp
     };
     const bool repeatable = std::ranges::none_of(first.query.expressions, readsClock)
                             && std::ranges::none_of(second.query.expressions, readsClock);
-    Search search = repeatable ? findCounterexample(engine, first, second) : Search();
+    Search search = repeatable ? findCounterexample(engine, first, second, effort) : Search();
     if (search.found) {
-        const std::size_t a = search.found->results[0].rows->size;
-        const std::size_t b = search.found->results[1].rows->size;
         comparison.verdict = Verdict::Different;
-        comparison.reasons.push_back(
-            a == b ? fmt::format("On this database both queries give {}, but not the same.", counted(a, "row"))
-                   : fmt::format("On this database the first query gives {} and the second {}.", counted(a, "row"),
-                                 counted(b, "row")));
+        comparison.reasons.push_back(describeDifference(*search.found, firstName, secondName));
         comparison.counterexample = std::move(search.found);
         return comparison;
     }

@@ -9,6 +9,7 @@ namespace joinlens {
 struct ComparedQuery {
     const BoundQuery& query;
     const BoundScript& script;
+    std::string_view name = {};  // For the reasons; "the first query" or "the second query" if not set.
 };
 
 struct NamedRows {
@@ -33,11 +34,15 @@ struct Comparison {
     std::optional<Counterexample> counterexample;
 };
 
+/// A quick search gives the first counterexample that it finds, which is small but need not be minimal.
+enum class Effort { Thorough, Quick };
+
 std::string_view verdictName(Verdict verdict);
 
 /// "Equivalent" is proved, and "different" is shown by a minimal database that respects the declarations.
 /// Results are compared as bags of rows; column names do not count. Throws `Interrupted`.
-Comparison compareQueries(Engine& engine, const ComparedQuery& first, const ComparedQuery& second);
+Comparison compareQueries(Engine& engine, const ComparedQuery& first, const ComparedQuery& second,
+                          Effort effort = Effort::Thorough);
 
 /// The query against itself with one join made INNER.
 Comparison compareWithInnerJoin(Engine& engine, const ComparedQuery& query, JoinId join);

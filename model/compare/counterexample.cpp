@@ -51,16 +51,20 @@ public:
         m_hints.finish();
     }
 
-    Search run() &&
+    Search run(Effort effort) &&
     {
         // After the first find, a few more draws often give a smaller one.
         constexpr std::size_t drawsAfterFind = 40;
         std::size_t size = 0;
         for (const ComparedQuery* compared : m_queries)
             size += compared->query.expressions.size() + 10 * compared->query.relations.size();
-        std::size_t budget = std::clamp<std::size_t>(600'000 / (size + 1), 20, 4000);
+        std::size_t budget = std::clamp<std::size_t>(600'000 / (size + 1), 20, effort == Effort::Quick ? 200 : 4000);
         std::mt19937 random(1);
-        std::optional<SmallDatabase> best;
+        std::optional<SmallDatabase> best = withOneRowMissing();
+        if (best && effort == Effort::Thorough)
+            best = shrunk(*best);
+        if (best)
+            budget = effort == Effort::Quick ? 0 : std::min(budget, drawsAfterFind);
         SmallDatabase database = m_empty;
         for (std::size_t& trial = m_search.databasesTried; trial < budget && !(best && best->size() <= 1); ++trial) {
             m_engine.progress().check();
@@ -75,7 +79,7 @@ public:
             }
             const SmallDatabase smaller = shrunk(database);
             if (!best)
-                budget = std::min(budget, trial + drawsAfterFind);
+                budget = effort == Effort::Quick ? 0 : std::min(budget, trial + drawsAfterFind);
             if (!best || smaller.size() < best->size())
                 best = smaller;
         }
@@ -87,6 +91,21 @@ public:
     }
 
 private:
+    // Most differences between joins show where every row has its partner but one.
+    std::optional<SmallDatabase> withOneRowMissing()
+    {
+        SmallDatabase full = m_empty;
+        full.fillMatching(m_hints);
+        full.dropRowsThatFailChecks(m_engine);
+        for (std::size_t missing = full.size(); missing-- > 0 && (m_everRan || m_search.obstacle.empty());) {
+            std::vector<bool> kept(full.size(), true);
+            kept[missing] = false;
+            if (SmallDatabase database = full.keeping(kept); separates(database))
+                return database;
+        }
+        return std::nullopt;
+    }
+
     SharedTable result(const SmallDatabase& database, const ComparedQuery& compared)
     {
         constexpr RunOptions options{5000, Pairing::Hashed, false};
@@ -112,7 +131,9 @@ private:
         if (!database.respectsForeignKeys())
             return false;
         const auto results = bags(database);
-        return results && (*results)[0] != (*results)[1] && bags(database.reversed()) == results;
+        const bool hasOrder =
+            std::ranges::any_of(database.tables(), [](const SmallTable& table) { return table.rows.size() > 1; });
+        return results && (*results)[0] != (*results)[1] && (!hasOrder || bags(database.reversed()) == results);
     }
 
     SmallDatabase shrunk(SmallDatabase database)
@@ -175,9 +196,9 @@ private:
 
 }  // namespace
 
-Search findCounterexample(Engine& engine, const ComparedQuery& first, const ComparedQuery& second)
+Search findCounterexample(Engine& engine, const ComparedQuery& first, const ComparedQuery& second, Effort effort)
 {
-    return Finder(engine, first, second).run();
+    return Finder(engine, first, second).run(effort);
 }
 
 }  // namespace joinlens

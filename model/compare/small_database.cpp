@@ -166,6 +166,20 @@ void SmallDatabase::fill(const ColumnHints& hints, std::mt19937& random, int mos
     }
 }
 
+void SmallDatabase::fillMatching(const ColumnHints& hints)
+{
+    for (SmallTable& table : m_tables) {
+        const Table& definition = table.definition();
+        Row row(definition.columns.size());
+        for (int i = 0; i < std::ssize(row); ++i) {
+            const ColumnHint* hint = hints.find(definition, i);
+            if (hint || definition.columns[i].notNull || definition.columns[i].pseudo)
+                row[i] = hint && hint->passing ? *hint->passing : ordinaryValue(definition.columns[i].type, 1);
+        }
+        table.rows = {std::move(row)};
+    }
+}
+
 void SmallDatabase::dropRowsThatFailChecks(Engine& engine)
 {
     for (SmallTable& table : m_tables) {

@@ -28,6 +28,8 @@ public:
 
     /// Replaces the rows with up to `mostRows` for each table, drawn from the hints.
     void fill(const ColumnHints& hints, std::mt19937& random, int mostRows);
+    /// Replaces the rows with one for each table, all of which join and pass the filters as far as the hints tell.
+    void fillMatching(const ColumnHints& hints);
     void dropRowsThatFailChecks(Engine& engine);
     /// Rows are numbered through the tables in turn.
     SmallDatabase keeping(const std::vector<bool>& kept) const;

@@ -1,6 +1,7 @@
 #include "model/kylin/contexts.h"
 
 #include "model/kylin/non_null_tables.h"
+#include "model/kylin/rewrite.h"
 #include "model/query/describe.h"
 #include "model/query/join_keys.h"
 #include "model/query/walk.h"
@@ -13,6 +14,7 @@ namespace {
 /// A context that more tables can still join.
 struct Open {
     JoinGraph graph;
+    Source top;
     bool filtered = false;
 
     std::optional<int> indexOf(RelationId relation) const
@@ -25,8 +27,8 @@ struct Open {
 
 class Cutter {
 public:
-    Cutter(const BoundQuery& query, const Catalog& catalog, bool nonEquiJoins)
-        : m_query(query), m_catalog(catalog), m_nonEquiJoins(nonEquiJoins)
+    Cutter(const BoundQuery& query, const Catalog& catalog, bool nonEquiJoins, std::span<const Model> models)
+        : m_query(query), m_catalog(catalog), m_nonEquiJoins(nonEquiJoins), m_models(models)
     {
     }
 
@@ -48,6 +50,10 @@ public:
             for (const RelationId relation : nonNullTables(m_query, filter))
                 markNonNull(relation, filter);
         }
+        for (Context& context : m_result.contexts) {
+            context.rewrite = rewriteOf(m_query, context);
+            addDoubts(m_query, m_filters, context);
+        }
         return std::move(m_result);
     }
 
@@ -64,7 +70,7 @@ private:
     void close(std::optional<Open> open)
     {
         if (open)
-            m_result.contexts.push_back({std::move(open->graph)});
+            m_result.contexts.push_back({std::move(open->graph), open->top});
     }
 
     std::optional<Open> ofBlock(const Block& block)
@@ -88,7 +94,8 @@ private:
             const Table& table = m_catalog[relation.table];
             return Open{{{{identityOf(relation.database.empty() ? table.database : relation.database, table.name),
                            relation.alias, true, *id}},
-                         {}}};
+                         {}},
+                        source};
         }
         const JoinId id = std::get<JoinId>(source);
         std::optional<Open> left = ofSource(m_query[id].left);
@@ -97,40 +104,36 @@ private:
             std::swap(left, right);
         const std::string why =
             left && right ? attach(id, *left, *right) : "one of its inputs is already cut off, aggregated or limited";
-        if (why.empty())
+        if (why.empty()) {
+            left->top = source;
             return left;
+        }
         m_result.cuts.push_back({id, why});
         close(std::move(left));
         close(std::move(right));
         return std::nullopt;
     }
 
-    std::optional<ColumnRef> tableColumn(ExprId id) const
+    struct Key {
+        RelationId relation;
+        std::string name;
+        bool byExpression = false;
+    };
+
+    // Kylin puts a computed column in place of an equal expression before it matches.
+    std::optional<Key> keyOf(ExprId id) const
     {
-        while (const auto* column = m_query[id].as<ColumnRef>()) {
-            const Relation& relation = m_query[column->relation];
-            if (!mergesIntoContext(m_query, relation))
-                return *column;
-            id = m_query[relation.block].columns.at(column->column).expr;
+        if (const std::optional<ColumnRef> column = tableColumn(m_query, id))
+            return Key{column->relation, asciiUpper(m_query[*column].name)};
+        const std::vector<RelationId> read = relationsIn(m_query, id);
+        const std::string canonical =
+            read.size() == 1 && !m_models.empty() ? canonicalText(conditionOf(m_query, id)) : "";
+        for (const Model& model : canonical.empty() ? std::span<const Model>() : m_models) {
+            if (const auto same = std::ranges::find(model.computed, canonical, &ComputedColumn::canonical);
+                same != model.computed.end())
+                return Key{read[0], same->name, true};
         }
         return std::nullopt;
-    }
-
-    Condition conditionOf(ExprId id) const
-    {
-        const Expr& expr = m_query[id];
-        if (const std::optional<ColumnRef> column = tableColumn(id))
-            return {asciiUpper(m_query[column->relation].name + "." + m_query[*column].name)};
-        if (const auto* literal = expr.as<Literal>())
-            return {plainText(literal->value.view())};
-        const auto* operation = expr.as<Operation>();
-        if (!operation || (infixSymbol(operation->op).empty() && !expr.is(Op::Not) && !expr.is(Op::IsNull)))
-            return {asciiUpper(describe(m_query, id))};
-        Condition condition{
-            expr.is(Op::Not) ? "NOT" : (expr.is(Op::IsNull) ? "IS_NULL" : std::string(infixSymbol(operation->op)))};
-        for (const ExprId operand : expr.operands)
-            condition.operands.push_back(conditionOf(operand));
-        return condition;
     }
 
     // Adds `right` below `left`, or says why Kylin cuts the join.
@@ -141,6 +144,8 @@ private:
             return "it is a FULL JOIN";
         if (right.graph.tables[0].identity == left.graph.tables[0].identity)
             return "it repeats the query's first table";
+        if (m_catalog[m_query[right.graph.tables[0].relation].table].properties.contains("INCREMENT_LOADING"))
+            return "its right side is loaded incrementally";
         GraphJoin edge{-1, static_cast<int>(left.graph.tables.size()),
                        isOuter(join.kind) ? JoinKind::Left : JoinKind::Inner};
         edge.join = id;
@@ -149,8 +154,8 @@ private:
         std::vector<ExprId> rest;
         for (const ExprId term : join.terms) {
             const Expr& expr = m_query[term];
-            std::optional<ColumnRef> a = expr.is(Op::Equal) ? tableColumn(expr.operands[0]) : std::nullopt;
-            std::optional<ColumnRef> b = a ? tableColumn(expr.operands[1]) : std::nullopt;
+            std::optional<Key> a = expr.is(Op::Equal) ? keyOf(expr.operands[0]) : std::nullopt;
+            std::optional<Key> b = a ? keyOf(expr.operands[1]) : std::nullopt;
             if (b && left.indexOf(b->relation))
                 std::swap(a, b);
             const std::optional<int> parent =
@@ -162,8 +167,9 @@ private:
             if ((edge.parent >= 0 && edge.parent != *parent) || right.indexOf(b->relation) != 0)
                 return "its condition reaches more than two tables";
             edge.parent = *parent;
-            edge.parentColumns.push_back(asciiUpper(m_query[*a].name));
-            edge.childColumns.push_back(asciiUpper(m_query[*b].name));
+            edge.parentColumns.push_back(a->name);
+            edge.childColumns.push_back(b->name);
+            edge.byExpression = edge.byExpression || a->byExpression || b->byExpression;
         }
         if (std::string why = placeRest(edge, rest, left); !why.empty())
             return why;
@@ -185,7 +191,8 @@ private:
         if (m_nonEquiJoins && !rest.empty() && (edge.kind == JoinKind::Left || !terms.other.empty())) {
             Condition all{"AND"};
             for (const ExprId term : rest) {
-                all.operands.push_back(conditionOf(term));
+                all.operands.push_back(conditionOf(m_query, term));
+                edge.nonEquiSql += (edge.nonEquiSql.empty() ? "(" : " AND (") + sqlOf(m_query, term) + ")";
                 for (const RelationId relation :
                      edge.parent < 0 ? relationsIn(m_query, term) : std::vector<RelationId>())
                     edge.parent = left.indexOf(relation).value_or(edge.parent);
@@ -195,6 +202,7 @@ private:
             return "its ON has more than equalities of plain columns";
         } else if (edge.parent >= 0) {
             append(m_filters, rest);
+            edge.filters = rest;
         }
         return edge.parent < 0 ? "it equates no plain columns of two tables" : "";
     }
@@ -202,15 +210,22 @@ private:
     const BoundQuery& m_query;
     const Catalog& m_catalog;
     bool m_nonEquiJoins;
+    std::span<const Model> m_models;
     std::vector<ExprId> m_filters;
     Contexts m_result;
 };
 
 }  // namespace
 
-Contexts contextsOf(const BoundQuery& query, const Catalog& catalog, bool nonEquiJoins)
+const RewriteStep* Context::freeing(int join) const
 {
-    return Cutter(query, catalog, nonEquiJoins).run();
+    const auto step = std::ranges::find(rewrite, std::optional(join), &RewriteStep::join);
+    return step == rewrite.end() ? nullptr : &*step;
+}
+
+Contexts contextsOf(const BoundQuery& query, const Catalog& catalog, bool nonEquiJoins, std::span<const Model> models)
+{
+    return Cutter(query, catalog, nonEquiJoins, models).run();
 }
 
 }  // namespace joinlens::kylin

@@ -2,13 +2,34 @@
 
 #include "model/kylin/join_graph.h"
 
+#include <span>
+
 namespace joinlens::kylin {
+
+struct Reason {
+    std::string message;
+    SourceRange range = {};
+};
+
+/// One step of the LEFT_OR_INNER rewrite: a filter makes a table non-null, or a join is freed.
+struct RewriteStep {
+    Reason reason;
+    std::optional<int> table = {};
+    std::optional<int> join = {};
+};
 
 /// A group of a query's tables that Kylin matches against one model as a whole.
 struct Context {
     JoinGraph graph;
+    Source top;  // The table or the join that spans it.
     std::map<int, ExprId> nonNull =
         {};  // The tables that Kylin takes to be non-null, each with the filter that does it.
+    std::vector<RewriteStep> rewrite = {};
+    std::vector<Reason> shapeDoubts = {};   // What is unconfirmed about its joins,
+    std::vector<Reason> filterDoubts = {};  // and about its filters, which matter only to the rewrite.
+
+    /// Null if the join stays as it is.
+    const RewriteStep* freeing(int join) const;
 };
 
 /// A join that Kylin computes itself, between two contexts.
@@ -22,6 +43,8 @@ struct Contexts {
     std::vector<Cut> cuts;
 };
 
-Contexts contextsOf(const BoundQuery& query, const Catalog& catalog, bool nonEquiJoins);
+/// The models supply the computed columns that an expression in ON can stand for.
+Contexts contextsOf(const BoundQuery& query, const Catalog& catalog, bool nonEquiJoins,
+                    std::span<const Model> models = {});
 
 }  // namespace joinlens::kylin

@@ -1,68 +1,118 @@
 #include "model/kylin/model_files.h"
 
 #include "model/data/files.h"
-#include "model/kylin/contexts.h"
-#include "model/query/bound_script.h"
-#include "model/query/describe.h"
-
-#include <fmt/core.h>
+#include "model/kylin/model_sql.h"
 
 namespace joinlens::kylin {
 
 namespace {
 
-std::vector<Model> modelsFromSql(const std::string& path)
+struct ModelText {
+    std::string source;
+    std::string path;
+    std::string text;
+};
+
+void attempt(ModelFiles& found, const std::string& source, const std::function<void()>& read)
 {
-    const BoundScript script = bindScript(readTextFile(path), {Dialect::Kylin});
-    const auto fail = [&](SourceRange range, const std::string& cause) {
-        const Place place = LineIndex(*script.text).placeOf(range.begin);
-        return FileError(fmt::format("{}:{}:{}", path, place.line, place.column), cause);
-    };
-    for (const Diagnostic& diagnostic : script.diagnostics) {
-        if (diagnostic.severity == Severity::Error)
-            throw fail(diagnostic.range, diagnostic.message);
+    try {
+        read();
+    } catch (const FileError& error) {
+        found.problems.push_back({source, error.what()});
     }
-    std::vector<Model> models;
-    for (const BoundStatement& statement : script.statements) {
-        if (!statement.holdsSelect)
-            continue;
-        const BoundQuery& query = *statement.query;
-        Contexts cut = contextsOf(query, script.catalog, true);
-        if (!cut.cuts.empty())
-            throw fail(query[cut.cuts[0].join].keywords, "a model cannot have this join, because " + cut.cuts[0].why);
-        if (cut.contexts.size() != 1)
-            throw fail(statement.range, "a model is one SELECT that joins tables to a fact table");
-        const std::string unnamed = fileStem(path) + (models.empty() ? "" : fmt::format("_{}", models.size() + 1));
-        models.push_back(
-            {statement.target.empty() ? unnamed : statement.target, path, std::move(cut.contexts[0].graph)});
+}
+
+Table* findTable(std::vector<Table>& tables, const std::string& identity)
+{
+    const auto found =
+        std::ranges::find(tables, identity, [](const Table& table) { return identityOf(table.database, table.name); });
+    return found == tables.end() ? nullptr : &*found;
+}
+
+// Tables come first, since they place the keys that have no alias.
+std::vector<ModelText> readTables(const std::vector<std::string>& paths, ModelFiles& found,
+                                  std::set<std::string>& useful)
+{
+    std::vector<ModelText> others;
+    for (const std::string& source : paths) {
+        std::vector<std::string> files;
+        attempt(found, source, [&] { files = filesAt(source, {"json"}, true); });
+        for (const std::string& file : files) {
+            attempt(found, source, [&] {
+                std::string text = readTextFile(file);
+                std::optional<Table> table = fileSuffix(file) == "sql" ? std::nullopt : tableFromJson(text, file);
+                if (!table)
+                    others.push_back({source, file, std::move(text)});
+                else if (useful.insert(source); !findTable(found.tables, identityOf(table->database, table->name)))
+                    found.tables.push_back(std::move(*table));
+            });
+        }
     }
-    return models;
+    return others;
+}
+
+// A query can name them, but `*` leaves them out.
+void addComputedColumns(ModelFiles& found)
+{
+    for (const Model& model : found.models) {
+        for (const ComputedColumn& computed : model.computed) {
+            Table* table = findTable(found.tables, model.graph.tables[computed.table].identity);
+            if (table && !table->findColumn(computed.name, Dialect::Kylin))
+                table->columns.push_back({.name = computed.name,
+                                          .type = typeNamed(computed.type),
+                                          .declaredType = computed.type,
+                                          .pseudo = true});
+        }
+    }
 }
 
 }  // namespace
 
-ModelFiles readModels(const std::string& path)
+ModelFiles readModels(const std::vector<std::string>& paths, const std::vector<std::string>& written)
 {
     ModelFiles found;
-    if (fileSuffix(path) == "sql") {
-        found.models = modelsFromSql(path);
-    } else {
-        std::vector<std::pair<std::string, std::string>> others;
-        for (const std::string& file : filesAt(path, {"json"}, true)) {
-            std::string json = readTextFile(file);
-            if (std::optional<Table> table = tableFromJson(json, file))
-                found.tables.push_back(std::move(*table));
-            else
-                others.emplace_back(file, std::move(json));
-        }
-        for (const auto& [file, json] : others)
-            append(found.models, modelsFromJson(json, file, found.tables));
+    std::set<std::string> useful;
+    for (const ModelText& file : readTables(paths, found, useful)) {
+        attempt(found, file.source, [&] {
+            for (Model& model : fileSuffix(file.path) == "sql" ? modelsFromSql(file.text, file.path)
+                                                               : modelsFromJson(file.text, file.path, found.tables)) {
+                useful.insert(model.source = file.source);
+                found.models.push_back(std::move(model));
+            }
+        });
     }
-    if (found.models.empty() && found.tables.empty())
-        throw FileError(path, "there is no Kylin model in it: JSON with a fact_table, or a SELECT in a .sql file");
-    for (Model& model : found.models)
-        model.source = path;
+    for (const std::string& path : paths) {
+        if (!useful.contains(path)
+            && std::ranges::find(found.problems, path, &ModelProblem::source) == found.problems.end())
+            found.problems.push_back(
+                {path, path + ": there is no Kylin model in it: JSON with a fact_table, or a SELECT in a .sql file"});
+    }
+    for (std::size_t i = 0; i < written.size(); ++i) {
+        try {
+            for (Model& model : modelsFromSql(written[i], "model " + std::to_string(i + 1)))
+                found.models.emplace_back(std::move(model)).written = i;
+        } catch (const FileError& error) {
+            found.problems.push_back({"", error.what(), i});
+        }
+    }
+    addComputedColumns(found);
     return found;
+}
+
+std::string stampOf(const std::vector<std::string>& paths, const std::vector<std::string>& written)
+{
+    std::string stamp;
+    for (const std::string& source : paths) {
+        try {
+            for (const std::string& file : filesAt(source, {"json"}, true))
+                stamp += file + '\0' + fileStamp(file) + '\0';
+        } catch (const FileError& error) {
+            stamp += error.what();
+        }
+    }
+    for (const std::string& sql : written)
+        stamp += sql + '\0';
+    return stamp;
 }
 
 }  // namespace joinlens::kylin

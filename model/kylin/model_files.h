@@ -4,14 +4,23 @@
 
 namespace joinlens::kylin {
 
-struct ModelFiles {
-    std::vector<Model> models;
-    std::vector<Table> tables;  // From table JSON.
+struct ModelProblem {
+    std::string source;
+    std::string message;
+    std::optional<std::size_t> written = {};
 };
 
-/// A model as JSON or as a SELECT in a `.sql` file, or a folder searched for model and table JSON.
-/// Throws `FileError`.
-ModelFiles readModels(const std::string& path);
+struct ModelFiles {
+    std::vector<Model> models;
+    std::vector<Table> tables;  // From table JSON, with the models' computed columns.
+    std::vector<ModelProblem> problems;
+};
+
+/// Each path is a model as JSON or as a SELECT in a `.sql` file, or a folder searched for model and table JSON.
+/// A bad file becomes a problem, and the others are still read.
+ModelFiles readModels(const std::vector<std::string>& paths, const std::vector<std::string>& written);
+/// Changes when any of that does.
+std::string stampOf(const std::vector<std::string>& paths, const std::vector<std::string>& written);
 
 /// The models in JSON text: one, an array of them, or a REST listing. `tables` helps to place keys that have no alias.
 std::vector<Model> modelsFromJson(const std::string& json, const std::string& path, const std::vector<Table>& tables);

@@ -1,10 +1,10 @@
 #include "model/data/files.h"
 #include "model/data/json_values.h"
 #include "model/kylin/model_files.h"
+#include "model/kylin/model_sql.h"
 #include "model/sql/text.h"
 
 #include <QJsonArray>
-
 #include <QJsonObject>
 
 #include <fmt/core.h>
@@ -38,6 +38,18 @@ std::string operatorFor(const std::string& calciteKind)
     return symbols.contains(calciteKind) ? symbols.at(calciteKind) : calciteKind;
 }
 
+std::string conditionSql(const Condition& condition)
+{
+    std::vector<std::string> parts;
+    for (const Condition& operand : condition.operands)
+        parts.push_back(conditionSql(operand));
+    if (parts.size() != 1)
+        return parts.empty() ? condition.op : "(" + joined(parts, " " + condition.op + " ") + ")";
+    if (condition.op == "IS_NULL" || condition.op == "AND")
+        return condition.op == "AND" ? parts[0] : "(" + parts[0] + " IS NULL)";
+    return condition.op + "(" + parts[0] + ")";
+}
+
 class ModelReader {
 public:
     ModelReader(const QJsonObject& json, const std::string& path, const std::vector<Table>& tables)
@@ -59,7 +71,7 @@ public:
         for (const QJsonValue entry : std::as_const(entries))
             addTable(upper(entry["table"]), upper(entry["alias"]), upper(entry["kind"]) != "FACT");
         for (int i = 0; i < entries.size(); ++i)
-            addJoin(i + 1, entries.at(i)["join"]);
+            addJoin(i + 1, entries.at(i)["join"], upper(entries.at(i)["join_relation_type"]).ends_with("TO_MANY"));
         for (const GraphJoin& join : m_model.graph.joins) {
             int table = join.child;
             for (std::size_t steps = 0; table != 0; table = m_model.graph.joins[table - 1].parent) {
@@ -67,6 +79,9 @@ public:
                     fail(fmt::format("{} is not joined to the fact table", tables()[join.child].alias));
             }
         }
+        m_model.filter = trimmed(stringOf(m_json.value("filter_condition")));
+        for (const QJsonValue computed : m_json.value("computed_columns").toArray())
+            addComputedColumn(computed);
         return std::move(m_model);
     }
 
@@ -114,40 +129,59 @@ private:
         return 0;
     }
 
-    Condition columnLeaf(const QJsonValue& name, GraphJoin& join)
+    void addComputedColumn(const QJsonValue& json)
+    {
+        const auto [database, name] = split(upper(json["tableIdentity"]));
+        auto owner = std::ranges::find(tables(), upper(json["tableAlias"]), &GraphTable::alias);
+        if (owner == tables().end())
+            owner = std::ranges::find(tables(), identityOf(database, name), &GraphTable::identity);
+        const std::string sql = stringOf(json["expression"]);
+        if (owner != tables().end())
+            m_model.computed.push_back({static_cast<int>(owner - tables().begin()), upper(json["columnName"]),
+                                        upper(json["datatype"]), sql, canonicalExpression(m_model.graph, sql)});
+    }
+
+    // `asSql` gives leaves that can be run; without it they are as `conditionOf` gives them.
+    Condition columnLeaf(const QJsonValue& name, GraphJoin& join, bool asSql)
     {
         const auto [alias, column] = split(upper(name));
         const int table = alias.empty() ? join.child : tableWithAlias(alias);
         if (table != join.child && join.parent < 0)
             join.parent = table;
-        return {split(tables()[table].identity).second + "." + column};
+        return {asSql ? columnSql(tables()[table].alias, column)
+                      : split(tables()[table].identity).second + "." + column};
     }
 
-    Condition condition(const QJsonValue& node, GraphJoin& join)
+    Condition condition(const QJsonValue& node, GraphJoin& join, bool asSql)
     {
         if (upper(node["type"]) == "COLUMN")
-            return columnLeaf(node["value"], join);
-        if (upper(node["type"]) == "LITERAL")
-            return {node["value"].toVariant().toString().toStdString()};
+            return columnLeaf(node["value"], join, asSql);
+        if (upper(node["type"]) == "LITERAL") {
+            std::string value = node["value"].toVariant().toString().toStdString();
+            if (value.size() >= 2 && value.front() == '\'' && value.back() == '\'')
+                value = value.substr(1, value.size() - 2);
+            const bool isText = !parseNumber(value) || typeNamed(upper(node["data_type"]["type_name"])) == Type::Text;
+            return {asSql && isText ? quotedWith(value, '\'') : value};
+        }
         Condition tree{operatorFor(upper(node["op"]))};
         for (const QJsonValue operand : node["operands"].toArray())
-            tree.operands.push_back(condition(operand, join));
+            tree.operands.push_back(condition(operand, join, asSql));
         return tree.op == "IS_NOT_NULL" ? Condition{"NOT", {{"IS_NULL", tree.operands}}} : tree;
     }
 
-    void addNonEqui(const QJsonValue& json, GraphJoin& join)
+    Condition nonEqui(const QJsonValue& json, GraphJoin& join, bool asSql)
     {
         Condition all{"AND"};
         for (const QJsonValue term : json["simplified_non_equi_join_conditions"].toArray())
-            all.operands.push_back({operatorFor(upper(term["op"])),
-                                    {columnLeaf(term["foreign_key"], join), columnLeaf(term["primary_key"], join)}});
+            all.operands.push_back(
+                {operatorFor(upper(term["op"])),
+                 {columnLeaf(term["foreign_key"], join, asSql), columnLeaf(term["primary_key"], join, asSql)}});
         if (json["non_equi_join_condition"].isObject())
-            all.operands = {condition(json["non_equi_join_condition"], join)};
-        if (!all.operands.empty())
-            join.nonEqui = canonicalText(all);
+            all.operands = {condition(json["non_equi_join_condition"], join, asSql)};
+        return all;
     }
 
-    void addJoin(int child, const QJsonValue& json)
+    void addJoin(int child, const QJsonValue& json, bool toMany)
     {
         const std::string name = tables()[child].alias;
         const std::string type = upper(json["type"]);
@@ -166,14 +200,13 @@ private:
         }
         if (join.parent < 0 && !upper(json["foreign_table"]).empty())
             join.parent = tableWithAlias(upper(json["foreign_table"]));
-        addNonEqui(json, join);
+        if (const Condition rest = nonEqui(json, join, false); !rest.operands.empty()) {
+            join.nonEqui = canonicalText(rest);
+            join.nonEquiSql = conditionSql(nonEqui(json, join, true));
+        }
+        join.toMany = toMany;
         if (join.parent < 0 || join.parentColumns.size() != join.childColumns.size())
             fail(fmt::format("the join to {} needs a primary_key and a foreign_key of the same length", name));
-        for (const QJsonValue computed : m_json.value("computed_columns").toArray()) {
-            const std::string column = upper(computed["columnName"]);
-            m_model.hasComputedKeys =
-                m_model.hasComputedKeys || contains(join.parentColumns, column) || contains(join.childColumns, column);
-        }
         m_model.graph.joins.push_back(std::move(join));
     }
 
@@ -210,6 +243,8 @@ std::optional<Table> tableFromJson(const std::string& json, const std::string& p
     std::tie(table.database, table.name) = split(upper(whole["name"]));
     if (table.database.empty())
         table.database = whole["database"].isString() ? upper(whole["database"]) : "DEFAULT";
+    if (whole["increment_loading"].toBool())
+        table.properties["INCREMENT_LOADING"] = "true";
     std::multimap<int, TableColumn> byId;
     for (const QJsonValue column : whole["columns"].toArray())
         byId.emplace(

@@ -327,6 +327,29 @@ BoundScript bindScript(std::string text, const BindOptions& options)
     return script;
 }
 
+BoundScript bindBeside(const BoundScript& script, std::string text)
+{
+    BoundScript beside{
+        std::make_shared<const std::string>(std::move(text)), script.dialect, nullptr, script.catalog, {}, {}};
+    beside.syntax = std::make_shared<const syntax::Script>(parseScript(*beside.text, script.dialect));
+    for (const TableId id : beside.catalog.ids()) {
+        Table& table = beside.catalog[id];
+        table.visibleFrom = 0;
+        table.visibleUntil = table.visibleUntil == INT_MAX && !table.view ? INT_MAX : 0;
+    }
+    const BindOptions options{script.dialect};
+    for (const bool typesKnown : {false, true}) {
+        beside.statements.clear();
+        beside.diagnostics = beside.syntax->diagnostics;
+        ScriptBinder binder(beside, *beside.syntax, options);
+        for (const syntax::Statement& statement : beside.syntax->statements)
+            binder.bind(statement, false);
+        if (!typesKnown)
+            inferFromUse(beside.catalog, beside.statements);
+    }
+    return beside;
+}
+
 BoundScript rebindStatement(const BoundScript& script, const BoundStatement& statement,
                             const std::vector<TextEdit>& edits, const BindOptions& options)
 {

@@ -54,6 +54,9 @@ struct BindOptions {
 
 BoundScript bindScript(std::string text, const BindOptions& options);
 
+/// Other SQL over the tables that the script leaves. They keep their ids, and inferred ones can gain columns.
+BoundScript bindBeside(const BoundScript& script, std::string text);
+
 /// The statement as it would be after the edits, which must lie within it.
 /// The result has that one statement, and only its diagnostics.
 BoundScript rebindStatement(const BoundScript& script, const BoundStatement& statement,

@@ -76,7 +76,11 @@ std::optional<TableId> Catalog::find(std::string_view database, std::string_view
             continue;
         const bool declared = table.origin != TableOrigin::Inferred;
         int fit = 0;
-        if (equalsIgnoringCase(table.database, database))
+        const auto isDefault = [](std::string_view named) {
+            return named.empty() || equalsIgnoringCase(named, "DEFAULT");
+        };
+        if (equalsIgnoringCase(table.database, database)
+            || (!declared && isDefault(table.database) && isDefault(database)))
             fit = declared ? 4 : 1;
         else if (declared && (table.database.empty() || database.empty() || table.dataSource))
             fit = equalsIgnoringCase(table.database, "DEFAULT") || equalsIgnoringCase(table.database, "public") ? 3 : 2;

@@ -15,7 +15,8 @@ Dialect dialectOf(const Request& request)
     if (request.dialect)
         return *request.dialect;
     const Dialect detected = request.events.empty() ? detectDialect(request.script) : Dialect::Ksqldb;
-    const bool kylinOptions = !request.models.empty() || request.settings != kylin::Settings();
+    const bool kylinOptions =
+        !request.models.empty() || !request.writtenModels.empty() || request.settings != kylin::Settings();
     return detected == Dialect::Standard && kylinOptions ? Dialect::Kylin : detected;
 }
 
@@ -112,8 +113,11 @@ QueryReport analyzeStatement(const std::shared_ptr<const BoundScript>& script, c
         report.ksqldb = ksqldb::planQuery(statement, script->catalog);
     if (report.ksqldb)
         report.diagnostics = ksqldb::checkStatement(statement, script->catalog, *report.ksqldb);
-    if (script->dialect != Dialect::Ksqldb && !statement.hasErrors)
-        report.matches = kylin::matchModels(query, script->catalog, *inputs.models, settings);
+    if (script->dialect != Dialect::Ksqldb && !statement.hasErrors && !inputs.models->empty()) {
+        report.contexts = std::make_shared<const kylin::Contexts>(
+            kylin::contextsOf(query, script->catalog, settings.nonEquiModels, *inputs.models));
+        report.matches = kylin::matchModels(query, *report.contexts, *inputs.models, settings);
+    }
     return report;
 }
 

@@ -17,6 +17,26 @@ bool hasCode(const Diagnostics& diagnostics, const std::string& code)
     return std::ranges::find(diagnostics, code, &Diagnostic::code) != diagnostics.end();
 }
 
+std::vector<std::string> lostModels(const QueryReport& before, const BoundScript& edited,
+                                    std::span<const kylin::Model> models, const kylin::Settings& settings)
+{
+    std::vector<std::string> lost;
+    if (edited.statements[0].hasErrors || std::ranges::none_of(before.matches, &kylin::Match::matches))
+        return lost;
+    const BoundQuery& query = *edited.statements[0].query;
+    const kylin::Contexts contexts = kylin::contextsOf(query, edited.catalog, settings.nonEquiModels, models);
+    for (const kylin::Match& match : before.matches) {
+        const auto stillMatches = [&match](const kylin::Match& other) {
+            return other.matches && other.mapping.size() >= match.mapping.size();
+        };
+        if (match.matches
+            && std::ranges::none_of(kylin::matchModels(query, contexts, models.subspan(match.model, 1), settings),
+                                    stillMatches))
+            appendOnce(lost, models[match.model].name);
+    }
+    return lost;
+}
+
 // False if the fix must be withheld.
 bool vet(Fix& fix, const QueryReport& before, const Request& request, const Inputs& inputs, Engine& engine)
 {
@@ -29,19 +49,16 @@ bool vet(Fix& fix, const QueryReport& before, const Request& request, const Inpu
     if (edited->statements.empty() || !edited->statements[0].holdsSelect)
         return false;
     Diagnostics problems = edited->diagnostics;
-    if (before.ksqldb || !before.matches.empty()) {
+    if (before.ksqldb) {
         const QueryReport after = analyzeStatement(edited, edited->statements[0], inputs, request.settings, engine);
         append(problems, after.diagnostics);
-        if (before.ksqldb && after.ksqldb && before.ksqldb->keyColumns != after.ksqldb->keyColumns)
+        if (after.ksqldb && before.ksqldb->keyColumns != after.ksqldb->keyColumns)
             fix.effect += fmt::format(" The key becomes {}.", listed(after.ksqldb->keyColumns));
-        for (const kylin::Match& match : before.matches) {
-            const auto stillMatches = [&match](const kylin::Match& other) {
-                return other.model == match.model && other.matches && other.tables.size() >= match.tables.size();
-            };
-            if (match.matches && std::ranges::none_of(after.matches, stillMatches))
-                fix.effect += fmt::format(" The model {} then no longer matches.", (*inputs.models)[match.model].name);
-        }
     }
+    if (const std::vector<std::string> lost = lostModels(before, *edited, *inputs.models, request.settings);
+        !lost.empty())
+        fix.effect += fmt::format(" The model{} {} then no longer match{}.", lost.size() == 1 ? "" : "s",
+                                  shortened(listed(lost), 80), lost.size() == 1 ? "es" : "");
     return std::ranges::none_of(problems, [&before](const Diagnostic& problem) {
         return problem.severity == Severity::Error && !hasCode(before.diagnostics, problem.code);
     });

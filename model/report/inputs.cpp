@@ -28,6 +28,20 @@ void addData(const LoadedFile& file, Inputs& inputs)
         inputs.notices.push_back({"data-notice", Severity::Info, notice, {}});
 }
 
+void addModels(const std::shared_ptr<const kylin::ModelFiles>& found, Inputs& inputs)
+{
+    inputs.models = {found, &found->models};
+    for (const Table& table : found->tables) {
+        const auto same = [&table](const Table& other) {
+            return other.dataSource && equalsIgnoringCase(other.name, table.name);
+        };
+        if (std::ranges::none_of(inputs.tables, same))
+            inputs.tables.push_back(table);
+    }
+    for (const kylin::ModelProblem& problem : found->problems)
+        inputs.problems.push_back({problem.source, problem.message, false, true, problem.written});
+}
+
 }  // namespace
 
 Inputs InputCache::load(const Request& request, const Progress& progress)
@@ -53,27 +67,11 @@ Inputs InputCache::load(const Request& request, const Progress& progress)
         inputs.problems.push_back({request.events, error.what()});
     }
 
-    std::vector<kylin::Model> models;
-    std::erase_if(m_models, [&request](const auto& entry) { return !contains(request.models, entry.first); });
-    for (const std::string& path : request.models) {
-        try {
-            const std::string stamp = fileStamp(path);
-            if (!m_models.contains(path) || m_models[path].first != stamp)
-                m_models.insert_or_assign(path, std::pair(stamp, kylin::readModels(path)));
-            append(models, m_models[path].second.models);
-            for (const Table& table : m_models[path].second.tables) {
-                const auto same = [&table](const Table& other) {
-                    return equalsIgnoringCase(other.name, table.name)
-                           && (other.dataSource || other.database == table.database);
-                };
-                if (std::ranges::none_of(inputs.tables, same))
-                    inputs.tables.push_back(table);
-            }
-        } catch (const FileError& error) {
-            inputs.problems.push_back({path, error.what(), false, true});
-        }
-    }
-    inputs.models = std::make_shared<const std::vector<kylin::Model>>(std::move(models));
+    const std::string stamp = kylin::stampOf(request.models, request.writtenModels);
+    if (!m_models.second || m_models.first != stamp)
+        m_models = {
+            stamp, std::make_shared<const kylin::ModelFiles>(kylin::readModels(request.models, request.writtenModels))};
+    addModels(m_models.second, inputs);
     return inputs;
 }
 

@@ -141,7 +141,8 @@ private:
             if (report.beside)
                 writeDifferences(*report.beside);
         }
-        list("models", report.matches, [this](const kylin::Match& match) { write(match); });
+        list("models", report.matches,
+             [&](const kylin::Match& match) { write(match, report.contexts->contexts[match.context].graph); });
     }
 
     void writeDifferences(std::vector<ksqldb::ComparedRow> rows)
@@ -215,7 +216,7 @@ private:
         });
     }
 
-    void write(const kylin::Match& match)
+    void write(const kylin::Match& match, const kylin::JoinGraph& context)
     {
         m_json.key("name").text((*m_report.models)[match.model].name);
         m_json.key("context").number(match.context);
@@ -224,17 +225,31 @@ private:
         m_json.key("matches").boolean(match.matches);
         if (match.optimized) {
             const auto aliases = m_json.key("aliases").object();
-            for (const auto& [inQuery, inModel] : match.aliases)
-                m_json.key(inQuery).text(inModel);
+            for (std::size_t i = 0; i < match.mapping.size(); ++i)
+                m_json.key(context.tables[i].alias)
+                    .text((*m_report.models)[match.model].graph.tables[match.mapping[i]].alias);
         }
-        list("joins", match.joins, [this](const kylin::JoinOutcome& outcome) {
-            m_json.key("status").text(kylin::statusName(outcome.status));
-            m_json.key("message").text(outcome.why);
-        });
+        {
+            const auto statuses = m_json.key("joins").array(true);
+            for (const kylin::JoinOutcome& outcome : match.joins)
+                m_json.text(kylin::statusName(outcome.status));
+        }
         list("reasons", match.reasons,
              [this](const kylin::Reason& reason) { m_json.key("message").text(reason.message); });
-        // A match is not checked for giving the query's results.
-        m_json.key("same_results").text("unknown");
+        const kylin::Audit unaudited;
+        const kylin::Audit& audit = match.audit ? *match.audit : unaudited;
+        m_json.key("same_results")
+            .text(std::array{"yes", "no", "unknown"}.at(static_cast<std::size_t>(audit.comparison.verdict)));
+        if (const std::optional<Counterexample>& example = audit.comparison.counterexample)
+            m_json.key("counterexample").text(example->inserts);
+        if (match.audit) {
+            m_json.key("evidence").texts(audit.comparison.reasons);
+            m_json.key("assumptions").texts(audit.assumptions);
+        }
+        if (!match.advice.empty())
+            m_json.key("advice").texts(match.advice);
+        if (match.rewrite)
+            m_json.key("rewrite").text(applyEdits(*m_report.script->text, match.rewrite->edits));
     }
 
     JsonWriter& m_json;

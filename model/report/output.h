@@ -20,6 +20,10 @@ std::string textOf(const Comparison& comparison);
 std::string testRunnerOutputs(const Report& report);
 /// Each record with what it emitted and why, and how that differs from plain SQL.
 std::string replayText(const QueryReport& query, std::size_t limit);
+/// The models that match the query either way, and the nearest of the others.
+std::string modelsText(const Report& report, const QueryReport& query);
+/// The grid of queries against models. Empty unless there are several queries, and a model.
+std::string workloadText(const Report& report);
 std::string tableText(const Grid& grid, std::size_t limit);
 /// One line each, as `file:line:column: severity: message`, with their fixes.
 std::string diagnosticsText(const Report& report, const std::string& scriptName);

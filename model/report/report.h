@@ -13,7 +13,9 @@ struct QueryReport {
     const BoundStatement* statement = nullptr;
     JoinVerdicts verdicts;
     std::optional<ksqldb::Plan> ksqldb;
+    std::shared_ptr<const kylin::Contexts> contexts;  // Null if there is no model.
     std::vector<kylin::Match> matches;
+    bool audited = false;
     std::shared_ptr<const Evidence> evidence;                        // Null if it was not run.
     std::shared_ptr<const ksqldb::QueryReplay> replay;               // Null unless ksqlDB accepts it.
     std::shared_ptr<const std::vector<ksqldb::ComparedRow>> beside;  // Null unless it also ran as plain SQL.
@@ -46,6 +48,7 @@ struct FileProblem {
     std::string message;
     bool ambiguous = false;
     bool model = false;
+    std::optional<std::size_t> writtenModel = {};
 };
 
 /// The one immutable value that the window, the command line and exports all show.

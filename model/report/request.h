@@ -12,6 +12,7 @@ struct Request {
     std::optional<Dialect> dialect = {};  // Detected if not set.
     std::vector<DataFile> files = {};
     std::vector<std::string> models = {};
+    std::vector<std::string> writtenModels = {};  // As SQL.
     kylin::Settings settings = {};
     std::string events = {};  // The path of a test runner's input.json.
     bool replaying = false;   // ksqlDB's own answer is what is wanted, and plain SQL's only beside it.

@@ -28,7 +28,7 @@ public:
 private:
     DataFileCache m_files;
     std::pair<std::string, std::shared_ptr<const ksqldb::EventFile>> m_events;  // With a stamp.
-    std::map<std::string, std::pair<std::string, kylin::ModelFiles>> m_models;  // By path, with a stamp.
+    std::pair<std::string, std::shared_ptr<const kylin::ModelFiles>> m_models;
 };
 
 // The stages of a report. Each throws `Interrupted` when the engine's progress says so.
@@ -37,6 +37,9 @@ private:
 Report analyze(const Request& request, const Inputs& inputs, Engine& engine);
 /// Adds rows, counts and findings about the data. A timeout becomes an error; only cancelling throws.
 void evaluate(Report& report, const Request& request, const Inputs& inputs, Engine& engine);
+/// Says whether Kylin's models would give the queries' results, and what would make a miss match.
+/// With `focusOnly`, the others are left for a later call. False if there was nothing to do.
+bool auditModels(Report& report, const Inputs& inputs, Engine& engine, bool focusOnly = false);
 /// Withholds each fix that would bring a new error, and says if one changes a key or loses a model match.
 void vetFixes(Report& report, const Request& request, const Inputs& inputs, Engine& engine);
 /// Runs the fixes of the queries that were run, and notes their rows and totals before and after.

@@ -5,6 +5,7 @@
 #include "model/report/key_table.h"
 #include "model/report/output.h"
 #include "model/report/tree.h"
+#include "model/report/workload.h"
 #include "model/sql/text.h"
 
 #include <fmt/core.h>
@@ -68,22 +69,6 @@ void addTreeLines(const Tree& tree, int index, int depth, std::string& text)
             + nodeText(node) + (node.body ? ":\n" : "\n");
     if (node.body)
         addTreeLines(tree, *node.body, depth + 1, text);
-}
-
-std::string modelsText(const Report& report, const QueryReport& query)
-{
-    std::string text;
-    for (const kylin::Match& match : query.matches) {
-        const kylin::Model& model = (*report.models)[match.model];
-        const char* verdict = !match.matches ? "no match" : (match.strict ? "matches" : "matches after the rewrite");
-        text += fmt::format("\nModel {}, for {}: {}\n", model.name, shortened(joined(match.tables, ", "), 60), verdict);
-        for (std::size_t i = 0; i < match.joins.size(); ++i)
-            text += fmt::format("  {}: {}\n", kylin::describeJoin(model.graph, model.graph.joins[i]),
-                                kylin::statusName(match.joins[i].status));
-        for (const kylin::Reason& reason : match.reasons)
-            text += "  " + reason.message + "\n";
-    }
-    return text;
 }
 
 std::string totalsText(const QueryReport& query)
@@ -153,19 +138,14 @@ std::string summaryOf(const Report& report, const QueryReport& query)
         parts.push_back(fmt::format("{} {} as {}", count, count == 1 ? "acts" : "act", joinKeyword(kind)));
     if (query.ksqldb && query.ksqldb->syntheticKey)
         parts.push_back("synthetic key " + query.ksqldb->syntheticName);
-    // A model that answers only a part of the query does not count.
-    std::set<std::size_t> matching;
-    for (const kylin::Match& match : query.matches)
-        matching.insert(match.model);
-    for (const kylin::Match& match : query.matches) {
-        if (!match.matches)
-            matching.erase(match.model);
-    }
+    const std::vector<Answer> answers = answersOf(report, query);
+    const auto matching = static_cast<std::size_t>(
+        std::ranges::count_if(answers, [&report](Answer answer) { return answersNow(answer, report.settings); }));
     if (!query.matches.empty() && report.models->size() == 1)
-        parts.emplace_back(matching.empty() ? "the model does not match" : "the model matches");
+        parts.emplace_back(matching == 0 ? "the model does not match" : "the model matches");
     else if (!query.matches.empty())
-        parts.push_back(fmt::format("{} of {} models {}", matching.size(), report.models->size(),
-                                    matching.size() == 1 ? "matches" : "match"));
+        parts.push_back(
+            fmt::format("{} of {} models {}", matching, report.models->size(), matching == 1 ? "matches" : "match"));
     return joined(parts, " · ");
 }
 
@@ -189,7 +169,7 @@ std::string textOf(const Report& report, const OutputOptions& options)
     std::string text = report.queries.empty() ? "The script has no query.\n" : "";
     for (const QueryReport& query : report.queries)
         text += queryText(report, query, lines, options);
-    return text + diagnosticsText(report, options.scriptName);
+    return text + workloadText(report) + diagnosticsText(report, options.scriptName);
 }
 
 std::string textOf(const Comparison& comparison)

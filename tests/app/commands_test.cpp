@@ -75,9 +75,9 @@ private slots:
                                     "CREATE STREAM R AS SELECT * FROM S; INSERT INTO S (K, N) VALUES ('first', 1);");
         const auto events = [](std::string_view json) { return qstr(scratchFile("input.json", json)); };
         const QString saved = qstr(scratchPath("output.json"));
-        const Outcome done =
-            call({"replay", path, "--format", "json", "-o", saved, "--events",
-                  events(R"({"Inputs": [{"TOPIC": "s", "key": "k", "value": "2,1500,\"a,b\"", "timestamp": 7}]})")});
+        const Outcome done = call(
+            {"replay", path, "--format", "json", "-o", saved, "--events",
+             events(R"({"Inputs": [{"TOPIC": "s", "key": "k", "value": "2,1500,\u0022a,b\u0022", "timestamp": 7}]})")});
         QCOMPARE(done.json()["outputs"][0]["key"].toString(), "first");
         QCOMPARE(done.json()["outputs"][1],
                  QJsonValue(QJsonObject{{"topic", "R"},

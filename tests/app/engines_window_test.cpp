@@ -1,6 +1,12 @@
 #include "tests/support/window_fixture.h"
 #include "views/diagram/stepped_view.h"
+#include "views/dialogs/comparison_view.h"
+#include "views/dialogs/model_dialog.h"
+#include "views/panels/model_panel.h"
 #include "views/panels/record_panel.h"
+
+#include <QCheckBox>
+#include <QMenuBar>
 
 using namespace joinlens;
 using namespace joinlens::test;
@@ -31,8 +37,8 @@ private slots:
         QVERIFY(!timeline()->picture().words().contains("'Ben', NULL"));
 
         const QString before = text();
-        dragText(timeline(), "'Lou'", {-100, 0});
-        QTRY_VERIFY(shownRows(panels().outputs).contains("2 Ben Lou"));
+        dragText(timeline(), "'Lou'", {-200, 0});
+        QTRY_VERIFY2(shownRows(panels().outputs).contains("2 Ben Lou"), qPrintable(text()));
         settle();
         editor()->undo();
         QCOMPARE(text(), before);
@@ -60,6 +66,47 @@ private slots:
         settle();
         QCOMPARE(shownRows(panels().outputs), fromFile);
         QVERIFY(text().endsWith("FROM T"));
+    }
+    void aMissIsExplainedAndMadeToMatch()
+    {
+        scratchFile("models/bad.json", "{");
+        scratchFile("models/m.json",
+                    R"({"alias": "sales", "fact_table": "DEFAULT.F", "join_tables": [{"table": "DEFAULT.D",
+            "join": {"type": "INNER", "primary_key": ["D.ID"], "foreign_key": ["F.D"]}}]})");
+        drop({scratchPath("models")});
+        type("SELECT COUNT(*) FROM f LEFT JOIN d ON f.d = d.id WHERE COALESCE(d.x, 0) > 0");
+        QVERIFY(panels().models->words().contains("bad.json:1:"));
+        QVERIFY(panels().models->words().contains("no match\nsame results"));
+        QTest::mouseClick(labelled<QLabel>(panels().models, "sales"), Qt::LeftButton);
+        QVERIFY(panels().match->isVisible() && panels().match->view().picture().words().contains("✗ fails"));
+        labelled(panels().models, "Write INNER JOIN")->click();
+        settle();
+        QVERIFY(panels().match->view().picture().words().contains("Kylin: matches\nsame results"));
+    }
+
+    void anUnsoundGainIsSteppedThroughAndRefuted()
+    {
+        type("SELECT 1 FROM f JOIN d ON f.d = d.id; SELECT COUNT(*) FROM f LEFT JOIN d ON f.d = d.id WHERE IFNULL(d.x, "
+             "0) = 0");
+        editor()->setCursorOffset(0);
+        QTRY_VERIFY(tree().contains("INNER JOIN"));
+        m_window->findChild<QMenuBar*>()->actions().at(2)->menu()->actions().at(2)->trigger();
+        QTRY_VERIFY(labelled(m_window->findChild<ModelDialog*>(), "Use this model")->isEnabled());
+        labelled(m_window->findChild<ModelDialog*>(), "Use this model")->click();
+        settle();
+        QVERIFY(shownRows(panels().workload).endsWith("= 0 gain, unsound gain, unsound"));
+        labelled<QCheckBox>(panels().models, "optimization")->click();
+        emit panels().workload->rowActivated(1, false);
+        QTRY_VERIFY(panels().models->words().contains("Kylin would give a wrong answer"));
+        settle();
+        panels().diagramTabs->showPage(panels().match);
+        panels().match->setPosition(1);
+        QCOMPARE(highlighted(), "IFNULL(d.x, 0) = 0");
+        QVERIFY(panels().match->view().picture().words().contains("✗ fails"));
+        panels().match->setPosition(2);
+        QVERIFY(panels().match->view().picture().words().contains("✓ rewritten"));
+        labelled(panels().models, "Show the rows that differ")->click();
+        QVERIFY(m_window->findChild<ComparisonView*>()->words().contains("the query gives 1, and the model 0"));
     }
 };
 

@@ -228,8 +228,7 @@ private slots:
     {
         type("SELECT p.k FROM p LEFT JOIN q ON q.k = p.k");
         labelled(panels().why, "Show a row that needs it")->click();
-        auto* witness = m_window->findChild<WitnessDialog*>();
-        QTRY_VERIFY(witness->findChild<ComparisonView*>()->words().contains("Second, with INNER JOIN · 0 rows"));
+        QTRY_VERIFY(m_window->findChild<ComparisonView*>()->words().contains("Second, with INNER JOIN · 0 rows"));
         labelled(m_window.get(), "Compare")->click();
         auto* dialog = m_window->findChild<CompareDialog*>();
         QTRY_VERIFY(dialog->findChild<ComparisonView*>()->words().contains("Proved"));

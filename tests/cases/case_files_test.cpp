@@ -9,6 +9,7 @@
 #include "model/query/walk.h"
 #include "model/report/key_table.h"
 #include "model/report/ksqldb_notes.h"
+#include "model/report/output.h"
 #include "model/report/replay_grids.h"
 #include "model/report/tree.h"
 #include "tests/support/fixtures.h"
@@ -37,7 +38,9 @@ Request requestFor(const QString& setup, const QString& sql)
     for (const QString& dialect : optionsIn(sql, "dialect"))
         request.dialect = dialectNamed(dialect.toStdString());
     for (const QString& model : optionsIn(sql, "model"))
-        request.models = {test::scratchFile(model.startsWith('{') ? "m.json" : "m.sql", model.toStdString())};
+        request.models.push_back(
+            test::scratchFile("m" + std::to_string(request.models.size()) + (model.startsWith('{') ? ".json" : ".sql"),
+                              model.toStdString()));
     for (const QString& setting : optionsIn(sql, "set"))
         *request.settings.find("kylin.query." + setting.toStdString()) = true;
     return request;
@@ -120,6 +123,17 @@ QString aspectOfQuery(const QString& aspect, const QueryReport& query)
         return listOf(query.matches, [](const kylin::Match& match) {
             return match.strict ? "strict" : (match.optimized ? "optimized" : "no");
         });
+    if (aspect == "results")
+        return listOf(query.matches, kylin::resultsVerdict);
+    if (aspect == "ranked")
+        return listOf(kylin::nearestFirst(query.matches),
+                      [](const kylin::Match* match) { return std::to_string(match->model); });
+    if (aspect == "advice")
+        return listOf(query.matches.at(0).advice, same, " ");
+    if (aspect == "rewritten") {
+        const std::optional<Fix>& fix = query.matches.at(0).rewrite;
+        return fix ? qstr(applyEdits(*query.script->text, fix->edits).substr(query.statement->range.begin)) : "none";
+    }
     if (aspect == "model joins")
         return listOf(query.matches.at(0).joins,
                       [](const kylin::JoinOutcome& outcome) { return kylin::statusName(outcome.status); });
@@ -187,6 +201,10 @@ private:
         if (aspect == "says") {
             const QString all = listOf(
                 diagnostics, [](const Diagnostic& d) { return d.message; }, " ");
+            return all.contains(wanted) ? wanted : all;
+        }
+        if (aspect == "model says") {
+            const QString all = qstr(modelsText(report, report.queries.back()));
             return all.contains(wanted) ? wanted : all;
         }
         if (aspect == "at")

@@ -26,6 +26,7 @@ Report run(const Request& request)
     const Inputs inputs = InputCache().load(request, progress);
     Report report = analyze(request, inputs, engine);
     evaluate(report, request, inputs, engine);
+    auditModels(report, inputs, engine);
     vetFixes(report, request, inputs, engine);
     return report;
 }
@@ -78,6 +79,7 @@ std::string scratchPath(const std::string& name)
 
 std::string scratchFile(const std::string& name, std::string_view content)
 {
+    QDir().mkpath(QFileInfo(qstr(scratchPath(name))).path());
     writeFile(scratchPath(name), content);
     return scratchPath(name);
 }

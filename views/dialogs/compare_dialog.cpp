@@ -1,6 +1,5 @@
 #include "views/dialogs/compare_dialog.h"
 
-#include "model/query/describe.h"
 #include "model/report/session.h"
 #include "model/workspace/document_file.h"
 #include "views/dialogs/comparison_view.h"
@@ -86,28 +85,6 @@ void CompareDialog::compare()
             m_view->setComparison(result.comparison, {"First query", "Second query"});
         },
         [this](const std::string& message) { m_view->setWaiting(qs(message)); });
-}
-
-WitnessDialog::WitnessDialog(const SharedQuery& query, JoinId join, QWidget* parent) : QDialog(parent)
-{
-    const QString title = qs(joinTitle(query->query()[join]));
-    setWindowTitle("A row that needs the " + title);
-    setAttribute(Qt::WA_DeleteOnClose);
-    resize(780, 460);
-    auto* view = new ComparisonView;
-    view->setWaiting("Looking for a small database…");
-    auto* layout = new QVBoxLayout(this);
-    layout->setContentsMargins({});
-    layout->addWidget(view);
-    m_task.start(
-        [query, join](const Progress& progress) {
-            Engine engine(progress);
-            return compareWithInnerJoin(engine, {query->query(), *query->script}, join);
-        },
-        [view, title](const Comparison& comparison) {
-            view->setComparison(comparison, {"First, with " + title, "Second, with INNER JOIN"});
-        },
-        [view](const std::string& message) { view->setWaiting(qs(message)); });
 }
 
 }  // namespace joinlens

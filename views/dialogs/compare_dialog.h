@@ -32,15 +32,4 @@ private:
     LatestTask m_task;
 };
 
-/// Shows a database on which an outer join gives rows that its INNER form does not.
-class WitnessDialog : public QDialog {
-    Q_OBJECT
-
-public:
-    WitnessDialog(const SharedQuery& query, JoinId join, QWidget* parent);
-
-private:
-    LatestTask m_task;
-};
-
 }  // namespace joinlens

@@ -6,6 +6,7 @@
 #include <QApplication>
 #include <QBoxLayout>
 #include <QClipboard>
+#include <QDialog>
 #include <QPushButton>
 
 namespace joinlens {
@@ -13,6 +14,32 @@ namespace joinlens {
 void ComparisonView::setWaiting(const QString& text)
 {
     rebuild([&] { addHint(text); });
+}
+
+ComparisonView* openComparisonView(const QString& title, QWidget* parent)
+{
+    auto* dialog = new QDialog(parent);
+    dialog->setWindowTitle(title);
+    dialog->setAttribute(Qt::WA_DeleteOnClose);
+    dialog->resize(780, 460);
+    auto* view = new ComparisonView;
+    auto* layout = new QVBoxLayout(dialog);
+    layout->setContentsMargins({});
+    layout->addWidget(view);
+    dialog->show();
+    return view;
+}
+
+void ComparisonView::compare(std::function<Comparison(Engine&)> work, const std::array<QString, 2>& names)
+{
+    setWaiting("Looking for a proof, or for a small database…");
+    m_task.start(
+        [work = std::move(work)](const Progress& progress) {
+            Engine engine(progress);
+            return work(engine);
+        },
+        [this, names](const Comparison& comparison) { setComparison(comparison, names); },
+        [this](const std::string& message) { setWaiting(qs(message)); });
 }
 
 void ComparisonView::setComparison(const Comparison& comparison, const std::array<QString, 2>& names)

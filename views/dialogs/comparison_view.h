@@ -1,6 +1,7 @@
 #pragma once
 
 #include "model/compare/compare.h"
+#include "views/latest_task.h"
 #include "views/panels/cards.h"
 
 namespace joinlens {
@@ -11,11 +12,18 @@ class ComparisonView : public CardList {
 
 public:
     void setWaiting(const QString& text);
+    /// Works the comparison out off the UI thread, in place of any earlier one.
+    void compare(std::function<Comparison(Engine&)> work, const std::array<QString, 2>& names);
     /// `names` heads the two results.
     void setComparison(const Comparison& comparison, const std::array<QString, 2>& names);
 
 private:
     void addGrids(const std::vector<std::pair<QString, const NamedRows*>>& grids);
+
+    LatestTask m_task;
 };
+
+/// In a window of its own, which is deleted when it is closed.
+ComparisonView* openComparisonView(const QString& title, QWidget* parent);
 
 }  // namespace joinlens

@@ -14,6 +14,8 @@ QString findingTitle(const Diagnostic& diagnostic)
         {"full-join-splits-key", "A FULL JOIN splits a key"},
         {"key-type-mismatch", "Text is joined to a number"},
         {"fan-out-inflates-total", "A join inflates a total"},
+        {"unsound-model-match", "Kylin would give other results"},
+        {"pull-query-join", "A pull query cannot join"},
         {"null-key", "NULL keys do not match"},
         {"near-miss-keys", "Keys nearly match"},
         {"not-in-null", "A NULL empties NOT IN"},

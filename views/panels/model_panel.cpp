@@ -1,120 +1,177 @@
 #include "views/panels/model_panel.h"
 
+#include "model/data/files.h"
 #include "model/sql/text.h"
+#include "views/diagram/match_picture.h"
 
 #include <QBoxLayout>
 #include <QCheckBox>
+#include <QMenu>
 #include <QPushButton>
 #include <QToolButton>
 
 namespace joinlens {
 
-using kylin::JoinStatus;
-using theme::TextStyle;
+namespace {
 
-void ModelPanel::setMatches(const Report& report, const QueryReport* query, std::optional<std::size_t> chosen)
+QMenu* addMenuButton(QBoxLayout* row, const QString& name)
+{
+    auto* button = new QToolButton;
+    button->setText("⋯");
+    button->setObjectName("tight");
+    button->setAccessibleName(name);
+    button->setToolTip(name);
+    button->setPopupMode(QToolButton::InstantPopup);
+    button->setMenu(new QMenu(button));
+    row->addWidget(button, 0, Qt::AlignTop);
+    return button->menu();
+}
+
+}  // namespace
+
+void ModelPanel::setMatches(const Report& report, const QueryReport* query, const kylin::Match* chosen)
 {
     const bool hadFocus = widget() && qobject_cast<QCheckBox*>(focusWidget()) && focusWidget()->hasFocus();
-    QCheckBox* setting = nullptr;
+    QWidget* setting = nullptr;
     rebuild([&] {
-        setting = new QCheckBox("Join match optimization");
-        setting->setToolTip(qs(kylin::optimizationSetting));
-        setting->setChecked(report.settings.optimization);
-        connect(setting, &QCheckBox::toggled, this, &ModelPanel::optimizationToggled);
-        addCard()->addWidget(setting);
-        for (const FileProblem& problem : report.fileProblems) {
-            if (!problem.model)
-                continue;
-            QBoxLayout* card = addCard(Tone::Bad, true);
-            card->addWidget(new TextLine(qs(problem.message)));
-            connect(addButton(card, "Remove"), &QPushButton::clicked, this,
-                    [this, path = problem.path] { emit removalRequested(path); });
+        setting = addSettings(report.settings);
+        for (const FileProblem& problem : report.fileProblems)
+            addProblem(problem);
+        if (report.models->empty()) {
+            addHint("Add a model to see whether it answers the query: Kylin's JSON, a folder of it, or a SELECT that "
+                    "spells out the joins.");
+            QBoxLayout* card = addCard();
+            connect(addButton(card, "Add a model…"), &QPushButton::clicked, this,
+                    [this] { emit filesRequested(false); });
+            connect(addButton(card, "Add a folder of models…"), &QPushButton::clicked, this,
+                    [this] { emit filesRequested(true); });
         }
-        if (report.models->empty())
-            addHint("Add a model to see whether it answers the query: Kylin's JSON, or a .sql file whose SELECT spells "
-                    "out the joins.");
-
-        constexpr std::size_t mostShown = 25;
-        std::vector<const kylin::Match*> matches;
-        for (std::size_t i = 0; query && i < query->matches.size(); ++i)
-            matches.push_back(&query->matches[i]);
-        std::ranges::stable_sort(matches, std::greater(),
-                                 [](const kylin::Match* match) { return std::pair(match->matches, match->optimized); });
-        for (std::size_t i = 0; i < std::min(matches.size(), mostShown); ++i) {
-            const kylin::Model& model = (*report.models)[matches[i]->model];
-            QBoxLayout* card = addModel(model, matches[i]->model, matches[i], matches[i]->model == chosen);
-            if (matches.size() > report.models->size())
-                card->addWidget(new TextLine(qs("For the part with " + shortened(listed(matches[i]->tables), 80)),
-                                             TextStyle::Small, theme::muted));
-            addMatch(card, model, *matches[i], query->query());
+        const std::vector<const kylin::Match*> ranked =
+            query ? kylin::nearestFirst(query->matches) : std::vector<const kylin::Match*>();
+        const std::size_t count = ranked.empty() ? report.models->size() : ranked.size();
+        const std::size_t shown = std::min<std::size_t>(count, m_listsAll ? 1000 : 15);
+        for (std::size_t i = 0; i < shown; ++i) {
+            const kylin::Match* match = ranked.empty() ? nullptr : ranked[i];
+            const std::size_t index = match ? match->model : i;
+            QBoxLayout* card = addModel((*report.models)[index], index, match, match && match == chosen);
+            if (match && count > report.models->size())
+                card->addWidget(new TextLine(
+                    qs("For the part with " + kylin::aliasesOf(query->contexts->contexts[match->context].graph)),
+                    TextStyle::Small, theme::muted));
+            if (match && match == chosen)
+                addDetails(card, *match);
+            else if (match && !match->matches)
+                card->addWidget(
+                    lineFor(qs(match->reasons.at(0).message), match->reasons[0].range, TextStyle::Body, theme::muted));
         }
-        for (std::size_t i = 0; matches.empty() && i < std::min(report.models->size(), mostShown); ++i)
-            addModel((*report.models)[i], i, nullptr, false);
-        if (matches.size() > mostShown)
-            addHint(QString("And %1 more; the text report lists them all.").arg(matches.size() - mostShown));
+        if (shown < count && chosen && !m_listsAll) {
+            connect(addButton(addCard(), QString("List the other %1").arg(count - shown)), &QPushButton::clicked, this,
+                    [this, model = chosen->model, context = chosen->context] {
+                        m_listsAll = true;
+                        emit matchChosen(model, context);
+                    });
+        }
     });
     if (hadFocus)
         setting->setFocus();
 }
 
+QWidget* ModelPanel::addSettings(const kylin::Settings& settings)
+{
+    auto* main = new QCheckBox(qs(kylin::allSettings[0].title));
+    main->setToolTip(qs(kylin::allSettings[0].name));
+    main->setChecked(settings.optimization);
+    connect(main, &QCheckBox::toggled, this, [this](bool on) { emit settingToggled(0, on); });
+    auto* row = new QHBoxLayout;
+    row->addWidget(main, 1);
+    QBoxLayout* card = addCard();
+    card->addLayout(row);
+    QMenu* menu = addMenuButton(row, "More of Kylin's settings");
+    menu->setToolTipsVisible(true);
+    for (std::size_t i = 1; i < kylin::allSettings.size(); ++i) {
+        const kylin::Setting& setting = kylin::allSettings.at(i);
+        QAction* action = menu->addAction(qs(setting.title), this, [this, i](bool on) { emit settingToggled(i, on); });
+        action->setToolTip(qs(setting.name));
+        action->setCheckable(true);
+        action->setChecked(settings.*setting.flag);
+        if (action->isChecked())
+            card->addWidget(new TextLine(qs(setting.title) + " is on.", TextStyle::Small, theme::muted));
+    }
+    return main;
+}
+
+void ModelPanel::addProblem(const FileProblem& problem)
+{
+    if (!problem.model)
+        return;
+    QBoxLayout* card = addCard(Tone::Bad, true);
+    card->addWidget(new TextLine(qs(problem.message).replace('/', "/\u200B")));
+    if (problem.message.starts_with(problem.path + ":") || problem.writtenModel)
+        connect(addButton(card, "Remove"), &QPushButton::clicked, this,
+                [this, problem] { emit removalRequested(problem.path, problem.writtenModel.value_or(0)); });
+}
+
 QBoxLayout* ModelPanel::addModel(const kylin::Model& model, std::size_t index, const kylin::Match* match, bool chosen)
 {
     const bool matches = match && match->matches;
-    QBoxLayout* card = addCard(matches ? Tone::Good : (chosen ? Tone::Info : Tone::Neutral), true);
+    QBoxLayout* card = addCard(
+        matches ? (match->givesOtherResults() ? Tone::Bad : Tone::Good) : (chosen ? Tone::Info : Tone::Neutral), true);
     auto* row = new QHBoxLayout;
-    auto* name = new TextLine(qs(model.name), TextStyle::Bold);
-    name->setToolTip(plainTip(qs(model.name) + "\nClick to light up its joins in the tree."));
-    name->setAction([this, index] { emit modelChosen(index); });
-    row->addWidget(name, 1);
+    auto* name = new TextLine(qs(shortened(model.name, 60)) + (match ? "  ›" : ""), TextStyle::Bold);
+    name->setToolTip(plainTip(qs(model.name + "\n" + model.path)));
     if (match)
-        row->addWidget(matches ? pillLabel(match->strict ? "matches" : "matches after rewrite", Tone::Good)
-                               : pillLabel("no match", Tone::Bad));
-    auto* remove = new QToolButton;
-    remove->setText("×");
-    remove->setStyleSheet("padding: 0 3px;");
-    remove->setToolTip(plainTip("Unload " + qs(model.source)));
-    remove->setAccessibleName("Unload the model");
-    connect(remove, &QToolButton::clicked, this, [this, path = model.source] { emit removalRequested(path); });
-    row->addWidget(remove);
+        name->setAction([this, index, context = match->context] { emit matchChosen(index, context); });
+    row->addWidget(name, 1);
+    QMenu* menu = addMenuButton(row, "Edit or unload the model");
+    menu->addAction(model.written ? "Edit as SQL…" : "Edit a copy as SQL…", this,
+                    [this, index] { emit editRequested(index); });
+    menu->addAction(
+        model.written ? "Remove" : "Unload " + qs(fileName(model.source)).replace('&', "&&"), this,
+        [this, source = model.source, written = model.written.value_or(0)] { emit removalRequested(source, written); });
     card->addLayout(row);
+    if (match) {
+        auto* verdicts = new QHBoxLayout;
+        verdicts->addWidget(pillLabel(qs(matchVerdict(*match)), matchTone(*match)));
+        if (match->audit)
+            verdicts->addWidget(pillLabel(qs(resultsVerdict(*match)), resultsTone(*match)));
+        verdicts->addStretch();
+        card->addLayout(verdicts);
+    }
     return card;
 }
 
-void ModelPanel::addMatch(QBoxLayout* card, const kylin::Model& model, const kylin::Match& match,
-                          const BoundQuery& query)
+void ModelPanel::addDetails(QBoxLayout* card, const kylin::Match& match)
 {
-    std::vector<std::string> said;
-    for (std::size_t i = 0; i < match.joins.size(); ++i) {
-        const kylin::JoinOutcome& outcome = match.joins[i];
-        const SourceRange range = outcome.queryJoin ? query[*outcome.queryJoin].range : SourceRange();
-        const Tone tone = std::array{Tone::Good, Tone::Warning, Tone::Neutral, Tone::Bad}.at(
-            static_cast<std::size_t>(outcome.status));
-        const std::string status =
-            outcome.status == JoinStatus::MatchedAfterRewrite
-                ? "✓ LEFT_OR_INNER"
-                : std::array{"✓ as written", "", "unused", "✗ fails"}.at(static_cast<std::size_t>(outcome.status));
-        auto* row = new QHBoxLayout;
-        row->addWidget(lineFor(qs(kylin::describeJoin(model.graph, model.graph.joins[i])), range, TextStyle::SmallMono),
-                       1);
-        auto* verdict = new TextLine(qs(status), TextStyle::SmallBold, theme::colorsOf(tone).text);
-        verdict->setWordWrap(false);
-        verdict->setMinimumWidth(verdict->sizeHint().width());
-        verdict->setToolTip(plainTip(qs(outcome.why)));
-        row->addWidget(verdict, 0, Qt::AlignTop);
-        card->addLayout(row);
-        if (outcome.status == JoinStatus::Failed || outcome.status == JoinStatus::MatchedAfterRewrite) {
-            const auto reason = std::ranges::find(match.reasons, outcome.why, &kylin::Reason::message);
-            TextLine* why = lineFor(qs(outcome.why), reason == match.reasons.end() ? range : reason->range,
-                                    TextStyle::Small, theme::muted);
-            why->setIndent(12);
-            card->addWidget(why);
-            said.push_back(outcome.why);
-        }
+    const auto addResults = [&] {
+        if (!match.audit)
+            return;
+        const Comparison& comparison = match.audit->comparison;
+        const bool alarming = match.matches && match.givesOtherResults();
+        const bool proved = comparison.verdict == Verdict::Equivalent;
+        if (alarming)
+            card->addWidget(
+                new TextLine("Kylin would give a wrong answer", TextStyle::Bold, theme::colorsOf(Tone::Bad).text));
+        if (!proved)
+            card->addWidget(new TextLine(qs(joined(comparison.reasons, " "))));
+        if (proved || comparison.counterexample)
+            connect(addButton(card, proved ? "Show why the results are the same" : "Show the rows that differ"),
+                    &QPushButton::clicked, this, &ModelPanel::evidenceRequested);
+        for (const std::string& assumption : match.audit->assumptions)
+            card->addWidget(new TextLine("Assumed: " + qs(assumption), TextStyle::Small, theme::muted));
+    };
+    const bool resultsFirst = match.matches && match.givesOtherResults();
+    if (resultsFirst)
+        addResults();
+    for (std::size_t i = 0; i < match.reasons.size(); ++i) {
+        card->addWidget(lineFor(qs(match.reasons[i].message), match.reasons[i].range, TextStyle::Body,
+                                i == 0 ? theme::ink : theme::muted));
+        if (i == 0 && match.rewrite)
+            addFixes(card, {*match.rewrite});
+        for (const std::string& advice : i == 0 ? match.advice : std::vector<std::string>())
+            card->addWidget(new TextLine(qs(advice).replace('.', ".\u200B")));
     }
-    for (const kylin::Reason& reason : match.reasons) {
-        if (!contains(said, reason.message))
-            card->addWidget(lineFor(qs(reason.message), reason.range, TextStyle::Body, theme::muted));
-    }
+    if (!resultsFirst)
+        addResults();
 }
 
 }  // namespace joinlens

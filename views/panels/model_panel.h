@@ -4,22 +4,30 @@
 
 namespace joinlens {
 
-/// For each Kylin model: whether it answers the query, and what becomes of each of its joins.
+/// The Kylin models, nearest first. The chosen one is explained in full.
 class ModelPanel : public CardList {
     Q_OBJECT
 
 public:
-    /// `query` may be null. `chosen` is the model whose joins light up in the tree.
-    void setMatches(const Report& report, const QueryReport* query, std::optional<std::size_t> chosen);
+    /// `query` may be null, and `chosen` is one of its matches.
+    void setMatches(const Report& report, const QueryReport* query, const kylin::Match* chosen);
 
 signals:
-    void optimizationToggled(bool on);
-    void modelChosen(std::size_t model);
-    void removalRequested(const std::string& path);
+    void settingToggled(std::size_t setting, bool on);
+    void matchChosen(std::size_t model, std::size_t context);
+    void evidenceRequested();
+    void filesRequested(bool folder);
+    void editRequested(std::size_t model);
+    /// Of a loaded file or folder or, if that is empty, of one of the document's own models.
+    void removalRequested(const std::string& source, std::size_t written);
 
 private:
+    QWidget* addSettings(const kylin::Settings& settings);
+    void addProblem(const FileProblem& problem);
     QBoxLayout* addModel(const kylin::Model& model, std::size_t index, const kylin::Match* match, bool chosen);
-    void addMatch(QBoxLayout* card, const kylin::Model& model, const kylin::Match& match, const BoundQuery& query);
+    void addDetails(QBoxLayout* card, const kylin::Match& match);
+
+    bool m_listsAll = false;
 };
 
 }  // namespace joinlens

@@ -1,0 +1,203 @@
+#include "model/kylin/audit.h"
+
+#include "model/data/key_groups.h"
+#include "model/evaluate/runner.h"
+#include "model/query/join_keys.h"
+#include "model/query/walk.h"
+#include "model/sql/text.h"
+
+#include <fmt/core.h>
+
+namespace joinlens::kylin {
+
+namespace {
+
+// The child's columns that the join equates; nothing unless that is the whole condition.
+std::optional<std::vector<int>> plainKey(const BoundQuery& query, JoinId join)
+{
+    const std::vector<JoinKey> keys = classifyTerms(query, join).keys;
+    std::vector<int> columns;
+    for (const JoinKey& key : keys) {
+        if (const auto* column = query[key.right].as<ColumnRef>())
+            columns.push_back(column->column);
+    }
+    return columns.size() == query[join].terms.size() ? std::optional(columns) : std::nullopt;
+}
+
+std::string repeatedKey(const RowTable& rows, const std::vector<int>& columns, const Progress& progress)
+{
+    Columns key;
+    for (const int column : columns)
+        key.push_back(rows.columns.at(column));
+    const KeyGroups groups(key, rows.size, progress);
+    for (RowNumber group = 0; group < static_cast<RowNumber>(groups.size()); ++group) {
+        const RowNumber row = groups.firstRows()[group];
+        if (groups.members(group).size() == 1
+            || std::ranges::any_of(key, [row](const ColumnView& column) { return column[row].isNull(); }))
+            continue;
+        std::vector<std::string> values;
+        for (const ColumnView& column : key)
+            values.push_back(sqlLiteral(column[row]));
+        return shortened(joined(values, ", "), 60);
+    }
+    return {};
+}
+
+// A LEFT join to at most one row changes nothing, if nothing reads that row.
+std::vector<bool> joinsThatMatter(const JoinGraph& graph, const BoundModel& bound, const std::vector<bool>& toOne,
+                                  const Mapping& mapping)
+{
+    const BoundQuery& query = bound.query();
+    std::set<RelationId> read;
+    const auto note = [&](const std::vector<ExprId>& terms) {
+        for (const ExprId term : terms)
+            std::ranges::copy(relationsIn(query, term), std::inserter(read, read.end()));
+    };
+    if (const std::optional<Filter>& filter = query[query.root].where)
+        note(filter->terms);
+    std::vector<bool> kept(graph.joins.size());
+    const std::vector<int> order = joinsInOrder(graph);
+    for (auto index = order.rbegin(); index != order.rend(); ++index) {
+        const GraphJoin& join = graph.joins[*index];
+        kept[*index] = join.kind != JoinKind::Left || !toOne[*index] || contains(mapping, join.child)
+                       || read.contains(bound.relations[join.child]);
+        if (kept[*index])
+            note(query[bound.joins[*index]].terms);
+    }
+    return kept;
+}
+
+bool readsComputedColumn(const BoundQuery& query)
+{
+    return std::ranges::any_of(query.expressions, [&query](const Expr& expr) {
+        return expr.as<ColumnRef>() && query[*expr.as<ColumnRef>()].pseudo;
+    });
+}
+
+// Equal for models that make the same query of a context.
+std::string signatureOf(const Model& model, const Mapping& mapping, const std::vector<bool>& kept)
+{
+    const auto label = [&](int table) {
+        return std::to_string(std::ranges::find(mapping, table) - mapping.begin()) + model.graph.tables[table].alias
+               + model.graph.tables[table].identity;
+    };
+    std::vector<std::string> joins;
+    for (std::size_t i = 0; i < kept.size(); ++i) {
+        const GraphJoin& join = model.graph.joins[i];
+        if (kept[i])
+            joins.push_back(fmt::format("{}\n{}\n{}\n{}{}", label(join.parent), label(join.child),
+                                        joinKindName(join.kind), keysOf(model.graph, join), join.nonEquiSql));
+    }
+    std::ranges::sort(joins);
+    for (const ComputedColumn& computed : model.computed)
+        joins.push_back(computed.name + computed.sql);
+    return label(0) + '\n' + model.filter + '\n' + joined(joins, "\n");
+}
+
+}  // namespace
+
+std::string Auditor::refutation(const BoundModel& bound, const JoinGraph& graph, int index)
+{
+    const BoundQuery& query = bound.query();
+    const Join& join = query[bound.joins[index]];
+    const RelationId parent = bound.relations[graph.joins[index].parent];
+    const RelationId child = std::get<RelationId>(join.right);
+    const SharedTable rows = m_data(query[child].table);
+    if (!rows || rows->columns.size() < query[child].columns.size())
+        return {};
+    if (const std::optional<std::vector<int>> key = plainKey(query, bound.joins[index])) {
+        const std::string repeated = repeatedKey(*rows, *key, m_engine.progress());
+        return repeated.empty() ? "" : fmt::format("{} has the key {} more than once", query[child].name, repeated);
+    }
+    const SharedTable parentRows = m_data(query[parent].table);
+    if (!parentRows || parentRows->columns.size() < query[parent].columns.size())
+        return {};
+    BoundQuery pair = query;
+    pair.joins[bound.joins[index]].left = parent;
+    pair.blocks[pair.root] = {};
+    pair.blocks[pair.root].from = bound.joins[index];
+    const QueryRun run = runQuery(m_engine, pair, [this](const Relation& relation) { return m_data(relation.table); });
+    const std::optional<JoinRun>& ran = run.joins[bound.joins[index]];
+    return ran && ran->left.mostPartners > 1 ? fmt::format("a row of {} has {} partners in {}", query[parent].name,
+                                                           ran->left.mostPartners, query[child].name)
+                                             : "";
+}
+
+const Auditor::Prepared& Auditor::prepared(std::size_t model, bool expand)
+{
+    const auto [entry, isNew] = m_prepared.try_emplace({model, expand});
+    Prepared& made = entry->second;
+    if (!isNew)
+        return made;
+    const JoinGraph& graph = m_models[model].graph;
+    made.bound = bindModel(m_script, m_models[model], expand);
+    for (int i = 0; made.bound.problem.empty() && i < std::ssize(graph.joins); ++i) {
+        made.refuted.push_back(graph.joins[i].toMany ? "" : refutation(made.bound, graph, i));
+        made.toOne.push_back(!graph.joins[i].toMany && made.refuted.back().empty());
+        const std::optional<std::vector<int>> key = plainKey(made.bound.query(), made.bound.joins[i]);
+        if (made.toOne.back() && key && !key->empty())
+            made.bound.script.catalog[made.bound.query()[made.bound.relations[graph.joins[i].child]].table]
+                .uniqueKeys.push_back(*key);
+    }
+    return made;
+}
+
+std::shared_ptr<const Audit> Auditor::audit(const BoundQuery& query, const Context& context, const Match& match,
+                                            Effort effort)
+{
+    auto audit = std::make_shared<Audit>();
+    Comparison& comparison = audit->comparison;
+    if (match.snapshot) {
+        comparison = {Verdict::Equivalent, {"The snapshot holds the table's own rows, and no join is applied."}, {}};
+        return audit;
+    }
+    const Model& model = m_models[match.model];
+    const bool byName = std::ranges::any_of(context.graph.joins, [&model](const GraphJoin& join) {
+        return !join.byExpression && std::ranges::any_of(model.computed, [&join](const ComputedColumn& computed) {
+            return contains(join.parentColumns, computed.name) || contains(join.childColumns, computed.name);
+        });
+    });
+    const auto& [bound, toOne, refuted] = prepared(match.model, !byName);
+    if (!bound.problem.empty()) {
+        comparison.reasons = {bound.problem};
+        return audit;
+    }
+    const std::vector<bool> kept = joinsThatMatter(model.graph, bound, toOne, match.mapping);
+    if (std::exchange(m_lastContext, &context) != &context)
+        m_settled.clear();
+    const std::string signature = signatureOf(model, match.mapping, kept);
+    try {
+        if (const auto proof = m_settled.find(signature); proof != m_settled.end()) {
+            comparison = proof->second;
+        } else {
+            const QueryPair pair = queryOnModel(query, context, match.mapping, model, bound, kept);
+            comparison = compareQueries(m_engine, {pair.asked, bound.script, "the query"},
+                                        {pair.onModel, bound.script, "the model"}, effort);
+        }
+    } catch (const SqlError& error) {
+        comparison.reasons = {error.what()};
+    }
+    if (comparison.counterexample && readsComputedColumn(query))
+        comparison = {
+            Verdict::Unknown, {"The query names a computed column, whose values JoinLens does not work out."}, {}};
+    // A proof holds whatever keys another model declares, and so does a database with one row at most in each table.
+    const auto hasOneRowAtMost = [](const NamedRows& table) { return table.rows->size <= 1; };
+    if (comparison.counterexample ? std::ranges::all_of(comparison.counterexample->tables, hasOneRowAtMost)
+                                  : comparison.verdict == Verdict::Equivalent)
+        m_settled.emplace(signature, comparison);
+    std::vector<std::string> assumed;
+    for (std::size_t i = 0; i < kept.size(); ++i) {
+        const GraphJoin& join = model.graph.joins[i];
+        if (!kept[i] && comparison.verdict == Verdict::Equivalent)
+            assumed.push_back(nameOf(model.graph, join.child));
+        else if (!refuted[i].empty() && !contains(match.mapping, join.child))
+            comparison.reasons.insert(comparison.reasons.begin(),
+                                      fmt::format("The model declares many-to-one, but in your data {}.", refuted[i]));
+    }
+    if (!assumed.empty())
+        audit->assumptions.push_back(fmt::format("{} {} many-to-one, as the model declares.", listed(assumed),
+                                                 assumed.size() == 1 ? "is" : "are"));
+    return audit;
+}
+
+}  // namespace joinlens::kylin

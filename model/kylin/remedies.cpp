@@ -1,0 +1,153 @@
+#include "model/kylin/remedies.h"
+
+#include "model/query/describe.h"
+#include "model/query/walk.h"
+#include "model/sql/text.h"
+
+#include <fmt/core.h>
+
+namespace joinlens::kylin {
+
+namespace {
+
+const GraphJoin* askedJoin(const Miss& miss, std::size_t modelJoin)
+{
+    const std::optional<JoinId> id = miss.match.joins[modelJoin].queryJoin;
+    const std::vector<GraphJoin>& joins = miss.context.graph.joins;
+    return id ? &*std::ranges::find(joins, *id, &GraphJoin::join) : nullptr;
+}
+
+// Whether the model answers the context's tables in one piece.
+bool answers(const Miss& miss, const BoundQuery& query, const Catalog& catalog, const Settings& settings)
+{
+    const std::span model(&miss.model, 1);
+    const Contexts contexts = contextsOf(query, catalog, settings.nonEquiModels, model);
+    return std::ranges::any_of(matchModels(query, contexts, model, settings), [&](const Match& match) {
+        const std::vector<GraphTable>& tables = contexts.contexts[match.context].graph.tables;
+        return match.matches && std::ranges::all_of(miss.context.graph.tables, [&tables](const GraphTable& table) {
+                   return std::ranges::find(tables, table.alias, &GraphTable::alias) != tables.end();
+               });
+    });
+}
+
+Fix withModelsTypes(const Miss& miss)
+{
+    const BoundQuery& query = *miss.statement.query;
+    Fix fix{"Write the model's join types", {}};
+    for (std::size_t i = 0; i < miss.match.joins.size(); ++i) {
+        const GraphJoin* asked = askedJoin(miss, i);
+        const std::string keywords = joinKeyword(miss.model.graph.joins[i].kind) + " JOIN";
+        if (asked && asked->kind != miss.model.graph.joins[i].kind && query[asked->join].form != JoinForm::Comma)
+            fix.edits.push_back({query[asked->join].keywords, keywords});
+    }
+    if (fix.edits.size() == 1)
+        fix.title = "Write " + fix.edits[0].text;
+    return fix;
+}
+
+// The whole FROM again, from the fact table on. Terms that are no keys move to WHERE.
+Fix inModelsOrder(const Miss& miss)
+{
+    const BoundQuery& query = *miss.statement.query;
+    const JoinGraph& graph = miss.context.graph;
+    Fix fix{"Join the tables in the model's order", {}};
+    const Block& block = query[query[graph.tables[0].relation].owner];
+    const std::vector<RelationId> relations = relationsUnder(query, miss.context.top);
+    const auto isPlain = [&query](const GraphJoin& join) { return query[join.join].form == JoinForm::On; };
+    if (block.from != miss.context.top || !std::ranges::all_of(graph.joins, isPlain)
+        || !std::ranges::all_of(relations, [&query](RelationId id) { return query[id].isTable(); }))
+        return fix;
+    const auto tableText = [&](int modelTable) {
+        const auto own = std::ranges::find(miss.match.mapping, modelTable) - miss.match.mapping.begin();
+        return textIn(*query.script, query[graph.tables[own].relation].range);
+    };
+    const SourceRange range{query[relations.front()].range.begin, block.fromEnd};
+    const bool oneLine = textIn(*query.script, range).find('\n') == std::string_view::npos;
+    std::string from(tableText(0));
+    std::string filters;
+    for (const int index : joinsInOrder(miss.model.graph)) {
+        const GraphJoin* asked = askedJoin(miss, index);
+        std::vector<std::string> keys;
+        for (const ExprId term : asked ? query[asked->join].terms : std::vector<ExprId>()) {
+            if (contains(asked->filters, term))
+                filters += (filters.empty() ? "(" : " AND (") + sqlOf(query, term) + ")";
+            else
+                keys.push_back(sqlOf(query, term));
+        }
+        if (asked)
+            from +=
+                fmt::format("{}{} JOIN {} ON {}", oneLine ? " " : "\n", joinKeyword(miss.model.graph.joins[index].kind),
+                            tableText(miss.model.graph.joins[index].child), joined(keys, " AND "));
+    }
+    fix.edits = {{range, from + (filters.empty() || block.where ? "" : " WHERE " + filters)}};
+    if (const SourceRange where = block.where ? query[block.where->written].range : SourceRange();
+        block.where && !filters.empty())
+        append(fix.edits, {{{where.begin, where.begin}, filters + " AND ("}, {{where.end, where.end}, ")"}});
+    return fix;
+}
+
+}  // namespace
+
+std::optional<Fix> matchingRewrite(Engine& engine, const Miss& miss)
+{
+    for (Fix fix : {withModelsTypes(miss), inModelsOrder(miss)}) {
+        const auto isInside = [&miss](const TextEdit& edit) { return miss.statement.range.encloses(edit.range); };
+        if (fix.edits.empty() || !std::ranges::all_of(fix.edits, isInside))
+            continue;
+        const BoundScript edited = rebindStatement(miss.script, miss.statement, fix.edits, {miss.script.dialect});
+        if (edited.statements.empty() || !edited.statements[0].holdsSelect || edited.statements[0].hasErrors)
+            continue;
+        const BoundQuery& query = *edited.statements[0].query;
+        fix.effect = "Proved to keep the results, and the model then matches.";
+        if (answers(miss, query, edited.catalog, miss.settings)
+            && compareQueries(engine, {*miss.statement.query, edited}, {query, edited}).verdict == Verdict::Equivalent)
+            return fix;
+    }
+    return std::nullopt;
+}
+
+std::vector<std::string> adviceFor(const Miss& miss)
+{
+    // The fewest settings first.
+    constexpr std::array<unsigned, 15> combinations{8, 1, 2, 4, 3, 5, 6, 9, 10, 12, 7, 11, 13, 14, 15};
+    for (const unsigned bits : combinations) {
+        Settings settings = miss.settings;
+        std::vector<std::string> names;
+        for (std::size_t i = 0; i < allSettings.size(); ++i) {
+            if ((bits >> i & 1U) != 0 && !std::exchange(settings.*allSettings.at(i).flag, true))
+                names.emplace_back(allSettings.at(i).name);
+        }
+        if (std::ssize(names) == std::popcount(bits)
+            && answers(miss, *miss.statement.query, miss.script.catalog, settings))
+            return {fmt::format("It would match with {} set to true.", listed(names))};
+    }
+    std::vector<std::string> advice;
+    const JoinGraph& model = miss.model.graph;
+    for (std::size_t i = 0; i < model.joins.size(); ++i) {
+        const GraphJoin* asked = askedJoin(miss, i);
+        if (miss.match.joins[i].status != JoinStatus::Failed)
+            continue;
+        const std::string start = "The model's join " + describeJoin(model, model.joins[i]) + " would have to ";
+        const bool forward = asked && miss.match.mapping[asked->parent] == model.joins[i].parent;
+        if (!asked)
+            advice.push_back(
+                start
+                + (model.joins[i].kind == JoinKind::Inner && model.joins[i].nonEqui.empty() ? "be LEFT." : "go."));
+        else if (asked->kind == JoinKind::Left && !forward)
+            advice.push_back(start + "run the other way, which takes another fact table.");
+        else if (Attempt{miss.context.graph, model, {}, {}}.sameKeys(
+                     static_cast<int>(asked - miss.context.graph.joins.data()), static_cast<int>(i), forward))
+            advice.push_back(start + "be " + joinKeyword(asked->kind) + ".");
+        else
+            advice.push_back(
+                fmt::format("{}be {} on {}.", start, joinKeyword(asked->kind), keysOf(miss.context.graph, *asked)));
+    }
+    for (const GraphJoin& join : miss.context.graph.joins) {
+        if (miss.match.mapping[join.parent] < 0 || miss.match.mapping[join.child] < 0)
+            advice.push_back(fmt::format("The model would need the join {} on {}.",
+                                         describeJoin(miss.context.graph, join), keysOf(miss.context.graph, join)));
+    }
+    return advice;
+}
+
+}  // namespace joinlens::kylin
