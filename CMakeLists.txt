@@ -24,9 +24,24 @@ if(NOT MSVC)
 endif()
 include_directories(${PROJECT_SOURCE_DIR})
 
+set(JOINLENS_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address,undefined")
+if(JOINLENS_SANITIZE)
+    add_compile_options(-fsanitize=${JOINLENS_SANITIZE} -fno-sanitize-recover=all -fno-omit-frame-pointer)
+    add_compile_definitions(_GLIBCXX_ASSERTIONS)
+    add_link_options(-fsanitize=${JOINLENS_SANITIZE})
+elseif(CMAKE_SYSTEM_NAME STREQUAL "Linux")
+    # Analysis makes many small allocations, and takes about a third less time with this allocator.
+    find_library(MIMALLOC_LIBRARY mimalloc)
+    if(MIMALLOC_LIBRARY)
+        link_libraries(${MIMALLOC_LIBRARY})
+    endif()
+endif()
+
 add_subdirectory(model)
 add_subdirectory(views)
 add_subdirectory(app)
+
+include(resources/packaging/package.cmake)
 
 option(BUILD_TESTING "Build the tests and the benchmark" ON)
 if(BUILD_TESTING)

@@ -15,6 +15,7 @@ const std::map<QString, std::pair<Command, std::size_t>>& commands()
     static const std::map<QString, std::pair<Command, std::size_t>> withScriptCounts = {
         {"analyze", {Command::Analyze, 1}}, {"run", {Command::Run, 1}},       {"compare", {Command::Compare, 2}},
         {"replay", {Command::Replay, 1}},   {"export", {Command::Export, 1}}, {"examples", {Command::Examples, 0}},
+        {"lessons", {Command::Lessons, 0}},
     };
     return withScriptCounts;
 }
@@ -86,7 +87,7 @@ void readOptions(const QCommandLineParser& parser, Arguments& arguments)
     }
     options.events = parser.value("events").toStdString();
     options.generatedRows = !parser.isSet("no-generated-rows");
-    options.maxRows = static_cast<std::size_t>(amount(parser, "max-rows", 1, highestMaxRows).value_or(defaultMaxRows));
+    arguments.maxRows = amount(parser, "max-rows", 1, highestMaxRows);
     arguments.rowLimit =
         static_cast<std::size_t>(amount(parser, "limit", 0, highestMaxRows).value_or(arguments.rowLimit));
     arguments.timeout = amount(parser, "timeout", 0.001, 1e6);
@@ -98,32 +99,50 @@ void readOptions(const QCommandLineParser& parser, Arguments& arguments)
     arguments.output = parser.value("output").toStdString();
 }
 
+void readExportOptions(const QCommandLineParser& parser, Arguments& arguments)
+{
+    std::map<std::string, PictureKind> pictures;
+    for (const char* name : pictureNames)
+        pictures.emplace(name, static_cast<PictureKind>(pictures.size()));
+    arguments.sheet = {.picture = choice(parser, "picture", pictures).value_or(PictureKind::Tree),
+                       .title = parser.value("title").toStdString(),
+                       .callouts = !parser.isSet("no-callouts"),
+                       .legend = parser.isSet("legend"),
+                       .sql = parser.isSet("sql"),
+                       .keyTables = parser.isSet("key-tables"),
+                       .hideValues = parser.isSet("hide-values"),
+                       .footer = !parser.isSet("no-footer"),
+                       .dark = choice<bool>(parser, "theme", {{"light", false}, {"dark", true}}).value_or(false),
+                       .scale = amount(parser, "scale", 0.1, 10).value_or(1)};
+    arguments.line = amount(parser, "line", 1, INT_MAX);
+}
+
 }  // namespace
 
 void Arguments::applyTo(Request& request) const
 {
     request.dialect = options.dialect ? options.dialect : request.dialect;
-    append(request.files, options.files);
-    append(request.models, options.models);
+    for (const DataFile& file : options.files)
+        appendOnce(request.files, file);
+    for (const std::string& model : options.models)
+        appendOnce(request.models, model);
     for (const auto& [name, on] : settings)
         *request.settings.find(name) = on;
     request.events = options.events.empty() ? request.events : options.events;
-    request.generatedRows = options.generatedRows;
-    request.maxRows = options.maxRows;
+    request.generatedRows = request.generatedRows && options.generatedRows;
+    request.maxRows = maxRows.value_or(request.maxRows);
 }
 
 Arguments parseArguments(const QStringList& words)
 {
     QCommandLineParser parser;
     for (const char* name : {"dialect", "data", "model", "set", "events", "format", "limit", "timeout", "fail-on",
-                             "max-rows", "date-order", "decimal-mark"})
+                             "max-rows", "date-order", "decimal-mark", "picture", "title", "theme", "scale", "line"})
         parser.addOption({name, {}, "value"});
-    parser.addOptions({{{"o", "output"}, {}, "path"},
-                       QCommandLineOption(QStringList{"h", "help"}),
-                       QCommandLineOption("version"),
-                       QCommandLineOption("no-generated-rows"),
-                       QCommandLineOption("raw"),
-                       QCommandLineOption("keep-empty")});
+    for (const char* name : {"version", "no-generated-rows", "raw", "keep-empty", "legend", "sql", "key-tables",
+                             "hide-values", "no-callouts", "no-footer"})
+        parser.addOption(QCommandLineOption(name));
+    parser.addOptions({{{"o", "output"}, {}, "path"}, QCommandLineOption(QStringList{"h", "help"})});
     if (!parser.parse(words))
         throw UsageError(parser.errorText().toStdString());
     Arguments arguments;
@@ -135,7 +154,8 @@ Arguments parseArguments(const QStringList& words)
     if (const auto command = commands().find(positional.value(0)); command != commands().end()) {
         arguments.command = command->second.first;
         positional.removeFirst();
-        if (static_cast<std::size_t>(positional.size()) != command->second.second)
+        if (static_cast<std::size_t>(positional.size()) != command->second.second
+            && arguments.command != Command::Lessons)
             throw UsageError(command->first.toStdString() + " takes " + counted(command->second.second, "file"));
     } else if (positional.size() > 1) {
         throw UsageError("there is no command '" + positional[0].toStdString() + "'");
@@ -143,6 +163,7 @@ Arguments parseArguments(const QStringList& words)
     for (const QString& script : std::as_const(positional))
         arguments.scripts.push_back(script.toStdString());
     readOptions(parser, arguments);
+    readExportOptions(parser, arguments);
     if ((arguments.command == Command::Export) == arguments.output.empty() && arguments.command != Command::Replay)
         throw UsageError(arguments.output.empty() ? "export needs -o OUT" : "-o is only for export and replay");
     if (arguments.command == Command::Replay && arguments.options.dialect.value_or(Dialect::Ksqldb) != Dialect::Ksqldb)
@@ -164,10 +185,11 @@ Usage:
   joinlens run FILE              that, plus rows, counts, key tables and findings about the data
   joinlens replay FILE [-o OUT]  ksqlDB: the records that come out, in order; OUT is a test runner's output.json
   joinlens compare FILE FILE     are the two scripts' last queries equivalent?
-  joinlens export FILE -o OUT    the last query's join tree as .svg, .png or .pdf
+  joinlens export FILE -o OUT    a diagram as .svg, .png, .pdf, .mmd (Mermaid) or .html
+  joinlens lessons [FILE...]     list the lessons, or check what these lessons claim
   joinlens examples              list the examples
 
-FILE is a .sql script, example:ID, or - for standard input.
+FILE is a .sql script, a .joinlens workspace, a .lesson, lesson:ID, example:ID, or - for standard input.
 
 Options:
   --dialect standard|ksqldb|kylin  default: detected
@@ -186,6 +208,14 @@ Options:
   --timeout SECONDS              stop evaluating, and report an error
   --fail-on warning              warnings also give status 1
   --help, --version
+
+Options of export:
+  --picture NAME                 tree (default), graph, matching, totals, timeline or model
+  --line N                       the query and the join on this line; default: the last query
+  --title TEXT, --legend, --sql, --key-tables   what to put around the picture
+  --no-callouts, --no-footer     what to leave out
+  --hide-values                  show no value from the data
+  --theme light|dark, --scale N
 
 Exit status: 0 fine; 1 an error in the report, or no proof of equivalence; 2 wrong usage or a bad file.
 )";

@@ -2,11 +2,13 @@
 
 #include "model/report/request.h"
 
+#include "views/export/export_options.h"
+
 #include <QStringList>
 
 namespace joinlens {
 
-enum class Command { Window, Analyze, Run, Replay, Compare, Export, Examples, Help, Version };
+enum class Command { Window, Analyze, Run, Replay, Compare, Export, Examples, Lessons, Help, Version };
 enum class Format { Text, Json, Csv };
 
 struct Arguments {
@@ -20,6 +22,9 @@ struct Arguments {
     bool failOnWarning = false;
     bool raw = false;
     std::string output;
+    ExportOptions sheet;
+    std::optional<int> line;  // Of the query and the join to export.
+    std::optional<std::size_t> maxRows;
 
     /// Adds the options to those that a document came with.
     void applyTo(Request& request) const;

@@ -1,10 +1,12 @@
 #include "app/commands.h"
 
+#include "model/query/walk.h"
+#include "model/report/json_writer.h"
 #include "model/report/output.h"
 #include "model/report/session.h"
 #include "model/workspace/document_file.h"
-#include "views/diagram/diagrams.h"
-#include "views/diagram/picture_files.h"
+#include "model/workspace/lesson_checks.h"
+#include "views/export/export_file.h"
 
 #include <fmt/core.h>
 
@@ -25,8 +27,8 @@ public:
 
     int run()
     {
-        if (m_arguments.command == Command::Export && !isPictureFile(m_arguments.output))
-            throw FileError(m_arguments.output, "a diagram's name must end in .svg, .png or .pdf");
+        if (m_arguments.command == Command::Export)
+            fileFormatOf(m_arguments.output);
         DocumentFile document = openDocument(m_arguments.scripts.at(0));
         Request& request = document.request;
         m_arguments.applyTo(request);
@@ -47,7 +49,7 @@ public:
         Report report = analyze(request, inputs, engine);
         if (m_arguments.command != Command::Analyze) {
             if (m_arguments.command == Command::Export)
-                request.focus = INT_MAX;
+                request.focus = endOfChosenLine(request.script);
             Progress limited;
             if (m_arguments.timeout)
                 limited.limitTo(*m_arguments.timeout);
@@ -58,7 +60,7 @@ public:
             return statusRefused;
         auditModels(report, inputs, engine, m_arguments.command == Command::Export);
         vetFixes(report, request, inputs, engine);
-        const bool delivered = deliver(report, document.name);
+        const bool delivered = deliver(report, document, engine);
         const Diagnostics diagnostics = report.diagnostics();
         const bool failed = hasSeverity(diagnostics, Severity::Error)
                             || (m_arguments.failOnWarning && hasSeverity(diagnostics, Severity::Warning));
@@ -73,8 +75,38 @@ private:
         return !problems.empty();
     }
 
-    bool deliver(const Report& report, const std::string& name)
+    int endOfChosenLine(const std::string& script) const
     {
+        std::size_t end = script.find('\n');
+        for (int line = 1; line < m_arguments.line.value_or(INT_MAX) && end != std::string::npos; ++line)
+            end = script.find('\n', end + 1);
+        return static_cast<int>(std::min(end, script.size()));
+    }
+
+    void exportDiagram(const Report& whole, const DocumentFile& document, Engine& engine) const
+    {
+        const auto report = std::make_shared<const Report>(whole);
+        const QueryReport& query = report->queries[report->focus.value_or(report->queries.size() - 1)];
+        ExportSubject subject{report,
+                              &query,
+                              mostTellingJoin(query),
+                              query.matches.empty() ? nullptr : kylin::nearestFirst(query.matches).front(),
+                              {},
+                              document.pins};
+        const LineIndex lines(*report->script->text);
+        for (const JoinId id : joinsInTextOrder(query.query())) {
+            if (lines.placeOf(query.query()[id].keywords.begin).line == m_arguments.line)
+                subject.join = id;
+        }
+        ExportOptions options = m_arguments.sheet;
+        if (options.title.empty() && document.lesson)
+            options.title = document.lesson->title;
+        exportFile(engine, subject, options, m_arguments.output);
+    }
+
+    bool deliver(const Report& report, const DocumentFile& document, Engine& engine)
+    {
+        const std::string& name = document.name;
         const OutputOptions options{name, m_arguments.rowLimit, m_arguments.command == Command::Replay};
         if (options.replay && !m_arguments.output.empty())
             writeFile(m_arguments.output, testRunnerOutputs(report));
@@ -92,7 +124,7 @@ private:
             return false;
         }
         if (m_arguments.command == Command::Export)
-            savePicture(treePicture(treeOf(report.queries.back())), m_arguments.output);
+            exportDiagram(report, document, engine);
         else if (const SharedGrid result = resultGrid(report.queries.back()))
             m_out << delimitedText(*result, {.guardFormulas = !m_arguments.raw}, Progress());
         return true;
@@ -118,6 +150,39 @@ private:
     std::ostream& m_errors;
 };
 
+std::string lessonList(Format format)
+{
+    std::string text;
+    JsonWriter json;
+    {
+        const auto whole = json.object();
+        json.key("format").number(1);
+        const auto list = json.key("lessons").array();
+        for (const std::shared_ptr<const Lesson>& lesson : lessons()) {
+            text += fmt::format("{:<26} {}: {}\n", lesson->source, lesson->group, lesson->title);
+            const auto entry = json.object();
+            json.key("id").text(lesson->id);
+            json.key("title").text(lesson->title);
+            json.key("group").text(lesson->group);
+            json.key("summary").text(lesson->summary);
+        }
+    }
+    return format == Format::Json ? std::move(json).finish() : text;
+}
+
+int checkLessons(const std::vector<std::string>& sources, std::ostream& out)
+{
+    const Progress progress;
+    Engine engine(progress);
+    int status = statusFine;
+    for (const std::string& source : sources) {
+        const std::vector<std::string> problems = lessonProblems(engine, *openLesson(source));
+        out << (problems.empty() ? source + ": every claim holds" : joined(problems, "\n")) << '\n';
+        status = problems.empty() ? status : statusFindings;
+    }
+    return status;
+}
+
 }  // namespace
 
 int runCommand(const Arguments& arguments, std::ostream& out, std::ostream& errors)
@@ -127,6 +192,9 @@ int runCommand(const Arguments& arguments, std::ostream& out, std::ostream& erro
             out << helpText();
         } else if (arguments.command == Command::Version) {
             out << "JoinLens " JOINLENS_VERSION "\n";
+        } else if (arguments.command == Command::Lessons) {
+            out << (arguments.scripts.empty() ? lessonList(arguments.format) : "");
+            return checkLessons(arguments.scripts, out);
         } else if (arguments.command == Command::Examples) {
             for (const Example& example : examples())
                 out << fmt::format("example:{:<16} {}: {}\n", example.id, example.group, example.title);

@@ -22,11 +22,14 @@ Document::Document(SqlEditor& editor) : m_editor(editor)
     });
     connect(&editor, &QsciScintilla::textChanged, this, &Document::changed);
     connect(&editor, &SqlEditor::stepSwapped, this, [this](int token) {
-        std::swap(m_file.request, m_steps.at(token));
+        std::swap(m_file.request, m_steps.at(token).first);
+        std::swap(m_file.pins, m_steps.at(token).second);
         watchFiles();
+        emit pinsChanged();
         emit changed();
     });
     connect(this, &Document::changed, this, &Document::titleChanged);
+    connect(this, &Document::pinsChanged, this, &Document::titleChanged);
 }
 
 Request Document::request() const
@@ -36,6 +39,13 @@ Request Document::request() const
     return request;
 }
 
+DocumentFile Document::file() const
+{
+    DocumentFile whole = m_file;
+    whole.request.script = m_editor.script();
+    return whole;
+}
+
 QString Document::title() const
 {
     return m_file.name.empty() ? "untitled.sql" : qs(fileName(m_file.name));
@@ -43,7 +53,15 @@ QString Document::title() const
 
 bool Document::isModified() const
 {
-    return m_editor.script() != m_savedScript;
+    if (!m_saved || m_editor.script() != m_saved->request.script || m_file.pins != m_saved->pins)
+        return true;
+    return isWorkspacePath(m_file.path) ? request() != m_saved->request
+                                        : m_file.request.writtenModels != m_saved->request.writtenModels;
+}
+
+bool Document::needsWorkspace() const
+{
+    return !isWorkspacePath(m_file.path) && (!m_file.pins.empty() || !m_file.request.writtenModels.empty());
 }
 
 bool Document::isUntouchedExample() const
@@ -51,37 +69,54 @@ bool Document::isUntouchedExample() const
     return m_file.example && !isModified();
 }
 
-void Document::replaceWith(DocumentFile file)
+void Document::replaceWith(DocumentFile file, bool unsaved)
 {
+    m_saved = unsaved ? std::nullopt : std::optional(file);
     m_file = std::move(file);
-    m_savedScript = std::exchange(m_file.request.script, {});
-    m_editor.load(m_savedScript);
+    m_editor.load(std::exchange(m_file.request.script, {}));
     m_steps.clear();
     if (m_file.example)
-        m_editor.setCursorOffset(static_cast<int>(m_savedScript.rfind("\nSELECT") + 1));
+        m_editor.setCursorOffset(static_cast<int>(m_editor.script().rfind("\nSELECT") + 1));
     watchFiles();
     emit replaced();
-    emit titleChanged();
+    emit pinsChanged();
     emit changed();
 }
 
 void Document::saveAs(const std::string& path)
 {
-    DocumentFile saved = m_file;
-    saved.request.script = m_editor.script();
+    DocumentFile saved = file();
     saveDocument(saved, path);
-    m_savedScript = std::exchange(saved.request.script, {});
+    saved.request.script.clear();
     m_file = std::move(saved);
+    markUnmodified();
+}
+
+void Document::markUnmodified()
+{
+    m_saved = file();
     emit titleChanged();
+}
+
+void Document::addStep()
+{
+    m_steps.emplace_back(m_file.request, m_file.pins);
+    m_editor.addStep(static_cast<int>(m_steps.size()) - 1);
 }
 
 void Document::change(const std::function<void(Request&)>& edit)
 {
-    m_steps.push_back(m_file.request);
+    addStep();
     edit(m_file.request);
-    m_editor.addStep(static_cast<int>(m_steps.size()) - 1);
     watchFiles();
     emit changed();
+}
+
+void Document::changePins(const std::function<void(Pins&)>& edit)
+{
+    addStep();
+    edit(m_file.pins);
+    emit pinsChanged();
 }
 
 void Document::addData(const std::vector<DataFile>& files)
@@ -102,13 +137,22 @@ void Document::addModels(const std::vector<std::string>& paths)
     });
 }
 
-void Document::removeFile(const std::string& path)
+void Document::relink(const std::string& path, const std::string& replacement)
 {
-    change([&path](Request& request) {
-        std::erase_if(request.files, [&path](const DataFile& file) { return file.path == path; });
-        std::erase(request.models, path);
+    change([&](Request& request) {
+        for (DataFile& file : request.files) {
+            // The table keeps the name that the queries know it by.
+            if (file.path == path && file.name.empty() && fileStem(path) != fileStem(replacement)
+                && contains(std::array{"csv", "tsv"}, fileSuffix(path)))
+                file.name = fileStem(path);
+            if (file.path == path)
+                file.path = replacement;
+        }
+        std::erase_if(request.files, [](const DataFile& file) { return file.path.empty(); });
+        std::ranges::replace(request.models, path, replacement);
+        std::erase(request.models, "");
         if (request.events == path)
-            request.events.clear();
+            request.events = replacement;
     });
 }
 
@@ -127,7 +171,7 @@ void Document::watchFiles()
         m_stamps += fileStamp(path) + ";";
         // The folder tells when a file that is gone comes back.
         for (const QString& target : {info.absoluteFilePath(), info.absolutePath()}) {
-            if (!path.starts_with(':') && QFileInfo::exists(target))
+            if (QFileInfo::exists(target))
                 m_watcher.addPath(target);
         }
     }

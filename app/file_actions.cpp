@@ -1,8 +1,7 @@
 #include "app/file_actions.h"
 
 #include "model/report/output.h"
-#include "views/diagram/picture_files.h"
-#include "views/diagram/picture_view.h"
+
 #include "views/dialogs/import_dialog.h"
 #include "views/editor/sql_editor.h"
 
@@ -16,7 +15,8 @@
 namespace joinlens {
 
 namespace {
-constexpr auto scriptFilter = "SQL (*.sql);;All files (*)";
+constexpr auto scriptFilter = "SQL script (*.sql)";
+constexpr auto workspaceFilter = "Workspace, with its data links, models and pins (*.joinlens)";
 constexpr auto jsonFilter = "JSON (*.json);;All files (*)";
 
 bool holdsOnlyModels(const QString& folder)
@@ -27,7 +27,7 @@ bool holdsOnlyModels(const QString& folder)
 }  // namespace
 
 FileActions::FileActions(QWidget& window, Document& document, const Presenter& presenter, const Panels& panels)
-    : m_window(window), m_document(document), m_presenter(presenter), m_panels(panels)
+    : m_window(window), m_document(document), m_presenter(presenter), m_panels(panels), m_recovery(document)
 {
 }
 
@@ -52,6 +52,54 @@ void FileActions::remember(const QString& path)
     QSettings().setValue("folder", QFileInfo(path).absolutePath());
 }
 
+QString FileActions::suggestedPath() const
+{
+    const QString place = m_document.path().empty() ? folder() : QFileInfo(qs(m_document.path())).absolutePath();
+    return QDir(place).filePath(qs(fileStem(m_document.title().toStdString())));
+}
+
+QStringList FileActions::recentFiles() const
+{
+    return QSettings().value("recent").toStringList();
+}
+
+void FileActions::addToRecentFiles(const std::string& path)
+{
+    constexpr qsizetype mostRecent = 10;
+    QStringList recent = QStringList(QFileInfo(qs(path)).absoluteFilePath()) + recentFiles();
+    recent.removeDuplicates();
+    QSettings().setValue("recent", recent.mid(0, mostRecent));
+}
+
+void FileActions::offerRecovery()
+{
+    m_recovery.offerLeftovers([this](const DocumentFile& work) {
+        QMessageBox question(QMessageBox::Question, "Recover unsaved work",
+                             plainTip("JoinLens ended with unsaved changes to "
+                                      + (work.name.empty() ? "a new script" : qs(fileName(work.name)))
+                                      + ". Recover them?"),
+                             QMessageBox::Yes | QMessageBox::Discard, &m_window);
+        // Closing the question must not throw the work away.
+        question.setEscapeButton(QMessageBox::Yes);
+        if (question.exec() == QMessageBox::Discard)
+            return false;
+        m_document.replaceWith(work, true);
+        return true;
+    });
+}
+
+void FileActions::locate(const std::string& path)
+{
+    const QString title = "Locate " + qs(fileName(path));
+    const QString found = fileSuffix(path).empty() && contains(m_document.options().models, path)
+                              ? QFileDialog::getExistingDirectory(&m_window, title, folder())
+                              : QFileDialog::getOpenFileName(&m_window, title, folder());
+    if (found.isEmpty())
+        return;
+    remember(found);
+    m_document.relink(path, found.toStdString());
+}
+
 bool FileActions::mayDiscard()
 {
     if (!m_document.isModified())
@@ -70,7 +118,8 @@ void FileActions::newScript()
 
 void FileActions::chooseAndOpen()
 {
-    const QString path = QFileDialog::getOpenFileName(&m_window, "Open a script", folder(), scriptFilter);
+    const QString path = QFileDialog::getOpenFileName(
+        &m_window, "Open", folder(), "Scripts, workspaces and lessons (*.sql *.joinlens *.lesson);;All files (*)");
     if (path.isEmpty())
         return;
     remember(path);
@@ -84,33 +133,55 @@ void FileActions::open(const std::string& source)
         if (!mayDiscard())
             return;
         // The user's own data and models stay for their next script.
-        if (!file.example) {
+        if (!file.example && !isWorkspacePath(source) && !m_document.isUntouchedExample()) {
             file.request.files = m_document.options().files;
             file.request.models = m_document.options().models;
-            std::erase_if(file.request.models, [](const std::string& path) { return path.starts_with(':'); });
+
             file.request.settings = file.request.models.empty() ? kylin::Settings() : m_document.options().settings;
             file.request.maxRows = m_document.options().maxRows;
         }
+        const bool guessed = file.encoding == Encoding::Windows1252;
+        if (QFileInfo::exists(qs(source)))
+            addToRecentFiles(source);
         m_document.replaceWith(std::move(file));
-        if (m_document.encoding() == Encoding::Windows1252)
+        if (guessed)
             emit message("The script is not valid UTF-8 or UTF-16, so it is read as Windows-1252.");
     });
 }
 
 bool FileActions::save()
 {
-    return m_document.path().empty() ? saveAs()
-                                     : attempt("Cannot save", [this] { m_document.saveAs(m_document.path()); });
+    return m_document.path().empty() || m_document.needsWorkspace() ? saveAs() : saveTo(m_document.path());
 }
 
 bool FileActions::saveAs()
 {
-    const QString path = QFileDialog::getSaveFileName(&m_window, "Save the script",
-                                                      QDir(folder()).filePath(m_document.title()), scriptFilter);
-    if (path.isEmpty())
+    const Request& options = m_document.options();
+    const bool workspace = isWorkspacePath(m_document.path()) || m_document.needsWorkspace()
+                           || (m_document.path().empty()
+                               && (!options.files.empty() || !options.models.empty() || !options.events.empty()));
+    QFileDialog dialog(&m_window,
+                       m_document.needsWorkspace() ? "Save as a workspace, to keep the pins and models" : "Save as",
+                       suggestedPath() + (workspace ? ".joinlens" : ".sql"));
+    dialog.setAcceptMode(QFileDialog::AcceptSave);
+    dialog.setNameFilters({workspace ? workspaceFilter : scriptFilter, workspace ? scriptFilter : workspaceFilter});
+    dialog.setDefaultSuffix(workspace ? "joinlens" : "sql");
+    connect(&dialog, &QFileDialog::filterSelected, this,
+            [&dialog](const QString& filter) { dialog.setDefaultSuffix(filter == scriptFilter ? "sql" : "joinlens"); });
+    if (dialog.exec() != QDialog::Accepted)
         return false;
-    remember(path);
-    return attempt("Cannot save", [&] { m_document.saveAs(path.toStdString()); });
+    remember(dialog.selectedFiles().at(0));
+    return saveTo(dialog.selectedFiles().at(0).toStdString());
+}
+
+bool FileActions::saveTo(const std::string& path)
+{
+    if (!attempt("Cannot save", [&] { m_document.saveAs(path); }))
+        return false;
+    addToRecentFiles(path);
+    emit message(m_document.needsWorkspace() ? "Saved the script. Pins and written models are kept only in a workspace."
+                                             : "Saved " + qs(path));
+    return true;
 }
 
 // An example's own tables would hide the user's.
@@ -187,7 +258,7 @@ void FileActions::drop(const QStringList& paths)
     std::vector<DataFile> data;
     for (const QString& dropped : paths) {
         const std::string path = dropped.toStdString();
-        if (fileSuffix(path) == "sql") {
+        if (isDocumentPath(path)) {
             open(path);
         } else if (fileSuffix(path) == "json") {
             attempt("Cannot add the file", [&] {
@@ -241,31 +312,6 @@ void FileActions::pasteTable()
         m_panels.editor->applyEdits({{{0, 0}, declarationOf(table, dialect)}});
     });
     dialog->open();
-}
-
-void FileActions::chooseAndExport()
-{
-    if (m_panels.currentPicture().picture().shapes.empty()) {
-        emit message("There is no diagram to export yet.");
-        return;
-    }
-    QString filter;
-    QString path =
-        QFileDialog::getSaveFileName(&m_window, "Export the diagram",
-                                     QDir(folder()).filePath(qs(fileStem(m_document.title().toStdString())) + ".svg"),
-                                     "SVG (*.svg);;PNG (*.png);;PDF (*.pdf)", &filter);
-    if (path.isEmpty())
-        return;
-    if (!isPictureFile(path.toStdString()))
-        path += '.' + filter.left(3).toLower();
-    remember(path);
-    exportTo(path);
-}
-
-void FileActions::exportTo(const QString& path)
-{
-    if (attempt("Cannot export", [&] { savePicture(m_panels.currentPicture().picture(), path.toStdString()); }))
-        emit message("Exported " + path);
 }
 
 }  // namespace joinlens

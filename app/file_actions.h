@@ -2,10 +2,11 @@
 
 #include "app/document.h"
 #include "app/presenter.h"
+#include "app/recovery.h"
 
 namespace joinlens {
 
-/// Opening, saving, adding data and models, and exporting: the dialogs around them, and their error messages.
+/// Opening, saving, and adding data, models and records: the dialogs around them, and their error messages.
 class FileActions : public QObject {
     Q_OBJECT
 
@@ -16,10 +17,17 @@ public:
     bool mayDiscard();
     void newScript();
     void chooseAndOpen();
-    /// A path, or `example:ID`.
+    /// A path, `example:ID` or `lesson:ID`.
     void open(const std::string& source);
     bool save();
     bool saveAs();
+    bool saveTo(const std::string& path);
+    QStringList recentFiles() const;
+    void offerRecovery();
+    /// Asks where a file that cannot be found is now.
+    void locate(const std::string& path);
+    /// The folder that was last used, with the document's name but no ending.
+    QString suggestedPath() const;
 
     void chooseData();
     void chooseModels(bool folder);
@@ -32,8 +40,6 @@ public:
     void askAboutAmbiguousFiles(const Report& report);
 
     void chooseAndSaveOutputs();
-    void chooseAndExport();
-    void exportTo(const QString& path);
 
 signals:
     void message(const QString& text);
@@ -44,12 +50,14 @@ private:
     bool attempt(const QString& what, const std::function<void()>& action);
     QString folder() const;
     void remember(const QString& path);
+    void addToRecentFiles(const std::string& path);
 
     QWidget& m_window;
     Document& m_document;
     const Presenter& m_presenter;
     const Panels& m_panels;
     std::vector<std::string> m_justAdded;
+    Recovery m_recovery;
 };
 
 }  // namespace joinlens

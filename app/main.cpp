@@ -3,6 +3,8 @@
 #include "views/theme.h"
 
 #include <QApplication>
+#include <QLoggingCategory>
+#include <QSettings>
 #include <QThread>
 
 #include <iostream>
@@ -26,6 +28,11 @@ int runWithoutWindow(const Arguments& arguments, int& argc, char** argv)
     std::unique_ptr<QGuiApplication> forFonts;
     if (arguments.command == Command::Export) {
         qputenv("QT_QPA_PLATFORM", "offscreen");
+        // The same input must give the same bytes, whatever the desktop's scale.
+        for (const char* name : {"QT_SCALE_FACTOR", "QT_FONT_DPI", "QT_SCREEN_SCALE_FACTORS"})
+            qunsetenv(name);
+        // Qt's remarks about the missing desktop would be mixed up with the findings.
+        QLoggingCategory::setFilterRules("default.warning=false");
         forFonts = std::make_unique<QGuiApplication>(argc, argv);
     }
     int status = 0;
@@ -48,8 +55,10 @@ int run(int argc, char** argv)
     if (arguments.command != Command::Window)
         return runWithoutWindow(arguments, programOnly, argv);
 
-    const bool blank = arguments.scripts.empty()
-                       && !(arguments.options.files.empty() && arguments.options.models.empty()) && hasDisplay();
+    const bool blank =
+        arguments.scripts.empty()
+        && !(arguments.options.files.empty() && arguments.options.models.empty() && arguments.options.events.empty())
+        && hasDisplay();
     if (arguments.scripts.empty())
         arguments.scripts = {"example:" + examples().front().id};
     if (!hasDisplay()) {
@@ -62,10 +71,14 @@ int run(int argc, char** argv)
     const QApplication application(programOnly, argv);
     QApplication::setOrganizationName("JoinLens");
     QApplication::setApplicationName("JoinLens");
-    theme::apply();
+    QApplication::setDesktopFileName("joinlens");
+    QApplication::setWindowIcon(QIcon(":/icons/joinlens.png"));
+    // Before Qt 6.5, the platform's palette is the only sign of a dark desktop.
+    theme::apply({QSettings().value("dark", QApplication::palette().window().color().lightness() < 128).toBool()});
     MainWindow window;
     window.document().replaceWith(std::move(document));
     window.show();
+    QTimer::singleShot(0, &window.files(), &FileActions::offerRecovery);
     return QApplication::exec();
 }
 

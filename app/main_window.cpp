@@ -1,6 +1,10 @@
 #include "app/main_window.h"
 
 #include "app/status_line.h"
+#include "views/diagram/picture_view.h"
+#include "views/diagram/stepped_view.h"
+#include "views/dialogs/export_dialog.h"
+#include "views/dialogs/lesson_gallery.h"
 #include "views/editor/sql_editor.h"
 #include "views/panels/model_panel.h"
 #include "views/panels/sources_panel.h"
@@ -11,6 +15,7 @@
 #include <QMimeData>
 #include <QScreen>
 #include <QSettings>
+#include <QToolBar>
 #include <QToolButton>
 
 namespace joinlens {
@@ -18,7 +23,9 @@ namespace joinlens {
 MainWindow::MainWindow()
     : m_panels(*this), m_document(*m_panels.editor), m_presenter(m_panels),
       m_replays(m_panels, m_presenter, m_document), m_models(m_panels, m_presenter, m_document),
-      m_files(*this, m_document, m_presenter, m_panels), m_status(new StatusLine(m_worker))
+      m_matching(m_panels, m_presenter), m_lessons(m_panels, m_presenter, m_document),
+      m_nodes(m_panels, m_presenter, m_document), m_files(*this, m_document, m_presenter, m_panels),
+      m_status(new StatusLine(m_worker))
 {
     setAcceptDrops(true);
     setStatusBar(m_status);
@@ -28,8 +35,8 @@ MainWindow::MainWindow()
     if (!restoreGeometry(settings.value("geometry").toByteArray()))
         resize(QSize(1440, 900).boundedTo(screen()->availableSize()));
     if (!restoreState(settings.value("panels").toByteArray()))
-        m_panels.arrange(*this);
-    m_panels.modelDock->hide();
+        m_panels.arrange(*this, {});
+    m_panels.adapt(*this, {}, {});
     m_panels.editor->setFocus();
     m_document.replaceWith({});
 }
@@ -38,6 +45,11 @@ MainWindow::MainWindow()
 MainWindow::~MainWindow()
 {
     m_panels.editor->disconnect();
+    for (QWidget* view : findChildren<QWidget*>()) {
+        for (const QObject* member : std::initializer_list<const QObject*>{&m_presenter, &m_replays, &m_models,
+                                                                           &m_matching, &m_lessons, &m_nodes})
+            view->disconnect(member);
+    }
 }
 
 void MainWindow::connectParts()
@@ -65,6 +77,12 @@ void MainWindow::connectParts()
     connect(&m_files, &FileActions::message, m_status, &StatusLine::say);
     connect(m_panels.editor, &QsciScintilla::cursorPositionChanged, this,
             [this] { m_status->setPlace(m_panels.editor->cursorPlace()); });
+    connect(&m_lessons, &LessonPresenter::galleryRequested, this, &MainWindow::showLessons);
+    connect(&m_lessons, &LessonPresenter::lessonChanged, this, [this] {
+        setNeeds({m_needs.models, m_document.lesson() != nullptr, m_needs.presenting});
+    });
+    connect(m_panels.sources, &SourcesPanel::locateRequested, &m_files, &FileActions::locate);
+    connect(m_panels.models, &ModelPanel::locateRequested, &m_files, &FileActions::locate);
     connect(m_panels.models, &ModelPanel::filesRequested, &m_files, &FileActions::chooseModels);
     connect(m_panels.sources, &SourcesPanel::removalRequested, &m_document, &Document::removeFile);
     connect(m_panels.sources, &SourcesPanel::optionsRequested, &m_files, &FileActions::editOptions);
@@ -99,20 +117,97 @@ void MainWindow::present(const SharedReport& report)
     const Dialect dialect = report->script->dialect;
     const bool modelsWanted =
         dialect == Dialect::Kylin || !report->models->empty() || !m_document.options().models.empty();
-    if (std::exchange(m_modelsWanted, modelsWanted) != modelsWanted)
-        m_panels.showModels(*this, modelsWanted);
-    m_dialectButton->setText(
-        QString("Dialect: %1  ▾").arg(std::array{"Standard", "ksqlDB", "Kylin"}.at(static_cast<std::size_t>(dialect))));
+    setNeeds({modelsWanted, m_needs.lesson, m_needs.presenting});
+    m_dialectButton->setText("Dialect: " + qs(dialectTitle(dialect)) + "  ▾");
     m_presenter.setReport(report);
     m_files.askAboutAmbiguousFiles(*report);
 }
 
+void MainWindow::setNeeds(Panels::Needs needs)
+{
+    const Panels::Needs before = std::exchange(m_needs, needs);
+    if (before == needs)
+        return;
+    if (!needs.lesson && !needs.presenting && !m_ownLayout.isEmpty())
+        restoreState(std::exchange(m_ownLayout, {}));
+    else if ((needs.lesson || needs.presenting) && m_ownLayout.isEmpty())
+        m_ownLayout = saveState();
+    m_panels.adapt(*this, before, needs);
+    findChild<QToolBar*>()->setVisible(!needs.presenting);
+}
+
+void MainWindow::setLook(theme::Look look)
+{
+    theme::apply(look);
+    m_presenter.refresh();
+    m_lessons.showStep();
+    for (PictureView* view : findChildren<PictureView*>())
+        view->resetView();
+}
+
+void MainWindow::setDark(bool on)
+{
+    QSettings().setValue("dark", on);
+    setLook({on, m_needs.presenting});
+}
+
+void MainWindow::setPresenting(bool on)
+{
+    setWindowState(windowState().setFlag(Qt::WindowFullScreen, on));
+    setLook({theme::look().dark, on});
+    setNeeds({m_needs.models, m_needs.lesson, on});
+}
+
+// The editor keeps Tab for itself, so the keyboard needs another way from panel to panel.
+void MainWindow::focusNextPanel(int step)
+{
+    std::vector<TabbedPanel*> shown;
+    for (QWidget* place : std::initializer_list<QWidget*>{
+             m_panels.editorDock, m_panels.sourcesDock, centralWidget(), m_panels.lessonDock, m_panels.explanationDock,
+             m_panels.modelDock, m_panels.detailDock, m_panels.resultDock}) {
+        auto* panel = place == centralWidget() ? m_panels.diagramTabs : place->findChild<TabbedPanel*>();
+        if (panel->currentPage()->isVisible())
+            shown.push_back(panel);
+    }
+    if (shown.empty())
+        return;
+    const auto current =
+        std::ranges::find_if(shown, [](const TabbedPanel* panel) { return panel->holdsFocus(); }) - shown.begin();
+    setAttribute(Qt::WA_KeyboardFocusChange);
+    shown[(current + std::ssize(shown) + step) % std::ssize(shown)]->currentPage()->setFocus(Qt::TabFocusReason);
+}
+
+void MainWindow::showLessons()
+{
+    auto* gallery = new LessonGallery(this);
+    connect(gallery, &LessonGallery::lessonChosen, &m_files, &FileActions::open);
+    gallery->open();
+}
+
+void MainWindow::exportDiagram()
+{
+    if (!m_presenter.shownQuery()) {
+        m_status->say("There is no diagram to export yet.");
+        return;
+    }
+    const std::array<QWidget*, 6> pages{m_panels.tree,   m_panels.graph,    m_panels.matching,
+                                        m_panels.totals, m_panels.timeline, m_panels.match};
+    auto* dialog = new ExportDialog(
+        {m_presenter.shownReport(), m_presenter.shownQuery().get(), m_presenter.shownJoin(), m_models.chosenMatch(),
+         m_presenter.treeOptions(), m_document.pins()},
+        static_cast<PictureKind>(std::ranges::find(pages, m_panels.diagramTabs->currentPage()) - pages.begin()),
+        m_document.lesson() ? qs(m_document.lesson()->title) : "", m_files.suggestedPath(), this);
+    connect(dialog, &ExportDialog::exported, m_status, &StatusLine::say);
+    dialog->open();
+}
+
 void MainWindow::updateTitle()
 {
-    m_panels.editorTabs->setPageTitle(m_panels.editor, qs(shortened(m_document.title().toStdString(), 40))
-                                                           + (m_document.isModified() ? " •" : ""));
+    const bool modified = m_document.isModified();
+    m_panels.editorTabs->setPageTitle(m_panels.editor,
+                                      qs(shortened(m_document.title().toStdString(), 40)) + (modified ? " •" : ""));
     setWindowTitle(m_document.title() + "[*] – JoinLens");
-    setWindowModified(m_document.isModified());
+    setWindowModified(modified);
 }
 
 void MainWindow::closeEvent(QCloseEvent* event)
@@ -121,8 +216,9 @@ void MainWindow::closeEvent(QCloseEvent* event)
     if (!event->isAccepted())
         return;
     QSettings settings;
-    settings.setValue("geometry", saveGeometry());
-    settings.setValue("panels", saveState());
+    if (!m_needs.presenting)
+        settings.setValue("geometry", saveGeometry());
+    settings.setValue("panels", m_ownLayout.isEmpty() ? saveState() : m_ownLayout);
 }
 
 void MainWindow::dragEnterEvent(QDragEnterEvent* event)

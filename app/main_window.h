@@ -1,7 +1,10 @@
 #pragma once
 
 #include "app/file_actions.h"
+#include "app/lesson_presenter.h"
+#include "app/matching_presenter.h"
 #include "app/model_presenter.h"
+#include "app/node_actions.h"
 #include "app/replay_presenter.h"
 
 #include <QMainWindow>
@@ -23,6 +26,11 @@ public:
     Document& document() { return m_document; }
     const Panels& panels() const { return m_panels; }
     FileActions& files() { return m_files; }
+    void exportDiagram();
+    void showLessons();
+    /// Large type, and only the panels in use.
+    void setPresenting(bool on);
+    void setDark(bool on);
     /// Whether all that is shown is up to date with the document.
     bool isSettled() const { return !m_submitting.isActive() && !m_worker.isBusy(); }
 
@@ -34,9 +42,12 @@ protected:
 private:
     // menus.cpp
     void createMenus();
+    void createFileMenu(QToolBar& bar);
     void createEditMenu();
+    QMenu* createQueryMenu(QToolBar& bar);
+    QMenu* createLearnMenu(QToolBar& bar);
     void createViewMenu();
-    QMenu* createExamplesMenu();
+
     QMenu* createDialectMenu();
     void compareQueries();
     void askForRowLimit();
@@ -46,6 +57,9 @@ private:
     void receive(const SharedReport& report);
     void present(const SharedReport& report);
     void updateTitle();
+    void setNeeds(Panels::Needs needs);
+    void setLook(theme::Look look);
+    void focusNextPanel(int step);
 
     Panels m_panels;
     Document m_document;
@@ -53,13 +67,17 @@ private:
     Presenter m_presenter;
     ReplayPresenter m_replays;
     ModelPresenter m_models;
+    MatchingPresenter m_matching;
+    LessonPresenter m_lessons;
+    NodeActions m_nodes;
     FileActions m_files;
     StatusLine* m_status;
     QToolButton* m_dialectButton = nullptr;
     QTimer m_submitting;
     QTimer m_awaitingRows;
     SharedReport m_analysis;  // Held back for a moment, in case its rows are about to follow.
-    std::optional<bool> m_modelsWanted;
+    Panels::Needs m_needs;
+    QByteArray m_ownLayout;  // The user's, while a lesson or a presentation has its own.
 };
 
 }  // namespace joinlens

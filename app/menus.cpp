@@ -3,6 +3,7 @@
 #include "views/dialogs/compare_dialog.h"
 #include "views/editor/find_bar.h"
 #include "views/editor/sql_editor.h"
+#include "views/panels/tabbed_panel.h"
 
 #include <QActionGroup>
 #include <QDockWidget>
@@ -16,6 +17,14 @@
 namespace joinlens {
 
 namespace {
+
+void addToBar(QToolBar& bar, QAction* action, const QString& text)
+{
+    action->setIconText(text);
+    action->setToolTip(QString(action->text()).remove('&') + " ("
+                       + action->shortcut().toString(QKeySequence::NativeText) + ')');
+    bar.addAction(action);
+}
 
 QToolButton* addMenuButton(QToolBar& bar, const QString& text, QMenu* menu)
 {
@@ -39,67 +48,82 @@ QWidget* spacer(int width)
 
 void MainWindow::createMenus()
 {
-    QMenu* file = menuBar()->addMenu("&File");
-    file->addAction("&New", QKeySequence::New, &m_files, &FileActions::newScript);
-    QAction* open = file->addAction("&Open…", QKeySequence::Open, &m_files, &FileActions::chooseAndOpen);
-    QAction* save = file->addAction("&Save", QKeySequence::Save, &m_files, &FileActions::save);
-    file->addAction("Save &as…", Qt::CTRL | Qt::SHIFT | Qt::Key_S, &m_files, &FileActions::saveAs);
-    file->addSeparator();
-    QAction* addData = file->addAction("Add &data…", Qt::CTRL | Qt::Key_D, &m_files, &FileActions::chooseData);
-    file->addAction("&Paste cells as a table…", Qt::CTRL | Qt::SHIFT | Qt::Key_V, &m_files, &FileActions::pasteTable);
-    QAction* addModel =
-        file->addAction("Add &model…", Qt::CTRL | Qt::Key_M, this, [this] { m_files.chooseModels(false); });
-    file->addAction("Add a &folder of models…", this, [this] { m_files.chooseModels(true); });
-    file->addAction("&Write a model…", &m_models, &ModelPresenter::writeModel);
-    file->addAction("Add ksqlDB &records…", &m_files, &FileActions::chooseEvents);
-    file->addSeparator();
-    QAction* exportDiagram =
-        file->addAction("&Export the diagram…", Qt::CTRL | Qt::Key_E, &m_files, &FileActions::chooseAndExport);
-    QAction* saveOutputs = file->addAction("Save ksqlDB's o&utput…", &m_files, &FileActions::chooseAndSaveOutputs);
-    connect(file, &QMenu::aboutToShow, this, [this, saveOutputs] {
-        saveOutputs->setEnabled(m_presenter.shownReport() && m_presenter.shownReport()->replay);
-    });
-    file->addSeparator();
-    file->addAction("&Quit", Qt::CTRL | Qt::Key_Q, this, &QWidget::close);
-
+    QToolBar* bar = addToolBar("Toolbar");
+    bar->setObjectName("toolbar");
+    bar->setMovable(false);
+    createFileMenu(*bar);
     createEditMenu();
-    QMenu* query = menuBar()->addMenu("&Query");
-    QMenu* dialects = createDialectMenu();
-    query->addMenu(dialects);
-    QAction* compare = query->addAction("&Compare…", Qt::CTRL | Qt::Key_K, this, &MainWindow::compareQueries);
-    query->addAction("Make a &model of it…", &m_models, &ModelPresenter::modelFromQuery);
-    query->addAction("Row &limit…", this, &MainWindow::askForRowLimit);
-    query->addAction("&Run again", Qt::Key_F5, &m_submitting, qOverload<>(&QTimer::start));
+    QMenu* dialects = createQueryMenu(*bar);
     createViewMenu();
-    QMenu* examplesMenu = createExamplesMenu();
-    menuBar()->addMenu(examplesMenu);
+    addMenuButton(*bar, "Examples  ▾", createLearnMenu(*bar));
     menuBar()->addMenu("&Help")->addAction("&About JoinLens", this, [this] {
         QMessageBox::about(
             this, "About JoinLens",
             "JoinLens " JOINLENS_VERSION
-            " shows what each join in a SQL query really does.\n\nIt models ksqlDB 8.5 and Apache Kylin 5.");
+            " shows what each join in a SQL query really does.\n\nIt models ksqlDB 8.5 and Apache Kylin 5."
+            "\n\nIt links QScintilla, so this program is distributed under the GNU General Public License, version 3.");
     });
 
-    QToolBar* bar = addToolBar("Toolbar");
-    bar->setObjectName("toolbar");
-    bar->setMovable(false);
-    for (const auto& [action, text] : {std::pair{open, "Open"},
-                                       {save, "Save"},
-                                       {addData, "Add data"},
-                                       {addModel, "Add model"},
-                                       {compare, "Compare"}}) {
-        action->setIconText(text);
-        bar->addAction(action);
-    }
-    addMenuButton(*bar, "Examples  ▾", examplesMenu);
     bar->addWidget(spacer(24));
     m_dialectButton = addMenuButton(*bar, "Dialect  ▾", dialects);
-    m_dialectButton->setStyleSheet("QToolButton { background: white; border: 1px solid " + theme::rule.name() + "; }");
+    m_dialectButton->setObjectName("dialect");
     bar->addWidget(spacer(0));
     auto* exportButton = new QPushButton("Export…");
     exportButton->setObjectName("primary");
-    connect(exportButton, &QPushButton::clicked, exportDiagram, &QAction::trigger);
+    connect(exportButton, &QPushButton::clicked, this, &MainWindow::exportDiagram);
     bar->addWidget(exportButton);
+}
+
+void MainWindow::createFileMenu(QToolBar& bar)
+{
+    QMenu* file = menuBar()->addMenu("&File");
+    file->addAction("&New", QKeySequence::New, &m_files, &FileActions::newScript);
+    addToBar(bar, file->addAction("&Open…", QKeySequence::Open, &m_files, &FileActions::chooseAndOpen), "Open");
+    QMenu* recent = file->addMenu("Open recen&t");
+    addToBar(bar, file->addAction("&Save", QKeySequence::Save, &m_files, &FileActions::save), "Save");
+    file->addAction("Save &as…", Qt::CTRL | Qt::SHIFT | Qt::Key_S, &m_files, &FileActions::saveAs);
+    file->addSeparator();
+    addToBar(bar, file->addAction("Add &data…", Qt::CTRL | Qt::Key_D, &m_files, &FileActions::chooseData), "Add data");
+    file->addAction("&Paste cells as a table…", Qt::CTRL | Qt::SHIFT | Qt::Key_V, &m_files, &FileActions::pasteTable);
+    file->addAction("Add ksqlDB &records…", &m_files, &FileActions::chooseEvents);
+    file->addSeparator();
+    auto* models = new QMenu(this);
+    models->addAction("Add &model…", Qt::CTRL | Qt::Key_M, this, [this] { m_files.chooseModels(false); });
+    models->addAction("Add a &folder of models…", this, [this] { m_files.chooseModels(true); });
+    models->addAction("&Write a model…", &m_models, &ModelPresenter::writeModel);
+    file->addActions(models->actions());
+    addMenuButton(bar, "Add model  ▾", models);
+    file->addSeparator();
+    file->addAction("&Export the diagram…", Qt::CTRL | Qt::Key_E, this, &MainWindow::exportDiagram);
+    QAction* saveOutputs = file->addAction("Save ksqlDB's o&utput…", &m_files, &FileActions::chooseAndSaveOutputs);
+    file->addSeparator();
+    file->addAction("&Quit", Qt::CTRL | Qt::Key_Q, this, &QWidget::close);
+    connect(file, &QMenu::aboutToShow, this, [this, recent, saveOutputs] {
+        saveOutputs->setEnabled(m_presenter.shownReport() && m_presenter.shownReport()->replay);
+        recent->clear();
+        for (const QString& path : m_files.recentFiles())
+            recent->addAction(QString(path).replace('&', "&&"), this,
+                              [this, path] { m_files.open(path.toStdString()); });
+        recent->setEnabled(!recent->isEmpty());
+    });
+}
+
+// Returns its menu of dialects.
+QMenu* MainWindow::createQueryMenu(QToolBar& bar)
+{
+    QMenu* query = menuBar()->addMenu("&Query");
+    QMenu* dialects = createDialectMenu();
+    query->addMenu(dialects);
+    addToBar(bar, query->addAction("&Compare…", Qt::CTRL | Qt::Key_K, this, &MainWindow::compareQueries), "Compare");
+    query->addAction("Make a &model of it…", &m_models, &ModelPresenter::modelFromQuery);
+    QMenu* node = query->addMenu("Selected &node");
+    connect(node, &QMenu::aboutToShow, this, [this, node] {
+        node->clear();
+        m_nodes.fillMenu(*node);
+    });
+    query->addAction("Row &limit…", this, &MainWindow::askForRowLimit);
+    query->addAction("&Run again", Qt::Key_F5, &m_submitting, qOverload<>(&QTimer::start));
+    return dialects;
 }
 
 void MainWindow::createEditMenu()
@@ -129,17 +153,43 @@ void MainWindow::createViewMenu()
     view->addAction("Zoom &out", QKeySequence::ZoomOut, this, [this] { m_panels.currentPicture().zoomBy(0.8); });
     view->addAction("&Fit the diagram", Qt::CTRL | Qt::Key_0, this, [this] { m_panels.currentPicture().fit(); });
     view->addSeparator();
-    for (QDockWidget* dock : m_panels.docks())
-        view->addAction(dock->toggleViewAction());
-    view->addAction("&Reset the layout", this, [this] {
-        m_panels.arrange(*this);
-        m_panels.showModels(*this, m_modelsWanted.value_or(false));
-    });
+    view->addAction("&Next panel", Qt::Key_F6, this, [this] { focusNextPanel(1); });
+    view->addAction("Pre&vious panel", Qt::SHIFT | Qt::Key_F6, this, [this] { focusNextPanel(-1); });
+    for (const int step : {1, -1}) {
+        view->addAction(step > 0 ? "Next &tab" : "Previous ta&b",
+                        Qt::CTRL | (step > 0 ? Qt::Key_PageDown : Qt::Key_PageUp), this, [this, step] {
+                            const QList<TabbedPanel*> all = findChildren<TabbedPanel*>();
+                            const auto focused = std::ranges::find_if(all, &TabbedPanel::holdsFocus);
+                            (focused == all.end() || *focused == m_panels.editorTabs ? m_panels.diagramTabs : *focused)
+                                ->turnPage(step);
+                        });
+    }
+    view->addSeparator();
+    QAction* dark = view->addAction("&Dark colours", this, &MainWindow::setDark);
+    dark->setCheckable(true);
+    dark->setChecked(theme::look().dark);
+    view->addAction("&Presentation", Qt::Key_F11, this, &MainWindow::setPresenting)->setCheckable(true);
+    view->addSeparator();
+    for (QDockWidget* dock : m_panels.docks()) {
+        if (dock != m_panels.lessonDock)
+            view->addAction(dock->toggleViewAction());
+    }
+    view->addAction("&Reset the layout", this, [this] { m_panels.arrange(*this, m_needs); });
 }
 
-QMenu* MainWindow::createExamplesMenu()
+// Returns its menu of examples.
+QMenu* MainWindow::createLearnMenu(QToolBar& bar)
 {
-    auto* menu = new QMenu("E&xamples", this);
+    QMenu* learn = menuBar()->addMenu("&Learn");
+    addToBar(bar, learn->addAction("&Lessons…", Qt::CTRL | Qt::Key_L, this, &MainWindow::showLessons), "Lessons");
+    for (const int step : {1, -1}) {
+        QAction* action = learn->addAction(step > 0 ? "&Next step" : "&Previous step",
+                                           Qt::ALT | (step > 0 ? Qt::Key_Right : Qt::Key_Left), this,
+                                           [this, step] { m_lessons.go(step); });
+        connect(&m_lessons, &LessonPresenter::lessonChanged, action,
+                [this, action] { action->setEnabled(m_document.lesson() != nullptr); });
+    }
+    QMenu* menu = learn->addMenu("E&xamples");
     std::string group;
     for (const Example& example : examples()) {
         if (std::exchange(group, example.group) != example.group)

@@ -4,6 +4,7 @@
 #include "views/editor/find_bar.h"
 #include "views/editor/sql_editor.h"
 #include "views/panels/findings_panel.h"
+#include "views/panels/lesson_panel.h"
 #include "views/panels/model_panel.h"
 #include "views/panels/record_panel.h"
 #include "views/panels/sources_panel.h"
@@ -49,19 +50,22 @@ Panels::Panels(QMainWindow& window)
       findings(new FindingsPanel), trace(new TracePanel), models(new ModelPanel), keyTable(new GridView("key table")),
       rows(new GridView("rows")), result(new GridView("result")), timeline(new SteppedView), record(new RecordPanel),
       events(new GridView("records")), beside(new GridView("beside SQL")), outputs(new GridView("output")),
-      match(new SteppedView), workload(new GridView("workload")), editorTabs(panelOf({{editor, "SQL"}})),
+      match(new SteppedView), workload(new GridView("workload")), matching(new SteppedView),
+      smallMatching(new SteppedView), lesson(new LessonPanel), editorTabs(panelOf({{editor, "SQL"}})),
       diagramTabs(panelOf({{tree, "Join tree"},
                            {graph, "Table graph"},
+                           {matching, "Row matching"},
                            {totals, "Totals"},
                            {timeline, "Timeline"},
-                           {match, "Query beside model"}})),
+                           {match, "Model"}})),
       explanationTabs(panelOf({{why, "Why"}, {findings, "Findings"}, {trace, "Trace"}, {record, "Record"}})),
       detailTabs(panelOf({{keyTable, "Key table"},
                           {rows, "Rows"},
                           {events, "Records"},
                           {beside, "SQL beside ksqlDB"},
                           {workload, "Workload"}})),
-      resultTabs(panelOf({{result, "Result"}, {outputs, "ksqlDB output"}}))
+      resultTabs(panelOf({{result, "Result"}, {outputs, "ksqlDB output"}, {smallMatching, "Row matching"}})),
+      modelTabs(panelOf({{models, "Model match"}})), lessonTabs(panelOf({{lesson, "Lesson"}}))
 {
     editorTabs->addBanner(findBar);
     diagramTabs->addBanner(staleBanner);
@@ -73,6 +77,9 @@ Panels::Panels(QMainWindow& window)
     events->makeReorderable();
     showKsqldb(false);
     diagramTabs->setPageVisible(match, false);
+    diagramTabs->setPageVisible(totals, false);
+    matching->view().setMostZoom(1.5);
+    smallMatching->view().setMinimumSize(240, 60);
     detailTabs->setPageVisible(workload, false);
     match->view().setPlaceholder("Add a Kylin model and type a query, and the two are drawn side by side.");
     for (GridView* grid : {keyTable, rows, result, events, beside, outputs, workload})
@@ -86,39 +93,60 @@ Panels::Panels(QMainWindow& window)
     editorDock = editorTabs->inDock("editor", "SQL editor");
     sourcesDock = panelOf({{sources, "Sources"}})->inDock("sources", "Sources");
     explanationDock = explanationTabs->inDock("explanations", "Why, Findings and Trace");
-    modelDock = panelOf({{models, "Model match"}})->inDock("models", "Model match");
+    lessonDock = lessonTabs->inDock("lesson", "Lesson");
+    modelDock = modelTabs->inDock("models", "Model match");
     detailDock = detailTabs->inDock("details", "Key table and Rows");
     resultDock = resultTabs->inDock("result", "Result");
     window.setCentralWidget(diagramTabs);
     window.setDockOptions(QMainWindow::AnimatedDocks | QMainWindow::AllowNestedDocks | QMainWindow::AllowTabbedDocks);
-    arrange(window);
+    arrange(window, {});
 }
 
-void Panels::arrange(QMainWindow& window) const
+void Panels::arrange(QMainWindow& window, Needs needs) const
 {
-    const std::array areas = {Qt::LeftDockWidgetArea, Qt::RightDockWidgetArea, Qt::BottomDockWidgetArea};
-    for (std::size_t i = 0; i < docks().size(); ++i) {
-        QDockWidget* dock = docks().at(i);
-        window.addDockWidget(areas.at(i / 2), dock);
+    for (QDockWidget* dock : docks()) {
+        const bool left = dock == editorDock || dock == sourcesDock;
+        window.addDockWidget(
+            left ? Qt::LeftDockWidgetArea
+                 : (dock == detailDock || dock == resultDock ? Qt::BottomDockWidgetArea : Qt::RightDockWidgetArea),
+            dock);
         dock->setFloating(false);
         dock->show();
     }
+    // A lesson's tables need the height more than its result needs the width.
+    window.setCorner(Qt::BottomLeftCorner,
+                     needs.lesson || needs.presenting ? Qt::LeftDockWidgetArea : Qt::BottomDockWidgetArea);
+    window.setCorner(Qt::BottomRightCorner,
+                     needs.lesson || needs.presenting ? Qt::RightDockWidgetArea : Qt::BottomDockWidgetArea);
+    lessonDock->setVisible(needs.lesson);
+    modelDock->setVisible(needs.models && !(needs.lesson && needs.presenting));
+    diagramTabs->setPageVisible(match, needs.models);
+    explanationDock->setVisible(needs.presenting ? !needs.lesson && !needs.models : !(needs.lesson && needs.models));
+    detailDock->setVisible(!needs.presenting && !needs.lesson);
+    sourcesDock->setVisible(!needs.presenting || needs.lesson);
     const auto wide = [&window](int percent) { return window.width() * percent / 100; };
     const auto high = [&window](int percent) { return window.height() * percent / 100; };
-    window.resizeDocks({editorDock, explanationDock, detailDock, resultDock}, {wide(31), wide(25), wide(62), wide(38)},
+    window.resizeDocks({editorDock, lessonDock, explanationDock, modelDock, detailDock, resultDock},
+                       {wide(needs.lesson ? 28 : 31), wide(25), wide(25), wide(25), wide(60), wide(40)},
                        Qt::Horizontal);
-    window.resizeDocks({editorDock, sourcesDock, explanationDock, modelDock, detailDock},
-                       {high(42), high(22), high(30), high(34), high(26)}, Qt::Vertical);
+    window.resizeDocks({editorDock, sourcesDock, lessonDock, explanationDock, modelDock, detailDock, resultDock},
+                       {high(needs.lesson ? 34 : 42), high(needs.lesson ? 56 : 22), high(62),
+                        high(needs.lesson ? 28 : 16), high(needs.lesson ? 28 : 48), high(26), high(26)},
+                       Qt::Vertical);
 }
 
 // Qt forgets the size of a dock that was hidden before the window was first shown.
-void Panels::showModels(QMainWindow& window, bool shown) const
+void Panels::adapt(QMainWindow& window, Needs before, Needs needs) const
 {
+    if (needs.lesson || needs.presenting) {
+        arrange(window, needs);
+        return;
+    }
     const int column = explanationDock->height();
-    const bool appears = shown && modelDock->isHidden();
-    modelDock->setVisible(shown);
-    diagramTabs->setPageVisible(match, shown);
-    if (appears && window.dockWidgetArea(modelDock) == window.dockWidgetArea(explanationDock))
+    lessonDock->hide();
+    modelDock->setVisible(needs.models);
+    diagramTabs->setPageVisible(match, needs.models);
+    if (needs.models && !before.models && window.dockWidgetArea(modelDock) == window.dockWidgetArea(explanationDock))
         window.resizeDocks({explanationDock, modelDock}, {column / 4, column * 3 / 4}, Qt::Vertical);
 }
 

@@ -13,6 +13,7 @@ namespace joinlens {
 class FindBar;
 class FindingsPanel;
 class GridView;
+class LessonPanel;
 class ModelPanel;
 class PictureView;
 class RecordPanel;
@@ -27,15 +28,25 @@ class WhyPanel;
 struct Panels {
     explicit Panels(QMainWindow& window);
 
+    /// Which of the docks that come and go are called for.
+    struct Needs {
+        bool models = false;
+        bool lesson = false;
+        bool presenting = false;
+
+        bool operator==(const Needs&) const = default;
+    };
+
     /// Puts the docks in their first places.
-    void arrange(QMainWindow& window) const;
-    void showModels(QMainWindow& window, bool shown) const;
+    void arrange(QMainWindow& window, Needs needs) const;
+    /// Shows and hides docks for a change of needs, and leaves the others as the user has put them.
+    void adapt(QMainWindow& window, Needs before, Needs needs) const;
     void showFirstPages() const;
     void showKsqldb(bool shown) const;
     PictureView& currentPicture() const;
-    std::array<QDockWidget*, 6> docks() const
+    std::array<QDockWidget*, 7> docks() const
     {
-        return {editorDock, sourcesDock, explanationDock, modelDock, detailDock, resultDock};
+        return {editorDock, sourcesDock, lessonDock, explanationDock, modelDock, detailDock, resultDock};
     }
 
     SqlEditor* editor;
@@ -59,15 +70,21 @@ struct Panels {
     GridView* outputs;
     SteppedView* match;
     GridView* workload;
+    SteppedView* matching;
+    SteppedView* smallMatching;
+    LessonPanel* lesson;
 
     TabbedPanel* editorTabs;
     TabbedPanel* diagramTabs;
     TabbedPanel* explanationTabs;
     TabbedPanel* detailTabs;
     TabbedPanel* resultTabs;
+    TabbedPanel* modelTabs;
+    TabbedPanel* lessonTabs;
 
     QDockWidget* editorDock = nullptr;
     QDockWidget* sourcesDock = nullptr;
+    QDockWidget* lessonDock = nullptr;
     QDockWidget* explanationDock = nullptr;
     QDockWidget* modelDock = nullptr;
     QDockWidget* detailDock = nullptr;

@@ -7,6 +7,7 @@
 #include "model/report/output.h"
 #include "views/diagram/diagrams.h"
 #include "views/diagram/picture_view.h"
+#include "views/diagram/stepped_view.h"
 #include "views/dialogs/comparison_view.h"
 #include "views/editor/sql_editor.h"
 #include "views/panels/findings_panel.h"
@@ -23,15 +24,6 @@
 namespace joinlens {
 
 namespace {
-
-// The last join that acts as another type, since that is where the cause starts; else the last of all.
-std::optional<JoinId> mostTellingJoin(const QueryReport& query)
-{
-    std::vector<JoinId> joins = joinsInTextOrder(query.query());
-    std::stable_partition(joins.begin(), joins.end(),
-                          [&query](JoinId id) { return query.verdicts[id].reductions.empty(); });
-    return joins.empty() ? std::nullopt : std::optional(joins.back());
-}
 
 QString whyNoRows(const Report& report, const QueryReport* query)
 {
@@ -68,7 +60,7 @@ void Presenter::connectPanels()
                 [this, valid](SourceRange range) { m_panels.editor->highlight(valid() ? range : SourceRange()); });
         connect(cards, &CardList::fixRequested, this, [this, valid](const Fix& fix) {
             if (valid())
-                m_panels.editor->applyEdits(fix.edits);
+                applyFix(fix);
             else
                 emit message("The text has changed since that fix was worked out.");
         });
@@ -103,8 +95,61 @@ void Presenter::connectPanels()
     connect(m_panels.diagramTabs, &TabbedPanel::pageChanged, this, &Presenter::drawOtherPicture);
 }
 
+void Presenter::textChanged()
+{
+    m_reportIsCurrent = false;
+    m_resultBeforeFix.reset();
+}
+
+void Presenter::applyFix(const Fix& fix)
+{
+    const SharedGrid before = m_shown && !m_stale ? resultGrid(*m_shown) : nullptr;
+    if (!m_reportIsCurrent)
+        return;
+    m_panels.editor->applyEdits(fix.edits);
+    m_resultBeforeFix = before;
+    if (before && m_panels.resultTabs->currentPage() == m_panels.smallMatching)
+        m_panels.resultTabs->showPage(m_panels.result);
+}
+
+void Presenter::refresh()
+{
+    if (!m_report)
+        return;
+    showQuery();
+    if (m_report->evaluated)
+        m_panels.sources->setReport(m_report);
+}
+
+void Presenter::setVeiled(bool veiled)
+{
+    m_veiled = veiled;
+    m_panels.diagramTabs->setVeil(veiled ? "Read the query and the tables, and make your prediction in the lesson."
+                                         : "");
+    for (TabbedPanel* tabs : {m_panels.explanationTabs, m_panels.detailTabs, m_panels.resultTabs, m_panels.modelTabs})
+        tabs->setVeil(veiled ? "Hidden until you predict." : "");
+    showVerdictsOutsidePanels();
+}
+
+void Presenter::showVerdictsOutsidePanels()
+{
+    if (m_reportIsCurrent)
+        m_panels.editor->setDiagnostics(m_veiled ? Diagnostics() : m_report->diagnostics());
+    const int count = m_reportIsCurrent && !m_veiled ? m_panels.findings->count() : 0;
+    m_panels.explanationTabs->setPageTitle(m_panels.findings,
+                                           count > 0 ? QString("Findings (%1)").arg(count) : "Findings");
+    emit summaryChanged(m_shown && !m_veiled ? qs(summaryOf(*m_shownReport, *m_shown)) : "");
+}
+
+void Presenter::setPins(Pins pins)
+{
+    if (std::exchange(m_pins, std::move(pins)) != m_pins && m_shown)
+        m_panels.tree->setPicture(treePicture(m_tree, m_pins));
+}
+
 void Presenter::reset()
 {
+    m_tree = {};
     m_shown.reset();
     m_selected.reset();
     m_join.reset();
@@ -129,7 +174,6 @@ void Presenter::setReport(SharedReport report)
     m_report = std::move(report);
     m_reportIsCurrent = true;
     m_queryIndex = m_report->queryAt(m_panels.editor->cursorOffset());
-    m_panels.editor->setDiagnostics(m_report->diagnostics());
     if (m_report->evaluated && !sameRun)
         m_panels.sources->setReport(m_report);
     if (!sameRun) {
@@ -154,9 +198,8 @@ void Presenter::showQuery()
         m_shown = current;
         m_shownReport = m_report;
     }
-    const int count = m_panels.findings->setFindings(*m_report, current.get());
-    m_panels.explanationTabs->setPageTitle(m_panels.findings,
-                                           count > 0 ? QString("Findings (%1)").arg(count) : "Findings");
+    m_panels.findings->setFindings(*m_report, current.get());
+    showVerdictsOutsidePanels();
     const Diagnostics& errors = current ? current->diagnostics : m_report->general;
     const auto error = std::ranges::find(errors, Severity::Error, &Diagnostic::severity);
     m_panels.staleBanner->setText("Stale: this is the last query that could be read. "
@@ -168,20 +211,38 @@ void Presenter::showQuery()
         return;
 
     drawTree();
+    const auto isSum = [](const Expr& expr) { return expr.as<Call>() && expr.as<Call>()->is("sum"); };
+    m_panels.diagramTabs->setPageVisible(m_panels.totals,
+                                         m_shown && std::ranges::any_of(m_shown->query().expressions, isSum));
     drawOtherPicture();
-    const SharedGrid result = m_shown ? resultGrid(*m_shown) : nullptr;
-    m_panels.result->setPlaceholder(whyNoRows(*m_report, m_shown.get()));
-    m_panels.result->setGrid(result);
-    m_panels.resultTabs->setCaption(
-        m_panels.result,
-        !result ? "" : qs(counted(result->size(), "row")) + (m_shown->generatedRows ? " · from generated rows" : ""));
+    showResult();
     if (!m_shown || !m_join || indexOf(*m_join) >= m_shown->query().joins.size() || !m_joinChosen)
         m_join = m_shown ? mostTellingJoin(*m_shown) : std::nullopt;
     if (m_selected && !m_tree.nodeOf(*m_selected))
         m_selected.reset();
     showSelection();
     emit queryShown();
-    emit summaryChanged(m_shown ? qs(summaryOf(*m_report, *m_shown)) : "");
+}
+
+void Presenter::showResult()
+{
+    const SharedGrid result = m_shown ? resultGrid(*m_shown) : nullptr;
+    const auto show = [this](const SharedGrid& grid, const std::string& caption) {
+        m_panels.result->setGrid(grid);
+        m_panels.resultTabs->setCaption(m_panels.result, qs(caption));
+    };
+    m_comparingResults.cancel();
+    m_panels.result->setPlaceholder(whyNoRows(*m_report, m_shown.get()));
+    show(result,
+         !result ? "" : counted(result->size(), "row") + (m_shown->generatedRows ? " · from generated rows" : ""));
+    if (result && m_resultBeforeFix) {
+        m_comparingResults.start([before = m_resultBeforeFix,
+                                  result](const Progress& progress) { return changedRows(before, result, progress); },
+                                 [show](const TitledGrid& changes) {
+                                     if (changes.grid)
+                                         show(changes.grid, changes.title);
+                                 });
+    }
 }
 
 void Presenter::lightUpModel(std::optional<std::size_t> model)
@@ -193,7 +254,7 @@ void Presenter::lightUpModel(std::optional<std::size_t> model)
 void Presenter::drawTree()
 {
     m_tree = m_shown ? treeOf(*m_shown, m_treeOptions) : Tree();
-    m_panels.tree->setPicture(m_shown ? treePicture(m_tree) : Picture());
+    m_panels.tree->setPicture(m_shown ? treePicture(m_tree, m_pins) : Picture());
 }
 
 // These are laid out only when they can be seen.
@@ -285,6 +346,7 @@ void Presenter::showSelection()
                                                                    + qs(join->form == JoinForm::Comma
                                                                             ? describe(m_shown->query(), join->terms)
                                                                             : describe(m_shown->query(), join->range)));
+    emit joinShown();
 }
 
 void Presenter::showRows(const RowChoice& choice)

@@ -4,6 +4,7 @@
 #include "app/worker.h"
 #include "model/report/table_edits.h"
 #include "views/diagram/picture.h"
+#include "views/latest_task.h"
 
 namespace joinlens {
 
@@ -19,7 +20,12 @@ public:
     /// Forgets the last good diagram and what was selected.
     void reset();
     /// Until the next report, the ranges of the last one point at nothing.
-    void textChanged() { m_reportIsCurrent = false; }
+    void textChanged();
+    /// Builds the panels anew, for another look.
+    void refresh();
+    /// Covers all that would give a prediction away.
+    void setVeiled(bool veiled);
+    void setPins(Pins pins);
 
     const SharedReport& report() const { return m_report; }
     /// Null unless it is of the editor's text.
@@ -27,6 +33,13 @@ public:
     const SharedQuery& shownQuery() const { return m_shown; }
     /// The report that the shown query is part of.
     const SharedReport& shownReport() const { return m_shownReport; }
+    std::optional<JoinId> shownJoin() const { return m_shown ? m_join : std::nullopt; }
+    const Tree& tree() const { return m_tree; }
+    const TreeOptions& treeOptions() const { return m_treeOptions; }
+    /// Whether the shown query's ranges are those of the editor's text.
+    bool rangesAreValid() const { return m_reportIsCurrent && !m_stale; }
+    /// As one step to undo. The result then marks the rows that it gains and loses.
+    void applyFix(const Fix& fix);
     /// A range of the shown query, unless the text has changed since.
     void highlight(SourceRange range);
     /// Whose matched joins light up in the tree.
@@ -40,6 +53,7 @@ signals:
     /// Not while the last good query stays in place of a half-typed one.
     void queryShown();
     void reportShown();
+    void joinShown();
     void summaryChanged(const QString& summary);
     void message(const QString& text);
 
@@ -55,7 +69,8 @@ private:
     void showRows(const RowChoice& choice);
 
     bool wantsTrace(bool insist) const;
-    bool rangesAreValid() const { return m_reportIsCurrent && !m_stale; }
+    void showResult();
+    void showVerdictsOutsidePanels();
 
     const Panels& m_panels;
     SharedReport m_report;
@@ -70,6 +85,10 @@ private:
     bool m_joinChosen = false;  // By the user, as against a default that should follow the query.
     std::optional<RowChoice> m_chosenRows;
     SharedReport m_shownReport;
+    Pins m_pins;
+    bool m_veiled = false;
+    SharedGrid m_resultBeforeFix;
+    LatestTask m_comparingResults;
 };
 
 }  // namespace joinlens

@@ -17,10 +17,20 @@ foreach(source ${tests})
     # The tests' own code needs no optimising, and builds much faster without.
     target_compile_options(${name} PRIVATE "$<$<NOT:$<CXX_COMPILER_ID:MSVC>>:-O0>")
     add_test(NAME ${name} COMMAND ${name})
-    set_tests_properties(${name} PROPERTIES TIMEOUT 300 ENVIRONMENT QT_QPA_PLATFORM=offscreen)
+    set_tests_properties(${name} PROPERTIES TIMEOUT 900 ENVIRONMENT QT_QPA_PLATFORM=offscreen)
 endforeach()
 target_compile_options(joinlens_test_support PRIVATE "$<$<NOT:$<CXX_COMPILER_ID:MSVC>>:-O0>")
 
+target_sources(fuzz_corpus_test PRIVATE fuzz/targets.cpp)
+if(JOINLENS_SANITIZE MATCHES "fuzzer")
+    add_executable(fuzzer fuzz/fuzzer.cpp fuzz/targets.cpp)
+    target_link_libraries(fuzzer PRIVATE joinlens_model ${ZIP_LIBRARY})
+    target_link_options(fuzzer PRIVATE -fsanitize=fuzzer)
+else()
+    # So that it is compiled and linted with the rest.
+    target_sources(fuzz_corpus_test PRIVATE fuzz/fuzzer.cpp)
+endif()
+
 add_executable(latency_benchmark benchmarks/latency_benchmark.cpp)
-target_link_libraries(latency_benchmark PRIVATE joinlens_views SQLite::SQLite3)
+target_link_libraries(latency_benchmark PRIVATE joinlens_app SQLite::SQLite3)
 target_precompile_headers(latency_benchmark REUSE_FROM joinlens_views)

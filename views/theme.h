@@ -34,12 +34,32 @@ QColor partColor(std::size_t part);
 QColor partTextColor(std::size_t part);
 QColor faded(QColor color, double strength);
 
-enum class TextStyle { Body, Bold, Small, SmallBold, Mono, SmallMono };
+QColor toneColor(RowTone tone);
+
+enum class TextStyle { Body, Bold, Small, SmallBold, Mono, SmallMono, Title };
+constexpr std::size_t textStyleCount = 7;
+/// For pictures, which are enlarged as a whole.
 const QFont& font(TextStyle style);
 QStringList fontFamilies(bool mono);
 
-/// The application's font, palette and style sheet.
-void apply();
+struct Look {
+    bool dark = false;
+    bool large = false;
+
+    bool operator==(const Look&) const = default;
+    double scale() const { return large ? 1.45 : 1; }
+};
+
+/// The application's font, palette and style sheet. Widgets learn of it from `QEvent::StyleChange`.
+void apply(Look look = {});
+Look look();
+/// The colours above are those of the light look. This is the one that stands for it on a dark background.
+QColor inDark(QColor color);
+/// For widgets: a colour and a font in the current look.
+QColor shown(QColor color);
+QFont shown(TextStyle style);
+/// Puts colours in place of @ink, @paper and the like.
+QString withColors(QString sheet, bool dark);
 
 }  // namespace joinlens::theme
 

@@ -1,6 +1,7 @@
 #include "model/findings/edits.h"
 #include "model/findings/explanation.h"
 #include "model/findings/findings.h"
+#include "model/findings/join_edits.h"
 #include "model/query/describe.h"
 #include "model/query/walk.h"
 #include "model/sql/text.h"
@@ -21,18 +22,12 @@ std::optional<ExprId> rejectingTerm(const Join& join, const JoinVerdict& verdict
     return direct ? step.term : std::nullopt;
 }
 
-std::optional<Fix> moveIntoOn(const BoundQuery& query, const Join& join, ExprId term, Side padded)
+std::optional<Fix> keepPaddedRows(const BoundQuery& query, JoinId id, ExprId term, Side padded)
 {
-    const Block& block = query[join.owner];
-    const auto visible = [&](RelationId id) { return sideOf(query, join, id) || query[id].owner != join.owner; };
-    if (!join.on || !block.where || join.kind == JoinKind::Full || query[term].implied
-        || !std::ranges::all_of(relationsIn(query, term), visible))
-        return std::nullopt;
-    Fix fix{"Move the test into ON", edits::addTerm(query, *join.on, edits::termSql(query, term)),
-            fmt::format("Changes the result: rows of {} with no such partner stay, padded with NULL.",
-                        describe(query, join.input(otherSide(padded))))};
-    append(fix.edits, edits::removeTerm(query, block.where->written, term)
-                          .value_or(std::vector{edits::removeClause(query, block.where->range, join.keywords.begin)}));
+    std::optional<Fix> fix = query[id].kind == JoinKind::Full ? std::nullopt : moveIntoOn(query, id, term);
+    if (fix)
+        fix->effect = fmt::format("Changes the result: rows of {} with no such partner stay, padded with NULL.",
+                                  describe(query, query[id].input(otherSide(padded))));
     return fix;
 }
 
@@ -107,18 +102,14 @@ void findReducedOuterJoins(const FindingInput& input, Diagnostics& found)
                                        lostRows(input, id, reduction)),
                            join.keywords};
         if (const std::optional<ExprId> term = rejectingTerm(join, verdict)) {
-            for (const std::optional<Fix>& fix : {moveIntoOn(query, join, *term, reduction.padded),
+            for (const std::optional<Fix>& fix : {keepPaddedRows(query, id, *term, reduction.padded),
                                                   testEitherKey(query, id, *term, reduction.padded)}) {
                 if (fix)
                     finding.fixes.push_back(*fix);
             }
         }
-        const std::string keywords =
-            (join.form == JoinForm::Natural ? "NATURAL " : "") + joinKeyword(verdict.effective) + " JOIN";
-        if (join.form != JoinForm::Bare)
-            finding.fixes.push_back({"Write " + keywords,
-                                     {{join.keywords, edits::inStyleOf(query, join.keywords, keywords)}},
-                                     "The result stays the same."});
+        if (const std::optional<Fix> fix = withJoinKind(query, id, verdict.effective))
+            finding.fixes.emplace_back(*fix).effect = "The result stays the same.";
         found.push_back(std::move(finding));
     }
 }

@@ -3,6 +3,7 @@
 #include "model/evaluate/sqlite_folder.h"
 #include "model/findings/findings.h"
 #include "model/ksqldb/rejections.h"
+#include "model/report/notes.h"
 
 #include <fmt/core.h>
 
@@ -65,6 +66,7 @@ Report analyzeBound(BoundScript bound, const Request& request, const Inputs& inp
         append(query.diagnostics, query.statement->hasErrors ? Diagnostics() : inferredTableNotice(query));
         updateFindings(query, nullptr);
     }
+    collectNotes(report);
     return report;
 }
 
@@ -142,7 +144,17 @@ Report analyze(const Request& request, const Inputs& inputs, Engine& engine)
                         engine);
 }
 
-ScriptComparison compareScripts(const Request& first, const std::string& second, const Inputs& inputs, Engine& engine)
+Report fullReport(const Request& request, const Inputs& inputs, Engine& engine)
+{
+    Report report = analyze(request, inputs, engine);
+    evaluate(report, request, inputs, engine);
+    auditModels(report, inputs, engine);
+    vetFixes(report, request, inputs, engine);
+    return report;
+}
+
+ScriptComparison compareScripts(const Request& first, const std::string& second, const Inputs& inputs, Engine& engine,
+                                std::array<std::string_view, 2> names)
 {
     BindOptions options = bindOptionsFor(dialectOf(first), inputs);
     options.tables = tablesLeftBy(bindScript(first.script, options));
@@ -162,8 +174,8 @@ ScriptComparison compareScripts(const Request& first, const std::string& second,
         else if (report.queries.empty())
             result.comparison.reasons.push_back(fmt::format("The {} script has no query.", which));
     }
-    const auto last = [&result](std::size_t i) {
-        return ComparedQuery{result.reports.at(i).queries.back().query(), *result.reports.at(i).script};
+    const auto last = [&](std::size_t i) {
+        return ComparedQuery{result.reports.at(i).queries.back().query(), *result.reports.at(i).script, names.at(i)};
     };
     if (result.comparison.reasons.empty())
         result.comparison = compareQueries(engine, last(0), last(1));

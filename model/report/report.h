@@ -7,6 +7,14 @@
 
 namespace joinlens {
 
+/// A `-- note:` comment.
+struct Note {
+    std::string text;
+    std::string table;  // From `-- note(table):`
+    SourceRange range;
+    SourceRange line;  // The one that it is about.
+};
+
 /// One statement that holds a SELECT.
 struct QueryReport {
     std::shared_ptr<const BoundScript> script;
@@ -21,6 +29,7 @@ struct QueryReport {
     std::shared_ptr<const std::vector<ksqldb::ComparedRow>> beside;  // Null unless it also ran as plain SQL.
     bool generatedRows = false;
     Diagnostics diagnostics;  // All that concern it, in text order.
+    std::vector<Note> notes;
 
     const BoundQuery& query() const { return *statement->query; }
     const JoinRun* ran(JoinId id) const { return evidence ? evidence->join(id) : nullptr; }

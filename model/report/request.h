@@ -21,6 +21,8 @@ struct Request {
 
     std::optional<int> focus = {};             // Runs only the query at this offset, and what fills its tables.
     std::vector<std::string> openTables = {};  // Read from their files even if no query needs them.
+
+    bool operator==(const Request&) const = default;
 };
 
 }  // namespace joinlens

@@ -46,11 +46,15 @@ void vetFixes(Report& report, const Request& request, const Inputs& inputs, Engi
 /// False if there were none.
 bool previewFixes(Report& report, const Request& request, const Inputs& inputs, Engine& engine);
 
+/// All of the stages but the previews.
+Report fullReport(const Request& request, const Inputs& inputs, Engine& engine);
+
 /// The two scripts' last queries. A table that only one of them declares counts for both.
 struct ScriptComparison {
     Comparison comparison;
     std::array<Report, 2> reports;
 };
-ScriptComparison compareScripts(const Request& first, const std::string& second, const Inputs& inputs, Engine& engine);
+ScriptComparison compareScripts(const Request& first, const std::string& second, const Inputs& inputs, Engine& engine,
+                                std::array<std::string_view, 2> names = {});
 
 }  // namespace joinlens

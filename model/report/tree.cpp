@@ -2,7 +2,9 @@
 
 #include "model/query/describe.h"
 #include "model/query/walk.h"
+#include "model/report/notes.h"
 #include "model/report/tree_nodes.h"
+#include "model/sql/text.h"
 
 namespace joinlens {
 
@@ -24,6 +26,7 @@ public:
         markModelMatch();
         linkCauses();
         placeFindings();
+        placeNotes(m_report, m_tree);
         const auto inferred = [this](const Relation& relation) {
             return relation.isTable() && m_report.script->catalog[relation.table].origin == TableOrigin::Inferred;
         };
@@ -41,9 +44,23 @@ private:
     int add(TreeNode node)
     {
         node.rows = m_report.rowCount(node.step);
+        node.key = keyOf(node);
         m_nodeOf.emplace(node.step, m_tree.nodes.size());
         m_tree.nodes.push_back(std::move(node));
         return static_cast<int>(m_tree.nodes.size()) - 1;
+    }
+
+    // The query's first table keeps the statements of one script apart.
+    std::string keyOf(const TreeNode& node)
+    {
+        std::string name = node.kind == NodeKind::Result ? "result" : node.sql.substr(0, node.sql.find(' '));
+        if (const auto* relation = std::get_if<RelationId>(&node.step))
+            name = "table " + m_query[*relation].alias;
+        else if (const auto* join = std::get_if<JoinId>(&node.step))
+            name = "join " + m_query[relationsUnder(m_query, m_query[*join].right).front()].alias;
+        name = asciiLower((m_query.relations.empty() ? "" : m_query[RelationId{}].name) + "/" + name);
+        const int earlier = m_keysUsed[name]++;
+        return earlier == 0 ? name : name + " " + std::to_string(earlier + 1);
     }
 
     std::optional<int> block(BlockId id)
@@ -202,6 +219,7 @@ private:
     std::map<Step, int> m_nodeOf;
     std::set<BlockId> m_shown;
     std::map<std::string, int> m_groupsCalled;
+    std::map<std::string, int> m_keysUsed;
     int m_depth = 0;
 };
 
@@ -229,6 +247,14 @@ std::optional<int> Tree::nodeOf(Step step) const
             return i;
     }
     return std::nullopt;
+}
+
+std::optional<JoinId> mostTellingJoin(const QueryReport& query)
+{
+    std::vector<JoinId> joins = joinsInTextOrder(query.query());
+    std::stable_partition(joins.begin(), joins.end(),
+                          [&query](JoinId id) { return query.verdicts[id].reductions.empty(); });
+    return joins.empty() ? std::nullopt : std::optional(joins.back());
 }
 
 std::vector<int> findingNumbers(const QueryReport& query)

@@ -38,6 +38,8 @@ struct TreeNode {
     std::vector<std::vector<Figure>> details = {};  // Lines of figures.
     std::vector<Badge> badges = {};
     std::vector<int> findings = {};  // Their numbers.
+    std::vector<Note> notes = {};
+    std::string key = {};  // Outlives a re-parse, for as long as the node's table or clause keeps its name.
     std::optional<CountBar> bar = {};
     std::array<bool, 3> symbol{};  // Of a join: which parts of its two circles it keeps, as written.
     std::array<bool, 3> inEffect{};
@@ -62,12 +64,26 @@ struct Tree {
     std::optional<int> nodeOf(Step step) const;
 };
 
+/// Where the user has put a node's top left corner.
+struct Pin {
+    double x = 0;
+    double y = 0;
+
+    bool operator==(const Pin&) const = default;
+};
+/// By the nodes' keys.
+using Pins = std::map<std::string, Pin>;
+constexpr double farthestPin = 100'000;
+
 struct TreeOptions {
     std::set<std::string> folded;
     std::optional<std::size_t> model;  // Whose matched joins light up; the first that matches if not set.
 };
 
 Tree treeOf(const QueryReport& query, const TreeOptions& options = {});
+
+/// The last join that acts as another type, since that is where the cause starts; else the last of all.
+std::optional<JoinId> mostTellingJoin(const QueryReport& query);
 
 /// A query's errors and warnings are numbered from 1 in text order. 0 for a notice.
 std::vector<int> findingNumbers(const QueryReport& query);

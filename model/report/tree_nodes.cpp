@@ -14,6 +14,8 @@ namespace {
 
 using Part = RowChoice::Part;
 
+constexpr std::size_t longestCondition = 2000;
+
 std::string number(std::size_t count)
 {
     return withThousands(static_cast<std::int64_t>(count));
@@ -117,7 +119,7 @@ TreeNode joinNode(const QueryReport& report, JoinId id)
     const Join& join = query[id];
     const JoinVerdict& verdict = report.verdicts[id];
     TreeNode node{NodeKind::Join, id, join.range, joinTitle(join)};
-    node.sql = describe(query, join.terms);
+    node.sql = describe(query, join.terms, longestCondition);
     node.symbol = keptParts(join.kind);
     node.inEffect = keptParts(verdict.effective);
     node.outflow = rowsFigure(report, id);
@@ -162,9 +164,10 @@ TreeNode stageNode(const QueryReport& report, StageId id, const Stage& stage)
     } else if (stage.kind == StageKind::Limit) {
         node.sql = describe(query, stage.range, 60);
     } else if (stage.kind == StageKind::Group) {
-        node.sql = stage.terms.empty() ? "aggregate all rows" : describe(query, stage.range, 160);
+        node.sql = stage.terms.empty() ? "aggregate all rows" : describe(query, stage.range, longestCondition);
     } else {
-        node.sql = std::string(stageKeyword(stage.kind)) + (stage.isFilter() ? " " + describe(query, stage.terms) : "");
+        node.sql = std::string(stageKeyword(stage.kind))
+                   + (stage.isFilter() ? " " + describe(query, stage.terms, longestCondition) : "");
     }
     if (!report.rowCount(id) || stage.merges())
         return node;

@@ -9,6 +9,11 @@ namespace joinlens {
 enum class Dialect { Standard, Ksqldb, Kylin };
 
 std::string_view dialectName(Dialect dialect);
+/// As people write it.
+inline std::string_view dialectTitle(Dialect dialect)
+{
+    return dialect == Dialect::Standard ? "Standard" : (dialect == Dialect::Ksqldb ? "ksqlDB" : "Kylin");
+}
 std::optional<Dialect> dialectNamed(std::string_view name);
 
 /// From words that only one dialect has; `Standard` if there are none.

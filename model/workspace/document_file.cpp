@@ -1,8 +1,10 @@
 #include "model/workspace/document_file.h"
 
+#include "model/data/json_values.h"
+#include "model/workspace/lesson.h"
+#include "model/workspace/workspace_file.h"
+
 #include <QJsonArray>
-#include <QJsonDocument>
-#include <QJsonObject>
 
 namespace joinlens {
 
@@ -12,25 +14,19 @@ constexpr std::string_view examplePrefix = "example:";
 
 const QJsonArray& exampleIndex()
 {
-    static const QJsonArray index =
-        QJsonDocument::fromJson(QByteArray::fromStdString(readFile(":/examples/index.json"))).array();
+    static const QJsonArray index = parseJson(readFile(":/examples/index.json")).toArray();
     return index;
-}
-
-std::string textOf(const QJsonValue& value)
-{
-    return value.toString().toStdString();
 }
 
 DocumentFile openExample(const std::string& id)
 {
     for (const QJsonValue entry : exampleIndex()) {
-        if (textOf(entry["id"]) != id)
+        if (stringOf(entry["id"]) != id)
             continue;
         DocumentFile document{{readFile(":/examples/" + id + ".sql")}, id + ".sql", {}};
         document.example = true;
         if (entry["model"].isString())
-            document.request.models = {":/examples/models/" + textOf(entry["model"]) + ".sql"};
+            document.request.writtenModels = {readFile(":/examples/models/" + stringOf(entry["model"]) + ".sql")};
         document.request.settings.optimization = entry["optimization"].toBool();
         return document;
     }
@@ -44,14 +40,30 @@ const std::vector<Example>& examples()
     static const std::vector<Example> all = [] {
         std::vector<Example> listed;
         for (const QJsonValue entry : exampleIndex())
-            listed.push_back({textOf(entry["id"]), textOf(entry["group"]), textOf(entry["title"])});
+            listed.push_back({stringOf(entry["id"]), stringOf(entry["group"]), stringOf(entry["title"])});
         return listed;
     }();
     return all;
 }
 
+bool isWorkspacePath(const std::string& path)
+{
+    return fileSuffix(path) == "joinlens";
+}
+
+bool isDocumentPath(const std::string& path)
+{
+    return isWorkspacePath(path) || fileSuffix(path) == "sql" || fileSuffix(path) == "lesson";
+}
+
 DocumentFile openDocument(const std::string& source)
 {
+    if (isWorkspacePath(source))
+        return workspaceFromJson(readTextFile(source), source);
+    if (source.starts_with(lessonPrefix) || fileSuffix(source) == "lesson") {
+        const std::shared_ptr<const Lesson> lesson = openLesson(source);
+        return {lesson->requestFor(lesson->steps[0].query), lesson->id + ".sql", {}, Encoding::Utf8, true, {}, lesson};
+    }
     if (source.starts_with(examplePrefix))
         return openExample(source.substr(examplePrefix.size()));
     // UTF-16 takes twice the bytes. What is over the limit after decoding gets the parser's error.
@@ -66,7 +78,8 @@ DocumentFile openDocument(const std::string& source)
 
 void saveDocument(DocumentFile& document, const std::string& path)
 {
-    const std::optional<std::string> bytes = encode(document.request.script, document.encoding);
+    const std::optional<std::string> bytes =
+        isWorkspacePath(path) ? workspaceJson(document, path) : encode(document.request.script, document.encoding);
     writeFile(path, bytes.value_or(document.request.script));
     document.encoding = bytes ? document.encoding : Encoding::Utf8;
     document.name = document.path = path;

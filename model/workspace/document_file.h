@@ -2,16 +2,21 @@
 
 #include "model/data/files.h"
 #include "model/report/request.h"
+#include "model/report/tree.h"
 
 namespace joinlens {
 
-/// A script, with what it takes to save it as it came.
+struct Lesson;
+
+/// A script or a workspace, with what it takes to save it as it came.
 struct DocumentFile {
     Request request;
     std::string name;  // For titles and messages.
     std::string path;  // Empty if it has no file of its own.
     Encoding encoding = Encoding::Utf8;
-    bool example = false;
+    bool example = false;  // Or a lesson.
+    Pins pins = {};
+    std::shared_ptr<const Lesson> lesson = {};
 };
 
 struct Example {
@@ -23,9 +28,14 @@ struct Example {
 /// The first is the worked example that the window opens on.
 const std::vector<Example>& examples();
 
-/// A path, `example:ID`, or `-` for standard input. Throws `FileError`.
+bool isWorkspacePath(const std::string& path);
+/// Whether `openDocument` is the way to open a file of this name.
+bool isDocumentPath(const std::string& path);
+
+/// A path, `example:ID`, `lesson:ID`, or `-` for standard input. Throws `FileError`.
 DocumentFile openDocument(const std::string& source);
-/// In the document's encoding, or in UTF-8 if that lacks a character. Throws `FileError`.
+/// A workspace if the path says so. Else the script alone, in its encoding, or in UTF-8 if that lacks a character.
+/// Throws `FileError`.
 void saveDocument(DocumentFile& document, const std::string& path);
 
 }  // namespace joinlens

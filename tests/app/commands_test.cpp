@@ -127,7 +127,7 @@ private slots:
                  {{"run", path, "--data", "absent.csv"}, "absent.csv: No such file"},
                  {{"run", path, "--model", model}, "m.json:2:"},
                  {{"export", path, "-o", "absent/x.svg"}, "absent/x.svg"},
-                 {{"export", path, "-o", "x.bmp"}, ".svg, .png or .pdf"}}) {
+                 {{"export", path, "-o", "x.bmp"}, ".svg, .png, .pdf, .mmd or .html"}}) {
             const Outcome done = call(words);
             QCOMPARE(done.status, 2);
             QVERIFY2(done.errors.contains(says), qPrintable(done.errors));

@@ -96,6 +96,7 @@ private slots:
         settle();
         QVERIFY(shownRows(panels().workload).endsWith("= 0 gain, unsound gain, unsound"));
         labelled<QCheckBox>(panels().models, "optimization")->click();
+        settle();
         emit panels().workload->rowActivated(1, false);
         QTRY_VERIFY(panels().models->words().contains("Kylin would give a wrong answer"));
         settle();

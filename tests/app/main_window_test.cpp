@@ -1,6 +1,7 @@
 #include "tests/support/window_fixture.h"
 #include "views/dialogs/compare_dialog.h"
 #include "views/dialogs/comparison_view.h"
+#include "views/dialogs/export_dialog.h"
 #include "views/dialogs/import_dialog.h"
 #include "views/editor/find_bar.h"
 #include "views/panels/findings_panel.h"
@@ -83,7 +84,7 @@ private slots:
         QVERIFY(panels().why->words().contains("Rows: 3 → 6"));
         labelled(panels().why, "Move the test into ON")->click();
         settle();
-        QCOMPARE(panels().result->model().rowCount(), 6);
+        QTRY_COMPARE(panels().resultTabs->caption(), "6 rows · 3 gained, 0 lost");
         QTest::keyClick(editor(), Qt::Key_Z, Qt::ControlModifier);
         settle();
         QCOMPARE(panels().result->model().rowCount(), 3);
@@ -111,7 +112,9 @@ private slots:
         settle();
         QVERIFY(panels().models->words().contains("matches after rewrite"));
         QVERIFY(tree().contains("in the model as LEFT_OR_INNER"));
-        m_window->files().exportTo(qstr(test::scratchPath("shown.svg")));
+        m_window->exportDiagram();
+        m_window->findChild<ExportDialog*>()->saveAs(qstr(test::scratchPath("shown.svg")));
+        QTRY_VERIFY(QFile::exists(qstr(test::scratchPath("shown.svg"))));
         QVERIFY(readFile(test::scratchPath("shown.svg")).find(">in the model as LEFT_OR_INNER<") != std::string::npos);
     }
 

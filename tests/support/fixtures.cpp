@@ -23,12 +23,7 @@ Report run(const Request& request)
 {
     const Progress progress;
     Engine engine(progress);
-    const Inputs inputs = InputCache().load(request, progress);
-    Report report = analyze(request, inputs, engine);
-    evaluate(report, request, inputs, engine);
-    auditModels(report, inputs, engine);
-    vetFixes(report, request, inputs, engine);
-    return report;
+    return fullReport(request, InputCache().load(request, progress), engine);
 }
 
 Comparison compare(const std::string& first, const std::string& second)

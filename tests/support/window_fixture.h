@@ -7,11 +7,13 @@
 #include "views/panels/tabbed_panel.h"
 #include "views/tables/grid_view.h"
 
+#include <QDir>
 #include <QMessageBox>
 #include <QMimeData>
 #include <QSettings>
 #include <QStandardPaths>
 #include <QTest>
+#include <QUuid>
 
 namespace joinlens::test {
 
@@ -80,11 +82,18 @@ private slots:
         QCoreApplication::setOrganizationName("JoinLens tests");
         QSettings::setDefaultFormat(QSettings::IniFormat);
         QSettings::setPath(QSettings::IniFormat, QSettings::UserScope, qstr(test::scratchPath("settings")));
-        theme::apply();
+        QCoreApplication::setApplicationName(QUuid::createUuid().toString(QUuid::Id128));
+        QStandardPaths::setTestModeEnabled(true);
+    }
+
+    void cleanupTestCase()
+    {
+        QDir(QStandardPaths::writableLocation(QStandardPaths::AppLocalDataLocation)).removeRecursively();
     }
 
     void init()
     {
+        theme::apply();
         m_window = std::make_unique<MainWindow>();
         m_window->resize(1440, 900);
         m_window->show();

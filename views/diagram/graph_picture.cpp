@@ -7,13 +7,17 @@ namespace joinlens {
 
 namespace {
 
-constexpr double nodeWidth = 132;
 constexpr double nodeHeight = 42;
-constexpr double cellWidth = 226;
+constexpr double columnGap = 94;
 constexpr double cellHeight = 126;
 constexpr double margin = 16;
 
 using Pair = std::pair<int, int>;
+
+QString secondLine(const GraphNode& node)
+{
+    return qs(node.alias) + (node.alias.empty() || node.detail.empty() ? "" : " · ") + qs(node.detail);
+}
 
 class GraphPainter {
 public:
@@ -21,11 +25,17 @@ public:
     {
         for (const GraphEdge& edge : graph.edges)
             m_bundles[std::minmax(edge.from, edge.to)].push_back(&edge);
+        for (const GraphNode& node : graph.nodes)
+            m_nodeWidth = std::clamp(
+                std::max(textWidth(qs(node.title), TextStyle::Bold), textWidth(secondLine(node), TextStyle::Small))
+                    + 17,
+                m_nodeWidth, 640.0);
         std::vector<Pair> pairs;
         for (const auto& bundle : m_bundles)
             pairs.push_back(bundle.first);
         for (const QPointF place : placeOnGrid(static_cast<int>(graph.nodes.size()), pairs))
-            m_taken.emplace_back(place.x() * cellWidth, place.y() * cellHeight, nodeWidth, nodeHeight);
+            m_taken.emplace_back(place.x() * (m_nodeWidth + columnGap), place.y() * cellHeight, m_nodeWidth,
+                                 nodeHeight);
     }
 
     Picture paint() &&
@@ -86,7 +96,7 @@ private:
     void drawArrow(const QLineF& line, QColor color)
     {
         const QPointF unit = (line.p2() - line.p1()) / line.length();
-        const double reach = std::min(nodeWidth / 2 / std::max(std::abs(unit.x()), 1e-6),
+        const double reach = std::min(m_nodeWidth / 2 / std::max(std::abs(unit.x()), 1e-6),
                                       nodeHeight / 2 / std::max(std::abs(unit.y()), 1e-6));
         const QPointF tip = line.p2() - unit * (reach + 1);
         const QPointF across(-unit.y() * 5, unit.x() * 5);
@@ -119,9 +129,8 @@ private:
 
     void drawNode(const GraphNode& node, const QRectF& rect)
     {
-        const double inner = nodeWidth - 16;
-        const QString second =
-            qs(node.alias) + (node.alias.empty() || node.detail.empty() ? "" : " · ") + qs(node.detail);
+        const double inner = m_nodeWidth - 16;
+        const QString second = secondLine(node);
         m_picture.box(rect, 8, theme::paper, {theme::border});
         m_picture.centredText(rect.center() - QPointF(0, second.isEmpty() ? 0 : 8),
                               elided(qs(node.title), TextStyle::Bold, inner), TextStyle::Bold, theme::ink);
@@ -158,7 +167,7 @@ private:
         const GraphEdge& first = *edges.front();
         const QLineF line = lineOf(pair);
         const double room = std::abs(line.dy()) < 1
-                                ? std::min(std::abs(line.dx()) - nodeWidth - (isOuter(first.kind) ? 26 : 10), 150.0)
+                                ? std::min(std::abs(line.dx()) - m_nodeWidth - (isOuter(first.kind) ? 26 : 10), 150.0)
                                 : 150;
         QStringList lines;
         QStringList conditions;
@@ -190,6 +199,7 @@ private:
     }
 
     const TableGraph& m_graph;
+    double m_nodeWidth = 132;
     std::map<Pair, std::vector<const GraphEdge*>> m_bundles;
     std::map<Pair, QPointF> m_bends;
     QRectF m_extent;             // Of the edges.

@@ -89,14 +89,14 @@ public:
         m_finished = !steps || *steps > all || all == 0;
     }
 
-    Picture paint() &&
+    Picture paint(bool hideValues) &&
     {
         const double top = 96;
         const double ownWidth = m_own.place({margin, top}, cardWidth(m_own, 96));
         const double left = margin + ownWidth + gap;
         const double width = left + m_theirs.place({left, top}, cardWidth(m_theirs, 78)) + margin;
         m_picture.size = {width, top + rowHeight * std::max(m_own.rows, m_theirs.rows) + margin};
-        drawHeading(width);
+        drawHeading(width, hideValues);
         m_picture.text({margin, top - 14}, "The query", TextStyle::Bold, theme::muted);
         m_picture.text({left, top - 14},
                        elided("The model " + qs(m_model.name), TextStyle::Bold, width - left - margin), TextStyle::Bold,
@@ -140,7 +140,7 @@ private:
                    : JoinStatus::Failed;
     }
 
-    void drawHeading(double width)
+    void drawHeading(double width, bool hideValues)
     {
         QString text = m_match.reasons.empty() ? "Every join of the query is in the model, with the same keys and type."
                                                : qs(m_match.reasons[0].message);
@@ -148,7 +148,7 @@ private:
             const QRectF first =
                 m_picture.pill({margin, 20}, "Kylin: " + qs(matchVerdict(m_match)), matchTone(m_match));
             m_picture.pill({first.right() + 8, 20}, qs(resultsVerdict(m_match)), resultsTone(m_match));
-            if (m_match.matches && m_match.givesOtherResults())
+            if (m_match.matches && m_match.givesOtherResults() && !hideValues)
                 text = qs(joined(m_match.audit->comparison.reasons, " "));
         } else {
             m_picture.pill({margin, 20}, lastStep() ? QString("Rewrite, step %1").arg(m_steps.size()) : "As written",
@@ -258,9 +258,9 @@ private:
 }  // namespace
 
 Picture matchPicture(const Report& report, const QueryReport& query, const kylin::Match& match,
-                     std::optional<std::size_t> rewriteSteps)
+                     std::optional<std::size_t> rewriteSteps, bool hideValues)
 {
-    return MatchPainter(report, query, match, rewriteSteps).paint();
+    return MatchPainter(report, query, match, rewriteSteps).paint(hideValues);
 }
 
 Tone matchTone(const kylin::Match& match)

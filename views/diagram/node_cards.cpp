@@ -20,9 +20,9 @@ void drawMarkers(Picture& card, const TreeNode& node, QPointF rightMiddle)
 {
     QPointF centre = rightMiddle - QPointF(markersWidth(node) - markerStep + 9, 0);
     for (std::size_t i = 0; i < std::min(node.findings.size(), mostMarkers); ++i, centre.rx() += markerStep) {
-        card.box({centre - QPointF(9, 9), QSizeF(18, 18)}, 9, theme::colorsOf(Tone::Warning).text);
+
         const bool more = i + 1 == mostMarkers && node.findings.size() > mostMarkers;
-        card.centredText(centre, more ? "+" : QString::number(node.findings[i]), TextStyle::SmallBold, theme::paper);
+        card.marker(centre, more ? "+" : QString::number(node.findings[i]));
     }
 }
 
@@ -96,11 +96,12 @@ void drawBar(Picture& card, const CountBar& bar, const QRectF& area)
 /// Works out a card's size from its parts, and then draws them from the top down.
 class CardPainter {
 public:
-    explicit CardPainter(const TreeNode& node) : m_node(node), m_isJoin(node.kind == NodeKind::Join)
+    CardPainter(const TreeNode& node, Labels labels) : m_node(node), m_isJoin(node.kind == NodeKind::Join)
     {
-        m_title = elided(qs(node.title), TextStyle::Bold, widestText);
-        m_alias = elided(qs(node.alias), TextStyle::SmallMono, widestText / 2);
-        m_sql = wrapped(qs(node.sql), TextStyle::Mono, widestText, 5);
+        const double widestName = widestText * (labels == Labels::Whole ? 10 : 1);
+        m_title = elided(qs(node.title), TextStyle::Bold, widestName);
+        m_alias = elided(qs(node.alias), TextStyle::SmallMono, widestName / 2);
+        m_sql = wrapped(qs(node.sql), TextStyle::Mono, widestText, labels == Labels::Whole ? 1000 : 5);
         m_indent = m_isJoin ? 42 : (node.foldKey.empty() ? 0 : 14);
         double header = m_indent + textWidth(m_title, TextStyle::Bold) + markersWidth(node)
                         + (m_alias.isEmpty() ? 0 : 14 + textWidth(m_alias, TextStyle::SmallMono));
@@ -110,7 +111,7 @@ public:
             (fits ? m_headerBadges : m_otherBadges).push_back(&badge);
             header += fits ? width : 0;
         }
-        m_inner = std::max(header, m_isJoin ? 266.0 : 116.0);
+        m_inner = std::max(header, m_isJoin ? 266.0 : (node.notes.empty() ? 116.0 : 190.0));
         for (const QString& line : std::as_const(m_sql))
             m_inner =
                 std::max(m_inner, textWidth(line, TextStyle::Mono) + (m_title.isEmpty() ? markersWidth(node) + 4 : 0));
@@ -130,7 +131,12 @@ public:
             card.box(rect, 8, fill(), outline());
         const QString tip = qs(m_node.sql.empty() ? m_node.title : m_node.sql);
         const bool cut = m_title.endsWith(u'…') || (!m_sql.isEmpty() && m_sql.back().endsWith(u'…'));
-        card.hotspots.push_back({rect, m_node.step, m_node.range, {}, {}, cut ? tip : QString()});
+        card.hotspots.push_back({rect,
+                                 m_node.step,
+                                 m_node.range,
+                                 {},
+                                 {},
+                                 cut ? tip : (m_isJoin ? "Right-click to change the join, or to add a note" : "")});
         card.add(m_content, {});
         return card;
     }
@@ -213,10 +219,34 @@ private:
     Picture m_content;
 };
 
+// Notes hang from the bottom of the card, so that they move with it and cover nothing.
+Picture withNotes(Picture card, const std::vector<Note>& notes)
+{
+    if (notes.empty())
+        return card;
+    const double width = card.size.width() - 16;
+    Picture lines;
+    double y = card.size.height() + 11;
+    for (const Note& note : notes) {
+        lines.text({16, y}, "Note", TextStyle::SmallBold, theme::muted);
+        for (const QString& line : wrapped(qs(note.text), TextStyle::Body, width - 16, 100))
+            lines.text({16, y += lineHeight}, line, TextStyle::Body, theme::ink);
+        y += lineHeight + 2;
+    }
+    Picture whole;
+    whole.size = {card.size.width(), y - 4};
+    whole.box({8, card.size.height() - 10, width, whole.size.height() - card.size.height() + 10}, 6,
+              theme::faded(theme::highlight, 0.22), {theme::faded(theme::highlight, 0.9)});
+    whole.add(lines, {});
+    whole.add(card, {});
+    return whole;
+}
+
 Picture resultCard(const TreeNode& node)
 {
     const QString title = elided(qs(node.title), TextStyle::Bold, widestText);
-    double width = std::max(textWidth(title, TextStyle::Bold) + 44, 120.0) + markersWidth(node);
+    double width =
+        std::max(textWidth(title, TextStyle::Bold) + 44, node.notes.empty() ? 120.0 : 214.0) + markersWidth(node);
     for (const std::vector<Figure>& line : node.details)
         width = std::max(width, figuresWidth(line, TextStyle::SmallMono) + 32);
     const QRectF rect(0, 0, std::ceil(width), 32);
@@ -261,9 +291,10 @@ double drawFigures(Picture& picture, QPointF leftMiddle, const std::vector<Figur
     return picture.text(leftMiddle, line, style, color).width();
 }
 
-Picture cardOf(const TreeNode& node)
+Picture cardOf(const TreeNode& node, Labels labels)
 {
-    return node.kind == NodeKind::Result ? resultCard(node) : CardPainter(node).paint();
+    const Picture card = node.kind == NodeKind::Result ? resultCard(node) : CardPainter(node, labels).paint();
+    return withNotes(card, node.notes);
 }
 
 }  // namespace joinlens

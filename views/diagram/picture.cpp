@@ -12,7 +12,7 @@ constexpr double pillPadding = 9;
 // Asking Qt for the width of each text would take most of the time that a layout may take.
 double characterWidth(char16_t unit, TextStyle style)
 {
-    static std::array<std::unordered_map<char16_t, double>, 6> widths;
+    thread_local std::array<std::unordered_map<char16_t, double>, theme::textStyleCount> widths;
     const auto [known, isNew] = widths.at(static_cast<std::size_t>(style)).try_emplace(unit);
     const QFont& font = theme::font(style);
     if (isNew)
@@ -125,6 +125,12 @@ QRectF Picture::pill(QPointF leftMiddle, const QString& text, Tone tone)
     return rect;
 }
 
+void Picture::marker(QPointF centre, const QString& number)
+{
+    box({centre - QPointF(9, 9), QSizeF(18, 18)}, 9, theme::colorsOf(Tone::Warning).text);
+    centredText(centre, number, TextStyle::SmallBold, theme::paper);
+}
+
 void Picture::add(const Picture& other, QPointF offset)
 {
     for (const auto& shape : other.shapes) {
@@ -146,19 +152,19 @@ void Picture::paint(QPainter& painter, const QRectF& visible) const
             if (!visible.intersects(boundsOf(*text)))
                 continue;
             painter.setFont(theme::font(text->style));
-            painter.setPen(text->color);
+            painter.setPen(painted(text->color));
             painter.drawText(text->baseline, text->text);
             continue;
         }
         const auto& [outline, fill, stroke] = std::get<PathShape>(shape);
         if (!visible.intersects(outline.controlPointRect().adjusted(-8, -8, 8, 8)))
             continue;
-        QPen pen(stroke.color, stroke.width, stroke.color.isValid() ? Qt::SolidLine : Qt::NoPen, Qt::FlatCap,
+        QPen pen(painted(stroke.color), stroke.width, stroke.color.isValid() ? Qt::SolidLine : Qt::NoPen, Qt::FlatCap,
                  Qt::RoundJoin);
         if (stroke.dashed)
             pen.setDashPattern({4 / stroke.width, 3 / stroke.width});
         painter.setPen(pen);
-        painter.setBrush(fill.isValid() ? QBrush(fill) : QBrush());
+        painter.setBrush(fill.isValid() ? QBrush(painted(fill)) : QBrush());
         painter.drawPath(outline);
     }
 }

@@ -30,6 +30,9 @@ struct TextShape {
     double width = 0;
 };
 
+/// On the screen a tool tip has what is cut short; in a file nothing is.
+enum class Labels { Short, Whole };
+
 /// A part of a picture that answers to the pointer.
 struct Hotspot {
     QRectF rect;
@@ -47,6 +50,7 @@ struct Hotspot {
 class Picture {
 public:
     QSizeF size;
+    bool dark = false;  // Its colours are those of the light look, and are turned as they are painted.
     std::vector<std::variant<PathShape, TextShape>> shapes;
     std::vector<Hotspot> hotspots;  // Later ones lie on top.
 
@@ -57,6 +61,9 @@ public:
     QRectF text(QPointF at, const QString& text, TextStyle style, QColor color);
     QRectF centredText(QPointF centre, const QString& text, TextStyle style, QColor color);
     QRectF pill(QPointF leftMiddle, const QString& text, Tone tone);
+    /// A finding's number in a dot.
+    void marker(QPointF centre, const QString& number);
+    QColor painted(QColor color) const { return dark ? theme::inDark(color) : color; }
     void add(const Picture& other, QPointF offset);
 
     void paint(QPainter& painter, const QRectF& visible) const;

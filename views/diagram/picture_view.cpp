@@ -1,5 +1,6 @@
 #include "views/diagram/picture_view.h"
 
+#include <QAccessible>
 #include <QApplication>
 #include <QKeyEvent>
 #include <QPainter>
@@ -24,6 +25,8 @@ void PictureView::setPicture(Picture picture)
 {
     m_picture = std::move(picture);
     m_hovered = {};
+    if (QAccessible::isActive())
+        setAccessibleDescription(m_picture.words().left(4000));
     if (m_held && m_dragged) {
         update();
         return;
@@ -74,9 +77,9 @@ const Hotspot* PictureView::hotspotAt(QPointF position, bool wholeNode) const
 void PictureView::adjust()
 {
     if (m_mode != Mode::Manual && !m_picture.size.isEmpty()) {
-        const double whole =
-            std::min({width() / m_picture.size.width(), height() / m_picture.size.height(), m_naturalZoom});
-        m_zoom = m_mode == Mode::Whole ? whole : std::max(whole, smallestReadable * m_naturalZoom);
+        const double whole = std::min(
+            {width() / m_picture.size.width(), height() / m_picture.size.height(), m_mostZoom * theme::look().scale()});
+        m_zoom = m_mode == Mode::Whole ? whole : std::max(whole, smallestReadable * theme::look().scale());
     }
     panBy({});
 }
@@ -119,13 +122,6 @@ void PictureView::zoomBy(double factor)
     zoomAround(QRectF(rect()).center(), factor);
 }
 
-void PictureView::setNaturalZoom(double zoom)
-{
-    m_naturalZoom = zoom;
-    resetView();
-    emit resized();
-}
-
 void PictureView::fit()
 {
     m_mode = Mode::Whole;
@@ -159,15 +155,23 @@ bool PictureView::event(QEvent* event)
 void PictureView::paintEvent(QPaintEvent* /*event*/)
 {
     QPainter painter(this);
-    painter.fillRect(rect(), theme::canvas);
+    painter.fillRect(rect(), theme::shown(m_sheet ? theme::rule : theme::canvas));
+    m_picture.dark = m_sheet ? m_picture.dark : theme::look().dark;
+    if (hasFocus() && window()->testAttribute(Qt::WA_KeyboardFocusChange)) {
+        painter.setPen(QPen(theme::shown(theme::accent), 1, Qt::DotLine));
+        painter.drawRect(rect().adjusted(1, 1, -2, -2));
+    }
     if (m_picture.shapes.empty()) {
-        painter.setPen(theme::muted);
+        painter.setFont(theme::shown(TextStyle::Body));
+        painter.setPen(theme::shown(theme::muted));
         painter.drawText(rect().adjusted(40, 0, -40, 0), Qt::AlignCenter | Qt::TextWordWrap, m_placeholder);
         return;
     }
     painter.translate(m_offset);
     painter.scale(m_zoom, m_zoom);
     const QRectF visible(-m_offset / m_zoom, QSizeF(size()) / m_zoom);
+    if (m_sheet)
+        painter.fillRect(QRectF({}, m_picture.size), m_picture.painted(theme::paper));
     m_picture.paint(painter, visible);
     if (!m_hovered.isEmpty()) {
         painter.setPen(Qt::NoPen);
@@ -177,12 +181,13 @@ void PictureView::paintEvent(QPaintEvent* /*event*/)
     if (const Hotspot* hotspot = selectedHotspot()) {
         const double radius =
             hotspot->step && std::holds_alternative<BlockId>(*hotspot->step) && hotspot->range.empty() ? 16 : 8;
-        painter.setPen(QPen(theme::accent, 2));
+        painter.setPen(QPen(theme::shown(theme::accent), 2));
         painter.setBrush(Qt::NoBrush);
         painter.drawRoundedRect(hotspot->rect, radius, radius);
     }
     if (m_stale)
-        painter.fillRect(visible, QColor(theme::canvas.red(), theme::canvas.green(), theme::canvas.blue(), 130));
+        painter.fillRect(visible,
+                         theme::shown(QColor(theme::canvas.red(), theme::canvas.green(), theme::canvas.blue(), 130)));
 }
 
 void PictureView::resizeEvent(QResizeEvent* /*event*/)
@@ -218,7 +223,11 @@ void PictureView::mouseMoveEvent(QMouseEvent* event)
 {
     if (event->buttons() == Qt::NoButton) {
         const Hotspot* hotspot = hotspotAt(event->position());
-        setCursor(hotspot ? Qt::PointingHandCursor : Qt::OpenHandCursor);
+        setCursor(hotspot
+                          && (hotspot->step || hotspot->item || hotspot->rows || !hotspot->range.empty()
+                              || !hotspot->foldKey.empty())
+                      ? Qt::PointingHandCursor
+                      : Qt::OpenHandCursor);
         const QRectF hovered = hotspot && !hotspot->step ? hotspot->rect : QRectF();
         if (std::exchange(m_hovered, hovered) != hovered)
             update();

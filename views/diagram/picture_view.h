@@ -17,15 +17,17 @@ public:
     const Picture& picture() const { return m_picture; }
     /// Shown while the picture is empty.
     void setPlaceholder(const QString& text);
+    /// As a page on a desk, in the picture's own colours whatever the window's are.
+    void showAsSheet() { m_sheet = true; }
     void setStale(bool stale);
     void setSelected(std::optional<Step> step);
     std::optional<Step> selected() const { return m_selected; }
 
     double zoom() const { return m_zoom; }
     void zoomBy(double factor);
-    /// The most that a picture is enlarged to fill the view.
-    void setNaturalZoom(double zoom);
-    double naturalWidth() const { return width() / m_naturalZoom; }
+    /// How far beyond its natural size a picture is enlarged to fill the view.
+    void setMostZoom(double zoom) { m_mostZoom = zoom; }
+    double naturalWidth() const { return width() / theme::look().scale(); }
     void fit();
     /// From now on the view follows the picture's size again, as far as its text stays readable.
     void resetView();
@@ -73,7 +75,8 @@ private:
     QPointF m_lastPointer;
     bool m_dragged = false;
     std::optional<Hotspot> m_held;
-    double m_naturalZoom = 1;
+    double m_mostZoom = 1;
+    bool m_sheet = false;
 };
 
 }  // namespace joinlens

@@ -7,7 +7,7 @@ namespace joinlens {
 namespace {
 
 constexpr double margin = 16;
-constexpr double labelWidth = 200;
+
 constexpr double plotWidth = 230;
 constexpr double figureWidth = 130;
 constexpr double rowHeight = 24;
@@ -23,13 +23,18 @@ struct Bar {
 };
 
 // Losses and gains get bars of their own, since in one net bar they would hide each other.
-std::vector<Bar> barsOf(const QueryReport& report, const Total& total)
+std::vector<Bar> barsOf(const QueryReport& report, const Total& total, bool hideValues)
 {
+    const long double whole = std::max(std::abs(total.start), std::abs(total.end));
+    const auto amountText = [=](long double amount) {
+        return hideValues ? std::to_string(std::lround(whole == 0 ? 0 : 100 * amount / whole)) + "%"
+                          : joinlens::amountText(amount);
+    };
     const BoundQuery& query = report.query();
     std::vector<Bar> bars{{qs("all of " + stepName(query, total.table)), 0, total.start, qs(amountText(total.start)),
                            theme::faint, RowChoice{total.table}, query[total.table].range}};
-    const auto move = [&bars](const QString& label, long double by, const char* verb, QColor color,
-                              std::optional<RowChoice> rows, SourceRange range) {
+    const auto move = [&](const QString& label, long double by, const char* verb, QColor color,
+                          std::optional<RowChoice> rows, SourceRange range) {
         const QString figure = by == 0 ? "no change" : (by < 0 ? "−" : "+") + qs(amountText(std::abs(by))) + ' ' + verb;
         bars.push_back({label, bars.back().to, bars.back().to + by, figure, by == 0 ? theme::muted : color,
                         std::move(rows), range});
@@ -51,8 +56,12 @@ std::vector<Bar> barsOf(const QueryReport& report, const Total& total)
     return bars;
 }
 
-double drawWaterfall(Picture& picture, const std::vector<Bar>& bars, double top)
+double drawWaterfall(Picture& picture, const std::vector<Bar>& bars, double top, Labels labels)
 {
+    double labelWidth = 200;
+    for (const Bar& bar : labels == Labels::Whole ? bars : std::vector<Bar>())
+        labelWidth = std::max(labelWidth, textWidth(bar.label, TextStyle::Mono) + 12);
+    picture.size.setWidth(std::max(picture.size.width(), 2 * margin + labelWidth + plotWidth + figureWidth));
     long double lowest = 0;
     long double highest = 0;
     for (const Bar& bar : bars) {
@@ -91,15 +100,15 @@ double drawWaterfall(Picture& picture, const std::vector<Bar>& bars, double top)
 
 }  // namespace
 
-Picture totalsPicture(const QueryReport& query)
+Picture totalsPicture(const QueryReport& query, Labels labels, bool hideValues)
 {
     Picture picture;
-    picture.size = {2 * margin + labelWidth + plotWidth + figureWidth, margin};
+    picture.size = {0, margin};
     for (std::size_t i = 0; query.evidence && i < query.evidence->totals.size(); ++i) {
         const Total& total = query.evidence->totals[i];
         const double top = picture.size.height();
         picture.text({margin, top + 10}, qs(describe(query.query(), total.aggregate, 70)), TextStyle::Bold, theme::ink);
-        picture.size.setHeight(drawWaterfall(picture, barsOf(query, total), top + 24) + 6);
+        picture.size.setHeight(drawWaterfall(picture, barsOf(query, total, hideValues), top + 24, labels) + 6);
     }
     if (query.generatedRows)
         picture.size.setHeight(

@@ -23,17 +23,23 @@ struct Subtree {
     double sideBottom = -sideGap;  // Below this, nothing lies to the right of the spine's own nodes.
     std::vector<QPointF> inputOffsets;
     QPointF origin;  // In the picture.
+    std::optional<QPointF> pin;
 
     double height() const { return own.bottom(); }
-    QRectF placed() const { return own.translated(origin); }
+    QRectF placed() const { return pin ? QRectF(*pin, own.size()) : own.translated(origin); }
 };
 
 class TreeLayout {
 public:
-    explicit TreeLayout(const Tree& tree) : m_tree(tree), m_subtrees(tree.nodes.size()), m_hasCause(tree.nodes.size())
+    TreeLayout(const Tree& tree, const Pins& pins, Labels labels)
+        : m_tree(tree), m_labels(labels), m_subtrees(tree.nodes.size()), m_hasCause(tree.nodes.size())
     {
         for (const auto& [from, to] : tree.causes)
             m_hasCause[from] = m_hasCause[to] = true;
+        for (std::size_t i = 0; i < tree.nodes.size(); ++i) {
+            if (const auto pin = pins.find(tree.nodes[i].key); pin != pins.end() && !tree.nodes[i].body)
+                m_subtrees[i].pin = {pin->second.x, pin->second.y};
+        }
     }
 
     Picture draw() &&
@@ -49,8 +55,8 @@ public:
             drawEdgesInto(i);
         for (const auto& [from, to] : m_tree.causes)
             drawCause(m_subtrees[from], m_subtrees[to]);
-        for (const Subtree& subtree : m_subtrees)
-            m_picture.add(subtree.card, subtree.placed().topLeft());
+        for (std::size_t i = 0; i < m_subtrees.size(); ++i)
+            drawCard(i);
         if (!m_tree.caption.empty()) {
             const QRectF caption =
                 m_picture.pill({margin, m_picture.size.height() + 8}, qs(m_tree.caption), Tone::Info);
@@ -60,6 +66,40 @@ public:
     }
 
 private:
+    void drawCard(std::size_t index)
+    {
+        const Subtree& subtree = m_subtrees[index];
+        const QRectF rect = subtree.placed();
+        const std::size_t own = m_picture.hotspots.size();
+        m_picture.add(subtree.card, rect.topLeft());
+        m_picture.hotspots[own].item = static_cast<int>(index);
+        if (!m_tree.nodes[index].body)
+            m_picture.hotspots[own].drag = Qt::Horizontal | Qt::Vertical;
+        if (!subtree.pin)
+            return;
+        if (m_labels == Labels::Short)
+            m_picture.box({rect.topLeft() - QPointF(2, 2), QSizeF(9, 9)}, 4.5, theme::accent, {theme::paper, 1.5});
+        const double right = std::max(rect.right(), rect.center().x() + labelRight(static_cast<int>(index)));
+        m_picture.size = m_picture.size.expandedTo({right + margin, rect.bottom() + spineGap});
+    }
+
+    // With a pinned end an edge cannot keep to the spine's right angles.
+    static QPainterPath freeEdge(const QRectF& from, const QRectF& to, bool fromAbove)
+    {
+        const QPointF start(from.center().x(), from.bottom());
+        const double side = start.x() > to.center().x() ? 1 : -1;
+        const bool intoTop = fromAbove || (start.x() > to.left() - 20 && start.x() < to.right() + 20);
+        const QPointF end = intoTop ? QPointF(to.center().x() + (fromAbove ? 0 : side * to.width() / 4), to.top())
+                                    : QPointF(side > 0 ? to.right() : to.left(), to.center().y());
+        const double pull = std::max(std::abs(end.y() - start.y()) / 2, 30.0);
+        QPainterPath edge(start);
+        edge.cubicTo(start + QPointF(0, pull),
+                     intoTop ? end - QPointF(0, pull)
+                             : end + QPointF(side * std::min(std::abs(start.x() - end.x()), 80.0), 0),
+                     end);
+        return edge;
+    }
+
     double labelRight(int node) const
     {
         return labelIndent + figuresWidth(m_tree.nodes[node].outflow, TextStyle::Small);
@@ -80,14 +120,14 @@ private:
     {
         const TreeNode& node = m_tree.nodes[index];
         Subtree& subtree = m_subtrees[index];
-        subtree.card = cardOf(node);
+        subtree.card = cardOf(node, m_labels);
         const QSizeF size = subtree.card.size;
         subtree.own = {-size.width() / 2, 0, size.width(), size.height()};
         if (node.body) {
             const Subtree& body = m_subtrees[*node.body];
             const double left = body.left + framePadding;
             subtree.own = {-left, 0, std::max(left + body.right + framePadding, size.width()),
-                           groupHeaderHeight + body.height() + framePadding};
+                           size.height() + body.height() + framePadding};
         } else if (!node.inputs.empty()) {
             arrangeInputs(node, subtree);
         }
@@ -130,7 +170,7 @@ private:
         for (std::size_t i = 0; i < node.inputs.size(); ++i)
             m_subtrees[node.inputs[i]].origin = subtree.origin + subtree.inputOffsets[i];
         if (node.body) {
-            m_subtrees[*node.body].origin = subtree.origin + QPointF(0, groupHeaderHeight);
+            m_subtrees[*node.body].origin = subtree.origin + QPointF(0, subtree.card.size.height());
             m_picture.box(subtree.placed(), 10, theme::chrome, {theme::border, 1, true});
         }
     }
@@ -145,15 +185,17 @@ private:
             int innermost = inputs[i];
             while (const std::optional<int> body = m_tree.nodes[innermost].body)
                 innermost = *body;
-            const double x = from.origin.x();
+            const double x = from.pin ? from.placed().center().x() : from.origin.x();
             QPainterPath edge({x, m_subtrees[innermost].placed().bottom()});
             constexpr double bend = 22;
-            const double y = target.center().y();
+            const double y = target.top() + m_subtrees[index].card.hotspots.front().rect.center().y();
             edge.lineTo(x, i == 0 ? target.top() : y - bend);
             if (i > 0) {
                 edge.quadTo(x, y, x - bend, y);
                 edge.lineTo(target.right(), y);
             }
+            if (m_subtrees[innermost].pin || m_subtrees[index].pin)
+                edge = freeEdge(m_subtrees[innermost].placed(), target, i == 0);
             // The more rows, the thicker.
             const double width = input.rows ? std::min(1.5 + 1.1 * std::log(1.0 + static_cast<double>(*input.rows)),
                                                        4.0 + std::log10(1.0 + static_cast<double>(*input.rows)))
@@ -167,12 +209,12 @@ private:
     // Only along one spine; across branches the line would cut through other nodes.
     void drawCause(const Subtree& from, const Subtree& to)
     {
-        if (std::abs(from.origin.x() - to.origin.x()) > 0.5)
+        if (std::abs(from.origin.x() - to.origin.x()) > 0.5 || from.placed().top() < to.placed().bottom())
             return;
         constexpr double bend = 16;
         const QPointF start(from.placed().left(), from.placed().top() + std::min(from.own.height() / 2, 28.0));
-        const QPointF end(to.placed().left(), to.placed().center().y() + 6);
-        const double x = std::min(start.x(), end.x()) - causeRoom + 8;
+        const QPointF end(to.placed().left(), to.placed().top() + to.card.hotspots.front().rect.center().y() + 6);
+        const double x = std::max(std::min(start.x(), end.x()) - causeRoom + 8, 1.0);
         QPainterPath arc(start);
         arc.lineTo(x + bend, start.y());
         arc.quadTo(x, start.y(), x, start.y() - bend);
@@ -187,6 +229,7 @@ private:
     }
 
     const Tree& m_tree;
+    Labels m_labels;
     std::vector<Subtree> m_subtrees;
     std::vector<bool> m_hasCause;
     Picture m_picture;
@@ -194,9 +237,9 @@ private:
 
 }  // namespace
 
-Picture treePicture(const Tree& tree)
+Picture treePicture(const Tree& tree, const Pins& pins, Labels labels)
 {
-    return TreeLayout(tree).draw();
+    return TreeLayout(tree, pins, labels).draw();
 }
 
 }  // namespace joinlens

@@ -1,7 +1,6 @@
 #include "views/editor/sql_editor.h"
 
 #include "model/sql/lexer.h"
-#include "views/theme.h"
 
 #include <Qsci/qscilexersql.h>
 
@@ -92,44 +91,50 @@ void SqlEditor::applyStyle()
     QFont font = theme::font(theme::TextStyle::Mono);
     font.setFamily(QFontInfo(QFont("DejaVu Sans Mono")).exactMatch() ? "DejaVu Sans Mono" : QFontInfo(font).family());
     font.setWeight(QFont::Normal);
-    font.setPointSizeF(12.0 * 72 / logicalDpiY());
+    m_look = theme::look();
+    font.setPointSizeF(12.0 * m_look.scale() * 72 / logicalDpiY());
+    delete lexer();
     auto* highlighter = new SqlHighlighter(this);
     highlighter->setDefaultFont(font);
     highlighter->setFont(font);
-    highlighter->setColor(theme::ink);
-    highlighter->setPaper(theme::paper);
+    highlighter->setColor(theme::shown(theme::ink));
+    highlighter->setDefaultPaper(theme::shown(theme::paper));
+    highlighter->setDefaultColor(theme::shown(theme::ink));
+    highlighter->setPaper(theme::shown(theme::paper));
     highlighter->setQuotedIdentifiers(true);
-    highlighter->setColor(QColor(0x6D, 0x28, 0xD9), QsciLexerSQL::Keyword);
-    highlighter->setColor(theme::accent, QsciLexerSQL::Number);
-    highlighter->setColor(theme::colorsOf(Tone::Good).text, QsciLexerSQL::SingleQuotedString);
+    highlighter->setColor(theme::shown(QColor(0x6D, 0x28, 0xD9)), QsciLexerSQL::Keyword);
+    highlighter->setColor(theme::shown(theme::accent), QsciLexerSQL::Number);
+    highlighter->setColor(theme::shown(theme::colorsOf(Tone::Good).text), QsciLexerSQL::SingleQuotedString);
     for (const int style : {QsciLexerSQL::Comment, QsciLexerSQL::CommentLine, QsciLexerSQL::CommentDoc})
-        highlighter->setColor(theme::muted, style);
+        highlighter->setColor(theme::shown(theme::muted), style);
     setLexer(highlighter);
 
     setFrameShape(QFrame::NoFrame);
     setMarginsFont(font);
-    setMarginsBackgroundColor(theme::paper);
-    setMarginsForegroundColor(theme::faint);
+    setMarginsBackgroundColor(theme::shown(theme::paper));
+    setMarginsForegroundColor(theme::shown(theme::faint));
     setMarginLineNumbers(0, true);
     setMarginWidth(1, 10);
     fitMargin();
     setExtraAscent(3);
     setExtraDescent(3);
+    setCaretForegroundColor(theme::shown(theme::ink));
     setCaretLineVisible(true);
-    setCaretLineBackgroundColor(theme::accentWash);
-    setSelectionBackgroundColor(theme::faded(theme::accent, 0.25));
+    setCaretLineBackgroundColor(theme::shown(theme::accentWash));
+    setSelectionBackgroundColor(theme::shown(theme::faded(theme::accent, 0.25)));
     resetSelectionForegroundColor();
-    setMatchedBraceBackgroundColor(theme::colorsOf(Tone::Good).pill);
-    setMatchedBraceForegroundColor(theme::ink);
-    setUnmatchedBraceForegroundColor(theme::colorsOf(Tone::Bad).text);
+    setMatchedBraceBackgroundColor(theme::shown(theme::colorsOf(Tone::Good).pill));
+    setMatchedBraceForegroundColor(theme::shown(theme::ink));
+    setUnmatchedBraceForegroundColor(theme::shown(theme::colorsOf(Tone::Bad).text));
     for (const auto& [indicator, tone] :
          {std::pair{ErrorMark, Tone::Bad}, {WarningMark, Tone::Warning}, {NoticeMark, Tone::Neutral}}) {
         indicatorDefine(indicator == NoticeMark ? DotsIndicator : SquiggleIndicator, indicator);
-        setIndicatorForegroundColor(theme::colorsOf(tone).text, indicator);
+        setIndicatorForegroundColor(theme::shown(theme::colorsOf(tone).text), indicator);
     }
     indicatorDefine(StraightBoxIndicator, Highlight);
-    setIndicatorForegroundColor(QColor(theme::highlight.red(), theme::highlight.green(), theme::highlight.blue(), 120),
-                                Highlight);
+    setIndicatorForegroundColor(
+        QColor(theme::highlight.red(), theme::highlight.green(), theme::highlight.blue(), m_look.dark ? 60 : 120),
+        Highlight);
     setIndicatorOutlineColor(Qt::transparent, Highlight);
     setIndicatorDrawUnder(true, Highlight);
 }
@@ -153,6 +158,13 @@ void SqlEditor::load(const std::string& script)
     send(SCI_SETSAVEPOINT);
     setScrollWidth(1);
     setCursorOffset(0);
+}
+
+void SqlEditor::changeEvent(QEvent* event)
+{
+    QsciScintilla::changeEvent(event);
+    if (event->type() == QEvent::StyleChange && m_look != theme::look())
+        applyStyle();
 }
 
 // The cursor can be brought into view only once the editor has its size.

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "model/sql/diagnostic.h"
+#include "views/theme.h"
 
 #include <Qsci/qsciscintilla.h>
 
@@ -49,6 +49,7 @@ signals:
     void stepSwapped(int token);
 
 protected:
+    void changeEvent(QEvent* event) override;
     void showEvent(QShowEvent* event) override;
 
 private:
@@ -61,6 +62,7 @@ private:
     Diagnostics m_diagnostics;
     SourceRange m_highlighted;
     Completer m_completer;
+    theme::Look m_look;
 };
 
 }  // namespace joinlens

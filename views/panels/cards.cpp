@@ -2,8 +2,8 @@
 
 #include "model/sql/text.h"
 
+#include <QApplication>
 #include <QBoxLayout>
-#include <QCoreApplication>
 #include <QKeyEvent>
 #include <QPainter>
 #include <QPushButton>
@@ -18,13 +18,13 @@ TextLine::TextLine(const QString& text, TextStyle style, QColor color)
     setTextFormat(Qt::PlainText);
     setText(text);
     setWordWrap(true);
-    setFont(theme::font(style));
+    setFont(theme::shown(style));
     // A long name must not push the panel wider.
     setMinimumWidth(20);
     QPalette colors = palette();
-    colors.setColor(QPalette::WindowText, color);
-    colors.setColor(QPalette::Text, color);
-    colors.setColor(QPalette::Window, theme::accentWash);
+    colors.setColor(QPalette::WindowText, theme::shown(color));
+    colors.setColor(QPalette::Text, theme::shown(color));
+    colors.setColor(QPalette::Window, theme::shown(theme::accentWash));
     setPalette(colors);
     setBackgroundRole(QPalette::Window);
 }
@@ -57,10 +57,9 @@ bool TextLine::event(QEvent* event)
     return (m_action && pressed) || QLabel::event(event);
 }
 
-ElidedLabel::ElidedLabel(TextStyle style, Qt::Alignment alignment)
+ElidedLabel::ElidedLabel(TextStyle style, Qt::Alignment alignment) : m_style(style)
 {
     setTextFormat(Qt::PlainText);
-    setFont(theme::font(style));
     setAlignment(alignment | Qt::AlignVCenter);
     setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
 }
@@ -69,30 +68,34 @@ void ElidedLabel::paintEvent(QPaintEvent* /*event*/)
 {
     QPainter painter(this);
     const QRect area = rect().adjusted(8, 0, -8, 0);
-    painter.setPen(theme::muted);
+    painter.setFont(theme::shown(m_style));
+    painter.setPen(theme::shown(theme::muted));
     painter.drawText(area, static_cast<int>(alignment()),
-                     fontMetrics().elidedText(text(), Qt::ElideRight, area.width()));
+                     painter.fontMetrics().elidedText(text(), Qt::ElideRight, area.width()));
 }
 
 QLabel* pillLabel(const QString& text, Tone tone)
 {
     auto* label = new QLabel(text);
-    label->setFont(theme::font(TextStyle::SmallBold));
-    label->setFixedHeight(20);
+    label->setFont(theme::shown(TextStyle::SmallBold));
+    label->setFixedHeight(qRound(20 * theme::look().scale()));
     label->setSizePolicy(QSizePolicy::Fixed, QSizePolicy::Fixed);
-    label->setStyleSheet(QString("background: %1; color: %2; border-radius: 10px; padding: 0 7px;")
-                             .arg(theme::colorsOf(tone).pill.name(), theme::colorsOf(tone).text.name()));
+    label->setStyleSheet(
+        QString("background: %1; color: %2; border-radius: 10px; padding: 0 7px;")
+            .arg(theme::shown(theme::colorsOf(tone).pill).name(), theme::shown(theme::colorsOf(tone).text).name()));
     return label;
 }
 
 QLabel* markerLabel(const QString& text, Tone tone)
 {
     auto* label = new QLabel(text);
-    label->setFont(theme::font(TextStyle::SmallBold));
+    const int radius = qRound(9 * theme::look().scale());
+    label->setFont(theme::shown(TextStyle::SmallBold));
     label->setAlignment(Qt::AlignCenter);
-    label->setFixedSize(18, 18);
-    label->setStyleSheet(
-        QString("background: %1; color: white; border-radius: 9px;").arg(theme::colorsOf(tone).text.name()));
+    label->setFixedSize(2 * radius, 2 * radius);
+    label->setStyleSheet(QString("background: %1; color: %2; border-radius: %3px;")
+                             .arg(theme::shown(theme::colorsOf(tone).text).name(), theme::shown(theme::paper).name())
+                             .arg(radius));
     return label;
 }
 
@@ -132,9 +135,18 @@ void CardList::rebuild(const std::function<void()>& build)
     build();
     m_column->addStretch();
     // One of the old buttons may be what led here.
+    const bool hadFocus = widget() && widget()->isAncestorOf(QApplication::focusWidget());
+    if (hadFocus)
+        setFocus();
     if (QWidget* old = takeWidget())
         old->deleteLater();
     setWidget(content);
+    // Tab goes on from the list into its cards, and not to the end of the window, where new widgets are put.
+    QWidget* previous = this;
+    for (QWidget* child : content->findChildren<QWidget*>()) {
+        if ((child->focusPolicy() & Qt::TabFocus) != 0)
+            setTabOrder(std::exchange(previous, child), child);
+    }
     verticalScrollBar()->setValue(position);
 }
 
@@ -148,7 +160,7 @@ QBoxLayout* CardList::addCard(Tone frame, bool framed)
         card->setObjectName("card");
         const QColor outline = frame == Tone::Neutral ? theme::rule : theme::colorsOf(frame).text;
         card->setStyleSheet(QString("#card { background: %1; border: 1px solid %2; border-radius: 8px; }")
-                                .arg(theme::colorsOf(frame).wash.name(), outline.name()));
+                                .arg(theme::shown(theme::colorsOf(frame).wash).name(), theme::shown(outline).name()));
     }
     m_column->addWidget(card);
     return layout;

@@ -36,7 +36,16 @@ public:
 
 protected:
     void paintEvent(QPaintEvent* event) override;
+
+private:
+    theme::TextStyle m_style;
 };
+
+/// Lets a path in the text break across lines.
+inline QString breakable(std::string_view text)
+{
+    return qs(text).replace('/', "/\u200B");
+}
 
 QLabel* pillLabel(const QString& text, Tone tone);
 /// A finding's number in a dot.

@@ -25,7 +25,7 @@ QString findingTitle(const Diagnostic& diagnostic)
     return diagnostic.severity == Severity::Info ? "Notice" : "Error";
 }
 
-int FindingsPanel::setFindings(const Report& report, const QueryReport* query)
+void FindingsPanel::setFindings(const Report& report, const QueryReport* query)
 {
     std::vector<std::pair<const Diagnostic*, int>> findings;
     const std::vector<int> numbers = query ? findingNumbers(*query) : std::vector<int>();
@@ -36,12 +36,12 @@ int FindingsPanel::setFindings(const Report& report, const QueryReport* query)
     const auto notices = std::stable_partition(findings.begin(), findings.end(), [](const auto& finding) {
         return finding.first->severity != Severity::Info;
     });
-    const auto count = static_cast<int>(notices - findings.begin());
+    m_count = static_cast<int>(notices - findings.begin());
 
     rebuild([&] {
         constexpr std::size_t mostShown = 30;
         const LineIndex lines(*report.script->text);
-        if (count == 0)
+        if (m_count == 0)
             addHint(query ? "Nothing is wrong with this query's joins, as far as JoinLens can tell."
                           : "Warnings about a query's joins appear here.");
         for (std::size_t i = 0; i < std::min(findings.size(), mostShown); ++i)
@@ -49,7 +49,6 @@ int FindingsPanel::setFindings(const Report& report, const QueryReport* query)
         if (findings.size() > mostShown)
             addHint(QString("And %1 more, which are marked in the editor.").arg(findings.size() - mostShown));
     });
-    return count;
 }
 
 void FindingsPanel::addFinding(const Diagnostic& diagnostic, int number, const LineIndex& lines)

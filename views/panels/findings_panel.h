@@ -12,11 +12,15 @@ class FindingsPanel : public CardList {
     Q_OBJECT
 
 public:
-    /// `query` may be null. Returns how many of them are errors or warnings.
-    int setFindings(const Report& report, const QueryReport* query);
+    /// `query` may be null.
+    void setFindings(const Report& report, const QueryReport* query);
+    /// Of the errors and warnings.
+    int count() const { return m_count; }
 
 private:
     void addFinding(const Diagnostic& diagnostic, int number, const LineIndex& lines);
+
+    int m_count = 0;
 };
 
 }  // namespace joinlens

@@ -6,6 +6,7 @@
 
 #include <QBoxLayout>
 #include <QCheckBox>
+#include <QFileInfo>
 #include <QMenu>
 #include <QPushButton>
 #include <QToolButton>
@@ -105,7 +106,10 @@ void ModelPanel::addProblem(const FileProblem& problem)
     if (!problem.model)
         return;
     QBoxLayout* card = addCard(Tone::Bad, true);
-    card->addWidget(new TextLine(qs(problem.message).replace('/', "/\u200B")));
+    card->addWidget(new TextLine(breakable(problem.message)));
+    if (!problem.path.empty() && !QFileInfo::exists(qs(problem.path)))
+        connect(addButton(card, "Locate…"), &QPushButton::clicked, this,
+                [this, problem] { emit locateRequested(problem.path); });
     if (problem.message.starts_with(problem.path + ":") || problem.writtenModel)
         connect(addButton(card, "Remove"), &QPushButton::clicked, this,
                 [this, problem] { emit removalRequested(problem.path, problem.writtenModel.value_or(0)); });

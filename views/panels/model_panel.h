@@ -17,6 +17,7 @@ signals:
     void matchChosen(std::size_t model, std::size_t context);
     void evidenceRequested();
     void filesRequested(bool folder);
+    void locateRequested(const std::string& path);
     void editRequested(std::size_t model);
     /// Of a loaded file or folder or, if that is empty, of one of the document's own models.
     void removalRequested(const std::string& source, std::size_t written);

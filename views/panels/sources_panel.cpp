@@ -6,6 +6,7 @@
 #include "views/tables/grid_view.h"
 
 #include <QBoxLayout>
+#include <QFileInfo>
 #include <QMenu>
 #include <QPushButton>
 #include <QToolButton>
@@ -19,10 +20,9 @@ public:
         : m_panel(panel), m_title(new QToolButton), m_origin(new ElidedLabel(theme::TextStyle::Body)),
           m_more(new QToolButton)
     {
-        m_title->setFont(theme::font(theme::TextStyle::Bold));
-        m_title->setStyleSheet("padding: 4px;");
+        m_title->setObjectName("source");
         m_more->setText("⋯");
-        m_more->setStyleSheet("padding: 2px 4px;");
+        m_more->setObjectName("tight");
         m_more->setAccessibleName("File options");
         m_more->setPopupMode(QToolButton::InstantPopup);
         m_more->setMenu(new QMenu(m_more));
@@ -46,10 +46,10 @@ public:
         });
     }
 
-    void setSource(std::shared_ptr<const Report> report, const SourceReport& source)
+    void setSource(std::shared_ptr<const Report> report, const SourceReport& source, std::optional<bool> open)
     {
         const std::string name = report->script->catalog[source.table].name;
-        m_open = m_open && name == m_name;
+        m_open = open.value_or(m_open && name == m_name);
         m_name = name;
         m_report = std::move(report);
         m_source = source;
@@ -129,7 +129,8 @@ void SourcesPanel::setReport(const std::shared_ptr<const Report>& report)
     while (m_sections.size() < count)
         m_column->insertWidget(m_column->count() - 1, m_sections.emplace_back(new SourceSection(*this)));
     for (std::size_t i = 0; i < count; ++i)
-        m_sections[i]->setSource(report, report->sources[i]);
+        m_sections[i]->setSource(report, report->sources[i], m_unfolding);
+    m_unfolding.reset();
     showProblems(*report);
 }
 
@@ -145,10 +146,16 @@ void SourcesPanel::showProblems(const Report& report)
     for (const FileProblem& problem : report.fileProblems) {
         if (problem.model)
             continue;
-        column->addWidget(new TextLine(qs(problem.message), theme::TextStyle::Body, theme::colorsOf(Tone::Bad).text));
+        column->addWidget(
+            new TextLine(breakable(problem.message), theme::TextStyle::Body, theme::colorsOf(Tone::Bad).text));
         auto* row = new QHBoxLayout;
-        for (const auto& [text, signal] : {std::pair{"Preview and options…", &SourcesPanel::optionsRequested},
-                                           {"Remove", &SourcesPanel::removalRequested}}) {
+        const bool unusable = !QFileInfo::exists(qs(problem.path)) || fileSuffix(problem.path) == "json";
+        for (const auto& [text, signal] :
+             {unusable
+                  ? std::pair<const char*, decltype(&SourcesPanel::locateRequested)>{"Locate…",
+                                                                                     &SourcesPanel::locateRequested}
+                  : std::pair{"Preview and options…", &SourcesPanel::optionsRequested},
+              {"Remove", &SourcesPanel::removalRequested}}) {
             auto* button = new QPushButton(text);
             connect(button, &QPushButton::clicked, this,
                     [this, emitter = signal, path = problem.path] { (this->*emitter)(path); });

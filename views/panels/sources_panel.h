@@ -22,7 +22,11 @@ public:
     /// The names of the tables that are unfolded.
     std::vector<std::string> openTables() const;
 
+    /// Whether the next report's tables all start out unfolded, or all folded.
+    void setUnfolded(bool unfolded) { m_unfolding = unfolded; }
+
 signals:
+    void locateRequested(const std::string& path);
     void rowsNeeded();
     void editRequested(const joinlens::TableEdit& edit);
     void rowActivated(joinlens::TableId table, std::size_t row, bool insist);
@@ -30,6 +34,7 @@ signals:
     void removalRequested(const std::string& path);
 
 private:
+    std::optional<bool> m_unfolding;
     void showProblems(const Report& report);
 
     QBoxLayout* m_column;

@@ -2,6 +2,7 @@
 
 #include "views/panels/cards.h"
 
+#include <QApplication>
 #include <QBoxLayout>
 #include <QDockWidget>
 #include <QStackedWidget>
@@ -12,11 +13,16 @@ namespace joinlens {
 
 TabbedPanel::TabbedPanel(QWidget* parent)
     : QWidget(parent), m_header(new QWidget), m_headerLayout(new QHBoxLayout(m_header)), m_tabs(new QTabBar),
-      m_caption(new ElidedLabel), m_pages(new QStackedWidget)
+      m_caption(new ElidedLabel), m_pages(new QStackedWidget), m_veil(new QLabel(m_pages))
 {
+    m_veil->setObjectName("veil");
+    m_veil->setAlignment(Qt::AlignCenter);
+    m_veil->setWordWrap(true);
+    m_veil->hide();
     m_header->setObjectName("panelHeader");
     m_tabs->setDrawBase(false);
     m_tabs->setExpanding(false);
+    m_tabs->setElideMode(Qt::ElideRight);
     m_tabs->setUsesScrollButtons(false);
     m_headerLayout->setContentsMargins(0, 0, 6, 0);
     m_headerLayout->setSpacing(2);
@@ -27,6 +33,7 @@ TabbedPanel::TabbedPanel(QWidget* parent)
     layout->setSpacing(0);
     layout->addWidget(m_header);
     layout->addWidget(m_pages, 1);
+    layout->addWidget(m_veil, 1);
     connect(m_tabs, &QTabBar::currentChanged, this, [this](int index) {
         m_pages->setCurrentIndex(index);
         m_caption->setText(caption());
@@ -39,6 +46,8 @@ void TabbedPanel::addPage(QWidget* page, const QString& title)
     page->setAccessibleName(title);
     m_pages->addWidget(page);
     m_tabs->addTab(title);
+    m_tabs->setAccessibleName(m_tabs->count() == 1 ? title : m_tabs->accessibleName() + ", " + title);
+    m_tabs->setFocusPolicy(m_tabs->count() == 1 ? Qt::NoFocus : Qt::TabFocus);
 }
 
 void TabbedPanel::setPageTitle(QWidget* page, const QString& title)
@@ -70,6 +79,21 @@ QWidget* TabbedPanel::currentPage() const
     return m_pages->currentWidget();
 }
 
+bool TabbedPanel::holdsFocus() const
+{
+    return isAncestorOf(QApplication::focusWidget()) || m_header->isAncestorOf(QApplication::focusWidget());
+}
+
+void TabbedPanel::turnPage(int step)
+{
+    int index = m_tabs->currentIndex();
+    do {
+        index = (index + m_tabs->count() + step) % m_tabs->count();
+    } while (!m_tabs->isTabVisible(index));
+    m_tabs->setCurrentIndex(index);
+    currentPage()->setFocus(Qt::TabFocusReason);
+}
+
 void TabbedPanel::setCaption(QWidget* page, const QString& caption)
 {
     m_captions[page] = caption;
@@ -78,7 +102,16 @@ void TabbedPanel::setCaption(QWidget* page, const QString& caption)
 
 QString TabbedPanel::caption() const
 {
-    return m_captions.value(currentPage());
+    return m_veil->isHidden() ? m_captions.value(currentPage()) : QString();
+}
+
+void TabbedPanel::setVeil(const QString& text)
+{
+    m_veil->setText(text);
+    m_veil->setVisible(!text.isEmpty());
+    m_pages->setVisible(text.isEmpty());
+    m_tabs->setEnabled(text.isEmpty());
+    m_caption->setText(caption());
 }
 
 QToolButton* TabbedPanel::addButton(const QString& text, const QString& tip, const std::function<void()>& action)

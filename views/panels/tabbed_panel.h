@@ -4,6 +4,7 @@
 
 class QDockWidget;
 class QHBoxLayout;
+class QLabel;
 class QStackedWidget;
 class QTabBar;
 class QToolButton;
@@ -27,11 +28,17 @@ public:
     QString caption() const;
     void showPage(QWidget* page);
     QWidget* currentPage() const;
+    bool holdsFocus() const;
+    /// To the next page that is shown, or with -1 the one before.
+    void turnPage(int step);
     /// Adds to the right of the tabs.
 
     QToolButton* addButton(const QString& text, const QString& tip, const std::function<void()>& action);
     /// Goes between the tabs and the pages.
     void addBanner(QWidget* banner);
+
+    /// Shows the text in place of the pages; an empty one shows them again.
+    void setVeil(const QString& text);
 
     /// The name identifies the dock in the saved layout.
     QDockWidget* inDock(const QString& name, const QString& title);
@@ -46,6 +53,7 @@ private:
     ElidedLabel* m_caption;
     QHash<QWidget*, QString> m_captions;
     QStackedWidget* m_pages;
+    QLabel* m_veil;
 };
 
 }  // namespace joinlens

@@ -22,17 +22,17 @@ TextStyle styleOf(CellKind kind)
     return kind == CellKind::Value ? TextStyle::Mono : TextStyle::Body;
 }
 
-void paintNull(QPainter& painter, const QRect& cell, bool padded)
+void paintNull(QPainter& painter, const QRectF& cell, bool padded)
 {
-    const QRectF tag(cell.left() + padding - 3.5, cell.center().y() - 7.5, 40, 16);
+    const QRectF tag(cell.left() + padding - 3.5, std::round(cell.center().y()) - 8.5, 40, 16);
     QFont font = theme::font(TextStyle::Small);
     font.setItalic(padded);
     painter.setRenderHint(QPainter::Antialiasing);
-    painter.setPen(padded ? QPen(theme::faint, 1, Qt::DashLine) : QPen(Qt::NoPen));
-    painter.setBrush(padded ? QBrush() : QBrush(theme::muted));
+    painter.setPen(padded ? QPen(theme::shown(theme::faint), 1, Qt::DashLine) : QPen(Qt::NoPen));
+    painter.setBrush(padded ? QBrush() : QBrush(theme::shown(theme::muted)));
     painter.drawRoundedRect(tag, 4, 4);
     painter.setFont(font);
-    painter.setPen(padded ? theme::muted : theme::paper);
+    painter.setPen(theme::shown(padded ? theme::muted : theme::paper));
     painter.drawText(tag, Qt::AlignCenter, "NULL");
 }
 
@@ -41,23 +41,26 @@ void paintNull(QPainter& painter, const QRect& cell, bool padded)
 void CellDelegate::paint(QPainter* painter, const QStyleOptionViewItem& option, const QModelIndex& index) const
 {
     const auto tone = static_cast<RowTone>(index.data(GridModel::ToneRole).toInt());
-    const QColor color = theme::partColor(tone == RowTone::LeftOnly ? 0 : (tone == RowTone::Matched ? 1 : 2));
-    const QRect& cell = option.rect;
+    const QColor color = theme::toneColor(tone);
+    const double scale = theme::look().scale();
+    const QRectF cell({}, QSizeF(option.rect.size()) / scale);
     painter->save();
+    painter->translate(option.rect.topLeft());
+    painter->scale(scale, scale);
     if (option.state.testFlag(QStyle::State_Selected))
-        painter->fillRect(cell, theme::faded(theme::accent, 0.24));
+        painter->fillRect(cell, theme::shown(theme::faded(theme::accent, 0.24)));
     else if (tone != RowTone::Plain)
-        painter->fillRect(cell, theme::faded(color, 0.08));
+        painter->fillRect(cell, theme::shown(theme::faded(color, 0.08)));
     if (tone != RowTone::Plain && index.column() == 0)
-        painter->fillRect(cell.left(), cell.top() + 1, 3, cell.height() - 3, color);
-    painter->fillRect(cell.left(), cell.bottom(), cell.width(), 1, theme::rule);
+        painter->fillRect(QRectF(0, 1, 3, cell.height() - 3), theme::shown(color));
+    painter->fillRect(QRectF(0, cell.height() - 1, cell.width(), 1), theme::shown(theme::rule));
 
     const CellKind kind = kindOf(index);
     if (kind == CellKind::StoredNull || kind == CellKind::PaddedNull) {
         paintNull(*painter, cell, kind == CellKind::PaddedNull);
     } else {
         painter->setFont(theme::font(styleOf(kind)));
-        painter->setPen(theme::ink);
+        painter->setPen(theme::shown(theme::ink));
         painter->drawText(cell.adjusted(padding, 0, 0, 0), Qt::AlignVCenter,
                           elided(index.data().toString(), styleOf(kind), cell.width() - padding - 4));
     }
@@ -66,7 +69,9 @@ void CellDelegate::paint(QPainter* painter, const QStyleOptionViewItem& option, 
 
 QSize CellDelegate::sizeHint(const QStyleOptionViewItem& /*option*/, const QModelIndex& index) const
 {
-    return {static_cast<int>(textWidth(index.data().toString(), styleOf(kindOf(index)))) + 2 * padding + 4, 25};
+    return (QSizeF(textWidth(index.data().toString(), styleOf(kindOf(index))) + 2 * padding + 4, 25)
+            * theme::look().scale())
+        .toSize();
 }
 
 }  // namespace joinlens

@@ -19,7 +19,10 @@ namespace joinlens {
 
 namespace {
 
-constexpr int rowHeight = 25;
+int rowHeight()
+{
+    return qRound(25 * theme::look().scale());
+}
 
 /// Asking whether a whole column is selected makes Qt's header visit every row.
 class PlainHeader : public QHeaderView {
@@ -46,8 +49,8 @@ GridView::GridView(const std::string& name, QWidget* parent)
     m_table->setContextMenuPolicy(Qt::ActionsContextMenu);
     m_table->setAccessibleName(m_name);
     m_table->verticalHeader()->hide();
-    m_table->verticalHeader()->setMinimumSectionSize(rowHeight);
-    m_table->verticalHeader()->setDefaultSectionSize(rowHeight);
+    m_table->verticalHeader()->setMinimumSectionSize(1);
+    m_table->verticalHeader()->setDefaultSectionSize(rowHeight());
     m_table->verticalHeader()->setSectionResizeMode(QHeaderView::Fixed);
     QHeaderView* header = m_table->horizontalHeader();
     header->setDefaultAlignment(Qt::AlignLeft | Qt::AlignVCenter);
@@ -61,7 +64,8 @@ GridView::GridView(const std::string& name, QWidget* parent)
     m_placeholder->setTextFormat(Qt::PlainText);
     m_placeholder->setAlignment(Qt::AlignCenter);
     m_placeholder->setWordWrap(true);
-    m_placeholder->setStyleSheet("color: " + theme::muted.name());
+    m_placeholder->setObjectName("placeholder");
+    m_filter->setAccessibleName("Filter the rows");
 
     auto* layout = new QVBoxLayout(this);
     layout->setContentsMargins({});
@@ -135,8 +139,16 @@ void GridView::setGrid(SharedGrid grid)
     m_model->setGrid(m_grid, arranged ? share({}) : nullptr);
     m_table->setVisible(m_grid != nullptr);
     m_placeholder->setVisible(!m_grid);
+    setFocusProxy(m_grid ? m_table : nullptr);
     sizeColumns();
     arrange();
+}
+
+void GridView::changeEvent(QEvent* event)
+{
+    if (event->type() == QEvent::StyleChange)
+        m_table->verticalHeader()->setDefaultSectionSize(rowHeight());
+    QWidget::changeEvent(event);
 }
 
 void GridView::sizeColumns()
@@ -147,7 +159,7 @@ void GridView::sizeColumns()
         int width = m_table->horizontalHeader()->sectionSizeHint(column) + 10;
         for (int row = 0; row < std::min(m_model->rowCount(), sampleRows); ++row)
             width = std::max(width, m_table->itemDelegate()->sizeHint({}, m_model->index(row, column)).width());
-        m_table->setColumnWidth(column, std::clamp(width, 72, 320));
+        m_table->setColumnWidth(column, std::clamp(width, 72, 13 * rowHeight()));
     }
 }
 
@@ -166,7 +178,8 @@ void GridView::setEditable(bool editable)
 void GridView::fitHeightToRows(int mostRows)
 {
     m_table->setFixedHeight(m_table->horizontalHeader()->sizeHint().height()
-                            + rowHeight * std::clamp(m_grid ? static_cast<int>(m_grid->size()) : 1, 1, mostRows) + 12);
+                            + rowHeight() * std::clamp(m_grid ? static_cast<int>(m_grid->size()) : 1, 1, mostRows)
+                            + 12);
 }
 
 // Ascending, descending, and back to the rows' own order.

@@ -39,6 +39,9 @@ signals:
     void rowActivated(std::size_t row, bool insist);
     void editRequested(const joinlens::TableEdit& edit);
 
+protected:
+    void changeEvent(QEvent* event) override;
+
 private:
     void createActions();
     QAction* addTableAction(const QString& text, const QKeySequence& keys, const std::function<void()>& action);

@@ -1,3 +1,4 @@
+CREATE VIEW trips_left_left AS
 SELECT *
 FROM trips
 LEFT JOIN stations ON trips.station_id = stations.id

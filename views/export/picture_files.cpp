@@ -1,9 +1,7 @@
-#include "views/diagram/picture_files.h"
-
-#include "model/data/files.h"
+#include "views/export/picture_files.h"
 
 #include <QBuffer>
-#include <QImage>
+
 #include <QPainter>
 #include <QPdfWriter>
 #include <QXmlStreamWriter>
@@ -35,20 +33,20 @@ QString pathData(const QPainterPath& path)
     return parts.join(' ');
 }
 
-void writePath(QXmlStreamWriter& xml, const PathShape& shape)
+void writePath(QXmlStreamWriter& xml, const Picture& picture, const PathShape& shape)
 {
     xml.writeEmptyElement("path");
     xml.writeAttribute("d", pathData(shape.path));
-    xml.writeAttribute("fill", shape.fill.isValid() ? shape.fill.name() : "none");
+    xml.writeAttribute("fill", shape.fill.isValid() ? picture.painted(shape.fill).name() : "none");
     if (!shape.stroke.color.isValid())
         return;
-    xml.writeAttribute("stroke", shape.stroke.color.name());
+    xml.writeAttribute("stroke", picture.painted(shape.stroke.color).name());
     xml.writeAttribute("stroke-width", number(shape.stroke.width));
     if (shape.stroke.dashed)
         xml.writeAttribute("stroke-dasharray", "4 3");
 }
 
-void writeText(QXmlStreamWriter& xml, const TextShape& shape)
+void writeText(QXmlStreamWriter& xml, const Picture& picture, const TextShape& shape)
 {
     const QFont& font = theme::font(shape.style);
     xml.writeStartElement("text");
@@ -59,7 +57,9 @@ void writeText(QXmlStreamWriter& xml, const TextShape& shape)
     xml.writeAttribute("font-size", number(font.pixelSize()));
     if (font.bold())
         xml.writeAttribute("font-weight", "600");
-    xml.writeAttribute("fill", shape.color.name());
+    xml.writeAttribute("fill", picture.painted(shape.color).name());
+    if (shape.text.contains("  ") || shape.text.startsWith(' '))
+        xml.writeAttribute("xml:space", "preserve");
     // The text then keeps to its box on a machine with other fonts.
     xml.writeAttribute("textLength", number(shape.width));
     xml.writeAttribute("lengthAdjust", "spacingAndGlyphs");
@@ -67,76 +67,76 @@ void writeText(QXmlStreamWriter& xml, const TextShape& shape)
     xml.writeEndElement();
 }
 
+}  // namespace
+
 // QSvgGenerator names a single font, with no fallback for readers who lack it.
-void writeSvg(const Picture& picture, QIODevice& device)
+QByteArray svgOf(const Picture& picture, double scale)
 {
-    const QString width = number(picture.size.width());
-    const QString height = number(picture.size.height());
-    QXmlStreamWriter xml(&device);
+    QByteArray bytes;
+    QXmlStreamWriter xml(&bytes);
     xml.setAutoFormatting(true);
     xml.writeStartDocument();
     xml.writeStartElement("svg");
     xml.writeDefaultNamespace("http://www.w3.org/2000/svg");
-    xml.writeAttribute("width", width);
-    xml.writeAttribute("height", height);
-    xml.writeAttribute("viewBox", "0 0 " + width + ' ' + height);
+    xml.writeAttribute("width", number(picture.size.width() * scale));
+    xml.writeAttribute("height", number(picture.size.height() * scale));
+    xml.writeAttribute("viewBox", "0 0 " + number(picture.size.width()) + ' ' + number(picture.size.height()));
     xml.writeAttribute("style", "font-variant-ligatures:none");
     QPainterPath background;
     background.addRect({{}, picture.size});
-    writePath(xml, {background, theme::paper, {}});
+    writePath(xml, picture, {background, theme::paper, {}});
     for (const auto& shape : picture.shapes) {
         if (const auto* text = std::get_if<TextShape>(&shape))
-            writeText(xml, *text);
+            writeText(xml, picture, *text);
         else
-            writePath(xml, std::get<PathShape>(shape));
+            writePath(xml, picture, std::get<PathShape>(shape));
     }
     xml.writeEndDocument();
+    return bytes;
 }
 
-void writePng(const Picture& picture, QIODevice& device)
+QImage imageOf(const Picture& picture, double scale)
 {
     constexpr double longestSide = 30'000;
     constexpr double mostPixels = 100e6;
     const QSizeF size = picture.size;
-    const double scale = std::min({2.0, longestSide / std::max(size.width(), size.height()),
-                                   std::sqrt(mostPixels / (size.width() * size.height()))});
-    QImage image((size * scale).toSize().expandedTo({1, 1}), QImage::Format_RGB32);
-    image.fill(theme::paper);
+    const double factor = std::min({2 * scale, longestSide / std::max(size.width(), size.height()),
+                                    std::sqrt(mostPixels / (size.width() * size.height()))});
+    QImage image((size * factor).toSize().expandedTo({1, 1}), QImage::Format_RGB32);
+    image.fill(picture.painted(theme::paper));
+    // Else the screen's resolution would get into the file.
+    image.setDotsPerMeterX(qRound(96 * factor / 0.0254));
+    image.setDotsPerMeterY(image.dotsPerMeterX());
     QPainter painter(&image);
-    painter.scale(scale, scale);
+    painter.scale(factor, factor);
     picture.paint(painter, {{}, size});
     painter.end();
-    image.save(&device, "PNG");
+    return image;
 }
 
-void writePdf(const Picture& picture, QIODevice& device)
+QByteArray pngOf(const Picture& picture, double scale)
+{
+    QBuffer buffer;
+    imageOf(picture, scale).save(&buffer, "PNG");
+    return buffer.data();
+}
+
+QByteArray pdfOf(const Picture& picture, double scale)
 {
     constexpr double pointsPerPixel = 0.75;
-    QPdfWriter pdf(&device);
-    pdf.setCreator("JoinLens");
-    pdf.setResolution(96);
-    pdf.setPageLayout({QPageSize(picture.size * pointsPerPixel, QPageSize::Point, {}, QPageSize::ExactMatch),
-                       QPageLayout::Portrait, QMarginsF()});
-    QPainter painter(&pdf);
-    picture.paint(painter, {{}, picture.size});
-}
-
-}  // namespace
-
-bool isPictureFile(const std::string& path)
-{
-    return contains(std::array{"svg", "png", "pdf"}, fileSuffix(path));
-}
-
-void savePicture(const Picture& picture, const std::string& path)
-{
-    if (!isPictureFile(path))
-        throw FileError(path, "a diagram's name must end in .svg, .png or .pdf");
     QBuffer buffer;
     buffer.open(QIODevice::WriteOnly);
-    const std::string suffix = fileSuffix(path);
-    (suffix == "svg" ? writeSvg : (suffix == "png" ? writePng : writePdf))(picture, buffer);
-    writeFile(path, {buffer.data().constData(), static_cast<std::size_t>(buffer.data().size())});
+    QPdfWriter pdf(&buffer);
+    pdf.setCreator("JoinLens");
+    pdf.setResolution(96);
+    pdf.setPageLayout({QPageSize(picture.size * scale * pointsPerPixel, QPageSize::Point, {}, QPageSize::ExactMatch),
+                       QPageLayout::Portrait, QMarginsF()});
+    QPainter painter(&pdf);
+    painter.scale(scale, scale);
+    painter.fillRect(QRectF({}, picture.size).adjusted(0, 0, 2, 2), picture.painted(theme::paper));
+    picture.paint(painter, {{}, picture.size});
+    painter.end();
+    return buffer.data();
 }
 
 }  // namespace joinlens

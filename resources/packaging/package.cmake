@@ -1,0 +1,26 @@
+# What `cmake --install` puts in place, and the Debian package of it.
+include(GNUInstallDirs)
+install(TARGETS joinlens BUNDLE DESTINATION . RUNTIME DESTINATION ${CMAKE_INSTALL_BINDIR})
+install(FILES README.md DESTINATION ${CMAKE_INSTALL_DATADIR}/doc/joinlens)
+install(DIRECTORY docs DESTINATION ${CMAKE_INSTALL_DATADIR}/doc/joinlens)
+if(UNIX AND NOT APPLE)
+    install(FILES ${CMAKE_CURRENT_LIST_DIR}/joinlens.desktop DESTINATION ${CMAKE_INSTALL_DATADIR}/applications)
+    install(FILES ${CMAKE_CURRENT_LIST_DIR}/joinlens.xml DESTINATION ${CMAKE_INSTALL_DATADIR}/mime/packages)
+    install(FILES resources/icons/joinlens.svg DESTINATION ${CMAKE_INSTALL_DATADIR}/icons/hicolor/scalable/apps)
+    install(FILES resources/icons/joinlens.png DESTINATION ${CMAKE_INSTALL_DATADIR}/icons/hicolor/128x128/apps)
+endif()
+
+set(CPACK_GENERATOR DEB)
+set(CPACK_PACKAGE_NAME joinlens)
+set(CPACK_PACKAGE_CONTACT "The JoinLens project")
+set(CPACK_PACKAGE_DESCRIPTION_SUMMARY "shows what each join in a SQL query really does")
+set(CPACK_PACKAGE_DESCRIPTION "A desktop explorer for joins in standard SQL, ksqlDB and Apache Kylin.
+It links QScintilla, so this package is under the GNU GPL, version 3.")
+set(CPACK_STRIP_FILES ON)
+set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
+set(CPACK_DEBIAN_PACKAGE_SECTION database)
+# The libraries are found by dpkg-shlibdeps. These are loaded or read at run time.
+set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
+set(CPACK_DEBIAN_PACKAGE_DEPENDS "qt6-qpa-plugins, fonts-dejavu-core, fonts-inter, fonts-jetbrains-mono, tzdata")
+set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "shared-mime-info, hicolor-icon-theme")
+include(CPack)
