@@ -134,6 +134,8 @@ void MainWindow::setNeeds(Panels::Needs needs)
         m_ownLayout = saveState();
     m_panels.adapt(*this, before, needs);
     findChild<QToolBar*>()->setVisible(!needs.presenting);
+    // A class cannot scroll sideways.
+    m_panels.editor->setWrapMode(needs.lesson || needs.presenting ? QsciScintilla::WrapWord : QsciScintilla::WrapNone);
 }
 
 void MainWindow::setLook(theme::Look look)

@@ -127,8 +127,7 @@ void Panels::arrange(QMainWindow& window, Needs needs) const
     const auto wide = [&window](int percent) { return window.width() * percent / 100; };
     const auto high = [&window](int percent) { return window.height() * percent / 100; };
     window.resizeDocks({editorDock, lessonDock, explanationDock, modelDock, detailDock, resultDock},
-                       {wide(needs.lesson ? 28 : 31), wide(25), wide(25), wide(25), wide(60), wide(40)},
-                       Qt::Horizontal);
+                       {wide(31), wide(25), wide(25), wide(25), wide(60), wide(40)}, Qt::Horizontal);
     window.resizeDocks({editorDock, sourcesDock, lessonDock, explanationDock, modelDock, detailDock, resultDock},
                        {high(needs.lesson ? 34 : 42), high(needs.lesson ? 56 : 22), high(62),
                         high(needs.lesson ? 28 : 16), high(needs.lesson ? 28 : 48), high(26), high(26)},

@@ -126,9 +126,15 @@ std::string readTextFile(const std::string& path)
 
 void writeFile(const std::string& path, std::string_view bytes)
 {
+    // Qt 6.4 commits a file whose buffer could not be flushed, so there is no buffer.
     QSaveFile file(QString::fromStdString(path));
-    if (!file.open(QIODevice::WriteOnly) || file.write(bytes.data(), std::ssize(bytes)) != std::ssize(bytes)
-        || !file.commit())
+    if (!file.open(QIODevice::WriteOnly | QIODevice::Unbuffered))
+        throw FileError(path, file.errorString().toStdString());
+    errno = 0;
+    // After a short write, Qt has no words for the cause.
+    if (file.write(bytes.data(), std::ssize(bytes)) != std::ssize(bytes) || !file.flush())
+        throw FileError(path, errno == 0 ? file.errorString().toStdString() : std::generic_category().message(errno));
+    if (!file.commit())
         throw FileError(path, file.errorString().toStdString());
 }
 

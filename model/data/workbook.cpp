@@ -81,12 +81,21 @@ public:
     }
 
 private:
+    void checkSize(std::uint64_t bytes) const
+    {
+        if (bytes > mostUnpackedBytes)
+            throw FileError(m_path, "it unpacks to more than 1 GB; save the sheet as CSV");
+    }
+
     QByteArray unpack(const std::string& part, bool required)
     {
         const std::unique_ptr<zip_file_t, int (*)(zip_file_t*)> file(
             zip_fopen(m_zip.get(), part.c_str(), ZIP_FL_NOCASE), zip_fclose);
         if (!file && required)
             throw FileError(m_path, "it is not an xlsx workbook: it has no " + part);
+        // The stated size spares the work, but may be a lie.
+        if (zip_stat_t stated; zip_stat(m_zip.get(), part.c_str(), ZIP_FL_NOCASE, &stated) == 0)
+            checkSize(stated.size);
         QByteArray bytes;
         QByteArray chunk(1 << 16, '\0');
         for (zip_int64_t count = file ? 1 : 0; count > 0; bytes.append(chunk.constData(), count)) {
@@ -95,8 +104,7 @@ private:
             if (count < 0)
                 throw FileError(m_path, part + " is damaged");
             m_unpacked += count;
-            if (m_unpacked > mostUnpackedBytes)
-                throw FileError(m_path, "it unpacks to more than 1 GB; save the sheet as CSV");
+            checkSize(m_unpacked);
         }
         return bytes;
     }

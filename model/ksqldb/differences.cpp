@@ -2,6 +2,8 @@
 
 #include "model/query/walk.h"
 
+#include <set>
+
 namespace joinlens::ksqldb {
 
 namespace {

@@ -8,6 +8,13 @@
 
 namespace joinlens::ksqldb {
 
+template <typename Item>
+static std::span<const Item> atArrival(const std::vector<Item>& items, int arrival)
+{
+    return {std::ranges::lower_bound(items, arrival, {}, &Item::arrival),
+            std::ranges::upper_bound(items, arrival, {}, &Item::arrival)};
+}
+
 namespace {
 
 std::string cellText(const Value& value, Type type)
@@ -92,14 +99,14 @@ std::string ReplayWords::parts(const Parts& parts)
 
 std::span<const Output> ReplayWords::outputsOf(int arrival) const
 {
-    return std::ranges::equal_range(m_replay.outputs, arrival, {}, &Output::arrival);
+    return atArrival(m_replay.outputs, arrival);
 }
 
 std::vector<std::string> ReplayWords::explain(int arrival) const
 {
     constexpr std::size_t mostSaid = 12;
     std::vector<std::string> said;
-    for (const Note& note : std::ranges::equal_range(m_replay.notes, arrival, {}, &Note::arrival)) {
+    for (const Note& note : atArrival(m_replay.notes, arrival)) {
         if (said.size() == mostSaid)
             break;
         const bool named = m_plan.steps.size() > 1 && note.step < m_plan.steps.size();

@@ -8,6 +8,8 @@
 
 #include <fmt/core.h>
 
+#include <set>
+
 namespace joinlens::kylin {
 
 namespace {

@@ -3,6 +3,8 @@
 #include "model/data/files.h"
 #include "model/kylin/model_sql.h"
 
+#include <set>
+
 namespace joinlens::kylin {
 
 namespace {

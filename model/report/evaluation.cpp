@@ -12,7 +12,8 @@ class Evaluation {
 public:
     Evaluation(Report& report, const Request& request, const Inputs& inputs, Engine& engine)
         : m_report(report), m_request(request), m_inputs(inputs), m_engine(engine),
-          m_tables(engine, *report.script, inputs.data, request.generatedRows && !hasRecords(report))
+          m_tables(engine, *report.script, inputs.data,
+                   request.generatedRows && request.files.empty() && !hasRecords(report))
     {
     }
 

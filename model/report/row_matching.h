@@ -43,8 +43,7 @@ struct RowMatching {
 };
 
 /// Nothing if the join was not run. Throws `SqlError` and `Interrupted`.
-std::optional<RowMatching> rowMatchingOf(Engine& engine, const QueryReport& query, JoinId join,
-                                         bool hideValues = false);
+std::optional<RowMatching> rowMatchingOf(Engine& engine, const QueryReport& report, JoinId id, bool hideValues = false);
 
 std::string_view truthName(Truth truth);
 std::string narration(const RowMatching& matching, const RowMatching::Step& step);

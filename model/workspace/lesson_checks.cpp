@@ -6,6 +6,8 @@
 
 #include <fmt/core.h>
 
+#include <sstream>
+
 namespace joinlens {
 
 namespace {
@@ -50,6 +52,15 @@ std::string factOf(const Report& report, const std::string& aspect)
     return facts.empty() ? "none" : joined(facts, ", ");
 }
 
+std::vector<std::string> alternativesOf(const Claim& claim)
+{
+    std::vector<std::string> values;
+    std::istringstream all(claim.value);
+    for (std::string value; std::getline(all, value, '|');)
+        values.emplace_back(trimmed(value));
+    return values;
+}
+
 // Unless a step says otherwise, it claims to have no error.
 std::vector<std::pair<Claim, std::string>> falseClaims(Engine& engine, const Request& request, const LessonStep& step)
 {
@@ -61,7 +72,7 @@ std::vector<std::pair<Claim, std::string>> falseClaims(Engine& engine, const Req
         claims.insert(claims.begin(), {"errors", "none", step.line});
     std::vector<std::pair<Claim, std::string>> found;
     for (const Claim& claim : claims) {
-        if (const std::string fact = factOf(report, claim.aspect); fact != claim.value)
+        if (const std::string fact = factOf(report, claim.aspect); !contains(alternativesOf(claim), fact))
             found.emplace_back(claim, fact);
     }
     return found;
@@ -103,8 +114,9 @@ Grade gradeAnswer(Engine& engine, const LessonStep& exercise, const Request& att
         }
     }
     if (const auto unmet = falseClaims(engine, attempt, exercise); !unmet.empty())
-        return {Mark::Wrong, fmt::format("Not yet: {} should be “{}”, but is “{}”.",
-                                         aspectInWords(unmet[0].first.aspect), unmet[0].first.value, unmet[0].second)};
+        return {Mark::Wrong,
+                fmt::format("Not yet: {} should be “{}”, but is “{}”.", aspectInWords(unmet[0].first.aspect),
+                            joined(alternativesOf(unmet[0].first), "” or “"), unmet[0].second)};
     return grade;
 }
 

@@ -11,6 +11,7 @@
 #include "views/panels/why_panel.h"
 
 #include <QAbstractItemModelTester>
+#include <QAccessible>
 #include <QCheckBox>
 #include <QClipboard>
 #include <QComboBox>
@@ -250,6 +251,33 @@ private slots:
         QVERIFY(m_window->isSettled());
         type("; SELECT 42");
         QCOMPARE(shownRows(panels().result), "42");
+    }
+
+    void theEditorLeavesTheMenusTheirShortcuts()
+    {
+        for (const QAction* action : m_window->findChildren<QAction*>()) {
+            // The editor does these itself, and zooms its own text.
+            if (action->shortcut().isEmpty() || action->shortcutContext() != Qt::WindowShortcut
+                || action->text().contains(QRegularExpression("Undo|Redo|Zoom")))
+                continue;
+            const QKeyCombination keys = action->shortcut()[0];
+            QKeyEvent question(QEvent::ShortcutOverride, keys.key(), keys.keyboardModifiers());
+            question.ignore();
+            static_cast<QObject*>(editor())->event(&question);
+            QVERIFY2(!question.isAccepted(), qPrintable(action->text()));
+        }
+    }
+
+    void everyControlHasAnAccessibleName()
+    {
+        for (const char* source : {"example:unpaid-orders", "example:stream-window", "lesson:kylin-limits"}) {
+            open(source);
+            for (QWidget* widget : m_window->findChildren<QWidget*>()) {
+                if (widget->isVisible() && (widget->focusPolicy() & Qt::TabFocus) != 0 && !widget->focusProxy())
+                    QVERIFY2(QAccessible::queryAccessibleInterface(widget)->text(QAccessible::Name).size() > 1,
+                             widget->metaObject()->className());
+            }
+        }
     }
 
     void changesAreNotLostAndTheLayoutIsRemembered()

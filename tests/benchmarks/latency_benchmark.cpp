@@ -1,12 +1,15 @@
 // From a script's text to its laid-out diagram, beside SQLite's time to compile the same query;
-// and the time to find a counterexample. Run it with QT_QPA_PLATFORM=offscreen.
+// the time to find a counterexample; and the time to the window's first paint, beside that of an empty Qt window.
+// Run it under a display, or with QT_QPA_PLATFORM=offscreen.
 
+#include "app/main_window.h"
 #include "model/data/sqlite.h"
 #include "model/report/session.h"
 #include "views/diagram/diagrams.h"
 
+#include <QApplication>
 #include <QElapsedTimer>
-#include <QGuiApplication>
+#include <QProcess>
 
 #include <fmt/core.h>
 #include <sqlite3.h>
@@ -83,11 +86,50 @@ void measureCounterexample(const std::string& name, const std::string& query)
     fmt::print("{:<36} {:9.2f} ms\n", name, time);
 }
 
+/// Ends the process as soon as the window has been painted.
+class FirstPaint : public QObject {
+    bool eventFilter(QObject*, QEvent* event) override
+    {
+        if (event->type() == QEvent::Paint)
+            QTimer::singleShot(0, [] { std::_Exit(0); });
+        return false;
+    }
+};
+
+int paintOnce(bool empty)
+{
+    FirstPaint watcher;
+    std::unique_ptr<QWidget> window;
+    if (empty) {
+        window = std::make_unique<QMainWindow>();
+    } else {
+        theme::apply();
+        auto ours = std::make_unique<MainWindow>();
+        ours->document().replaceWith(openDocument("example:" + examples().front().id));
+        window = std::move(ours);
+    }
+    window->installEventFilter(&watcher);
+    window->show();
+    return QApplication::exec();
+}
+
+void measureFirstPaint()
+{
+    const auto time = [](const QString& window) {
+        return medianMilliseconds(11, [&window] { QProcess::execute(QApplication::applicationFilePath(), {window}); });
+    };
+    fmt::print("{:<36} {:9.2f} ms   (an empty Qt window takes {:.2f} ms)\n", "first paint, from the process's start",
+               time("ours"), time("empty"));
+}
+
 }  // namespace
 
 int main(int argc, char** argv)
 {
-    const QGuiApplication application(argc, argv);
+    const QApplication application(argc, argv);
+    if (argc > 1)
+        return paintOnce(QApplication::arguments().at(1) == "empty");
+    measureFirstPaint();
     measureDiagram("diagram, 20 joins", chainOf(20), 201);
     measureDiagram("diagram, 20 joins in 700 KB", chainOf(20) + longFilter(700'000), 11);
     measureCounterexample(

@@ -147,6 +147,17 @@ private slots:
         QCOMPARE(describeTable(tables.at(0)), "zip,day,sum ('00815', '2024-01-31', 0.3) ('52100', NULL, 2)");
     }
 
+    void aWorkbookOfGigabytesIsRefusedUnread()
+    {
+        std::string bytes =
+            readFile(workbook({{"xl/workbook.xml", "<workbook/>"}, {"xl/_rels/workbook.xml.rels", "<r/>"}}));
+        constexpr std::size_t highByteOfUnpackedSize = 27;  // In an entry of a zip file's directory.
+        bytes.at(bytes.find("PK\1\2") + highByteOfUnpackedSize) = '\xF0';
+        const Inputs inputs = InputCache().load({"", {}, {{test::scratchFile("huge.xlsx", bytes)}}}, Progress());
+        QVERIFY2(qstr(inputs.problems.at(0).message).contains("unpacks to more than 1 GB"),
+                 inputs.problems[0].message.c_str());
+    }
+
     void aDatabaseIsOnlyRead()
     {
         QVERIFY(QDir().mkpath(qstr(test::scratchPath("db"))));

@@ -2,7 +2,7 @@
 
 #include "tests/fuzz/targets.h"
 
-#include <QtGlobal>
+#include <QByteArray>
 
 extern "C" int LLVMFuzzerTestOneInput(const char* data, std::size_t size)
 {

@@ -1,7 +1,5 @@
 #include "tests/support/window_fixture.h"
 
-#include <QAbstractButton>
-
 namespace joinlens::test {
 
 QPoint pointOf(PictureView* view, const QString& text)

@@ -7,6 +7,7 @@
 #include "views/panels/tabbed_panel.h"
 #include "views/tables/grid_view.h"
 
+#include <QAbstractButton>
 #include <QDir>
 #include <QMessageBox>
 #include <QMimeData>

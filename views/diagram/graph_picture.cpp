@@ -21,7 +21,7 @@ QString secondLine(const GraphNode& node)
 
 class GraphPainter {
 public:
-    explicit GraphPainter(const TableGraph& graph) : m_graph(graph)
+    GraphPainter(const TableGraph& graph, const std::vector<QPointF>& places, double spread) : m_graph(graph)
     {
         for (const GraphEdge& edge : graph.edges)
             m_bundles[std::minmax(edge.from, edge.to)].push_back(&edge);
@@ -30,15 +30,14 @@ public:
                 std::max(textWidth(qs(node.title), TextStyle::Bold), textWidth(secondLine(node), TextStyle::Small))
                     + 17,
                 m_nodeWidth, 640.0);
-        std::vector<Pair> pairs;
-        for (const auto& bundle : m_bundles)
-            pairs.push_back(bundle.first);
-        for (const QPointF place : placeOnGrid(static_cast<int>(graph.nodes.size()), pairs))
-            m_taken.emplace_back(place.x() * (m_nodeWidth + columnGap), place.y() * cellHeight, m_nodeWidth,
-                                 nodeHeight);
+        for (const QPointF place : places)
+            m_taken.emplace_back(place.x() * (m_nodeWidth + columnGap * spread), place.y() * cellHeight * spread,
+                                 m_nodeWidth, nodeHeight);
     }
 
-    Picture paint() &&
+    bool isCrowded() const { return m_crowded; }
+
+    Picture paint()
     {
         for (const auto& bundle : m_bundles)
             m_bends[bundle.first] = bendOf(bundle.first);
@@ -140,7 +139,7 @@ private:
     }
 
     // The place along the edge, from its middle outwards, where the label covers least.
-    QRectF placeLabel(const QLineF& line, QPointF bend, QSizeF size) const
+    QRectF placeLabel(const QLineF& line, QPointF bend, QSizeF size)
     {
         QRectF best;
         double least = 1e9;
@@ -157,6 +156,7 @@ private:
                 best = rect;
             }
         }
+        m_crowded = m_crowded || least > 0;
         return best;
     }
 
@@ -200,6 +200,7 @@ private:
 
     const TableGraph& m_graph;
     double m_nodeWidth = 132;
+    bool m_crowded = false;  // A label covers something.
     std::map<Pair, std::vector<const GraphEdge*>> m_bundles;
     std::map<Pair, QPointF> m_bends;
     QRectF m_extent;             // Of the edges.
@@ -211,7 +212,18 @@ private:
 
 Picture graphPicture(const TableGraph& graph)
 {
-    return GraphPainter(graph).paint();
+    std::vector<Pair> pairs;
+    for (const GraphEdge& edge : graph.edges)
+        appendOnce(pairs, Pair(std::minmax(edge.from, edge.to)));
+    std::ranges::sort(pairs);
+    const std::vector<QPointF> places = placeOnGrid(static_cast<int>(graph.nodes.size()), pairs);
+    const int mostAttempts = graph.edges.size() <= 100 ? 6 : 1;
+    for (int attempt = 1;; ++attempt) {
+        GraphPainter painter(graph, places, std::pow(1.25, attempt - 1));
+        Picture picture = painter.paint();
+        if (!painter.isCrowded() || attempt == mostAttempts)
+            return picture;
+    }
 }
 
 }  // namespace joinlens

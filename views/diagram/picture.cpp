@@ -68,8 +68,9 @@ QStringList wrapped(const QString& text, TextStyle style, double width, int most
     while (lines.size() + 1 < mostLines && fitting(rest, style, width + 0.01) < rest.size()) {
         const qsizetype fits = fitting(rest, style, width);
         // A condition reads best with each term on its own line.
-        qsizetype at = std::max(rest.lastIndexOf(" AND ", fits, Qt::CaseInsensitive),
-                                rest.lastIndexOf(" OR ", fits, Qt::CaseInsensitive));
+        const Qt::CaseSensitivity letters =
+            style == TextStyle::Mono || style == TextStyle::SmallMono ? Qt::CaseInsensitive : Qt::CaseSensitive;
+        qsizetype at = std::max(rest.lastIndexOf(" AND ", fits, letters), rest.lastIndexOf(" OR ", fits, letters));
         if (at < fits / 3)
             at = rest.lastIndexOf(' ', fits);
         lines << rest.left(at > 0 ? at : fits);

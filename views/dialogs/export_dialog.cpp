@@ -53,7 +53,10 @@ ExportDialog::ExportDialog(ExportSubject subject, PictureKind picture, const QSt
     auto* copyButton = new QPushButton("&Copy");
     save->setObjectName("primary");
     save->setDefault(true);
+    auto* closeButton = new QPushButton("Close");
+    connect(closeButton, &QPushButton::clicked, this, &QDialog::reject);
     auto* buttons = new QHBoxLayout;
+    buttons->addWidget(closeButton);
     buttons->addWidget(copyButton);
     buttons->addWidget(save);
     auto* side = new QVBoxLayout;

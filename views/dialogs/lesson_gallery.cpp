@@ -93,7 +93,14 @@ LessonGallery::LessonGallery(QWidget* parent) : QDialog(parent), m_list(new QLis
     own->setAutoDefault(false);
     auto* column = new QVBoxLayout(this);
     column->addWidget(m_list);
-    column->addWidget(own, 0, Qt::AlignLeft);
+    auto* closeButton = new QPushButton("Close");
+    closeButton->setAutoDefault(false);
+    connect(closeButton, &QPushButton::clicked, this, &QDialog::reject);
+    auto* buttons = new QHBoxLayout;
+    buttons->addWidget(own);
+    buttons->addStretch();
+    buttons->addWidget(closeButton);
+    column->addLayout(buttons);
     for (const auto signal : {&QListWidget::itemClicked, &QListWidget::itemActivated})
         connect(m_list, signal, this,
                 [this](QListWidgetItem* item) { choose(lessons().at(m_list->row(item))->source); });

@@ -2,8 +2,10 @@
 
 #include "model/sql/lexer.h"
 
+#include <Qsci/qscicommandset.h>
 #include <Qsci/qscilexersql.h>
 
+#include <QEvent>
 #include <QMenu>
 #include <QTimer>
 #include <QToolTip>
@@ -60,8 +62,10 @@ SqlEditor::SqlEditor(QWidget* parent) : QsciScintilla(parent)
     send(SCI_AUTOCSETSEPARATOR, '\n');
     send(SCI_AUTOCSETORDER, SC_ORDER_PERFORMSORT);
     // Scintilla would take these from the window's own shortcuts.
-    for (const int key : {'/', 'T', 'L', 'D'})
-        send(SCI_CLEARCMDKEY, key | (SCMOD_CTRL << 16));
+    for (const Qt::Key key : {Qt::Key_Slash, Qt::Key_T, Qt::Key_L, Qt::Key_D}) {
+        if (QsciCommand* command = standardCommands()->boundTo((Qt::CTRL | key).toCombined()))
+            command->setKey(0);
+    }
 
     connect(this, &QsciScintilla::linesChanged, this, &SqlEditor::fitMargin);
     connect(this, &QsciScintilla::textChanged, this, [this] {
@@ -102,7 +106,8 @@ void SqlEditor::applyStyle()
     highlighter->setDefaultColor(theme::shown(theme::ink));
     highlighter->setPaper(theme::shown(theme::paper));
     highlighter->setQuotedIdentifiers(true);
-    highlighter->setColor(theme::shown(QColor(0x6D, 0x28, 0xD9)), QsciLexerSQL::Keyword);
+    highlighter->setColor(theme::look().dark ? QColor(0xC4, 0xA5, 0xFA) : QColor(0x6D, 0x28, 0xD9),
+                          QsciLexerSQL::Keyword);
     highlighter->setColor(theme::shown(theme::accent), QsciLexerSQL::Number);
     highlighter->setColor(theme::shown(theme::colorsOf(Tone::Good).text), QsciLexerSQL::SingleQuotedString);
     for (const int style : {QsciLexerSQL::Comment, QsciLexerSQL::CommentLine, QsciLexerSQL::CommentDoc})

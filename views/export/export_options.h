@@ -14,7 +14,7 @@ inline constexpr std::array fileSuffixes{"svg", "png", "pdf", "mmd", "html"};
 
 struct ExportOptions {
     PictureKind picture = PictureKind::Tree;
-    std::string title;
+    std::string title = {};
     bool callouts = true;
     bool legend = false;
     bool sql = false;

@@ -1,0 +1,109 @@
+#include "tests/support/window_fixture.h"
+#include "views/panels/sources_panel.h"
+
+#include <sqlite3.h>
+
+using namespace joinlens;
+using namespace joinlens::test;
+
+class MishapsWindowTest : public WindowTest {
+    Q_OBJECT
+
+    QString sourcesText() const
+    {
+        QString all;
+        for (const QWidget* child : panels().sources->findChildren<QWidget*>())
+            all += child->property("text").toString().remove(QChar(0x200B));
+        return all;
+    }
+    void startEndlessQuery() const
+    {
+        m_window->document().change([](Request& request) { request.maxRows = highestMaxRows; });
+        QTest::keyClicks(editor(),
+                         "WITH RECURSIVE n (i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n) SELECT max(i) FROM n");
+        QTRY_VERIFY(tree().contains("recursive CTE"));
+        QVERIFY(!m_window->isSettled());
+    }
+
+private slots:
+    void fastTypingDuringLongWorkEndsOnTheLastText()
+    {
+        startEndlessQuery();
+        for (const QChar key : QString("            ; SELECT 41 + 1")) {
+            QTest::keyClicks(editor(), key);
+            QTest::qWait(15);
+        }
+        settle();
+        QCOMPARE(shownRows(panels().result), "42");
+    }
+
+    void closingStopsLongWork()
+    {
+        startEndlessQuery();
+        answerNextQuestion(QMessageBox::Discard);
+        QVERIFY(m_window->close());
+        m_window.reset();
+    }
+
+    void aFileThatVanishesIsLocatedAgain()
+    {
+        const std::string path = scratchFile("sales.csv", "n\n7\n");
+        drop({path});
+        type("SELECT n FROM sales");
+        QVERIFY(QFile::rename(qstr(path), qstr(scratchPath("sales 2024.csv"))));
+        QTRY_VERIFY(sourcesText().contains("Locate…"));
+        settle();
+        QCOMPARE(shownRows(panels().result), "");
+        m_window->document().relink(path, scratchPath("sales 2024.csv"));
+        settle();
+        QCOMPARE(shownRows(panels().result), "7");
+    }
+
+    void aLockedDatabaseIsReadOnceItIsFree()
+    {
+        const std::string path = scratchDatabase("busy.db", "CREATE TABLE t (n INT); INSERT INTO t VALUES (7)");
+        sqlite3* writer = nullptr;
+        sqlite3_open(path.c_str(), &writer);
+        QCOMPARE(sqlite3_exec(writer, "BEGIN EXCLUSIVE", nullptr, nullptr, nullptr), SQLITE_OK);
+        drop({path});
+        const QString words = sourcesText();
+        sqlite3_close(writer);
+        QVERIFY2(words.contains("busy.db") && words.contains("locked"), qPrintable(words));
+        type("SELECT n FROM t");
+        QCOMPARE(shownRows(panels().result), "7");
+    }
+
+    void aFailedSaveSaysSoAndKeepsTheWork()
+    {
+        type("SELECT 1");
+        answerNextQuestion(QMessageBox::Ok);
+        QVERIFY(!m_window->files().saveTo(scratchPath("no such folder/a.joinlens")));
+        QVERIFY(m_window->document().isModified() && m_window->document().path().empty());
+    }
+
+    void workIsRecoveredAfterACrash()
+    {
+        drop({scratchFile("kept.csv", "n\n7\n")});
+        type("SELECT n FROM kept");
+        const QDir folder(QStandardPaths::writableLocation(QStandardPaths::AppLocalDataLocation) + "/recovery");
+        const auto copy = [&folder] {
+            const QFileInfoList copies = QDir(folder.path()).entryInfoList({"*.joinlens"});
+            return copies.isEmpty() ? "" : readFile(copies[0].filePath().toStdString());
+        };
+        QTRY_VERIFY(qstr(copy()).contains("FROM kept"));
+        const std::string left = copy();
+        m_window = std::make_unique<MainWindow>();
+        QVERIFY(copy().empty());
+
+        writeFile(folder.filePath("crashed.joinlens").toStdString(), left);
+        m_window->show();
+        answerNextQuestion(QMessageBox::Yes);
+        m_window->files().offerRecovery();
+        settle();
+        QCOMPARE(shownRows(panels().result), "7");
+        QVERIFY(m_window->document().isModified() && !folder.exists("crashed.joinlens"));
+    }
+};
+
+QTEST_MAIN(MishapsWindowTest)
+#include "mishaps_window_test.moc"
