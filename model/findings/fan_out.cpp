@@ -101,6 +101,22 @@ std::optional<Fix> aggregateFirst(const FindingInput& input, RelationId id)
                            listed(keys))};
 }
 
+// The repeats may come from a table further up, which an earlier join has multiplied the others by.
+std::optional<Fix> aggregateEarlierTable(const FindingInput& input, Source repeating)
+{
+    for (const JoinId id : joinsUnder(input.query, repeating)) {
+        for (const Side side : {Side::Right, Side::Left}) {
+            const Source source = input.query[id].input(side);
+            const auto* relation = std::get_if<RelationId>(&source);
+            if (!relation || !input.ran(id) || input.ran(id)->side(otherSide(side)).mostPartners < 2)
+                continue;
+            if (std::optional<Fix> fix = aggregateFirst(input, *relation))
+                return fix;
+        }
+    }
+    return std::nullopt;
+}
+
 Diagnostic findingFor(const FindingInput& input, JoinId id, Side repeated,
                       const std::vector<const Inflation*>& inflations)
 {
@@ -127,6 +143,8 @@ Diagnostic findingFor(const FindingInput& input, JoinId id, Side repeated,
             finding.message += fmt::format(" The join uses only part of the key of {}.", query[*relation].name);
         if (fix || (fix = aggregateFirst(input, *relation)))
             finding.fixes.push_back(std::move(*fix));
+    } else if (std::optional<Fix> fix = aggregateEarlierTable(input, repeating)) {
+        finding.fixes.push_back(std::move(*fix));
     }
     return finding;
 }
