@@ -1,4 +1,4 @@
-// Seeded properties over random queries. JOINLENS_SEED picks other seeds.
+// Seeded properties over random queries. JOINLENS_SEED picks other seeds, and JOINLENS_PERCENT fewer or more of them.
 
 #include "model/evaluate/script_tables.h"
 #include "model/evaluate/sqlite_folder.h"
@@ -12,6 +12,12 @@
 using namespace joinlens;
 
 namespace {
+
+int scaled(int count)
+{
+    const int percent = qEnvironmentVariableIntValue("JOINLENS_PERCENT");
+    return percent > 0 ? count * percent / 100 : count;
+}
 
 const std::string schema = "CREATE TABLE a (k INTEGER, x INTEGER NOT NULL); CREATE TABLE b (k INTEGER, x INTEGER);"
                            "CREATE TABLE c (k INTEGER UNIQUE, x INTEGER); CREATE TABLE d (k INTEGER, x INTEGER);\n";
@@ -144,7 +150,7 @@ private slots:
     void eachReductionKeepsTheResult()
     {
         int reductions = 0;
-        for (int number = 0; number < 1200; ++number) {
+        for (int number = 0; number < scaled(1200); ++number) {
             Generator generator(number, false);
             const std::string sql = generator.query(number % 3);
             const BoundScript bound = bindScript(schema + sql, {});
@@ -166,12 +172,12 @@ private slots:
                     QVERIFY2(resultOf(m_engine, data, query) == wanted, (*data.text + sql).c_str());
             }
         }
-        QVERIFY(reductions > 300);
+        QVERIFY(reductions > scaled(300));
     }
 
     void hashingAgreesWithTestingEveryPair()
     {
-        for (int number = 0; number < 600; ++number) {
+        for (int number = 0; number < scaled(600); ++number) {
             Generator generator(number, false);
             const BoundScript script = bindScript(schema + generator.rows() + generator.query(number % 2), {});
             const BoundQuery& query = *script.statements.back().query;
@@ -182,7 +188,7 @@ private slots:
 
     void resultsAgreeWithSqlite()
     {
-        for (int number = 0; number < 800; ++number) {
+        for (int number = 0; number < scaled(800); ++number) {
             Generator generator(number, true);
             const std::string setup = schema + generator.rows();
             const std::string sql = generator.query(number % 3);
@@ -195,7 +201,7 @@ private slots:
     void eachCounterexampleSeparatesItsQueriesAndIsMinimal()
     {
         int found = 0;
-        for (int number = 0; number < 120; ++number) {
+        for (int number = 0; number < scaled(120); ++number) {
             const std::string first = Generator(number, true).query(number % 2);
             std::string second = first;
             if (first.find(" LEFT JOIN ") == std::string::npos)
@@ -219,12 +225,12 @@ private slots:
                              (inserts + first).c_str());
             }
         }
-        QVERIFY(found > 30);
+        QVERIFY(found > scaled(30));
     }
 
     void eachTotalAddsUp()
     {
-        for (int number = 0; number < 300; ++number) {
+        for (int number = 0; number < scaled(300); ++number) {
             Generator generator(number, false);
             const std::string sql = schema + generator.rows() + "SELECT SUM(t.k) FROM (" + generator.query(1)
                                     + ") t LEFT JOIN b ON b.k = t.x WHERE b.x IS DISTINCT FROM 1";
