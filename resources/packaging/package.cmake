@@ -19,8 +19,8 @@ It links QScintilla, so this package is under the GNU GPL, version 3.")
 set(CPACK_STRIP_FILES ON)
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SECTION database)
-# The libraries are found by dpkg-shlibdeps. These are loaded or read at run time.
+# The libraries are found by dpkg-shlibdeps. It cannot see what is loaded or read at run time, or which SQL we need.
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
-set(CPACK_DEBIAN_PACKAGE_DEPENDS "qt6-qpa-plugins, fonts-dejavu-core, fonts-inter, fonts-jetbrains-mono, tzdata")
+set(CPACK_DEBIAN_PACKAGE_DEPENDS "libsqlite3-0 (>= 3.39), qt6-qpa-plugins, fonts-dejavu-core, fonts-inter, fonts-jetbrains-mono, tzdata")
 set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "shared-mime-info, hicolor-icon-theme")
 include(CPack)

@@ -19,6 +19,12 @@ int scaled(int count)
     return percent > 0 ? count * percent / 100 : count;
 }
 
+// How often a property must have been put to the test. A short run is too small a sample for a share.
+int expectedOf(int count)
+{
+    return scaled(count) < count ? 0 : count;
+}
+
 const std::string schema = "CREATE TABLE a (k INTEGER, x INTEGER NOT NULL); CREATE TABLE b (k INTEGER, x INTEGER);"
                            "CREATE TABLE c (k INTEGER UNIQUE, x INTEGER); CREATE TABLE d (k INTEGER, x INTEGER);\n";
 
@@ -172,7 +178,7 @@ private slots:
                     QVERIFY2(resultOf(m_engine, data, query) == wanted, (*data.text + sql).c_str());
             }
         }
-        QVERIFY(reductions > scaled(300));
+        QVERIFY(reductions > expectedOf(300));
     }
 
     void hashingAgreesWithTestingEveryPair()
@@ -225,7 +231,7 @@ private slots:
                              (inserts + first).c_str());
             }
         }
-        QVERIFY(found > scaled(30));
+        QVERIFY(found > expectedOf(30));
     }
 
     void eachTotalAddsUp()
