@@ -66,9 +66,11 @@ void ReplayPresenter::showQuery()
     m_panels.outputs->setGrid(query ? outputGrid(*query) : nullptr);
     m_panels.beside->setGrid(query ? besideGrid(*query) : nullptr);
     m_panels.detailTabs->setCaption(m_panels.beside, query ? qs(besideSummary(*query)) : "");
-    m_panels.detailTabs->setCaption(m_panels.events, "in order of arrival · right-click to add, move or delete");
+    const QString origin = query && query->generatedRows ? "generated · " : "";
+    m_panels.detailTabs->setCaption(m_panels.events,
+                                    origin + "in order of arrival · right-click to add, move or delete");
     m_panels.resultTabs->setCaption(m_panels.outputs,
-                                    replayed() ? qs(counted(query->replay->outputs.size(), "record")) : "");
+                                    replayed() ? origin + qs(counted(query->replay->outputs.size(), "record")) : "");
     m_panels.timeline->setCount(replayed() ? static_cast<int>(query->replay->arrivals.size()) : 0);
     showMoment();
 }

@@ -110,19 +110,44 @@ std::vector<Event> scriptEvents(Engine& engine, const BoundScript& script, Diagn
     return events;
 }
 
+// A second between generated records, or less, so that those which are meant to match lie within every window.
+static Millis generatedPace(const BoundScript& script, Millis streams)
+{
+    Millis pace = 1000;
+    for (const BoundStatement& statement : script.statements) {
+        if (!statement.query)
+            continue;
+        for (const Join& join : statement.query->joins) {
+            while (join.window && pace > std::min(join.window->before, join.window->after) / (2 * streams) && pace > 0)
+                pace /= 10;
+        }
+    }
+    return pace;
+}
+
 std::vector<Event> rowEvents(const BoundScript& script, ScriptTables& tables)
 {
     std::array<std::vector<Event>, 2> events;
+    std::vector<std::pair<std::size_t, std::size_t>> generatedStreams;  // Where each lies among the streams' records.
     for (const TableId id : script.catalog.ids()) {
         const Table& source = script.catalog[id];
         if (source.visibleUntil != INT_MAX || (!source.dataSource && !tables.generated()))
             continue;
         const RecordCodec codec(source);
         const SharedTable rows = tables.rowsOf(id);
+        if (source.stream && !source.dataSource && rows->size > 0)
+            generatedStreams.emplace_back(events[1].size(), rows->size);
         for (std::size_t row = 0; row < rows->size; ++row)
             events.at(source.stream ? 1 : 0)
                 .push_back(eventOf(source, codec, rowAt(*rows, row),
                                    source.dataSource ? EventOrigin::DataFile : EventOrigin::Generated));
+    }
+    const Millis streams = std::ssize(generatedStreams);
+    for (Millis turn = 0; turn < streams; ++turn) {
+        const Millis pace = generatedPace(script, streams);
+        const auto [first, count] = generatedStreams[turn];
+        for (std::size_t row = 0; row < count; ++row)
+            events[1][first + row].timestamp = (static_cast<Millis>(row) * streams + turn) * pace;
     }
     std::ranges::stable_sort(events[1], {}, &Event::timestamp);
     append(events[0], events[1]);
