@@ -2,6 +2,8 @@
 
 #include "model/sql/token_cursor.h"
 
+#include <span>
+
 namespace joinlens::syntax {
 
 /// Recursive descent, with precedence climbing for operators. Each group of rules has a file of its own.
@@ -58,7 +60,14 @@ private:
     QueryId add(Query query, int begin);
 
     // parse_from.cpp
+    /// A join whose left side is not settled yet.
+    struct JoinLink {
+        Join join;
+        int end = 0;
+    };
     FromId joinChain();
+    bool nestLastJoins(std::vector<JoinLink>& links);
+    FromId linked(FromId left, std::span<JoinLink> links);
     bool joinKeywords(Join& join);
     void joinCondition(Join& join);
     FromId tableOrBroken();

@@ -5,22 +5,49 @@ namespace joinlens::syntax {
 
 FromId Grammar::joinChain()
 {
-    const int begin = offset();
-    FromId left = tableOrBroken();
+    const FromId first = tableOrBroken();
+    std::vector<JoinLink> links;
     for (Join join; joinKeywords(join); join = {}) {
-        join.left = left;
         const bool apply = equalsIgnoringCase(textIn(m_text, {join.keywords.end - 5, join.keywords.end}), "APPLY");
         join.right = tableOrBroken();
         if (auto* derived = std::get_if<Derived>(&m_script.sources[join.right].node); derived && apply)
             derived->lateral = true;
         joinCondition(join);
+        checkedHeight(static_cast<int>(links.size()) + 1, join.keywords);
+        const int end = rangeFrom(join.keywords.begin).end;
+        links.push_back({std::move(join), end});
+        while (!ksqldb() && atAny({"ON", "USING"}) && nestLastJoins(links)) {
+            joinCondition(links.back().join);
+            links.back().end = rangeFrom(links.back().join.keywords.begin).end;
+        }
+    }
+    return linked(first, links);
+}
 
+// In `a JOIN b JOIN c ON x ON y` the second ON belongs to the last join that has none, and brackets what follows it.
+bool Grammar::nestLastJoins(std::vector<JoinLink>& links)
+{
+    for (std::size_t kept = links.size() - 1; kept > 0; --kept) {
+        Join& open = links[kept - 1].join;
+        if (open.on || !open.usingColumns.empty() || open.natural || open.kind == JoinKind::Cross)
+            continue;
+        open.right = linked(open.right, std::span(links).subspan(kept));
+        links.resize(kept);
+        return true;
+    }
+    return false;
+}
+
+FromId Grammar::linked(FromId left, std::span<JoinLink> links)
+{
+    for (JoinLink& link : links) {
+        link.join.left = left;
         From from;
-        from.range = rangeFrom(begin);
-        from.height = checkedHeight(std::max(m_script.sources[left].height, m_script.sources[join.right].height) + 1,
-                                    join.keywords);
+        from.range = {m_script.sources[left].range.begin, link.end};
+        from.height = checkedHeight(
+            std::max(m_script.sources[left].height, m_script.sources[link.join.right].height) + 1, link.join.keywords);
         m_tallest = std::max(m_tallest, from.height);
-        from.node = std::move(join);
+        from.node = std::move(link.join);
         left = m_script.sources.add(std::move(from));
     }
     return left;
