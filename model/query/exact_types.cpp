@@ -129,8 +129,10 @@ std::string exactType(const TableColumn& column)
 std::string exactType(const BoundQuery& query, const Catalog& catalog, ExprId id)
 {
     const Expr& expr = query[id];
-    if (const auto* column = expr.as<ColumnRef>())
-        return exactType(catalog[query[column->relation].table].columns[column->column]);
+    if (const auto* column = expr.as<ColumnRef>()) {
+        const Relation& relation = query[column->relation];
+        return relation.isTable() ? exactType(catalog[relation.table].columns[column->column]) : "";
+    }
     if (const auto* literal = expr.as<Literal>(); literal && expr.type == Type::Integer)
         return std::abs(literal->value.view().number()) <= INT32_MAX ? "INT" : "BIGINT";
     if (expr.type == Type::Text || expr.type == Type::Boolean)

@@ -86,7 +86,10 @@ std::map<TableId, SourceOrigin> replayRecords(Report& report, ScriptTables& tabl
 
     std::vector<ksqldb::PlannedQuery> accepted;
     for (const QueryReport& query : report.queries) {
-        if (query.ksqldb && !query.statement->hasErrors && !hasSeverity(query.diagnostics, Severity::Error))
+        // A column that could be any inferred source's leaves its join without a key, and is no error until it is run.
+        if (query.ksqldb && !query.statement->hasErrors && !hasSeverity(query.diagnostics, Severity::Error)
+            && std::ranges::all_of(query.ksqldb->steps,
+                                   [](const ksqldb::JoinStep& step) { return step.key.has_value(); }))
             accepted.push_back({query.statement, &*query.ksqldb});
     }
     report.replay = ksqldb::replay(engine, report.script->catalog, accepted, std::move(events), maxRows, problems);

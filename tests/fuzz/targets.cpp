@@ -31,7 +31,8 @@ void unlessRefused(const Work& work)
 void report(Request request, const Inputs& inputs)
 {
     Progress progress;
-    progress.limitTo(1);
+    // A fuzzer gains more from many inputs than from a long search for a counterexample.
+    progress.limitTo(qEnvironmentVariableIsSet("JOINLENS_FUZZ_TARGET") ? 0.05 : 1);
     Engine engine(progress);
     request.maxRows = 2000;
     const Report whole = fullReport(request, inputs, engine);
