@@ -2,6 +2,7 @@
 
 #include "model/data/json_values.h"
 #include "model/workspace/workspace_file.h"
+#include "views/latest_task.h"
 
 #include <QDir>
 #include <QJsonObject>
@@ -65,7 +66,7 @@ Recovery::~Recovery()
 void Recovery::keep()
 {
     m_writer.clear();
-    m_writer.start([this, unsaved = m_document.isModified() ? std::optional(m_document.file()) : std::nullopt] {
+    startIn(m_writer, [this, unsaved = m_document.isModified() ? std::optional(m_document.file()) : std::nullopt] {
         try {
             if (!unsaved)
                 QFile::remove(m_path);

@@ -74,7 +74,7 @@ void Worker::submit(Request request)
         std::exchange(m_loading, newProgress())->cancel();
     m_busy = true;
     m_pool.clear();
-    m_pool.start([this, request = std::move(request), progress = m_progress, loading = m_loading] {
+    startIn(m_pool, [this, request = std::move(request), progress = m_progress, loading = m_loading] {
         try {
             work(request, progress, *loading);
         } catch (const Interrupted&) {

@@ -21,6 +21,9 @@ foreach(source ${tests})
 endforeach()
 target_compile_options(joinlens_test_support PRIVATE "$<$<NOT:$<CXX_COMPILER_ID:MSVC>>:-O0>")
 
+# Under the sanitizers it is by far the longest, so it starts first.
+set_tests_properties(lesson_test PROPERTIES COST 100)
+
 target_sources(fuzz_corpus_test PRIVATE fuzz/targets.cpp)
 if(JOINLENS_SANITIZE MATCHES "fuzzer")
     add_executable(fuzzer fuzz/fuzzer.cpp fuzz/targets.cpp)

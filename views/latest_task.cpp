@@ -27,6 +27,18 @@ void configureForAnalysis(QThreadPool& pool)
     pool.setStackSize(analysisStackBytes);
 }
 
+// The pool's own lock orders the hand-over too, but inside Qt, where ThreadSanitizer cannot see it.
+void startIn(QThreadPool& pool, std::function<void()> work)
+{
+    static std::atomic<unsigned> handOvers;
+    std::function<void()> task = [work = std::move(work)] {
+        handOvers.load(std::memory_order_acquire);
+        work();
+    };
+    handOvers.fetch_add(1, std::memory_order_release);
+    pool.start(std::move(task));
+}
+
 void LatestTask::cancel()
 {
     if (m_progress)
@@ -38,7 +50,7 @@ void LatestTask::launch(std::function<std::function<void()>(const Progress&)> wo
 {
     cancel();
     m_progress = std::make_shared<Progress>();
-    sharedPool().start([progress = m_progress, work = std::move(work), failed = std::move(failed)] {
+    startIn(sharedPool(), [progress = m_progress, work = std::move(work), failed = std::move(failed)] {
         std::function<void()> deliver;
         try {
             deliver = work(*progress);
