@@ -1,7 +1,7 @@
 #include "app/arguments.h"
 
+#include "model/base/text.h"
 #include "model/data/data_files.h"
-#include "model/sql/text.h"
 
 #include <QCommandLineParser>
 #include <QFileInfo>
@@ -41,11 +41,11 @@ std::optional<double> amount(const QCommandLineParser& parser, const QString& op
 {
     if (!parser.isSet(option))
         return std::nullopt;
-    const std::optional<ValueView> number = parseNumber(parser.value(option).toStdString());
-    if (!number || number->number() < least || number->number() > most)
+    const std::optional<Value> number = parseNumber(parser.value(option).toStdString());
+    if (!number || number->view().number() < least || number->view().number() > most)
         throw UsageError("--" + option.toStdString() + " takes a number from " + plainText(ValueView::ofReal(least))
                          + " to " + plainText(ValueView::ofReal(most)));
-    return number->number();
+    return number->view().number();
 }
 
 std::vector<DataFile> dataFiles(const QCommandLineParser& parser)
@@ -67,7 +67,7 @@ std::vector<DataFile> dataFiles(const QCommandLineParser& parser)
     return files;
 }
 
-void readOptions(const QCommandLineParser& parser, Arguments& arguments)
+void readOptions(const QCommandLineParser& parser, CommandLine& arguments)
 {
     Request& options = arguments.options;
     options.dialect = choice<Dialect>(
@@ -99,7 +99,7 @@ void readOptions(const QCommandLineParser& parser, Arguments& arguments)
     arguments.output = parser.value("output").toStdString();
 }
 
-void readExportOptions(const QCommandLineParser& parser, Arguments& arguments)
+void readExportOptions(const QCommandLineParser& parser, CommandLine& arguments)
 {
     std::map<std::string, PictureKind> pictures;
     for (const char* name : pictureNames)
@@ -119,7 +119,7 @@ void readExportOptions(const QCommandLineParser& parser, Arguments& arguments)
 
 }  // namespace
 
-void Arguments::applyTo(Request& request) const
+void CommandLine::applyTo(Request& request) const
 {
     request.dialect = options.dialect ? options.dialect : request.dialect;
     for (const DataFile& file : options.files)
@@ -133,7 +133,7 @@ void Arguments::applyTo(Request& request) const
     request.maxRows = maxRows.value_or(request.maxRows);
 }
 
-Arguments parseArguments(const QStringList& words)
+CommandLine parseArguments(const QStringList& words)
 {
     QCommandLineParser parser;
     for (const char* name : {"dialect", "data", "model", "set", "events", "format", "limit", "timeout", "fail-on",
@@ -145,7 +145,7 @@ Arguments parseArguments(const QStringList& words)
     parser.addOptions({{{"o", "output"}, {}, "path"}, QCommandLineOption(QStringList{"h", "help"})});
     if (!parser.parse(words))
         throw UsageError(parser.errorText().toStdString());
-    Arguments arguments;
+    CommandLine arguments;
     if (parser.isSet("help") || parser.isSet("version")) {
         arguments.command = parser.isSet("help") ? Command::Help : Command::Version;
         return arguments;

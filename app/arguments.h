@@ -11,7 +11,7 @@ namespace joinlens {
 enum class Command { Window, Analyze, Run, Replay, Compare, Export, Examples, Lessons, Help, Version };
 enum class Format { Text, Json, Csv };
 
-struct Arguments {
+struct CommandLine {
     Command command = Command::Window;
     std::vector<std::string> scripts;
     Request options;  // All but the script.
@@ -36,7 +36,7 @@ public:
 };
 
 /// The words include the program's name. Throws `UsageError`, and `FileError` for a folder without data.
-Arguments parseArguments(const QStringList& words);
+CommandLine parseArguments(const QStringList& words);
 std::string helpText();
 
 }  // namespace joinlens

@@ -20,7 +20,7 @@ constexpr int statusRefused = 2;
 
 class CommandRunner {
 public:
-    CommandRunner(const Arguments& arguments, std::ostream& out, std::ostream& errors)
+    CommandRunner(const CommandLine& arguments, std::ostream& out, std::ostream& errors)
         : m_arguments(arguments), m_out(out), m_errors(errors)
     {
     }
@@ -145,7 +145,7 @@ private:
         return comparison.verdict == Verdict::Equivalent ? statusFine : statusFindings;
     }
 
-    const Arguments& m_arguments;
+    const CommandLine& m_arguments;
     std::ostream& m_out;
     std::ostream& m_errors;
 };
@@ -185,7 +185,7 @@ int checkLessons(const std::vector<std::string>& sources, std::ostream& out)
 
 }  // namespace
 
-int runCommand(const Arguments& arguments, std::ostream& out, std::ostream& errors)
+int runCommand(const CommandLine& arguments, std::ostream& out, std::ostream& errors)
 {
     try {
         if (arguments.command == Command::Help) {

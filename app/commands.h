@@ -7,6 +7,6 @@
 namespace joinlens {
 
 /// Runs any command but `Window`, and returns the exit status. `Export` needs a `QGuiApplication`.
-int runCommand(const Arguments& arguments, std::ostream& out, std::ostream& errors);
+int runCommand(const CommandLine& arguments, std::ostream& out, std::ostream& errors);
 
 }  // namespace joinlens

@@ -23,7 +23,7 @@ bool hasDisplay()
 #endif
 }
 
-int runWithoutWindow(const Arguments& arguments, int& argc, char** argv)
+int runWithoutWindow(const CommandLine& arguments, int& argc, char** argv)
 {
     std::unique_ptr<QGuiApplication> forFonts;
     if (arguments.command == Command::Export) {
@@ -49,7 +49,7 @@ int run(int argc, char** argv)
     QStringList words;
     for (int i = 0; i < argc; ++i)
         words << QString::fromLocal8Bit(argv[i]);
-    Arguments arguments = parseArguments(words);
+    CommandLine arguments = parseArguments(words);
     // Qt must not take our options for its own.
     int programOnly = 1;
     if (arguments.command != Command::Window)

@@ -6,7 +6,8 @@ file(GLOB_RECURSE bundled CONFIGURE_DEPENDS
 qt_add_resources(joinlens_model resources PREFIX / BASE ${PROJECT_SOURCE_DIR}/resources FILES ${bundled})
 
 # No Qt Gui or Widgets here, so that a stray dialog fails the build.
-target_link_libraries(joinlens_model PUBLIC Qt6::Core fmt::fmt PRIVATE SQLite::SQLite3 ${CSV_LIBRARY} ${ZIP_LIBRARY})
+target_link_libraries(joinlens_model PUBLIC Qt6::Core fmt::fmt
+    PRIVATE SQLite::SQLite3 ${CSV_LIBRARY} ${ZIP_LIBRARY} ${MPFR_LIBRARY} ${GMP_LIBRARY})
 target_precompile_headers(joinlens_model PRIVATE
     <algorithm> <array> <deque> <functional> <map> <memory> <optional> <set> <stdexcept> <string> <unordered_map>
     <variant> <vector> <fmt/core.h>)

@@ -1,8 +1,8 @@
 #include "model/compare/canonical_form.h"
 
+#include "model/base/text.h"
 #include "model/query/join_keys.h"
 #include "model/query/walk.h"
-#include "model/sql/text.h"
 
 #include <fmt/core.h>
 
@@ -55,11 +55,12 @@ public:
         std::vector<std::string> parts;
         std::string form;
         if (written.kind == BlockKind::Select) {
-            form = select(written);
-        } else if (written.kind == BlockKind::Values) {
+            form = select(written) + (written.mayHaveMoreColumns ? "*" : "");
+        } else if (written.kind != BlockKind::SetOperation) {
             for (const std::vector<ExprId>& row : written.rows)
                 parts.push_back(list(row));
-            form = "values" + joined(parts, ";");
+            form =
+                fmt::format("rows{}{}{}", static_cast<int>(written.kind), written.withOrdinality, joined(parts, ";"));
         } else {
             m_recursions[id] = m_recursions.size();
             for (const BlockId branch : written.branches)
@@ -113,8 +114,11 @@ private:
             return std::nullopt;
         const Expr& a = m_query[plain(expr.operands[0])];
         const Expr& b = m_query[plain(expr.operands[1])];
-        if (!a.as<ColumnRef>() || !b.as<ColumnRef>() || a.type != b.type || a.type == Type::Unknown
-            || a.type == Type::Decimal)
+        constexpr std::array exact{TypeKind::Boolean, TypeKind::Integer, TypeKind::Text,      TypeKind::Uuid,
+                                   TypeKind::Date,    TypeKind::Time,    TypeKind::Timestamp, TypeKind::Blob};
+        const auto isColumn = [](const Expr& side) { return side.as<ColumnRef>() && !side.guessedOwner; };
+        if (!isColumn(a) || !isColumn(b) || a.type.kind != b.type.kind || a.type.withZone != b.type.withZone
+            || std::ranges::count(exact, a.type.kind) == 0)
             return std::nullopt;
         return std::pair(*a.as<ColumnRef>(), *b.as<ColumnRef>());
     }
@@ -178,15 +182,19 @@ private:
         if (relation.kind == RelationKind::Recursion)
             return fmt::format("recursion{}", m_recursions.size() - m_recursions[relation.block]);
         const Table& table = m_catalog[relation.table];
-        return quotedWith(asciiLower(table.database), '"') + quotedWith(nameKey(table.name, m_query.dialect), '`');
+        // prod.orders and dev.orders may both be read from the one table orders that is known here.
+        const std::string& database = isDefaultDatabase(relation.database) ? table.database : relation.database;
+        return quotedWith(isDefaultDatabase(database) ? "" : asciiLower(database), '"')
+               + quotedWith(nameKey(table.name, m_query.dialect), '`');
     }
 
     std::string selectWithLabels(const Block& written, const Region& from)
     {
         std::string form = region(from);
         const Classes outside = m_identical;
-        if (!written.groupingSets)
+        if (!written.hasGroupingSets())
             append(m_identical, equalColumns(from.terms));
+        const bool onlyValuesCounted = std::exchange(m_onlyValueCounts, &written == &m_query[m_query.root]);
         std::vector<ExprId> outputs;
         for (const OutputColumn& output : written.columns)
             outputs.push_back(output.expr);
@@ -199,9 +207,15 @@ private:
             form += "group" + setOf(keys)
                     + std::string(textIn(*m_query.script, written.timeWindow.value_or(GroupWindow()).range));
         }
-        // The bound query does not keep the sets apart, so their spelling and their keys' order must both agree.
-        if (written.groupingSets)
-            form += list(written.groupBy) + std::string(textIn(*m_query.script, written.groupByRange));
+        std::vector<std::string> sets;
+        for (const std::vector<int>& set : written.groupingSets) {
+            std::vector<std::string> keys;
+            keys.reserve(set.size());
+            for (const int key : set)
+                keys.push_back(expression(written.groupBy[key]));
+            sets.push_back(setOf(keys));
+        }
+        form += setOf(sets, true) + (written.withTies ? "ties" : "");
         for (const std::optional<Filter>& filter : {written.having, written.qualify})
             form += "test" + condition(filter ? filter->terms : std::vector<ExprId>());
         for (const SortKey& key : written.orderBy)
@@ -209,6 +223,7 @@ private:
         for (const std::optional<ExprId>& bound : {written.limit, written.offset})
             form += "limit" + (bound ? expression(*bound) : "");
         m_identical = outside;
+        m_onlyValueCounts = onlyValuesCounted;
         return form;
     }
 
@@ -276,6 +291,14 @@ private:
         return id;
     }
 
+    std::string operands(const std::vector<ExprId>& expressions, bool onlyValueCounts = false)
+    {
+        const bool outside = std::exchange(m_onlyValueCounts, onlyValueCounts);
+        std::string form = list(expressions);
+        m_onlyValueCounts = outside;
+        return form;
+    }
+
     std::string list(const std::vector<ExprId>& expressions)
     {
         std::vector<std::string> parts;
@@ -290,6 +313,8 @@ private:
         const Expr& expr = m_query[plain(written)];
         if (const auto* ref = expr.as<ColumnRef>()) {
             std::string name = column(*ref);
+            if (expr.guessedOwner || (expr.type.guessed && !m_onlyValueCounts))
+                return expr.guessedOwner ? "maybe" + name : name;
             for (const std::vector<ColumnRef>& members : m_identical) {
                 for (const ColumnRef member : contains(members, *ref) ? members : std::vector<ColumnRef>())
                     name = std::min(name, column(member));
@@ -297,19 +322,20 @@ private:
             return name;
         }
         if (const auto* literal = expr.as<Literal>())
-            return std::string(typeName(expr.type)) + sqlLiteral(literal->value.view());
+            return typeName(expr.type) + sqlLiteral(literal->value.view());
         if (const auto* parameter = expr.as<Parameter>())
             return quotedWith(parameter->name, '"') + list(expr.operands);
         if (const auto* call = expr.as<Call>())
-            return (call->is("ifnull") ? "coalesce/2" : callSignature(*call)) + list(expr.operands);
+            return (call->is("ifnull") ? "coalesce/2" : callSignature(*call))
+                   + operands(expr.operands, call->is("count"));
         if (const auto* subquery = expr.as<Subquery>()) {
             const Classes outside = std::exchange(m_identical, {});
             const std::string rows = block(subquery->block);
             m_identical = outside;
             return fmt::format("sub{}.{}{}{}", static_cast<int>(subquery->kind), static_cast<int>(subquery->comparison),
-                               rows, list(expr.operands));
+                               rows, operands(expr.operands));
         }
-        return expr.as<MergedKey>() ? "coalesce/2" + list(expr.operands) : operation(plain(written));
+        return expr.as<MergedKey>() ? "coalesce/2" + operands(expr.operands) : operation(plain(written));
     }
 
     std::string operation(ExprId id)
@@ -319,7 +345,7 @@ private:
         const bool junction = node.op == Op::And || node.op == Op::Or;
         std::vector<std::string> parts;
         for (const ExprId operand : junction ? flattened(m_query, id, node.op) : expr.operands)
-            parts.push_back(expression(operand));
+            parts.push_back(operands({operand}));
         Op op = node.op;
         const bool commutes = op == Op::NotDistinct || ((op == Op::Add || op == Op::Multiply) && isNumeric(expr.type));
         if ((isComparison(op) || commutes) && parts[1] < parts[0]) {
@@ -328,8 +354,10 @@ private:
         }
         if (op == Op::InList)
             parts = {parts[0], setOf({parts.begin() + 1, parts.end()})};
-        return shortName(fmt::format("op{}.{}{}{}", static_cast<int>(op), static_cast<int>(node.coercion),
-                                     quotedWith(node.detail, '"'), junction ? setOf(parts) : joined(parts, ",")));
+        Expr ordered{node, {}, {}, expr.type};
+        std::get<Operation>(ordered.node).op = op;
+        return shortName(fmt::format("op{}.{}{}", quotedWith(operationSignature(ordered), '"'),
+                                     static_cast<int>(node.coercion), junction ? setOf(parts) : joined(parts, ",")));
     }
 
     CanonicalForms& m_forms;
@@ -340,6 +368,8 @@ private:
     std::map<BlockId, std::string> m_finished;
     std::map<BlockId, std::size_t> m_recursions;
     Classes m_identical;  // Columns that are equal in every row that reaches the SELECT list.
+    // Columns of undeclared types can be equal without being alike, as 1 and 1.0 are in a division.
+    bool m_onlyValueCounts = false;
     int m_depth = 0;
 };
 

@@ -1,11 +1,11 @@
 #include "model/compare/compare.h"
 
+#include "model/base/text.h"
 #include "model/compare/canonical_form.h"
 #include "model/compare/counterexample.h"
 #include "model/evaluate/sqlite_folder.h"
 #include "model/query/describe.h"
 #include "model/query/walk.h"
-#include "model/sql/text.h"
 
 #include <fmt/core.h>
 
@@ -22,9 +22,43 @@ bool sameDeclaration(const Table& a, const Table& b)
     return std::ranges::equal(a.columns, b.columns, same) && a.keys() == b.keys();
 }
 
+bool changesRowsOf(const BoundStatement& statement, TableId table)
+{
+    const Change* change = statement.query && statement.query->change ? &*statement.query->change : nullptr;
+    return contains(statement.truncated, table) || contains(statement.spoiled, table)
+           || (change && (*statement.query)[change->target].table == table);
+}
+
+// In one script, a statement between the queries. In two, any but the INSERTs that give each its sample rows.
+bool mayHaveOtherRows(const ComparedQuery& own, const ComparedQuery& other, TableId table)
+{
+    const int from = &own.script == &other.script ? other.query[other.query.root].range.end : 0;
+    const int until = own.query[own.query.root].range.begin;
+    return std::ranges::any_of(own.script.statements, [&](const BoundStatement& statement) {
+        const bool loads = from > 0 && statement.load && statement.load->table == table;
+        return statement.range.begin >= from && statement.range.end <= until
+               && (loads || changesRowsOf(statement, table));
+    });
+}
+
+// "Name" and name are one column here, and may be two there.
+std::optional<std::string> caseMismatch(const BoundQuery& own, const BoundQuery& other)
+{
+    for (const std::string& name : own.undeclaredNames) {
+        for (const std::string& theirs : other.undeclaredNames) {
+            if (name != theirs && equalsIgnoringCase(name, theirs))
+                return fmt::format("{} and {} may be two names, since one is quoted. Declare their table.", name,
+                                   theirs);
+        }
+    }
+    return std::nullopt;
+}
+
 // Both answers take a table's name to mean the same rows in both scripts.
 std::optional<std::string> tableMismatch(const ComparedQuery& own, const ComparedQuery& other)
 {
+    if (own.query.change)
+        return "A statement that changes a table cannot be compared.";
     for (const Relation& relation : own.query.relations) {
         if (!relation.isTable())
             continue;
@@ -35,6 +69,8 @@ std::optional<std::string> tableMismatch(const ComparedQuery& own, const Compare
         if (&own.script != &other.script && std::ranges::any_of(own.script.statements, fills))
             return fmt::format("{} is filled by a query. Make it a view or a CTE, so that it can be compared too.",
                                table.name);
+        if (table.outdated || mayHaveOtherRows(own, other, relation.table))
+            return fmt::format("A statement changes {}, so the two queries may not read the same rows.", table.name);
         for (const Relation& theirs : other.query.relations) {
             const Table* namesake = theirs.isTable() ? &other.script.catalog[theirs.table] : nullptr;
             if (namesake && equalsIgnoringCase(namesake->name, table.name)
@@ -93,7 +129,8 @@ std::string_view verdictName(Verdict verdict)
 
 Comparison compareQueries(Engine& engine, const ComparedQuery& first, const ComparedQuery& second, Effort effort)
 {
-    for (const auto& mismatch : {tableMismatch(first, second), tableMismatch(second, first)}) {
+    for (const auto& mismatch :
+         {tableMismatch(first, second), tableMismatch(second, first), caseMismatch(first.query, second.query)}) {
         if (mismatch)
             return {Verdict::Unknown, {*mismatch}, {}};
     }

@@ -1,9 +1,9 @@
 #include "model/compare/counterexample.h"
 
+#include "model/base/text.h"
 #include "model/compare/small_database.h"
 #include "model/data/table_sql.h"
 #include "model/evaluate/sqlite_folder.h"
-#include "model/sql/text.h"
 
 #include <fmt/core.h>
 
@@ -13,19 +13,25 @@ namespace joinlens {
 
 namespace {
 
-// Sums of decimals differ in their last digits with the order of the rows, which is no difference.
-std::vector<std::string> bagOf(const RowTable& table)
+// Sums of floats differ in their last digits with the order of the rows, which is no difference. Nor is 1.0 from 1.
+std::string identityOf(ValueView value, bool approximate)
+{
+    constexpr double largestWhole = 1e18;
+    if (!value.isNumber() || value.kind == ValueKind::Integer || !(std::abs(value.number()) < largestWhole))
+        approximate = false;
+    if (!approximate)
+        return value.kind == ValueKind::Decimal ? std::string(withoutTrailingZeros(value.bytes)) : sqlLiteral(value);
+    const bool whole = std::abs(value.number() - std::round(value.number())) < 1e-9;
+    return whole ? std::to_string(std::llround(value.number())) : fmt::format("{:.10g}", value.number());
+}
+
+std::vector<std::string> bagOf(const RowTable& table, const std::set<std::size_t>& floatColumns)
 {
     std::vector<std::string> rows(table.size);
     for (std::size_t row = 0; row < table.size; ++row) {
-        for (const ColumnView& column : table.columns) {
-            const ValueView value = column[row];
-            const bool exact = value.kind != ValueKind::Real || std::abs(value.real) > 1e18;
-            const bool whole = !exact && std::abs(value.real - std::round(value.real)) < 1e-9;
-            rows[row] += (exact   ? sqlLiteral(value)
-                          : whole ? std::to_string(std::llround(value.real))
-                                  : fmt::format("{:.10g}", value.real))
-                         + ",";
+        for (std::size_t i = 0; i < table.columns.size(); ++i) {
+            const ValueView value = table.columns[i][row];
+            rows[row] += identityOf(value, value.kind == ValueKind::Real || floatColumns.contains(i)) + ",";
         }
     }
     std::sort(rows.begin(), rows.end());
@@ -39,6 +45,11 @@ public:
     {
         for (const ComparedQuery* compared : m_queries) {
             m_hints.read(compared->query, compared->script.catalog, constantReader(engine));
+            const std::vector<OutputColumn>& columns = compared->query[compared->query.root].columns;
+            for (std::size_t i = 0; i < columns.size(); ++i) {
+                if (columns[i].type == TypeKind::Float || columns[i].type == TypeKind::Unknown)
+                    m_floatColumns.insert(i);
+            }
             for (const Relation& relation : compared->query.relations) {
                 if (relation.isTable())
                     m_empty.addTable(compared->script.catalog, relation.table);
@@ -122,7 +133,7 @@ private:
         if (!second)
             return std::nullopt;
         m_everRan = true;
-        return std::array{bagOf(*first), bagOf(*second)};
+        return std::array{bagOf(*first, m_floatColumns), bagOf(*second, m_floatColumns)};
     }
 
     // A difference that comes and goes with the order of the stored rows, as under LIMIT with ties, proves nothing.
@@ -175,7 +186,7 @@ private:
             example.tables.push_back(std::move(named));
             example.inserts += insertStatements(definition, table.rows, dialect);
             if (definition.origin == TableOrigin::Inferred)
-                example.declarations += createStatement(definition, dialect);
+                example.declarations += createStatement(definition, table.rows, dialect);
         }
         for (std::size_t i = 0; i < m_queries.size(); ++i) {
             const BoundQuery& query = m_queries.at(i)->query;
@@ -189,6 +200,7 @@ private:
     Engine& m_engine;
     std::array<const ComparedQuery*, 2> m_queries;
     ColumnHints m_hints;
+    std::set<std::size_t> m_floatColumns;  // Of either result.
     SmallDatabase m_empty;
     Search m_search;
     bool m_everRan = false;

@@ -1,15 +1,39 @@
 #include "model/compare/small_database.h"
 
-#include "model/sql/text.h"
+#include "model/base/text.h"
 
 namespace joinlens {
 
 namespace {
 
+bool isSameKey(const TableColumn& column, const Value& a, const Value& b)
+{
+    const Collation collation = column.collation == Collation::Unknown ? Collation::NoCase : column.collation;
+    const Coercion coercion = coercionFor(column.type, column.type, collation, Comparing::Equality);
+    return compareValues(comparable(a.view(), column.type, coercion).view(),
+                         comparable(b.view(), column.type, coercion).view())
+           == 0;
+}
+
+// Values at which queries that look alike tend to part.
+Value unusualValue(const SqlType& type, unsigned choice)
+{
+    constexpr std::array<std::string_view, 4> texts{"", "A", "", "a "};
+    constexpr std::array<std::string_view, 4> fractions{"0", "-1", "0.5", "1.25"};
+    std::optional<Value> value;
+    if (isString(type) || type == TypeKind::Decimal || type == TypeKind::Float)
+        value = convertTo(type, ValueView::ofText((isString(type) ? texts : fractions).at(choice % 4)));
+    else if (type == TypeKind::Timestamp && choice % 4 >= 2)
+        value = convertTo(type, ValueView::ofText("2024-01-01 12:00:00"));
+    return value.value_or(ordinaryValue(type, -static_cast<int>(choice % 2)));
+}
+
 bool clashes(const Table& table, const Row& a, const Row& b)
 {
     return std::ranges::any_of(table.keys(), [&](const std::vector<int>& key) {
-        return std::ranges::all_of(key, [&](int column) { return !a[column].isNull() && a[column] == b[column]; });
+        return std::ranges::all_of(key, [&](int column) {
+            return !a[column].isNull() && isSameKey(table.columns[column], a[column], b[column]);
+        });
     });
 }
 
@@ -99,8 +123,7 @@ Row SmallDatabase::randomRow(const Table& table, Style& style) const
         else if (!hint->candidates.empty() && style.chance(hint->joined ? 40 : 75))
             row.push_back(hint->candidates[style.below(hint->candidates.size())]);
         else if (style.chance(10))
-            row.push_back(column.type == Type::Text ? Value::ofText(style.chance(50) ? "" : "A")
-                                                    : ordinaryValue(column.type, -static_cast<int>(style.below(2))));
+            row.push_back(unusualValue(column.type, style.below(4)));
         else
             row.push_back(
                 ordinaryValue(column.type, 1 + static_cast<int>(style.below(hint->joined ? style.keyCount : 3))));
@@ -137,7 +160,8 @@ bool SmallDatabase::insert(std::size_t index, Row row, Style& style, int depth)
         const Table& parent = (*table.catalog)[target->first];
         Row parentRow = randomRow(parent, style);
         for (std::size_t i = 0; i < key.columns.size(); ++i)
-            parentRow[target->second[i]] = row[key.columns[i]];
+            parentRow[target->second[i]] = convertTo(parent.columns[target->second[i]].type, row[key.columns[i]].view())
+                                               .value_or(parentRow[target->second[i]]);
         insert(indexOf(parent).value_or(0), std::move(parentRow), style, depth + 1);
     }
     return true;

@@ -1,6 +1,6 @@
 #include "model/data/cell_values.h"
 
-#include "model/sql/text.h"
+#include "model/base/text.h"
 
 #include <algorithm>
 #include <array>
@@ -57,18 +57,6 @@ std::string takeWholePart(std::string_view& text, char decimalMark)
     return digits;
 }
 
-std::optional<int> monthNamed(std::string_view word)
-{
-    constexpr std::array<std::string_view, 12> months = {"january",   "february", "march",    "april",
-                                                         "may",       "june",     "july",     "august",
-                                                         "september", "october",  "november", "december"};
-    for (std::size_t i = 0; word.size() >= 3 && i < months.size(); ++i) {
-        if (equalsIgnoringCase(months.at(i).substr(0, word.size()), word))
-            return static_cast<int>(i) + 1;
-    }
-    return std::nullopt;
-}
-
 struct DatePart {
     int number = 0;
     std::size_t digits = 0;  // 0 for the name of a month.
@@ -98,14 +86,14 @@ std::optional<Micros> readClock(std::string_view text)
 
 }  // namespace
 
-std::optional<ValueView> readNumber(std::string_view text, char decimalMark)
+std::optional<Value> readNumber(std::string_view text, char decimalMark)
 {
     constexpr std::size_t surelyFits = 18;
     if (text.size() <= surelyFits && allDigits(text)) {
         std::int64_t number = 0;
         for (const char digit : text)
             number = number * 10 + (digit - '0');
-        return text[0] == '0' && text.size() > 1 ? std::nullopt : std::optional(ValueView::ofInteger(number));
+        return text[0] == '0' && text.size() > 1 ? std::nullopt : std::optional(Value::ofInteger(number));
     }
     const bool bracketed =
         text.size() > 2 && text.starts_with('(') && text.ends_with(')') && !allDigits(text.substr(1, text.size() - 2));
@@ -136,9 +124,10 @@ std::optional<ValueView> readNumber(std::string_view text, char decimalMark)
         plain += std::exchange(text, {});
     if (std::string_view rest = text; (takeSpace(rest), takeCurrency(rest)))
         text = rest;
-    const std::optional<ValueView> number = text.empty() && !plain.ends_with(' ') ? parseNumber(plain) : std::nullopt;
-    constexpr std::size_t exactDigits = 15;
-    return number && number->kind == ValueKind::Real && whole.size() > exactDigits ? std::nullopt : number;
+    const std::optional<Value> number = text.empty() && !plain.ends_with(' ') ? parseNumber(plain) : std::nullopt;
+    // A whole number that no integer holds is an id.
+    const bool isId = number && number->view().kind == ValueKind::Decimal && !hasFraction && !exponent;
+    return isId ? std::nullopt : number;
 }
 
 std::optional<WrittenDate> readDate(std::string_view text, DateOrder order)

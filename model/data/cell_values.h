@@ -1,13 +1,13 @@
 #pragma once
 
 #include "model/data/import_options.h"
-#include "model/sql/temporal.h"
+#include "model/types/temporal.h"
 
 namespace joinlens {
 
 /// A number as people write it: with this decimal mark, perhaps with grouped thousands or a currency sign.
 /// Nothing for what would lose something as a number: leading zeros, too many digits, spaces around it.
-std::optional<ValueView> readNumber(std::string_view text, char decimalMark);
+std::optional<Value> readNumber(std::string_view text, char decimalMark);
 
 struct WrittenDate {
     Micros instant = 0;

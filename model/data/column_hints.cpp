@@ -1,9 +1,11 @@
 #include "model/data/column_hints.h"
 
+#include "model/base/text.h"
 #include "model/query/walk.h"
-#include "model/sql/temporal.h"
-#include "model/sql/text.h"
+#include "model/types/composite.h"
+#include "model/types/temporal.h"
 
+#include <fmt/core.h>
 #include <sqlite3.h>
 
 namespace joinlens {
@@ -17,17 +19,40 @@ std::pair<std::string, std::string> keyOf(const Table& table, int column)
     return {asciiLower(table.name), asciiLower(table.columns[column].name)};
 }
 
-std::optional<Value> neighbour(Type type, const Value& value, int step)
+std::optional<Value> neighbour(const SqlType& type, const Value& value, int step)
 {
     const ValueView view = value.view();
     if (const auto instant = isInstant(type) ? parseInstant(view.bytes) : std::nullopt)
-        return convertTo(type, ValueView::ofText(formatTimestamp(*instant + step * microsPerDay)));
-    if (view.isNumber() && std::abs(view.number()) < 1e15)
-        return convertTo(type == Type::Unknown ? Type::Integer : type, ValueView::ofReal(view.number() + step));
-    if (type != Type::Text)
+        return isFinite(*instant) ? convertTo(type, ValueView::ofText(formatTimestamp(*instant + step * microsPerDay)))
+                                  : std::nullopt;
+    if (view.isExactNumber())
+        return convertTo(type == TypeKind::Unknown ? TypeKind::Integer : type,
+                         (Decimal::of(view) + Decimal(step)).value().view());
+    if (view.isNumber())
+        return convertTo(type, ValueView::ofReal(view.number() + step));
+    if (!isString(type))
         return std::nullopt;
-    const std::size_t shorter = byteOfCharacter(view.bytes, std::max<std::size_t>(characterCount(view.bytes), 1) - 1);
-    return Value::ofText(step > 0 ? std::string(view.bytes) + "x" : std::string(view.bytes.substr(0, shorter)));
+    const std::string text = plainText(converted(view, type, TypeKind::Text).view());
+    const std::size_t shorter = byteOfCharacter(text, std::max<std::size_t>(characterCount(text), 1) - 1);
+    return convertTo(type, ValueView::ofText(step > 0 ? text + "x" : text.substr(0, shorter)));
+}
+
+std::string ordinaryText(const SqlType& type, int n)
+{
+    constexpr Micros newYear2024 = 19723 * microsPerDay;
+    switch (type.kind) {
+    case TypeKind::Boolean: return n % 2 == 0 ? "false" : "true";
+    case TypeKind::Text:
+    case TypeKind::Char:
+    case TypeKind::Blob:
+        return std::string(1, static_cast<char>('a' + (n + 25) % 26)) + (n > 26 ? std::to_string(n) : "");
+    case TypeKind::Uuid: return fmt::format("{:032x}", static_cast<unsigned>(n));
+    case TypeKind::Date:
+    case TypeKind::Timestamp: return formatDate(newYear2024 + (n - 1) * microsPerDay);
+    case TypeKind::Time: return formatTimeOfDay(std::abs(n) * microsPerMinute % microsPerDay);
+    case TypeKind::Interval: return fmt::format("{} days", n);
+    default: return std::to_string(n);
+    }
 }
 
 std::string textMatching(std::string_view pattern, std::string_view filler)
@@ -48,11 +73,7 @@ bool holds(Op op, const Value& value, const Value& constant)
 {
     if (op == Op::Like)
         return sqlite3_strlike(plainText(constant.view()).c_str(), plainText(value.view()).c_str(), '\\') == 0;
-    const int order = compareValues(value.view(), constant.view());
-    if (order == 0)
-        return op != Op::NotEqual && op != Op::Less && op != Op::Greater;
-    return op == Op::NotEqual
-           || (order < 0 ? op == Op::Less || op == Op::LessOrEqual : op == Op::Greater || op == Op::GreaterOrEqual);
+    return holdsFor(op, compareValues(value.view(), constant.view()));
 }
 
 }  // namespace
@@ -64,21 +85,18 @@ struct ColumnHints::Reading {
     mutable std::map<ExprId, std::vector<int>> entries = {};
 };
 
-Value ordinaryValue(Type type, int n)
+Value ordinaryValue(const SqlType& type, int n)
 {
-    constexpr Micros newYear2024 = 19723 * microsPerDay;
-    switch (type) {
-    case Type::Boolean: return Value::ofInteger(n % 2 == 0 ? 0 : 1);
-    case Type::Decimal: return Value::ofReal(n);
-    case Type::Text:
-        return Value::ofText(std::string(1, static_cast<char>('a' + (n + 25) % 26))
-                             + (n > 26 ? std::to_string(n) : ""));
-    case Type::Date: return Value::ofText(formatDate(newYear2024 + (n - 1) * microsPerDay));
-    case Type::Timestamp: return Value::ofText(formatTimestamp(newYear2024 + (n - 1) * microsPerDay));
-    case Type::Time: return Value::ofText(formatTimeOfDay(std::abs(n) * microsPerMinute % microsPerDay));
-    case Type::Interval: return Value::ofText(formatInterval({0, n * microsPerDay}));
-    default: return Value::ofInteger(n);
-    }
+    if (type == TypeKind::Unknown || type == TypeKind::Row || isStructured(type))
+        return Value::ofInteger(n);
+    if (type == TypeKind::Array)
+        return compositeOf(std::array{ordinaryValue(type.element(), n)}, type);
+    const std::string text = ordinaryText(type, n);
+    if (isString(type))
+        return converted(ValueView::ofText(text), TypeKind::Text, type);
+    if (std::optional<Value> value = convertTo(type, ValueView::ofText(text)))
+        return *value;
+    return convertTo(type, Decimal(n % 10, std::max(type.scale, 0)).value().view()).value_or(Value());
 }
 
 // The stored columns that an expression is computed from, through subqueries.
@@ -139,6 +157,8 @@ void ColumnHints::readCondition(const Reading& reading, ExprId id, bool wanted)
         const std::size_t count = std::min(expr.operands.size(), mostTests);
         if (isComparison(op) || op == Op::NotDistinct || op == Op::Like || op == Op::ILike) {
             readComparison(reading, op == Op::ILike ? Op::Like : op, expr.operands[0], expr.operands[1], wanted);
+        } else if (op == Op::AnyElement && isComparison(operation->each)) {
+            readComparison(reading, operation->each, expr.operands[0], expr.operands[1], wanted);
         } else if (op == Op::Between) {
             readComparison(reading, Op::GreaterOrEqual, expr.operands[0], expr.operands[1], wanted);
             readComparison(reading, Op::LessOrEqual, expr.operands[0], expr.operands[2], wanted);
@@ -175,10 +195,18 @@ void ColumnHints::readComparison(const Reading& reading, Op op, ExprId a, ExprId
         const std::optional<Value> constant = reading.constant(reading.query, b);
         if (!constant || constant->isNull())
             continue;
+        if (const SqlType& type = reading.query[b].type; type == TypeKind::Array) {
+            for (const Value& element : partsOf(constant->view(), type)) {
+                if (!element.isNull())
+                    addTest(entry, op, element, wanted);
+            }
+            continue;
+        }
         addTest(entry, op, *constant, wanted);
+        a = asWritten(reading.query, a);
         // `x + 10 > 15` turns at 5, and `x * 3 = 12` at 4.
         for (const ExprId operand : constant->view().isNumber() ? reading.query[a].operands : std::vector<ExprId>()) {
-            const auto* literal = reading.query[operand].as<Literal>();
+            const auto* literal = reading.query[asWritten(reading.query, operand)].as<Literal>();
             const double k = literal && literal->value.view().isNumber() ? literal->value.view().number() : 0;
             const double c = constant->view().number();
             for (const double turn : k == 0 || reading.query[a].as<Call>() ? std::vector<double>()
@@ -193,12 +221,13 @@ void ColumnHints::addTest(int index, Op op, const Value& constant, bool wanted)
 {
     Entry& entry = m_entries[index];
     const auto offer = [&entry](const std::optional<Value>& value) {
-        if (value && !value->isNull() && entry.hint.candidates.size() < 4 * mostTests)
-            appendOnce(entry.hint.candidates, *value);
+        const std::optional<Value> fitting = value ? convertTo(entry.type, value->view()) : std::nullopt;
+        if (fitting && !fitting->isNull() && entry.hint.candidates.size() < 4 * mostTests)
+            appendOnce(entry.hint.candidates, *fitting);
     };
     const ValueView view = constant.view();
     std::optional<Value> value = convertTo(entry.type, view);
-    if (op == Op::Like && entry.type == Type::Text) {
+    if (op == Op::Like && isString(entry.type)) {
         for (const Test& earlier : entry.tests) {
             if (earlier.op == Op::Like && earlier.wanted && wanted)
                 offer(Value::ofText(textMatching(earlier.constant.view().bytes, "") + textMatching(view.bytes, "")));
@@ -213,7 +242,7 @@ void ColumnHints::addTest(int index, Op op, const Value& constant, bool wanted)
         const auto instant =
             instantOf(year ? CivilTime{part, 1, 1} : CivilTime{2024, std::min(part, 12), std::min(part, 28)});
         value = convertTo(entry.type, ValueView::ofText(formatDate(instant.value_or(0))));
-    } else if (view.kind == ValueKind::Integer && entry.type == Type::Text && view.integer >= 0 && view.integer < 100) {
+    } else if (view.kind == ValueKind::Integer && isString(entry.type) && view.integer >= 0 && view.integer < 100) {
         for (const std::int64_t length : {view.integer, view.integer + 1})
             offer(Value::ofText(std::string(length, 'x')));  // It may be inside LENGTH().
     }
@@ -224,7 +253,8 @@ void ColumnHints::addTest(int index, Op op, const Value& constant, bool wanted)
         offer(neighbour(entry.type, *value, 1));
         offer(neighbour(entry.type, *value, -1));
     }
-    for (const Test& earlier : entry.type == Type::Decimal ? entry.tests : std::vector<Test>())
+    for (const Test& earlier :
+         entry.type == TypeKind::Decimal || entry.type == TypeKind::Float ? entry.tests : std::vector<Test>())
         offer(Value::ofReal((earlier.constant.view().number() + value->view().number()) / 2));
     if (op != Op::Row)
         entry.tests.push_back({op, *value, wanted});

@@ -35,7 +35,7 @@ private:
     };
     struct Entry {
         ColumnHint hint;
-        Type type = Type::Unknown;
+        SqlType type = TypeKind::Unknown;
         std::vector<Test> tests;
     };
     struct Reading;
@@ -51,7 +51,7 @@ private:
     std::vector<Entry> m_entries;
 };
 
-/// The nth of an endless row of distinct, ordinary values of the type.
-Value ordinaryValue(Type type, int n);
+/// The nth of a row of ordinary values that fit the type. They are distinct while the type has room.
+Value ordinaryValue(const SqlType& type, int n);
 
 }  // namespace joinlens

@@ -42,6 +42,21 @@ void Column::append(ValueView value)
     }
 }
 
+Column Column::failed(std::size_t size, const SqlError& failure)
+{
+    Column column;
+    column.m_kinds.resize(size);
+    column.m_payloads.resize(size);
+    column.m_failure = std::make_shared<const SqlError>(failure);
+    return column;
+}
+
+void ColumnView::requireValues() const
+{
+    if (const SqlError* failure = values->failure())
+        throw *failure;
+}
+
 Columns viewsOf(std::vector<Column> columns)
 {
     Columns views;

@@ -1,6 +1,7 @@
 #pragma once
 
-#include "model/sql/value.h"
+#include "model/sql/diagnostic.h"
+#include "model/types/value.h"
 
 #include <bit>
 #include <cstring>
@@ -30,6 +31,9 @@ public:
     void reserve(std::size_t count);
     void append(ValueView value);
     std::size_t size() const { return m_kinds.size(); }
+    /// NULLs in place of values that could not be computed. Only what reads them fails.
+    static Column failed(std::size_t size, const SqlError& failure);
+    const SqlError* failure() const { return m_failure.get(); }
 
     /// For fetching a row into the cache ahead of its use.
     const void* addressOf(std::size_t row) const { return &m_payloads[row]; }
@@ -51,6 +55,7 @@ private:
     std::vector<ValueKind> m_kinds;
     std::vector<std::int64_t> m_payloads;  // The number, or the place in `m_bytes` of a length and that many bytes.
     std::string m_bytes;
+    std::shared_ptr<const SqlError> m_failure;
 };
 
 /// Some rows of a column. Immutable, so any thread may read it.
@@ -59,6 +64,8 @@ struct ColumnView {
     SharedRows rows = {};
 
     std::size_t size() const { return rows ? rows->size() : values->size(); }
+    /// Throws the failure of a column that could not be computed.
+    void requireValues() const;
     bool isPadded(std::size_t row) const { return rows && (*rows)[row] == noRow; }
     ValueView operator[](std::size_t row) const
     {

@@ -1,7 +1,7 @@
 #include "model/data/delimited_text.h"
 
+#include "model/base/text.h"
 #include "model/data/cell_values.h"
-#include "model/sql/text.h"
 
 #include <csv.h>
 

@@ -1,6 +1,6 @@
 #include "model/data/files.h"
 
-#include "model/sql/text.h"
+#include "model/base/text.h"
 
 #include <QDateTime>
 #include <QDirIterator>

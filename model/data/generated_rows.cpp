@@ -1,8 +1,8 @@
 #include "model/data/generated_rows.h"
 
+#include "model/base/text.h"
 #include "model/query/join_keys.h"
 #include "model/query/walk.h"
-#include "model/sql/text.h"
 
 #include <set>
 
@@ -49,7 +49,7 @@ private:
 
     Value keyValue(int column, Purpose purpose, int key)
     {
-        const Type type = m_table.columns[column].type;
+        const SqlType& type = m_table.columns[column].type;
         const std::optional<Value>& passing = m_hints.find(m_table, column)->passing;
         if (purpose == Purpose::NullKey && mayBeNull(column))
             return {};
@@ -64,7 +64,7 @@ private:
     {
         const TableColumn& definition = m_table.columns[column];
         const int n = static_cast<int>(m_rows.size()) + 1;
-        if (definition.pseudo || definition.type == Type::Structured)
+        if (definition.pseudo || isStructured(definition.type))
             return definition.pseudo ? Value::ofInteger(0) : Value();
         const ColumnHint* hint = m_hints.find(m_table, column);
         const std::optional<Value> wanted =
@@ -72,8 +72,10 @@ private:
         const auto used = [&](const Row& row) { return row[column] == wanted; };
         if (wanted && !(isUnique(column) && std::ranges::any_of(m_rows, used)))
             return *wanted;
-        if (definition.type == Type::Text)
-            return Value::ofText(asciiLower(definition.name) + " " + std::to_string(n));
+        const std::string label = asciiLower(definition.name) + " " + std::to_string(n);
+        if (const auto text =
+                isString(definition.type) ? convertTo(definition.type, ValueView::ofText(label)) : std::nullopt)
+            return *text;
         const bool amount =
             isNumeric(definition.type) && !isUnique(column) && !asciiLower(definition.name).ends_with("id");
         return ordinaryValue(definition.type, amount ? 10 * n : n);

@@ -1,8 +1,8 @@
 #include "model/data/grid_table.h"
 
+#include "model/base/text.h"
 #include "model/data/cell_values.h"
 #include "model/data/header_row.h"
-#include "model/sql/text.h"
 
 #include <fmt/core.h>
 
@@ -50,10 +50,10 @@ public:
         Columns columns;
         for (std::size_t i = 0; i < readings.size(); ++i) {
             const auto chosen = m_result.detected.types.find(m_layout.names[i]);
-            const Type type = chosen != m_result.detected.types.end() ? chosen->second : typeOf(readings[i]);
+            const SqlType type = chosen != m_result.detected.types.end() ? chosen->second : typeOf(readings[i]);
             if (chosen == m_result.detected.types.end())
                 noticeStrayText(i, readings[i]);
-            m_result.definition.columns.push_back({m_layout.names[i], type, std::string(typeName(type))});
+            m_result.definition.columns.push_back({m_layout.names[i], type, typeName(type)});
             columns.push_back(viewOf(convert(i, type, readings[i])));
         }
         m_result.definition.origin = TableOrigin::Outside;
@@ -85,9 +85,10 @@ private:
             const auto date = readings.date.at(i) ? readDate(text, dateOrders.at(i)) : std::nullopt;
             readings.number.at(i) = number.has_value();
             readings.date.at(i) = date.has_value();
-            readings.fractions.at(i) = readings.fractions.at(i) || (number && number->kind == ValueKind::Real);
+            readings.fractions.at(i) =
+                readings.fractions.at(i) || (number && number->view().kind == ValueKind::Decimal);
             readings.times = readings.times || (date && date->hasTime);
-            values.at(i) = number ? number->number() : static_cast<double>(date ? date->instant : 0);
+            values.at(i) = number ? number->view().number() : static_cast<double>(date ? date->instant : 0);
         }
         readings.boolean = readings.boolean && readBoolean(text);
         if (values[0] != values[1] && !readings.firstDoubtfulRow)
@@ -195,43 +196,44 @@ private:
         return chosen(readings.number, m_result.detected.decimalMark == ',');
     }
 
-    Type typeOf(const Readings& readings) const
+    SqlType typeOf(const Readings& readings) const
     {
         if (readings.isNumber())
-            return readings.fractions.at(markIndex(readings)) ? Type::Decimal : Type::Integer;
+            return readings.fractions.at(markIndex(readings)) ? TypeKind::Decimal : TypeKind::Integer;
         if (readings.isDate())
-            return readings.times ? Type::Timestamp : Type::Date;
-        return readings.anyValue && readings.boolean ? Type::Boolean : Type::Text;
+            return readings.times ? TypeKind::Timestamp : TypeKind::Date;
+        return readings.anyValue && readings.boolean ? TypeKind::Boolean : TypeKind::Text;
     }
 
-    std::optional<Value> typedValue(std::string_view text, Type type, const Readings& readings) const
+    std::optional<Value> typedValue(std::string_view text, const SqlType& type, const Readings& readings) const
     {
         if (isInstant(type)) {
             if (const auto date = readDate(
                     trimmed(text),
                     dateOrders.at(chosen(readings.date, m_result.detected.dateOrder == DateOrder::MonthFirst))))
-                return Value::ofText(type == Type::Date ? formatDate(date->instant) : formatTimestamp(date->instant));
+                return Value::ofText(type == TypeKind::Date ? formatDate(date->instant)
+                                                            : formatTimestamp(date->instant));
             return std::nullopt;
         }
         const auto number =
             isNumeric(type) ? readNumber(trimmed(text), decimalMarks.at(markIndex(readings))) : std::nullopt;
-        return convertTo(type, number.value_or(ValueView::ofText(text)));
+        return convertTo(type, number ? number->view() : ValueView::ofText(text));
     }
 
-    Column convert(std::size_t index, Type type, const Readings& readings)
+    Column convert(std::size_t index, const SqlType& type, const Readings& readings)
     {
         Column column;
         column.reserve(m_layout.rows.size());
-        const bool keepsEmpty = type == Type::Text && !m_result.detected.emptyIsNull;
+        const bool keepsEmpty = type == TypeKind::Text && !m_result.detected.emptyIsNull;
         bool noticed = false;
         for (const std::size_t row : m_layout.rows) {
             m_progress.tick(row);
             const std::string_view text = cell(row, m_layout.columns[index]);
-            if (type == Type::Text || text.empty()) {
+            if (type == TypeKind::Text || text.empty()) {
                 column.append(text.empty() && !keepsEmpty ? ValueView() : ValueView::ofText(text));
             } else if (const auto whole =
-                           type == Type::Integer && allDigits(text) ? readNumber(text, '.') : std::nullopt) {
-                column.append(*whole);
+                           type == TypeKind::Integer && allDigits(text) ? readNumber(text, '.') : std::nullopt) {
+                column.append(whole->view());
             } else if (isMissingMarker(text)) {
                 column.append({});
                 if (!std::exchange(noticed, true))

@@ -1,7 +1,7 @@
 #include "model/data/header_row.h"
 
+#include "model/base/text.h"
 #include "model/data/cell_values.h"
-#include "model/sql/text.h"
 
 #include <QString>
 
@@ -106,8 +106,8 @@ bool spacesFollowSeparators(const CellGrid& grid, std::size_t first)
 
 std::optional<double> amountIn(std::string_view text, char decimalMark)
 {
-    const std::optional<ValueView> number = readNumber(trimmed(text), decimalMark);
-    return number ? std::optional(number->number()) : std::nullopt;
+    const std::optional<Value> number = readNumber(trimmed(text), decimalMark);
+    return number ? std::optional(number->view().number()) : std::nullopt;
 }
 
 // Units, or the lower half of a header: only words, one of them above a column of numbers.

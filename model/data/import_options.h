@@ -1,7 +1,7 @@
 #pragma once
 
 #include "model/data/files.h"
-#include "model/sql/types.h"
+#include "model/types/convert.h"
 
 #include <map>
 
@@ -17,7 +17,7 @@ struct ImportOptions {
     std::optional<char> decimalMark;
     std::optional<DateOrder> dateOrder;
     bool emptyIsNull = true;
-    std::map<std::string, Type> types;  // By column name.
+    std::map<std::string, SqlType> types;  // By column name.
 
     bool operator==(const ImportOptions&) const = default;
 };

@@ -11,15 +11,16 @@
 
 namespace joinlens {
 
-QJsonValue toJson(ValueView value, Type type)
+QJsonValue toJson(ValueView value, const SqlType& type)
 {
     if (value.isNull())
         return {};
     if (value.kind == ValueKind::Integer)
-        return type == Type::Boolean ? QJsonValue(value.integer != 0) : QJsonValue(static_cast<qint64>(value.integer));
+        return type == TypeKind::Boolean ? QJsonValue(value.integer != 0)
+                                         : QJsonValue(static_cast<qint64>(value.integer));
     if (value.isNumber())
-        return value.real;
-    const QJsonValue parsed = type == Type::Structured ? parseJson(value.bytes) : QJsonValue();
+        return value.number();
+    const QJsonValue parsed = isStructured(type) ? parseJson(value.bytes) : QJsonValue();
     return parsed.isArray() || parsed.isObject() ? parsed : qs(value.bytes);
 }
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "model/sql/types.h"
+#include "model/types/convert.h"
 
 #include <QJsonValue>
 
@@ -8,7 +8,7 @@ namespace joinlens {
 
 // Arrays, maps and structs are stored as compact JSON text with sorted names, so that equal ones have equal text.
 
-QJsonValue toJson(ValueView value, Type type);
+QJsonValue toJson(ValueView value, const SqlType& type);
 Value fromJson(const QJsonValue& json);
 
 /// Any JSON value, also a bare one. Undefined if the text is not JSON.

@@ -27,6 +27,19 @@ std::vector<std::uint32_t> hashesOf(const Columns& keys, std::size_t rows, const
 
 }  // namespace
 
+ColumnView comparableColumn(const ColumnView& values, const SqlType& type, Coercion coercion, const Progress& progress)
+{
+    if (!changesValues(coercion, type))
+        return values;
+    Column keys;
+    keys.reserve(values.size());
+    for (std::size_t row = 0; row < values.size(); ++row) {
+        progress.tick(row + 1);
+        keys.append(comparable(values[row], type, coercion).view());
+    }
+    return viewOf(std::move(keys));
+}
+
 // The slot that holds the key, or the empty one where it belongs.
 template <typename KeyAt>
 std::size_t KeyGroups::locate(const KeyAt& keyAt, std::uint32_t hash) const

@@ -2,10 +2,14 @@
 
 #include "model/data/columns.h"
 #include "model/data/progress.h"
+#include "model/types/comparison.h"
 
 #include <span>
 
 namespace joinlens {
+
+/// `comparable` of each value. Throws `ValueError`.
+ColumnView comparableColumn(const ColumnView& values, const SqlType& type, Coercion coercion, const Progress& progress);
 
 /// Sorts rows into groups of equal keys, by hashing. NULL equals NULL here; groups are numbered as they appear.
 class KeyGroups {

@@ -91,6 +91,7 @@ void Statement::bind(int parameter, ValueView value)
     case ValueKind::Null: sqlite3_bind_null(handle, parameter + 1); break;
     case ValueKind::Integer: sqlite3_bind_int64(handle, parameter + 1, value.integer); break;
     case ValueKind::Real: sqlite3_bind_double(handle, parameter + 1, value.real); break;
+    case ValueKind::Decimal:
     case ValueKind::Text: sqlite3_bind_text(handle, parameter + 1, bytesOf(value), size, SQLITE_TRANSIENT); break;
     case ValueKind::Blob: sqlite3_bind_blob(handle, parameter + 1, bytesOf(value), size, SQLITE_TRANSIENT); break;
     }
@@ -141,6 +142,7 @@ void setResult(sqlite3_context* context, ValueView value, bool lasting)
     case ValueKind::Null: sqlite3_result_null(context); break;
     case ValueKind::Integer: sqlite3_result_int64(context, value.integer); break;
     case ValueKind::Real: sqlite3_result_double(context, value.real); break;
+    case ValueKind::Decimal:
     case ValueKind::Text: sqlite3_result_text(context, bytesOf(value), size, ownership); break;
     case ValueKind::Blob: sqlite3_result_blob(context, bytesOf(value), size, ownership); break;
     }

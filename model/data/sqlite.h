@@ -1,7 +1,7 @@
 #pragma once
 
 #include "model/data/progress.h"
-#include "model/sql/value.h"
+#include "model/types/value.h"
 
 #include <memory>
 

@@ -1,8 +1,9 @@
 #include "model/data/sqlite_file.h"
 
+#include "model/base/text.h"
 #include "model/data/files.h"
 #include "model/data/sqlite.h"
-#include "model/sql/text.h"
+#include "model/types/convert.h"
 
 #include <sqlite3.h>
 
@@ -17,13 +18,39 @@ Statement about(const Connection& database, const std::string& sql, const std::s
     return statement;
 }
 
+// SQLite enforces no size, length or padding.
+SqlType typeOfColumn(const std::string& declared)
+{
+    const SqlType type = typeNamed(declared);
+    if (isString(type))
+        return TypeKind::Text;
+    if (isJson(type))
+        return TypeKind::Json;
+    if (type == TypeKind::Money)
+        return TypeKind::Decimal;
+    return type == TypeKind::Array || isStructured(type) ? TypeKind::Unknown : type.kind;
+}
+
+// The same value as the type would store it, where it has another form for it. Anything else stays as it is.
+std::optional<Value> inFormOf(const SqlType& type, ValueView value)
+{
+    if (type == TypeKind::Decimal && value.isNumber())
+        return convertTo(type, ValueView::ofText(plainText(value)));
+    if (type == TypeKind::Uuid && value.isText())
+        return convertTo(type, value);
+    const std::optional<Micros> instant = isInstant(type) && value.isText() ? parseInstant(value.bytes) : std::nullopt;
+    if (!instant || (type == TypeKind::Date && isFinite(*instant) && startOfDay(*instant) != *instant))
+        return std::nullopt;
+    return Value::ofText(type == TypeKind::Date ? formatDate(*instant) : formatTimestamp(*instant));
+}
+
 void readColumns(const Connection& database, Table& table)
 {
     std::map<std::int64_t, int> keyParts;
     Statement columns =
         about(database, "SELECT name, type, \"notnull\", pk FROM pragma_table_xinfo(?) WHERE hidden <> 1", table.name);
     while (columns.step()) {
-        TableColumn column{columns.text(0), typeNamed(columns.text(1)), columns.text(1)};
+        TableColumn column{columns.text(0), typeOfColumn(columns.text(1)), columns.text(1)};
         const char* collation = nullptr;
         sqlite3_table_column_metadata(database.handle(), nullptr, table.name.c_str(), column.name.c_str(), nullptr,
                                       &collation, nullptr, nullptr, nullptr);
@@ -76,8 +103,11 @@ SharedTable readRows(const std::string& path, const Table& table, const Progress
         database.watch(&progress);
         Statement rows(database, "SELECT " + joined(names, ", ") + " FROM " + quotedWith(table.name, '"'));
         for (; rows.step(); ++size) {
-            for (int i = 0; i < std::ssize(columns); ++i)
-                columns[i].append(rows[i]);
+            for (int i = 0; i < std::ssize(columns); ++i) {
+                const ValueView stored = rows[i];
+                const std::optional<Value> formed = inFormOf(table.columns[i].type, stored);
+                columns[i].append(formed ? formed->view() : stored);
+            }
         }
     } catch (const SqliteError& error) {
         throw FileError(path, table.name + ": " + error.what());

@@ -1,18 +1,46 @@
 #include "model/data/table_sql.h"
 
-#include "model/sql/text.h"
+#include "model/base/text.h"
+#include "model/types/convert.h"
 
+#include <cmath>
 #include <fmt/core.h>
+#include <utility>
 
 namespace joinlens {
 
-std::string cellSql(const Value& value, Type type)
+namespace {
+
+// A file's table is found under its bare name.
+std::string nameOf(const Table& table, Dialect dialect)
 {
-    return type == Type::Boolean && value.view().isNumber() ? displayText(value.view(), type)
-                                                            : sqlLiteral(value.view());
+    const bool bare = table.origin == TableOrigin::Outside || isDefaultDatabase(table.database);
+    return spellQualifiedName(bare ? "" : table.database, table.name, dialect);
 }
 
-std::string createStatement(const Table& table, Dialect dialect)
+std::string typeSql(const SqlType& type, const std::vector<Row>& rows, int column, Dialect dialect)
+{
+    if (dialect == Dialect::Ksqldb
+        && (type == TypeKind::Text || type == TypeKind::Float
+            || (type == TypeKind::Decimal && type.precision == SqlType::unlimited)))
+        return type == TypeKind::Text ? "STRING" : "DOUBLE";
+    const auto isLarge = [column](const Row& row) { return !std::in_range<std::int32_t>(row[column].view().integer); };
+    return typeName(type == TypeKind::Integer && std::ranges::any_of(rows, isLarge) ? SqlType::bigInt() : type);
+}
+
+}  // namespace
+
+std::string cellSql(const Value& value, const SqlType& type)
+{
+    const ValueView view = value.view();
+    if (type == TypeKind::Boolean && view.isNumber())
+        return displayText(view, type);
+    const bool spelledByType =
+        !view.isNull() && (type == TypeKind::Array || type.withZone || !std::isfinite(view.real));
+    return spelledByType ? quotedWith(outputText(view, type), '\'') : sqlLiteral(view);
+}
+
+std::string createStatement(const Table& table, const std::vector<Row>& rows, Dialect dialect)
 {
     const bool ksqldb = dialect == Dialect::Ksqldb;
     std::vector<std::string> columns;
@@ -20,15 +48,13 @@ std::string createStatement(const Table& table, Dialect dialect)
         const TableColumn& column = table.columns[i];
         if (column.pseudo)
             continue;
-        std::string_view type = typeName(column.type);
-        if (ksqldb && (column.type == Type::Text || column.type == Type::Decimal))
-            type = column.type == Type::Text ? "STRING" : "DOUBLE";
         const char* key = table.primaryKey == std::vector{i} ? (table.stream ? " KEY" : " PRIMARY KEY") : "";
-        columns.push_back(fmt::format("{} {}{}", spellName(column.name, dialect), type, key));
+        columns.push_back(
+            fmt::format("{} {}{}", spellName(column.name, dialect), typeSql(column.type, rows, i, dialect), key));
     }
     const std::string properties =
         fmt::format(" WITH (KAFKA_TOPIC={}, VALUE_FORMAT='JSON')", quotedWith(asciiLower(table.name), '\''));
-    return fmt::format("CREATE {} {} ({}){};\n", table.stream ? "STREAM" : "TABLE", spellName(table.name, dialect),
+    return fmt::format("CREATE {} {} ({}){};\n", table.stream ? "STREAM" : "TABLE", nameOf(table, dialect),
                        joined(columns, ", "), ksqldb ? properties : "");
 }
 
@@ -51,8 +77,7 @@ std::string insertStatements(const Table& table, const std::vector<Row>& rows, D
             cells.push_back(cellSql(row[i], table.columns[i].type));
         tuples.push_back("(" + joined(cells, ", ") + ")");
     }
-    const std::string head =
-        fmt::format("INSERT INTO {} ({}) VALUES", spellName(table.name, dialect), joined(names, ", "));
+    const std::string head = fmt::format("INSERT INTO {} ({}) VALUES", nameOf(table, dialect), joined(names, ", "));
     if (rows.empty())
         return {};
     // ksqlDB takes one row in each statement.

@@ -1,7 +1,7 @@
 #include "model/data/workbook.h"
 
-#include "model/sql/temporal.h"
-#include "model/sql/value.h"
+#include "model/types/temporal.h"
+#include "model/types/value.h"
 
 #include <QRegularExpression>
 #include <QXmlStreamReader>
@@ -9,6 +9,7 @@
 #include <zip.h>
 
 #include <cmath>
+#include <fmt/core.h>
 #include <map>
 #include <memory>
 
@@ -160,24 +161,26 @@ private:
 
     std::string numberText(const std::string& stored, std::size_t style) const
     {
-        const std::optional<ValueView> number = parseNumber(stored);
+        const std::optional<Value> parsed = parseNumber(stored);
         const NumberFormat format = style < m_formats.size() ? m_formats[style] : NumberFormat();
         constexpr double lastDay = 2958465;
-        if (!number)
+        if (!parsed)
             return stored;
-        if ((format.date || format.time) && number->number() >= 0 && number->number() <= lastDay) {
+        const double number = parsed->view().number();
+        if ((format.date || format.time) && number >= 0 && number <= lastDay) {
             // Excel counts a 29 February 1900 that never was.
-            const double days = number->number() - (m_from1904 ? 24107 : (number->number() < 60 ? 25568 : 25569));
+            const double days = number - (m_from1904 ? 24107 : (number < 60 ? 25568 : 25569));
             const Micros instant = std::llround(days * 86'400'000) * 1000;
             if (!format.date)
                 return formatTimeOfDay(civilTime(instant).timeOfDay);
             return format.time || instant % microsPerDay != 0 ? formatTimestamp(instant) : formatDate(instant);
         }
-        const bool whole = number->kind == ValueKind::Real && number->real == std::floor(number->real)
-                           && std::abs(number->real) < 9e18;
-        const std::string text = whole ? std::to_string(std::llround(number->real)) : plainText(*number);
-        return std::string(number->number() >= 0 && format.paddedTo > text.size() ? format.paddedTo - text.size() : 0,
-                           '0')
+        // Excel stores 17 digits of a float, of which it shows and means 15.
+        const bool whole = number == std::floor(number) && std::abs(number) < 9e18;
+        const std::string text = parsed->view().kind == ValueKind::Integer
+                                     ? plainText(parsed->view())
+                                     : fmt::format(fmt::runtime(whole ? "{:.0f}" : "{:.15g}"), number);
+        return std::string(number >= 0 && format.paddedTo > text.size() ? format.paddedTo - text.size() : 0, '0')
                + text;
     }
 

@@ -1,6 +1,6 @@
 #include "model/evaluate/evidence.h"
 
-#include "model/sql/text.h"
+#include "model/base/text.h"
 
 namespace joinlens {
 
@@ -19,18 +19,13 @@ std::shared_ptr<const Evidence> gatherEvidence(Engine& engine, const BoundQuery&
     evidence->run = runQuery(engine, query, remembering, {maxRows});
     evidence->fates = rowFates(query, evidence->run, engine.progress());
     Evaluator evaluator = evidence->evaluator(engine, query);
-    try {
-        for (const JoinId id : query.joins.ids()) {
-            if (const JoinRun* join = evidence->join(id))
-                evidence->misses[id] = keyMisses(evaluator, id, *join);
-        }
-        if (!evidence->run.error) {
-            evidence->inflations = inflationsOf(evaluator, evidence->run);
-            evidence->totals = totalsOf(evaluator, evidence->run);
-        }
-    } catch (const SqlError&) {
-        // A SUM's argument can fail on rows that the query filters out. The query's own result still stands.
-        evidence->totals.clear();
+    for (const JoinId id : query.joins.ids()) {
+        if (const JoinRun* join = evidence->join(id))
+            evidence->misses[id] = keyMisses(evaluator, id, *join);
+    }
+    if (!evidence->run.error) {
+        evidence->inflations = inflationsOf(evaluator, evidence->run);
+        evidence->totals = totalsOf(evaluator, evidence->run, evidence->run.notices);
     }
     return evidence;
 }

@@ -51,7 +51,10 @@ std::vector<Flow> flowsOf(const BoundQuery& query, const QueryRun& run, BlockId 
     Step previous = stepOf(*block.from);
     for (int i = 0; i < std::ssize(ran.stages); ++i) {
         const StageRun& stage = ran.stages[i];
-        flows.push_back({previous, StageId{id, i}, stage.mergedInto ? nullptr : stage.kept, stage.mergedInto});
+        const std::size_t sets = stage.stage.kind == StageKind::Group ? block.groupingSets.size() : 0;
+        for (std::size_t set = 0; set < std::max<std::size_t>(sets, 1); ++set)
+            flows.push_back({previous, StageId{id, i}, stage.mergedInto ? nullptr : stage.kept, stage.mergedInto,
+                             set * stage.input->size()});
         previous = StageId{id, i};
     }
     if (ran.result)
@@ -102,7 +105,7 @@ std::map<JoinId, RowFates> rowFates(const BoundQuery& query, const QueryRun& run
             own.survived.resize(rowCountAt(run, flow->from).value_or(0));
             for (std::size_t i = 0; i < (flow->targets ? own.survived.size() : later.survived.size()); ++i) {
                 const RowNumber source = flow->targets ? static_cast<RowNumber>(i) : flow->sourceOf(i);
-                const std::size_t target = flow->targets ? (*flow->targets)[i] : i;
+                const std::size_t target = flow->targets ? (*flow->targets)[flow->offset + i] : i;
                 if (source != noRow)
                     own.survived[source] = std::max<std::uint16_t>(own.survived[source], later.survived[target] + 1);
             }

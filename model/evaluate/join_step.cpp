@@ -45,9 +45,9 @@ public:
 private:
     static ColumnView comparable(Evaluator& evaluator, const JoinRun& run, const JoinKey& key, Side side)
     {
-        for (std::size_t i = 0; key.coercion == Coercion::None && i < run.keys.size(); ++i) {
+        for (std::size_t i = 0; i < run.keys.size(); ++i) {
             if (run.keys[i].term == key.term)
-                return run.side(side).keys[i];
+                return evaluator.comparables(run.side(side).keys[i], key.on(side), key.coercion);
         }
         return evaluator.values(run.side(side).rows, key.on(side), key.coercion);
     }

@@ -1,8 +1,8 @@
 #include "model/evaluate/key_misses.h"
 
+#include "model/base/text.h"
 #include "model/data/key_groups.h"
 #include "model/query/walk.h"
-#include "model/sql/text.h"
 
 #include <QString>
 

@@ -1,12 +1,48 @@
+// Subqueries that repeat are left to SQLite where its SQL can say the same, since it then looks their rows up by index.
+
+#include "model/base/text.h"
+#include "model/evaluate/aggregate_call.h"
 #include "model/evaluate/sql_printer.h"
 #include "model/query/type_rules.h"
-#include "model/sql/text.h"
+#include "model/query/walk.h"
+#include "model/types/composite.h"
 
 #include <fmt/core.h>
 
 namespace joinlens {
 
 namespace {
+
+class SingleValue final : public Accumulation {
+public:
+    explicit SingleValue(SourceRange subquery) : m_subquery(subquery) {}
+    void add(Values row) override
+    {
+        if (m_value)
+            throw cannotRun("This subquery is used as one value, but has several rows.", m_subquery);
+        m_value.emplace(row[0]);
+    }
+    Value result() const override { return m_value.value_or(Value()); }
+
+private:
+    SourceRange m_subquery;
+    std::optional<Value> m_value;
+};
+
+class ArrayOfRows final : public Accumulation {
+public:
+    ArrayOfRows(const BoundQuery& query, ExprId subquery) : m_query(query), m_subquery(subquery) {}
+    void add(Values row) override { m_elements.emplace_back(row[0]); }
+    Value result() const override
+    {
+        return blaming(m_query, m_subquery, [this] { return compositeOf(m_elements, m_query[m_subquery].type); });
+    }
+
+private:
+    const BoundQuery& m_query;
+    ExprId m_subquery;
+    std::vector<Value> m_elements;
+};
 
 std::string columnList(std::size_t width)
 {
@@ -16,38 +52,116 @@ std::string columnList(std::size_t width)
     return names.empty() ? "NULL" : joined(names, ", ");
 }
 
+bool comparesAsStored(const OutputColumn& column)
+{
+    return coercionFor(column.type, column.type, column.collation, Comparing::Equality) == Coercion::None;
+}
+
+bool isPlainCount(const BoundQuery& query, const std::optional<ExprId>& id)
+{
+    const auto* literal = id ? query[*id].as<Literal>() : nullptr;
+    return !id || (literal && literal->value.view().kind == ValueKind::Integer && literal->value.view().integer >= 0);
+}
+
 }  // namespace
 
-std::string SqlPrinter::subquery(const Expr& expr)
+bool SqlPrinter::isPrintable(BlockId id) const
 {
-    const Subquery& node = *expr.as<Subquery>();
-    const std::string rows = block(node.block);
-    if (node.kind == SubqueryKind::Exists)
-        return "EXISTS (" + rows + ")";
-    if (node.kind == SubqueryKind::Scalar)
-        return "(SELECT jl_single(c0) FROM (" + rows + "))";
+    const Block& block = m_query[id];
+    const bool plainColumns = std::ranges::all_of(block.columns, comparesAsStored);
+    if (m_stepwise || block.kind == BlockKind::Function)
+        return false;
+    if (block.kind == BlockKind::SetOperation)
+        return block.all ? block.setOp == SetOp::Union : plainColumns;
+    // SQLite 3.40 gets some RIGHT and FULL JOINs wrong.
+    const auto keepsRight = [this](JoinId join) { return preserves(m_query[join].kind, Side::Right); };
+    if (block.from && std::ranges::any_of(joinsUnder(m_query, *block.from), keepsRight))
+        return false;
+    return !block.hasGroupingSets() && !block.qualify && block.distinctOn.empty() && block.windows.empty()
+           && block.expansions.empty() && !block.withTies && (!block.distinct || plainColumns)
+           && isPlainCount(m_query, block.limit) && isPlainCount(m_query, block.offset);
+}
 
+std::string SqlPrinter::lend(SharedTable rows)
+{
+    return m_leases.tables.emplace_back(m_engine.tableSlots().lend(std::move(rows))).name();
+}
+
+// What stands for the block's rows in FROM.
+std::string SqlPrinter::table(BlockId id)
+{
+    const Block& block = m_query[id];
+    if (!block.repeats())
+        return lend(m_sources.resultOf(block, id));
+    if (isPrintable(id))
+        return "(" + printed(id) + ")";
+    if (block.readsRecursion && !m_recursions.empty())
+        throw BeyondSqlite();
+    std::vector<std::string> outer;
+    for (const ColumnRef ref : block.outerColumns)
+        outer.push_back(column(ref));
+    const TableSlots::Lease& slot =
+        m_leases.tables.emplace_back(m_engine.tableSlots().lendComputed(block.columns.size()));
+    const auto fill = [&sources = m_sources, &block, id, &rows = slot.rows()](Values values) {
+        rows = sources.stepwiseResultOf(block, id, values);
+        return Value::ofInteger(0);
+    };
+    return fmt::format("{}({})", slot.name(), callback(fill, outer));
+}
+
+std::string SqlPrinter::query(BlockId id)
+{
+    const Block& block = m_query[id];
+    return block.repeats() && isPrintable(id)
+               ? printed(id)
+               : fmt::format("SELECT {} FROM {}", columnList(block.columns.size()), table(id));
+}
+
+std::string SqlPrinter::subquery(ExprId id)
+{
+    const Expr& expr = m_query[id];
+    const Subquery& node = *expr.as<Subquery>();
+    const Block& block = m_query[node.block];
+    if (node.kind == SubqueryKind::Exists)
+        return "EXISTS (" + query(node.block) + ")";
+    if (!block.repeats())
+        std::ranges::for_each(m_sources.resultOf(block, node.block)->columns, &ColumnView::requireValues);
+    if (node.kind == SubqueryKind::Any || node.kind == SubqueryKind::All)
+        return quantified(id);
+    AccumulationMaker make = [range = expr.range] { return std::make_unique<SingleValue>(range); };
+    if (node.kind == SubqueryKind::Array)
+        make = [&query = m_query, id] { return std::make_unique<ArrayOfRows>(query, id); };
+    return fmt::format("(SELECT {} FROM {})", accumulated(make, {"c0"}), table(node.block));
+}
+
+std::string SqlPrinter::quantified(ExprId id)
+{
+    const Expr& expr = m_query[id];
+    const Subquery& node = *expr.as<Subquery>();
+    const std::string rows = table(node.block);
     std::vector<std::string> values;
     std::vector<std::string> members;
+
     for (std::size_t i = 0; i < expr.operands.size(); ++i) {
-        values.push_back(coerced(expr.operands[i], node.coercions[i]));
-        members.push_back(coercedSql(fmt::format("q.c{}", i), m_query[node.block].columns[i].type, node.coercions[i]));
+        const SqlType& type = m_query[node.block].columns[i].type;
+        const Comparison comparison = comparisonAmong({m_query[expr.operands[i]].type, type}, node.coercions[i], id);
+        values.push_back(compared(expr.operands[i], comparison));
+        members.push_back(compared(fmt::format("q.c{}", i), type, comparison));
     }
     const std::string value = "(" + joined(values, ", ") + ")";
     // `x op ALL (...)` is `NOT (x opposite-op ANY (...))`.
     const bool all = node.kind == SubqueryKind::All;
     const Op op = all ? opposite(node.comparison) : node.comparison;
-    std::string any = fmt::format("({} IN (SELECT {} FROM ({}) q))", value, joined(members, ", "), rows);
+    std::string any = fmt::format("({} IN (SELECT {} FROM {} q))", value, joined(members, ", "), rows);
     if (op != Op::Equal) {
         // The least value, the greatest and a NULL decide as all the rows would, and SQLite finds them only once.
         const bool shortens = members.size() == 1 && !m_query[node.block].repeats();
         const std::string deciding =
-            !shortens
-                ? rows
-                : fmt::format(
-                    "SELECT min({0}) AS c0 FROM ({1}) q HAVING count(*) > 0 UNION ALL SELECT max({0}) FROM ({1}) q "
-                    "HAVING count(*) > 0 UNION ALL SELECT max(NULL) FROM ({1}) q HAVING count(*) > count(q.c0)",
-                    members[0], rows);
+            !shortens ? fmt::format("SELECT {} FROM {}", columnList(members.size()), rows)
+                      : fmt::format(
+                          "SELECT min({0}) AS c0 FROM {1} q HAVING count(*) > 0 UNION ALL SELECT max({0}) FROM {1} q "
+                          "HAVING count(*) > 0 UNION ALL SELECT max(NULL) FROM {1} q HAVING count(*) > count(q.c0)",
+                          members[0], rows);
         any = fmt::format("(WITH q AS {} ({}) SELECT CASE max(coalesce(2 * ({} {} ({})), 1)) WHEN 2 THEN 1 WHEN 1 THEN "
                           "NULL ELSE 0 END FROM q)",
                           shortens ? "MATERIALIZED" : "", deciding, value, infixSymbol(op),
@@ -56,27 +170,44 @@ std::string SqlPrinter::subquery(const Expr& expr)
     return all ? "(NOT " + any + ")" : any;
 }
 
-std::string SqlPrinter::block(BlockId id)
+std::string SqlPrinter::accumulated(AccumulationMaker make, const std::vector<std::string>& arguments,
+                                    const std::string& filter)
 {
-    const Block& printed = m_query[id];
-    const bool isTheRecursion = printed.recursive && m_blockDepth == 0 && !m_sources.resultOf(id);
-    if (!printed.repeats() && !isTheRecursion)
-        return fmt::format("SELECT {} FROM {}", columnList(printed.columns.size()),
-                           m_sources.lend(m_sources.resultOf(id)));
+    const Value overNoRows = make()->result();
+    const std::size_t number = m_leases.callbacks.emplace_back(m_engine.callbacks().lend(std::move(make)))->number;
+    const std::string sql =
+        fmt::format("jl_aggregate({}{}{}){}", number, arguments.empty() ? "" : ", ", joined(arguments, ", "), filter);
+    return overNoRows.isNull() ? sql : fmt::format("coalesce({}, {})", sql, constant(overNoRows.view()));
+}
+
+std::string SqlPrinter::aggregate(ExprId id)
+{
+    const auto call = std::make_shared<const AggregateCall>(m_query, id);
+    std::vector<std::string> inputs;
+    for (const ExprId input : call->inputs())
+        inputs.push_back(expression(input));
+    const std::optional<ExprId>& filter = m_query[id].as<Call>()->clauses->filter;
+    return accumulated([call] { return std::make_unique<AggregateCall::Running>(*call); }, inputs,
+                       filter ? " FILTER (WHERE " + asTruth(*filter) + ")" : "");
+}
+
+std::string SqlPrinter::printed(BlockId id)
+{
+    const Block& block = m_query[id];
     // Each use of a correlated CTE prints it again.
     constexpr int mostBlocks = 2000;
-    if (++m_blocksPrinted > mostBlocks)
-        throw cannotRun("This correlated subquery is too large to run.", printed.range);
+    if (!isPrintable(id) || ++m_blocksPrinted > mostBlocks)
+        throw BeyondSqlite();
 
     ++m_blockDepth;
     std::string sql;
-    if (printed.kind == BlockKind::Select) {
-        sql = select(printed);
-    } else if (printed.kind == BlockKind::SetOperation) {
+    if (block.kind == BlockKind::Select) {
+        sql = select(block);
+    } else if (block.kind == BlockKind::SetOperation) {
         sql = setOperation(id);
     } else {
         std::vector<std::string> rows;
-        for (const std::vector<ExprId>& row : printed.rows) {
+        for (const std::vector<ExprId>& row : block.rows) {
             std::vector<std::string> values;
             for (const ExprId value : row)
                 values.push_back(fmt::format("{} AS c{}", expression(value), values.size()));
@@ -90,57 +221,67 @@ std::string SqlPrinter::block(BlockId id)
 
 std::string SqlPrinter::setOperation(BlockId id)
 {
-    const Block& printed = m_query[id];
-    const std::string keyword = setOpKeyword(printed.setOp, printed.all);
-    if (printed.all && printed.setOp != SetOp::Union)
-        throw cannotRun(keyword + " in a correlated subquery is analysed, but cannot be run.", printed.setKeywords);
+    const Block& block = m_query[id];
+    if (block.recursive)
+        m_recursions.push_back(id);
     std::vector<std::string> branches;
-    for (const BlockId branch : printed.branches) {
+    for (const BlockId branch : block.branches) {
         const Block& part = m_query[branch];
-        const bool plain =
-            !part.repeats() || (part.kind == BlockKind::Select && part.orderBy.empty() && !part.limited());
-        branches.push_back(plain ? block(branch) : "SELECT * FROM (" + block(branch) + ")");
+        if (!part.repeats())
+            std::ranges::for_each(m_sources.resultOf(part, branch)->columns, &ColumnView::requireValues);
+        const bool plain = part.kind == BlockKind::Select && part.orderBy.empty() && !part.limited();
+        branches.push_back(plain ? query(branch) : "SELECT * FROM (" + query(branch) + ")");
     }
-    const std::string sql = joined(branches, " " + keyword + " ");
-    if (!printed.recursive)
+    const std::string sql = joined(branches, " " + setOpKeyword(block.setOp, block.all) + " ");
+    if (!block.recursive)
         return sql;
+    m_recursions.pop_back();
     return fmt::format("WITH RECURSIVE b{0}({1}) AS ({2}) SELECT * FROM b{0}", indexOf(id),
-                       columnList(printed.columns.size()), sql);
+                       columnList(block.columns.size()), sql);
 }
 
-std::string SqlPrinter::select(const Block& printed)
+std::string SqlPrinter::select(const Block& block)
 {
-    if (printed.groupingSets || printed.qualify || !printed.distinctOn.empty()) {
-        const char* what =
-            printed.groupingSets ? "ROLLUP, CUBE or GROUPING SETS" : (printed.qualify ? "QUALIFY" : "DISTINCT ON");
-        throw cannotRun(fmt::format("{} in a correlated or recursive query is analysed, but cannot be run.", what),
-                        printed.range);
-    }
+    // SQLite's recursion takes one row at a time, and these look at several.
+    if (block.readsRecursion && !m_recursions.empty() && (block.distinct || block.grouped || block.limited()))
+        throw BeyondSqlite();
     std::vector<std::string> columns;
-    for (const OutputColumn& column : printed.columns) {
-        // SQLite allows HAVING without GROUP BY only if the list itself has an aggregate.
-        const bool needsAggregate = columns.empty() && printed.having && printed.groupBy.empty();
+    for (const OutputColumn& column : block.columns) {
+        // SQLite groups without GROUP BY only if the list itself has an aggregate.
+        const bool needsAggregate =
+            columns.empty() && block.grouped && block.groupBy.empty()
+            && (block.having || !m_query[column.expr].as<Call>() || !m_query[column.expr].as<Call>()->isAggregate());
         const std::string value = expression(column.expr);
         columns.push_back(fmt::format("{} AS c{}", needsAggregate ? "iif(count(*) >= 0, " + value + ", NULL)" : value,
                                       columns.size()));
     }
     std::string sql =
-        (printed.distinct ? "SELECT DISTINCT " : "SELECT ") + (columns.empty() ? "NULL" : joined(columns, ", "));
-    if (printed.from)
-        sql += " FROM " + source(*printed.from);
-    if (printed.where)
-        sql += " WHERE " + junction(Op::And, printed.where->terms);
+        (block.distinct ? "SELECT DISTINCT " : "SELECT ") + (columns.empty() ? "NULL" : joined(columns, ", "));
+    if (block.from)
+        sql += " FROM " + source(*block.from);
+    if (block.where)
+        sql += " WHERE " + junction(Op::And, block.where->terms);
     std::vector<std::string> keys;
-    for (const ExprId key : printed.groupBy)
-        keys.push_back(m_query[key].as<Literal>() ? "NULL" : coerced(key, coercionFor(m_query[key])));
+    // A bare number would be read as a position.
+    for (const ExprId key : block.groupBy)
+        keys.push_back(m_query[key].relationMask == 0 && !m_query[key].hasSubquery
+                           ? "NULL"
+                           : compared(key, comparisonOf(key, Comparing::Equality)));
     if (!keys.empty())
         sql += " GROUP BY " + joined(keys, ", ");
-    if (printed.having)
-        sql += " HAVING " + junction(Op::And, printed.having->terms);
-    sql += sortKeys(printed.orderBy);
-    if (printed.limited())
-        sql += fmt::format(" LIMIT {} OFFSET {}", printed.limit ? expression(*printed.limit) : "-1",
-                           printed.offset ? expression(*printed.offset) : "0");
+    if (block.having)
+        sql += " HAVING " + junction(Op::And, block.having->terms);
+    keys.clear();
+    for (const SortKey& key : block.orderBy) {
+        if (!m_query[key.expr].as<Literal>() && !m_query[key.expr].as<Parameter>())
+            keys.push_back(fmt::format("{} {} NULLS {}", compared(key.expr, comparisonOf(key.expr, Comparing::Order)),
+                                       key.descending ? "DESC" : "ASC", key.nullsFirst ? "FIRST" : "LAST"));
+    }
+    if (!keys.empty())
+        sql += " ORDER BY " + joined(keys, ", ");
+    if (block.limited())
+        sql += fmt::format(" LIMIT {} OFFSET {}", block.limit ? expression(*block.limit) : "-1",
+                           block.offset ? expression(*block.offset) : "0");
     return sql;
 }
 
@@ -149,27 +290,15 @@ std::string SqlPrinter::source(Source from)
     if (const auto* id = std::get_if<RelationId>(&from)) {
         const Relation& relation = m_query[*id];
         std::string rows;
-        if (relation.kind == RelationKind::Recursion) {
+        if (relation.kind == RelationKind::Recursion && contains(m_recursions, relation.block))
             rows = fmt::format("b{}", indexOf(relation.block));
-        } else if (!relation.readsBlock()) {
-            rows = m_sources.lend(m_sources.rowsOf(relation));
-        } else if (!m_query[relation.block].repeats()) {
-            rows = m_sources.lend(m_sources.resultOf(relation.block));
-        } else {
-            const auto isSibling = [&](ColumnRef column) { return m_query[column.relation].owner == relation.owner; };
-            if (std::ranges::any_of(m_query[relation.block].outerColumns, isSibling))
-                throw cannotRun("LATERAL in a correlated or recursive query is analysed, but cannot be run.",
-                                relation.range);
-            rows = "(" + block(relation.block) + ")";
-        }
+        else if (!relation.readsBlock())
+            rows = lend(m_sources.rowsOf(relation));
+        else
+            rows = table(relation.block);
         return fmt::format("{} AS r{}", rows, indexOf(*id));
     }
-    // SQLite 3.40 gets some RIGHT and FULL JOINs wrong.
     const Join& join = m_query[std::get<JoinId>(from)];
-    if (preserves(join.kind, Side::Right))
-        throw cannotRun(fmt::format("A {} JOIN in a correlated or recursive query is analysed, but cannot be run.",
-                                    joinKeyword(join.kind)),
-                        join.keywords);
     const std::string left = source(join.left);
     const std::string right =
         std::holds_alternative<JoinId>(join.right) ? "(" + source(join.right) + ")" : source(join.right);

@@ -33,13 +33,14 @@ struct StageRun {
     SharedRowSet input;
     SharedRowSet output;
     SharedRows kept;        // For each output row, the input row that it is, or that stands for it.
-    SharedRows mergedInto;  // For each input row, its output row; only where rows merge.
+    SharedRows mergedInto;  // Only where rows merge: for each input row its output row, once for each grouping set.
 };
 
 struct BlockRun {
     SharedRowSet joined;
     std::vector<StageRun> stages;
-    SharedTable result;     // Null if the block did not finish.
+    SharedTable result;  // Null if the block did not finish.
+    std::optional<SqlError> failure;
     SharedRows mergedInto;  // In a set operation: for each row of the branches in turn, its result row.
 };
 
@@ -48,7 +49,8 @@ struct QueryRun {
     IdVector<RelationId, SharedRowSet> relations;
     IdVector<JoinId, std::optional<JoinRun>> joins;
     IdVector<BlockId, BlockRun> blocks;
-    std::optional<Diagnostic> error;
+    std::optional<Diagnostic> error = {};
+    Diagnostics notices = {};  // Of what could not be computed, though the result does not need it.
 };
 
 }  // namespace joinlens

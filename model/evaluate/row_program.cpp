@@ -1,68 +1,58 @@
 #include "model/evaluate/row_program.h"
 
+#include "model/base/text.h"
 #include "model/evaluate/sql_printer.h"
-#include "model/sql/text.h"
 
 namespace joinlens {
 
-class RowProgram::Sources final : public PrintSources {
+namespace {
+
+bool isInput(const Expr& expr)
+{
+    return expr.as<ColumnRef>() || (expr.as<Call>() && expr.as<Call>()->isAggregate());
+}
+
+/// Prints columns and aggregates as parameters.
+class Inputs final : public PrintSources {
 public:
-    explicit Sources(RowProgram& program) : m_program(program) {}
+    Inputs(const BoundQuery& query, std::vector<ExprId>& parameters) : m_query(query), m_parameters(parameters) {}
 
     std::optional<std::string> known(ExprId id) override
     {
-        if (!m_program.isInput(id))
+        if (!isInput(m_query[id]))
             return std::nullopt;
-        std::vector<ExprId>& parameters = m_program.m_parameters;
         const auto same =
-            std::ranges::find_if(parameters, [&](ExprId other) { return m_program.m_query.sameShape(id, other); });
-        const auto index = static_cast<std::size_t>(same - parameters.begin());
-        if (same == parameters.end())
-            parameters.push_back(id);
+            std::ranges::find_if(m_parameters, [&](ExprId other) { return m_query.sameShape(id, other); });
+        const auto index = static_cast<std::size_t>(same - m_parameters.begin());
+        if (same == m_parameters.end())
+            m_parameters.push_back(id);
         return "?" + std::to_string(index + 1);
     }
-    std::optional<std::string> computedAhead(Op /*op*/, const std::vector<ExprId>& /*terms*/) override
-    {
-        return std::nullopt;
-    }
-    std::string lend(SharedTable table) override
-    {
-        return m_program.m_leases.emplace_back(m_program.m_engine.tableSlots().lend(std::move(table))).name();
-    }
-    SharedTable rowsOf(const Relation& table) override { throw noSubqueries(table.range); }
-    SharedTable resultOf(BlockId block) override { throw noSubqueries(m_program.m_query[block].range); }
 
 private:
-    static SqlError noSubqueries(SourceRange range)
-    {
-        return cannotRun("A subquery cannot be run for single records.", range);
-    }
-
-    RowProgram& m_program;
+    const BoundQuery& m_query;
+    std::vector<ExprId>& m_parameters;
 };
+
+}  // namespace
 
 RowProgram::RowProgram(Engine& engine, const BoundQuery& query, std::vector<ExprId> expressions)
     : m_engine(engine), m_query(query), m_expressions(std::move(expressions))
 {
-    Sources sources(*this);
-    SqlPrinter printer(query, sources);
+    Inputs inputs(query, m_parameters);
+    SqlPrinter printer(engine, query, inputs);
     for (const ExprId id : m_expressions) {
-        if (!isInput(id))
+        if (!isInput(query[id]))
             m_sql += (m_sql.empty() ? "SELECT " : ", ") + printer.expression(id);
     }
-}
-
-bool RowProgram::isInput(ExprId id) const
-{
-    const Expr& expr = m_query[id];
-    return expr.as<ColumnRef>() || (expr.as<Call>() && expr.as<Call>()->isAggregate());
+    m_leases = std::move(printer).leases();
 }
 
 Row RowProgram::run(const Reader& read) const
 {
     Row values(m_expressions.size());
     for (std::size_t i = 0; i < values.size(); ++i) {
-        if (isInput(m_expressions[i]))
+        if (isInput(m_query[m_expressions[i]]))
             values[i] = Value(read(m_expressions[i]));
     }
     if (m_sql.empty())
@@ -70,10 +60,10 @@ Row RowProgram::run(const Reader& read) const
     std::vector<ValueView> parameters(m_parameters.size());
     std::ranges::transform(m_parameters, parameters.begin(), read);
     try {
-        m_engine.run(m_sql, parameters, [&](const Statement& computed) {
+        m_engine.run(m_sql, parameters, [&](Values computed) {
             int column = 0;
             for (std::size_t i = 0; i < values.size(); ++i) {
-                if (!isInput(m_expressions[i]))
+                if (!isInput(m_query[m_expressions[i]]))
                     values[i] = Value(computed[column++]);
             }
         });

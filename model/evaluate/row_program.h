@@ -1,7 +1,6 @@
 #pragma once
 
-#include "model/evaluate/engine.h"
-#include "model/query/bound_query.h"
+#include "model/evaluate/sql_printer.h"
 
 namespace joinlens {
 
@@ -20,16 +19,12 @@ public:
     bool passes(const Reader& read) const;
 
 private:
-    class Sources;
-
-    bool isInput(ExprId id) const;
-
     Engine& m_engine;
     const BoundQuery& m_query;
     std::vector<ExprId> m_expressions;
     std::string m_sql;  // For those that are not inputs themselves.
     std::vector<ExprId> m_parameters;
-    std::vector<TableSlots::Lease> m_leases;
+    SqlPrinter::Leases m_leases;
 };
 
 }  // namespace joinlens

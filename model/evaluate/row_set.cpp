@@ -33,6 +33,7 @@ SharedRowSet RowSet::picked(SharedRowSet from, SharedRows rows)
     set->m_size = rows ? rows->size() : from->m_size;
     set->m_relations = from->m_relations;
     set->m_computedByShape = from->m_computedByShape;
+    set->m_replacedColumns = from->m_replacedColumns;
     set->m_computed = pick(from->m_computed, rows);
     set->m_inputs = {{std::move(from), std::move(rows)}};
     return set;
@@ -43,10 +44,11 @@ SharedRowSet RowSet::extended(SharedRowSet from, const BoundQuery& query, const 
 {
     const auto set = std::const_pointer_cast<RowSet>(picked(std::move(from), nullptr));
     for (std::size_t i = 0; i < expressions.size(); ++i) {
-        if (query[expressions[i]].as<ColumnRef>())
-            continue;
-        set->m_computedByShape.emplace(query[expressions[i]].shapeHash,
-                                       std::pair(expressions[i], set->m_computed.size()));
+        if (const auto* column = query[expressions[i]].as<ColumnRef>())
+            set->m_replacedColumns[*column] = set->m_computed.size();
+        else
+            set->m_computedByShape.emplace(query[expressions[i]].shapeHash,
+                                           std::pair(expressions[i], set->m_computed.size()));
         set->m_computed.push_back(values[i]);
     }
     return set;
@@ -78,6 +80,8 @@ std::pair<SharedTable, SharedRows> RowSet::rowsOf(RelationId relation) const
 
 ColumnView RowSet::column(ColumnRef ref) const
 {
+    if (const auto replaced = m_replacedColumns.find(ref); replaced != m_replacedColumns.end())
+        return m_computed[replaced->second];
     const auto [table, rows] = rowsOf(ref.relation);
     const ColumnView& stored = table->columns.at(ref.column);
     return {stored.values, compose(stored.rows, rows)};
@@ -85,6 +89,8 @@ ColumnView RowSet::column(ColumnRef ref) const
 
 std::optional<ValueView> RowSet::cell(ColumnRef ref, std::size_t row) const
 {
+    if (const auto replaced = m_replacedColumns.find(ref); replaced != m_replacedColumns.end())
+        return m_computed[replaced->second][row];
     const RowSet* set = this;
     for (; !set->m_table; set = set->inputWith(ref.relation).set.get()) {
         const SharedRows& rows = set->inputWith(ref.relation).rows;
@@ -105,7 +111,14 @@ std::optional<ColumnView> RowSet::find(const BoundQuery& query, ExprId id) const
         if (query.sameShape(known->second.first, id))
             return m_computed[known->second.second];
     }
-    return std::nullopt;
+    const auto* tested = query[id].is(Op::IsPresent) ? query[query[id].operands[0]].as<ColumnRef>() : nullptr;
+    if (!tested || !has(tested->relation))
+        return std::nullopt;
+    const SharedRows rows = rowsOf(tested->relation).second;
+    Column present;
+    for (std::size_t row = 0; row < m_size; ++row)
+        present.append(ValueView::ofInteger(rows && (*rows)[row] == noRow ? 0 : 1));
+    return viewOf(std::move(present));
 }
 
 }  // namespace joinlens

@@ -24,7 +24,7 @@ public:
     static SharedRowSet unit();
     static SharedRowSet pairs(Input left, Input right);
     static SharedRowSet picked(SharedRowSet from, SharedRows rows);
-    /// The same rows, with values at hand for these expressions.
+    /// The same rows, with values at hand for these expressions. Those for a column take the place of its own.
     static SharedRowSet extended(SharedRowSet from, const BoundQuery& query, const std::vector<ExprId>& expressions,
                                  const Columns& values);
 
@@ -50,6 +50,7 @@ private:
     std::vector<Input> m_inputs;
     std::vector<RelationId> m_relations;
     std::unordered_multimap<std::uint64_t, std::pair<ExprId, std::size_t>> m_computedByShape;
+    std::map<ColumnRef, std::size_t> m_replacedColumns;
     Columns m_computed;
 
     mutable std::mutex m_cacheLock;

@@ -14,6 +14,9 @@ struct RunOptions {
 /// Runs the query one join and one stage at a time. Throws `Interrupted`; any other failure is in the result.
 QueryRun runQuery(Engine& engine, const BoundQuery& query, const TableReader& tables, const RunOptions& options = {});
 
+/// Runs it once, in the evaluator's surroundings. Throws `SqlError`.
+SharedTable runRepeatingBlock(const Evaluator& evaluator, BlockId block);
+
 /// The value of an expression that reads no table. Throws `SqlError`.
 Value constantValue(Engine& engine, const BoundQuery& query, ExprId id, const TableReader& tables = {});
 

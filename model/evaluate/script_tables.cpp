@@ -1,9 +1,10 @@
 #include "model/evaluate/script_tables.h"
 
+#include "model/base/text.h"
 #include "model/data/files.h"
 #include "model/data/generated_rows.h"
+#include "model/evaluate/computations.h"
 #include "model/evaluate/sqlite_folder.h"
-#include "model/sql/text.h"
 
 #include <fmt/core.h>
 
@@ -11,29 +12,24 @@ namespace joinlens {
 
 namespace {
 
-using OnConflict = syntax::Insert::OnConflict;
-
-// Nothing if a part is NULL, since NULLs never clash.
-std::optional<std::string> keyText(const Row& row, const std::vector<int>& columns)
+// A fraction that a file has in a whole-number column is kept: rounding it would change which rows match.
+std::optional<Value> storedAs(const SqlType& type, ValueView value)
 {
-    std::vector<std::string> parts;
-    for (const int column : columns) {
-        if (row[column].isNull())
-            return std::nullopt;
-        parts.push_back(sqlLiteral(row[column].view()));
-    }
-    return joined(parts, ", ");
+    const std::optional<Value> number = value.isText() ? parseNumber(value.bytes) : Value(value);
+    std::optional<Value> stored = convertTo(type, type == TypeKind::Integer && number ? number->view() : value);
+    if (type == TypeKind::Integer && stored && number && number->view().isNumber()
+        && compareValues(stored->view(), number->view()) != 0)
+        return Value::ofReal(number->view().number());
+    return stored;
 }
 
-// A fraction in a whole-number column is kept: rounding it would change which rows match.
-std::optional<Value> storedAs(Type type, ValueView value)
+std::optional<TableId> targetOf(const BoundStatement& statement)
 {
-    const std::optional<ValueView> number = value.isText() ? parseNumber(value.bytes) : value;
-    std::optional<Value> converted = convertTo(type, value);
-    if (type == Type::Integer && converted && number && number->isNumber()
-        && compareValues(converted->view(), *number) != 0)
-        return Value(*number);
-    return converted;
+    if (statement.load)
+        return statement.load->table;
+    if (statement.role != StatementRole::Change || !statement.query || !statement.query->change)
+        return std::nullopt;
+    return (*statement.query)[statement.query->change->target].table;
 }
 
 }  // namespace
@@ -73,30 +69,41 @@ SharedTable ScriptTables::read(const Relation& relation)
                         nearest ? fmt::format("Did you mean {}?", *nearest) : "Add its file, or declare it."),
             relation.range, fixes);
     }
+    requireKnownRows(relation.table, relation.range);
     return rowsOf(relation.table);
+}
+
+void ScriptTables::requireKnownRows(TableId id, SourceRange range) const
+{
+    const auto contents = m_contents.find(id);
+    if (contents == m_contents.end() || !contents->second.spoiledBy)
+        return;
+    const SourceRange cause = contents->second.spoiledBy.value_or(range);
+    const std::string_view text = textIn(*m_script.text, cause);
+    throw cannotRun(
+        fmt::format("The rows of {} are not known, since the statement in line {} ({}) could not be carried out here.",
+                    m_script.catalog[id].name, LineIndex(*m_script.text).placeOf(cause.begin).line,
+                    shortened(text.substr(0, text.find_first_of("\r\n")), 40)),
+        range);
 }
 
 bool ScriptTables::isAtHand(TableId id) const
 {
     const std::optional<std::size_t>& source = m_script.catalog[id].dataSource;
-    return !source || m_files[*source]->rowsIfRead();
+    const bool spoiled = m_contents.contains(id) && m_contents.at(id).spoiledBy;
+    return !spoiled && (!source || m_files[*source]->rowsIfRead());
 }
 
 SharedTable ScriptTables::rowsOf(TableId id)
 {
     const Table& table = m_script.catalog[id];
     Contents& contents = m_contents[id];
+    requireKnownRows(id, table.declaration);
     if (contents.snapshot)
         return contents.snapshot;
-    if (!contents.editable)
-        return contents.snapshot =
-                   table.dataSource ? fileRows(table) : tableOf(std::vector<Row>(), table.columns.size());
-    RowNumbers live = allRows(contents.replaced.size());
-    std::erase_if(live, [&contents](RowNumber row) { return contents.replaced[row] != 0; });
-    const std::size_t size = live.size();
-    return contents.snapshot = tableOf(
-               pick(viewsOf(contents.columns), size == contents.replaced.size() ? nullptr : share(std::move(live))),
-               size);
+    if (contents.editable)
+        return contents.snapshot = contents.editable->snapshot();
+    return contents.snapshot = table.dataSource ? fileRows(table) : tableOf(std::vector<Row>(), table.columns.size());
 }
 
 // The script may declare the table with other types, or only some of its columns.
@@ -137,135 +144,128 @@ SharedTable ScriptTables::fileRows(const Table& table)
 std::vector<const InsertedRow*> ScriptTables::originsOf(TableId id) const
 {
     const auto contents = m_contents.find(id);
-    if (contents == m_contents.end() || contains(contents->second.origins, nullptr))
+    if (contents == m_contents.end() || contents->second.spoiledBy)
         return {};
-    std::vector<const InsertedRow*> origins;
-    for (std::size_t row = 0; row < contents->second.origins.size(); ++row) {
-        if (contents->second.replaced[row] == 0)
-            origins.push_back(contents->second.origins[row]);
-    }
-    return origins;
+    const std::optional<EditableTable>& edited = contents->second.editable;
+    std::vector<const InsertedRow*> origins = edited ? edited->origins() : contents->second.origins;
+    return contains(origins, nullptr) ? std::vector<const InsertedRow*>() : origins;
 }
 
 void ScriptTables::setRows(TableId id, SharedTable rows, std::vector<const InsertedRow*> origins)
 {
-    Contents& contents = m_contents[id] = {};
-    contents.snapshot = std::move(rows);
-    contents.replaced.resize(origins.size());
-    contents.origins = std::move(origins);
+    m_contents.erase(id);
+    m_contents[id].snapshot = std::move(rows);
+    m_contents[id].origins = std::move(origins);
 }
 
-ScriptTables::Contents& ScriptTables::editable(TableId id)
+EditableTable& ScriptTables::editable(TableId id)
 {
+    std::optional<EditableTable>& rows = m_contents[id].editable;
+    return rows ? *rows : rows.emplace(m_script.catalog[id], *rowsOf(id));
+}
+
+void ScriptTables::spoil(TableId id, const BoundStatement& statement)
+{
+    std::optional<SourceRange>& cause = m_contents[id].spoiledBy;
+    cause = cause.value_or(statement.range);
+}
+
+void ScriptTables::truncate(TableId id, const BoundStatement& statement)
+{
+    const Table& table = m_script.catalog[id];
     Contents& contents = m_contents[id];
-    if (!contents.editable) {
-        const Table& table = m_script.catalog[id];
-        const SharedTable earlier = rowsOf(id);
-        contents.editable = true;
-        contents.columns.resize(table.columns.size());
-        contents.keys.resize(table.keys().size());
-        for (std::size_t row = 0; row < earlier->size; ++row)
-            store(table, contents, rowAt(*earlier, row), nullptr);
-    }
-    return contents;
-}
-
-void ScriptTables::store(const Table& table, Contents& contents, const Row& row, const InsertedRow* origin)
-{
-    const std::vector<std::vector<int>> keys = table.keys();
-    for (std::size_t i = 0; i < keys.size(); ++i) {
-        if (const auto key = keyText(row, keys[i]))
-            contents.keys[i][*key] = static_cast<RowNumber>(contents.replaced.size());
-    }
-    for (std::size_t i = 0; i < row.size(); ++i) {
-        contents.columns[i].append(row[i].view());
-        if (table.columns[i].autoNumbered)
-            contents.lastNumber = std::max(contents.lastNumber, std::min(row[i].view().integer, INT64_MAX - 1));
-    }
-    contents.origins.push_back(origin);
-    contents.replaced.push_back(0);
-    contents.snapshot.reset();
-}
-
-void ScriptTables::insert(const Load& load, Row row, const InsertedRow* origin, SourceRange range)
-{
-    const Table& table = m_script.catalog[load.table];
-    Contents& contents = editable(load.table);
-    for (std::size_t i = 0; i < row.size(); ++i) {
-        const TableColumn& column = table.columns[i];
-        const std::optional<Value> value = storedAs(column.type, row[i].view());
-        if (!value)
-            throw SqlError("bad-value",
-                           fmt::format("{} does not fit {}, which is {}.", shortened(sqlLiteral(row[i].view()), 40),
-                                       column.name, typeName(column.type)),
-                           range);
-        row[i] = *value;
-        if (row[i].isNull() && column.autoNumbered)
-            row[i] = Value::ofInteger(contents.lastNumber + 1);
-        if (row[i].isNull() && column.notNull)
-            throw SqlError("bad-value", fmt::format("{} of {} cannot be NULL.", column.name, table.name), range);
-    }
-    const std::vector<std::vector<int>> keys = table.keys();
-    for (std::size_t i = 0; i < keys.size(); ++i) {
-        const std::optional<std::string> key = keyText(row, keys[i]);
-        const auto clash = key ? contents.keys[i].find(*key) : contents.keys[i].end();
-        if (clash == contents.keys[i].end() || contents.replaced[clash->second] != 0)
-            continue;
-        if (load.onConflict == OnConflict::Ignore)
-            return;
-        if (load.onConflict == OnConflict::Fail)
-            throw SqlError("duplicate-key",
-                           fmt::format("{} already has a row with the key {}, so this one is left out.", table.name,
-                                       shortened(clash->first, 60)),
-                           range);
-        contents.replaced[clash->second] = 1;
-    }
-    store(table, contents, row, origin);
-}
-
-Value ScriptTables::cellValue(const BoundStatement& statement, const TableColumn& column, const InsertedCell& cell)
-{
-    if (const auto* value = std::get_if<Value>(&cell.content))
-        return *value;
-    if (const auto* id = std::get_if<ExprId>(&cell.content))
-        return constantValue(m_engine, *statement.query, *id, reader());
-    if (const auto& fallback = column.defaultValue)
-        return constantValue(m_engine, *fallback, (*fallback)[fallback->root].rows[0][0]);
-    return {};
-}
-
-void ScriptTables::load(const BoundStatement& statement, const SharedTable& selected, Diagnostics& diagnostics)
-{
-    if (!statement.load || statement.broken || (statement.holdsSelect && !selected))
+    const auto isNumbered = [](const TableColumn& column) { return column.numbering.has_value(); };
+    if (!table.outdated && (statement.restartsNumbering || std::ranges::none_of(table.columns, isNumbered)))
+        contents.spoiledBy.reset();
+    contents.snapshot = tableOf(std::vector<Row>(), table.columns.size());
+    if (!contents.editable)
         return;
-    const Load& load = *statement.load;
-    const Table& table = m_script.catalog[load.table];
-    if (statement.role != StatementRole::Insert && selected->columns.size() == table.columns.size()) {
-        m_contents[load.table].snapshot = selected;
-        return;
-    }
-    constexpr int mostErrors = 5;
+    for (const RowNumber row : contents.editable->liveRows())
+        contents.editable->remove(row);
+    if (statement.restartsNumbering)
+        contents.editable->restartNumbering();
+}
+
+void ScriptTables::load(TableChanger& changer, const Load& load, const RowTable* selected, Diagnostics& diagnostics)
+{
+    const int mostErrors = selected ? 1 : 5;
     int errors = 0;
     for (std::size_t i = 0; i < (selected ? selected->size : load.rows.size()); ++i) {
         m_engine.progress().tick(i * 16);
         try {
-            Row row(table.columns.size());
-            for (int column = 0; column < std::ssize(row); ++column) {
-                const auto place =
-                    static_cast<std::size_t>(std::ranges::find(load.columns, column) - load.columns.begin());
-                if (selected && place < std::min(load.columns.size(), selected->columns.size()))
-                    row[column] = Value(selected->columns[place][i]);
-                else
-                    row[column] = cellValue(statement, table.columns[column],
-                                            !selected && place < load.columns.size() ? load.rows[i].cells[place]
-                                                                                     : InsertedCell());
-            }
-            insert(load, std::move(row), selected ? nullptr : &load.rows[i],
-                   selected ? statement.range : load.rows[i].range);
+            if (selected)
+                changer.insert(load, *selected, i);
+            else
+                changer.insert(load, load.rows[i]);
         } catch (const SqlError& error) {
-            if (++errors <= (selected ? 1 : mostErrors))
+            const std::string& code = error.diagnostic().code;
+            if (load.onConflict == syntax::Insert::OnConflict::Update
+                || (code != "bad-value" && code != "duplicate-key"))
+                throw;
+            if (++errors <= mostErrors)
                 diagnostics.push_back(error.diagnostic());
         }
+    }
+}
+
+void ScriptTables::change(TableId id, const BoundStatement& statement, const QueryRun* run, Diagnostics& diagnostics)
+{
+    const Table& table = m_script.catalog[id];
+    std::optional<QueryRun> unseen;
+    if (!run && !statement.load) {
+        run = &unseen.emplace(runQuery(m_engine, *statement.query, reader()));
+        if (run->error)
+            diagnostics.push_back(*run->error);
+    }
+    if (run && run->error) {
+        spoil(id, statement);
+        return;
+    }
+    const SharedTable selected = run ? run->blocks[statement.query->root].result : nullptr;
+    if (selected && statement.load && statement.role != StatementRole::Insert
+        && selected->columns.size() == table.columns.size()) {
+        m_contents[id].snapshot = selected;
+        return;
+    }
+    const bool readsTables =
+        (statement.query && !statement.query->relations.empty())
+        || (statement.load && statement.load->conflictUpdate && statement.load->conflictUpdate->relations.size() > 2);
+    // The statement's own subqueries see the rows as they were.
+    if (readsTables)
+        rowsOf(id);
+    TableChanger changer(m_engine, table, editable(id), statement, reader());
+    if (statement.load)
+        load(changer, *statement.load, selected.get(), diagnostics);
+    else
+        changer.change(statement.query->change.value(), *run);
+    m_contents[id].snapshot.reset();
+    if (!changer.removedValuesOf(allRows(table.columns.size())))
+        return;
+    for (const auto& [child, key] : m_script.catalog.referencesTo(id)) {
+        const auto target = m_script.catalog.target(*key);
+        if (key->changesChildren && target && changer.removedValuesOf(target->second))
+            spoil(child, statement);
+    }
+}
+
+void ScriptTables::follow(const BoundStatement& statement, const QueryRun* run, Diagnostics& diagnostics)
+{
+    for (const TableId id : statement.truncated)
+        truncate(id, statement);
+    for (const TableId id : statement.spoiled)
+        spoil(id, statement);
+    const std::optional<TableId> target = targetOf(statement);
+    if (!target || statement.broken || statement.hasErrors || (statement.holdsSelect && !run)
+        || m_contents[*target].spoiledBy)
+        return;
+    // Whatever reads it gets an error of its own.
+    if (m_script.catalog[*target].origin == TableOrigin::Inferred && m_hasData && !statement.load)
+        return;
+    try {
+        change(*target, statement, run, diagnostics);
+    } catch (const SqlError& error) {
+        diagnostics.push_back(error.diagnostic());
+        spoil(*target, statement);
     }
 }
 

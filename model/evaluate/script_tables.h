@@ -1,7 +1,7 @@
 #pragma once
 
 #include "model/data/data_table.h"
-#include "model/evaluate/runner.h"
+#include "model/evaluate/table_changes.h"
 #include "model/query/bound_script.h"
 
 namespace joinlens {
@@ -17,32 +17,32 @@ public:
     SharedTable read(const Relation& relation);
     TableReader reader();
     SharedTable rowsOf(TableId id);
-    /// Whether `rowsOf` would answer without reading a file.
+    /// Whether `rowsOf` would answer, and without reading a file.
     bool isAtHand(TableId id) const;
     /// Where each row stands in the script; empty unless all come from INSERT ... VALUES.
     std::vector<const InsertedRow*> originsOf(TableId id) const;
 
     /// For a table that is filled in some other way. `origins` has an entry for each row, which may be null.
     void setRows(TableId id, SharedTable rows, std::vector<const InsertedRow*> origins);
-    /// `selected` is the result of the statement's query, if it has one. Rows that are refused get an error.
-    void load(const BoundStatement& statement, const SharedTable& selected, Diagnostics& diagnostics);
+    /// Does to the tables what the statement does. `run` is that of its query, if that is shown.
+    /// Rows that are refused get an error. If the statement fails, the rows of its table are no longer known.
+    void follow(const BoundStatement& statement, const QueryRun* run, Diagnostics& diagnostics);
 
 private:
     struct Contents {
         SharedTable snapshot;  // Null after a change.
-        bool editable = false;
-        std::vector<Column> columns;
-        std::vector<const InsertedRow*> origins;
-        std::vector<char> replaced;
-        std::vector<std::unordered_map<std::string, RowNumber>> keys;
-        std::int64_t lastNumber = 0;
+        std::optional<EditableTable> editable;
+        std::vector<const InsertedRow*> origins;  // Of rows that were set.
+        std::optional<SourceRange> spoiledBy;
     };
 
     SharedTable fileRows(const Table& table);
-    Contents& editable(TableId id);
-    Value cellValue(const BoundStatement& statement, const TableColumn& column, const InsertedCell& cell);
-    void insert(const Load& load, Row row, const InsertedRow* origin, SourceRange range);
-    static void store(const Table& table, Contents& contents, const Row& row, const InsertedRow* origin);
+    EditableTable& editable(TableId id);
+    void requireKnownRows(TableId id, SourceRange range) const;
+    void spoil(TableId id, const BoundStatement& statement);
+    void truncate(TableId id, const BoundStatement& statement);
+    void change(TableId id, const BoundStatement& statement, const QueryRun* run, Diagnostics& diagnostics);
+    void load(TableChanger& changer, const Load& load, const RowTable* selected, Diagnostics& diagnostics);
 
     Engine& m_engine;
     const BoundScript& m_script;

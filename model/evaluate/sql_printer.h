@@ -1,75 +1,108 @@
 #pragma once
 
-#include "model/data/columns.h"
-#include "model/query/bound_query.h"
+#include "model/evaluate/computations.h"
+#include "model/evaluate/engine.h"
 
 namespace joinlens {
 
-/// What printed SQL reads from.
+/// What printed SQL reads from. Unless they are overridden, the members that give rows throw `SqlError`.
 class PrintSources {
 public:
     virtual ~PrintSources() = default;
 
     /// SQL for an expression whose values are at hand.
     virtual std::optional<std::string> known(ExprId id) = 0;
+    virtual std::optional<std::string> knownColumn(ColumnRef column);
     /// SQL for the terms' AND or OR, computed ahead because SQLite could not parse it in place.
-    virtual std::optional<std::string> computedAhead(Op op, const std::vector<ExprId>& terms) = 0;
-    /// The name under which SQLite can read the table.
-    virtual std::string lend(SharedTable table) = 0;
-    virtual SharedTable rowsOf(const Relation& table) = 0;
+    virtual std::optional<std::string> computedAhead(Op op, const std::vector<ExprId>& terms);
+    virtual SharedTable rowsOf(const Relation& table);
     /// Of a block that does not repeat.
-    virtual SharedTable resultOf(BlockId block) = 0;
+    virtual SharedTable resultOf(const Block& block, BlockId id);
+    /// Runs a block that repeats, step by step, for these values of its outer columns.
+    virtual SharedTable stepwiseResultOf(const Block& block, BlockId id, Values outer);
+};
+
+/// SQLite cannot run a correlated or recursive query as it was printed. It can still be run step by step.
+class BeyondSqlite : public std::runtime_error {
+public:
+    BeyondSqlite() : std::runtime_error("beyond SQLite") {}
 };
 
 /// Prints a bound query as SQLite's SQL, with every conversion explicit. No name or text of the user's becomes syntax.
-/// Throws `SqlError` for what SQLite cannot run.
+/// The SQL can be run while the printer or its leases live. Throws `SqlError` for what cannot be run, and
+/// `BeyondSqlite`.
 class SqlPrinter {
 public:
-    SqlPrinter(const BoundQuery& query, PrintSources& sources) : m_query(query), m_sources(sources) {}
+    /// What the printed SQL calls and reads.
+    struct Leases {
+        std::vector<TableSlots::Lease> tables;
+        std::vector<Callbacks::Lease> callbacks;
+    };
+
+    /// If `stepwise`, no block that repeats is printed: SQLite asks for its rows.
+    SqlPrinter(Engine& engine, const BoundQuery& query, PrintSources& sources, bool stepwise = false)
+        : m_engine(engine), m_query(query), m_sources(sources), m_stepwise(stepwise)
+    {
+    }
 
     std::string expression(ExprId id);
-    std::string coerced(ExprId id, Coercion coercion);
     std::string junction(Op op, const std::vector<ExprId>& terms);
-    /// An aggregate, whose rows the caller has put in the order that it asks for.
-    std::string presortedAggregate(ExprId id);
+    std::string constant(ValueView value);
+    std::string callback(Computation computation, const std::vector<std::string>& arguments,
+                         std::string_view caller = "jl");
     /// A whole query, with the columns c0, c1, ...
-    std::string block(BlockId id);
+    std::string query(BlockId id);
+    /// The same, but never step by step.
+    std::string printed(BlockId id);
+    Leases leases() && { return std::move(m_leases); }
 
 private:
+    /// How values are made ready for SQLite to compare them.
+    struct Comparison {
+        Coercion coercion = Coercion::None;
+        bool boxed = false;  // There may be decimals among them.
+        ExprId blamed{};
+    };
+
     // print_expressions.cpp
     std::string computed(ExprId id);
+    std::string column(ColumnRef ref);
     std::string operation(ExprId id);
-    std::string member(const Expr& expr);
-    std::string test(const Expr& expr);
-    std::string pattern(const Expr& expr);
-    std::string inList(const Expr& expr);
-    std::string caseExpression(const Expr& expr);
-    std::string arithmetic(ExprId id);
-    std::string dateArithmetic(const Expr& expr);
-    std::string cast(const Expr& expr);
-    std::string asText(ExprId id);
+    std::string test(ExprId id);
+    std::string inList(const Expr& expr, const Comparison& comparison);
+    std::string caseExpression(ExprId id);
+    std::string call(ExprId id);
+    std::string applied(ExprId id);
     std::string asTruth(ExprId id);
-    std::string converted(ExprId id, Type type);
-    std::string call(const Expr& expr, bool presorted);
-    std::string window(const Window& window);
-    std::string sortKeys(const std::vector<SortKey>& keys);
+    std::string convertedSql(ExprId id, const SqlType& type);
+    static Comparison comparisonAmong(const std::vector<SqlType>& types, Coercion coercion, ExprId blamed);
+    Comparison comparisonIn(ExprId operation) const;
+    Comparison comparisonOf(ExprId key, Comparing comparing) const;
+    std::string compared(ExprId id, const Comparison& comparison);
+    std::string compared(std::string sql, const SqlType& type, const Comparison& comparison);
 
     // print_blocks.cpp
-    std::string subquery(const Expr& expr);
-    std::string select(const Block& printed);
+    bool isPrintable(BlockId id) const;
+    std::string table(BlockId id);
+    std::string lend(SharedTable rows);
+    std::string subquery(ExprId id);
+    std::string quantified(ExprId id);
+    std::string aggregate(ExprId id);
+    std::string accumulated(AccumulationMaker make, const std::vector<std::string>& arguments,
+                            const std::string& filter = {});
+    std::string select(const Block& block);
     std::string setOperation(BlockId id);
     std::string source(Source from);
 
+    Engine& m_engine;
     const BoundQuery& m_query;
     PrintSources& m_sources;
+    bool m_stepwise;
     int m_depth = 0;
     int m_blockDepth = 0;  // Inside a block, nothing can be computed ahead.
     int m_blocksPrinted = 0;
+    std::vector<BlockId> m_recursions;  // Those that are being printed.
+    Leases m_leases;
 };
-
-std::string literalSql(ValueView value);
-/// `type` is that of the expression which `sql` computes.
-std::string coercedSql(std::string sql, Type type, Coercion coercion);
-SqlError cannotRun(const std::string& why, SourceRange range);
 
 }  // namespace joinlens

@@ -19,20 +19,15 @@ public:
         const auto found = std::ranges::find(m_expr.operands, id);
         if (found == m_expr.operands.end())
             return std::nullopt;
-        return fmt::format("?{}", found - m_expr.operands.begin() + 1);
+        const auto number = static_cast<std::size_t>(found - m_expr.operands.begin()) + 1;
+        m_used = std::max(m_used, number);
+        return fmt::format("?{}", number);
     }
-    std::optional<std::string> computedAhead(Op /*op*/, const std::vector<ExprId>& /*terms*/) override
-    {
-        return std::nullopt;
-    }
-    std::string lend(SharedTable /*table*/) override { throw needsRows(); }
-    SharedTable rowsOf(const Relation& /*table*/) override { throw needsRows(); }
-    SharedTable resultOf(BlockId /*block*/) override { throw needsRows(); }
+    std::size_t used() const { return m_used; }
 
 private:
-    SqlError needsRows() const { return cannotRun("This is not a constant.", m_expr.range); }
-
     const Expr& m_expr;
+    std::size_t m_used = 0;
 };
 
 template <typename Compute>
@@ -51,23 +46,14 @@ std::optional<Value> unlessItFails(const Compute& compute)
 
 std::optional<Value> SqliteFolder::fold(const BoundQuery& query, ExprId id, const std::vector<Value>& operands)
 {
-    std::vector<ValueView> parameters;
-    parameters.reserve(operands.size());
-    for (const Value& operand : operands) {
-        // SQLite's date functions read the clock when given this.
-        if (operand.view().isText() && query[id].as<Call>() && operand.view().bytes == "now")
-            return std::nullopt;
-        parameters.push_back(operand.view());
-    }
+    std::vector<ValueView> parameters(operands.size());
+    std::ranges::transform(operands, parameters.begin(), &Value::view);
     Operands sources(query[id]);
-    return unlessItFails([&] { return m_engine.value(SqlPrinter(query, sources).expression(id), parameters); });
-}
-
-std::optional<Value> SqliteFolder::compare(Op op, Coercion coercion, const Value& a, const Value& b)
-{
-    const std::string sql = fmt::format("{} {} {}", coercedSql("?1", Type::Unknown, coercion), infixSymbol(op),
-                                        coercedSql("?2", Type::Unknown, coercion));
-    return unlessItFails([&] { return m_engine.value(sql, {a.view(), b.view()}); });
+    SqlPrinter printer(m_engine, query, sources);
+    return unlessItFails([&] {
+        const std::string sql = printer.expression(id);
+        return m_engine.value(sql, Values(parameters).first(sources.used()));
+    });
 }
 
 ConstantReader constantReader(Engine& engine)

@@ -12,7 +12,6 @@ public:
     explicit SqliteFolder(Engine& engine) : m_engine(engine) {}
 
     std::optional<Value> fold(const BoundQuery& query, ExprId id, const std::vector<Value>& operands) override;
-    std::optional<Value> compare(Op op, Coercion coercion, const Value& a, const Value& b) override;
 
 private:
     Engine& m_engine;

@@ -1,6 +1,7 @@
 #include "model/evaluate/table_slots.h"
 
 #include "model/data/key_groups.h"
+#include "model/evaluate/engine_values.h"
 
 #include <sqlite3.h>
 
@@ -12,8 +13,9 @@ namespace joinlens {
 struct TableSlot {
     std::string name;
     std::size_t width = 0;
-    bool grouped = false;
+    bool computed = false;
     const Progress* progress = nullptr;
+    bool lent = false;
     SharedTable table = {};
     std::map<std::string, KeyGroups> indexes = {};  // By the list of their columns.
 };
@@ -25,7 +27,7 @@ struct VirtualTable : sqlite3_vtab {
 };
 
 struct Cursor : sqlite3_vtab_cursor {
-    const RowTable* table = nullptr;
+    SharedTable table;
     const RowNumber* matches = nullptr;  // Null in a full scan.
     std::size_t position = 0;
     std::size_t end = 0;
@@ -51,21 +53,40 @@ int connect(sqlite3* connection, void* data, int /*count*/, const char* const* /
     std::string schema = "CREATE TABLE x(c0";
     for (std::size_t i = 1; i < slot->width; ++i)
         schema += ",c" + std::to_string(i);
-    const int status = sqlite3_declare_vtab(connection, (schema + ")").c_str());
+    const int status = sqlite3_declare_vtab(connection, (schema + (slot->computed ? ",x HIDDEN)" : ")")).c_str());
     if (status == SQLITE_OK)
         *result = new VirtualTable{{}, slot};
     return status;
 }
 
+// The only plan is to compute the argument first.
+int planComputed(const TableSlot& slot, sqlite3_index_info* plan)
+{
+    for (int i = 0; i < plan->nConstraint; ++i) {
+        if (plan->aConstraint[i].usable != 0 && plan->aConstraint[i].iColumn == static_cast<int>(slot.width)) {
+            plan->aConstraintUsage[i] = {1, 1};
+            return SQLITE_OK;
+        }
+    }
+    return SQLITE_CONSTRAINT;
+}
+
+bool comparesAsIndexDoes(const char* collation)
+{
+    return sqlite3_stricmp(collation, "BINARY") == 0 || sqlite3_stricmp(collation, boxedCollation) == 0;
+}
+
 int bestIndex(sqlite3_vtab* table, sqlite3_index_info* plan)
 {
     const TableSlot& slot = slotOf(table);
+    if (slot.computed)
+        return planComputed(slot, plan);
     std::string columns;
     int used = 0;
     for (int i = 0; i < plan->nConstraint; ++i) {
         const auto& constraint = plan->aConstraint[i];
         if (constraint.usable != 0 && constraint.op == SQLITE_INDEX_CONSTRAINT_EQ && constraint.iColumn >= 0
-            && sqlite3_stricmp(sqlite3_vtab_collation(plan, i), "BINARY") == 0) {
+            && comparesAsIndexDoes(sqlite3_vtab_collation(plan, i))) {
             plan->aConstraintUsage[i].argvIndex = ++used;
             columns += std::to_string(constraint.iColumn) + " ";
         }
@@ -75,10 +96,6 @@ int bestIndex(sqlite3_vtab* table, sqlite3_index_info* plan)
     plan->estimatedCost = static_cast<double>(plan->estimatedRows);
     plan->idxStr = sqlite3_mprintf("%s", columns.c_str());
     plan->needToFreeIdxStr = 1;
-    plan->orderByConsumed = slot.grouped && used == 0 && plan->nOrderBy == 1 && plan->aOrderBy[0].iColumn == 0
-                                    && plan->aOrderBy[0].desc == 0
-                                ? 1
-                                : 0;
     return SQLITE_OK;
 }
 
@@ -96,16 +113,16 @@ int filter(sqlite3_vtab_cursor* base, int /*plan*/, const char* columns, int cou
 {
     Cursor& cursor = cursorOf(base);
     TableSlot& slot = slotOf(cursor.pVtab);
-    cursor.table = slot.table.get();
+    cursor.table = slot.table;
     cursor.matches = nullptr;
     cursor.position = 0;
     cursor.end = slot.table->size;
-    if (count == 0)
+    if (count == 0 || slot.computed)
         return SQLITE_OK;
     try {
         std::vector<ValueView> key;
         std::transform(values, values + count, std::back_inserter(key),
-                       [](sqlite3_value* value) { return viewOf(value); });
+                       [](sqlite3_value* value) { return unboxed(viewOf(value)); });
         const KeyGroups& index = indexOn(slot, columns);
         const auto matches = index.members(std::ranges::any_of(key, &ValueView::isNull) ? noRow : index.find(key));
         cursor.matches = matches.data();
@@ -144,7 +161,7 @@ sqlite3_module makeModule()
     module.xColumn = [](sqlite3_vtab_cursor* base, sqlite3_context* context, int column) {
         const Cursor& cursor = cursorOf(base);
         if (column < std::ssize(cursor.table->columns))
-            setResult(context, cursor.table->columns[column][cursor.row()], true);
+            setBoxedResult(context, cursor.table->columns[column][cursor.row()], !slotOf(cursor.pVtab).computed);
         return SQLITE_OK;
     };
     module.xRowid = [](sqlite3_vtab_cursor* cursor, sqlite3_int64* row) {
@@ -158,6 +175,7 @@ sqlite3_module makeModule()
 
 TableSlots::Lease::Lease(TableSlot* slot)
     : m_slot(slot, [](TableSlot* returned) {
+          returned->lent = false;
           returned->table.reset();
           returned->indexes.clear();
       })
@@ -169,6 +187,11 @@ const std::string& TableSlots::Lease::name() const
     return m_slot->name;
 }
 
+SharedTable& TableSlots::Lease::rows() const
+{
+    return m_slot->table;
+}
+
 TableSlots::TableSlots(const Connection& connection, const Progress& progress)
     : m_connection(connection), m_progress(progress)
 {
@@ -177,20 +200,32 @@ TableSlots::TableSlots(const Connection& connection, const Progress& progress)
 TableSlots::~TableSlots() = default;
 
 // Slots are used again, so that the same work prints the same SQL and finds it prepared.
-TableSlots::Lease TableSlots::lend(SharedTable table, bool grouped)
+TableSlot& TableSlots::freeSlot(std::size_t columns, bool computed)
 {
     static const sqlite3_module module = makeModule();
     constexpr std::size_t widthStep = 16;
-    const std::size_t width = std::max<std::size_t>((table->columns.size() + widthStep - 1) / widthStep, 1) * widthStep;
+    const std::size_t width = std::max<std::size_t>((columns + widthStep - 1) / widthStep, 1) * widthStep;
     auto free = std::ranges::find_if(
-        m_slots, [&](const auto& slot) { return !slot->table && slot->width == width && slot->grouped == grouped; });
+        m_slots, [&](const auto& slot) { return !slot->lent && slot->width == width && slot->computed == computed; });
     if (free == m_slots.end()) {
         const std::string name = "t" + std::to_string(m_slots.size());
-        free = m_slots.insert(free, std::make_unique<TableSlot>(TableSlot{name, width, grouped, &m_progress}));
+        free = m_slots.insert(free, std::make_unique<TableSlot>(TableSlot{name, width, computed, &m_progress}));
         sqlite3_create_module(m_connection.handle(), name.c_str(), &module, free->get());
     }
-    (*free)->table = std::move(table);
-    return Lease(free->get());
+    (*free)->lent = true;
+    return **free;
+}
+
+TableSlots::Lease TableSlots::lend(SharedTable table)
+{
+    TableSlot& slot = freeSlot(table->columns.size(), false);
+    slot.table = std::move(table);
+    return Lease(&slot);
+}
+
+TableSlots::Lease TableSlots::lendComputed(std::size_t width)
+{
+    return Lease(&freeSlot(width, true));
 }
 
 }  // namespace joinlens

@@ -3,8 +3,6 @@
 #include "model/data/columns.h"
 #include "model/data/sqlite.h"
 
-#include <deque>
-
 namespace joinlens {
 
 struct TableSlot;
@@ -18,6 +16,7 @@ public:
     public:
         explicit Lease(TableSlot* slot);
         const std::string& name() const;
+        SharedTable& rows() const;
 
     private:
         std::unique_ptr<TableSlot, void (*)(TableSlot*)> m_slot;
@@ -26,10 +25,13 @@ public:
     TableSlots(const Connection& connection, const Progress& progress);
     ~TableSlots();
 
-    /// `grouped` promises that the rows are in order of c0, which spares SQLite a sort for GROUP BY.
-    Lease lend(SharedTable table, bool grouped = false);
+    Lease lend(SharedTable table);
+    /// For `name(x)` in FROM, where computing x puts other rows into the lease each time.
+    Lease lendComputed(std::size_t width);
 
 private:
+    TableSlot& freeSlot(std::size_t columns, bool computed);
+
     const Connection& m_connection;
     const Progress& m_progress;
     std::vector<std::unique_ptr<TableSlot>> m_slots;

@@ -1,10 +1,13 @@
 #include "model/evaluate/totals.h"
 
 #include "model/data/key_groups.h"
-#include "model/evaluate/sql_functions.h"
+#include "model/evaluate/computations.h"
+#include "model/evaluate/stage_steps.h"
+#include "model/query/describe.h"
 #include "model/query/walk.h"
+#include "model/types/sum.h"
 
-#include <cmath>
+#include <fmt/core.h>
 
 namespace joinlens {
 
@@ -17,9 +20,12 @@ struct Route {
     const StageRun* grouping = nullptr;
 };
 
-long double amountOf(ValueView value)
+void addAmount(Sum& sum, ValueView amount, std::int64_t times = 1)
 {
-    return value.kind == ValueKind::Integer ? static_cast<long double>(value.integer) : numberOf(value);
+    if (amount.isNull() || amount.isNumber())
+        sum.add(amount, times);
+    else
+        sum.add(looseNumber(amount).view(), times);
 }
 
 // The columns that a subquery computes these from, if it passes its rows on one by one and they are of one relation.
@@ -29,7 +35,8 @@ std::vector<ColumnRef> columnsBehind(const BoundQuery& query, const std::vector<
     if (!relation.readsBlock())
         return {};
     const Block& block = query[relation.block];
-    if (block.kind != BlockKind::Select || block.repeats() || block.grouped || block.distinct || !block.windows.empty())
+    if (block.kind != BlockKind::Select || block.repeats() || block.grouped || block.distinct || !block.windows.empty()
+        || !block.expansions.empty())
         return {};
     std::vector<ColumnRef> behind;
     for (const ColumnRef column : columns) {
@@ -74,14 +81,13 @@ std::optional<Route> routeOf(const BoundQuery& query, const QueryRun& run, ExprI
 // The aggregate's argument for each row; NULL where its FILTER fails.
 Column argumentOver(Evaluator& evaluator, const SharedRowSet& rows, ExprId aggregate)
 {
-    const Expr& expr = evaluator.query()[aggregate];
-    const ColumnView values = evaluator.values(rows, expr.operands[0], Coercion::None);
-    const std::optional<ExprId>& filter = expr.as<Call>()->clauses->filter;
-    const std::vector<char> passed = evaluator.passes(rows, filter ? std::vector{*filter} : std::vector<ExprId>());
+    AggregateInputs inputs(evaluator, rows, aggregate, {evaluator.query()[aggregate].operands[0]});
     Column argument;
     argument.reserve(rows->size());
-    for (std::size_t row = 0; row < rows->size(); ++row)
-        argument.append(passed[row] != 0 ? values[row] : ValueView());
+    for (RowNumber row = 0; row < static_cast<RowNumber>(rows->size()); ++row) {
+        const std::optional<Values> values = inputs.at(row);
+        argument.append(values ? values->front() : ValueView());
+    }
     return argument;
 }
 
@@ -100,47 +106,63 @@ SharedRowSet tableRowsAsSeen(Evaluator& evaluator, const QueryRun& run, const Ro
     return rows;
 }
 
-long double sumOf(const Column& values)
+Sum sumOf(const Column& values)
 {
-    long double sum = 0;
+    Sum sum;
     for (std::size_t row = 0; row < values.size(); ++row)
-        sum += amountOf(values[row]);
+        addAmount(sum, values[row]);
     return sum;
+}
+
+TotalStep stepAlong(const QueryRun& run, const Flow& flow, const Column& values, const SharedRows& tableRows)
+{
+    Sum dropped;
+    Sum repeated;
+    const RowNumbers copies = copiesThrough(run, flow);
+    for (std::size_t row = 0; row < copies.size(); ++row) {
+        const RowNumber tableRow = tableRows ? (*tableRows)[row] : static_cast<RowNumber>(row);
+        if (copies[row] != 1 && tableRow != noRow)
+            addAmount(copies[row] == 0 ? dropped : repeated, values[tableRow], std::max(copies[row] - 1, 1));
+    }
+    return {flow, dropped.value(), repeated.value(), tableRows};
 }
 
 Total totalAlong(Evaluator& evaluator, const QueryRun& run, ExprId aggregate, const Route& route)
 {
     const Column values = argumentOver(evaluator, tableRowsAsSeen(evaluator, run, route), aggregate);
-    Total total{aggregate,
-                route.relations.back().first,
-                sumOf(values),
-                sumOf(argumentOver(evaluator, route.grouping->input, aggregate)),
-                0,
-                {}};
-    long double running = total.start;
+    std::vector<TotalStep> steps;
     SharedRows tableRows;
     for (const Flow& flow : route.flows) {
         evaluator.progress().check();
         const auto* stage = std::get_if<StageId>(&flow.to);
         if (stage ? run.blocks[stage->block].stages[stage->index].stage.kind != StageKind::Sort
-                  : std::holds_alternative<JoinId>(flow.to)) {
-            TotalStep step{flow, 0, 0, tableRows};
-            const RowNumbers copies = copiesThrough(run, flow);
-            for (std::size_t row = 0; row < copies.size(); ++row) {
-                const RowNumber tableRow = tableRows ? (*tableRows)[row] : static_cast<RowNumber>(row);
-                if (copies[row] != 1 && tableRow != noRow)
-                    (copies[row] == 0 ? step.dropped : step.repeated) +=
-                        amountOf(values[tableRow]) * std::max(copies[row] - 1, 1);
-            }
-            running += step.repeated - step.dropped;
-            total.steps.push_back(std::move(step));
-        }
+                  : std::holds_alternative<JoinId>(flow.to))
+            steps.push_back(stepAlong(run, flow, values, tableRows));
         tableRows = compose(tableRows, flow.sources);
     }
-    const bool explained =
-        std::abs(total.end - running) <= 1e-12L * std::max(std::abs(total.start), std::abs(total.end));
-    total.padded = explained ? 0 : total.end - running;
-    return total;
+    const Column arrived = argumentOver(evaluator, route.grouping->input, aggregate);
+    Sum padded;
+    for (std::size_t row = 0; tableRows && row < arrived.size(); ++row) {
+        if ((*tableRows)[row] == noRow)
+            addAmount(padded, arrived[row]);
+    }
+    return {
+        aggregate,       route.relations.back().first, sumOf(values).value(), sumOf(arrived).value(), padded.value(),
+        std::move(steps)};
+}
+
+// What the aggregate would be, over all groups together, without the rows that are marked.
+Value figureOf(const Call& call, const Column& values, const std::vector<char>& leftOut)
+{
+    Sum sum;
+    std::int64_t count = 0;
+    for (std::size_t row = 0; row < values.size(); ++row) {
+        if (values[row].isNull() || (!leftOut.empty() && leftOut[row] != 0))
+            continue;
+        ++count;
+        addAmount(sum, call.is("count") ? ValueView::ofInteger(1) : values[row]);
+    }
+    return call.is("avg") ? Value::ofReal(sum.value().view().number() / static_cast<double>(count)) : sum.value();
 }
 
 // SUM(CASE WHEN o.late THEN 1 ELSE 0 END) counts the joined rows, as COUNT(*) does.
@@ -148,7 +170,7 @@ bool carriesColumnValue(const BoundQuery& query, ExprId id)
 {
     const Expr& expr = query[id];
     if (!expr.is(Op::Case) && !expr.is(Op::SimpleCase) && !(expr.as<Call>() && expr.as<Call>()->is("if")))
-        return expr.relationMask != 0 && expr.type != Type::Boolean;
+        return expr.relationMask != 0 && expr.type != TypeKind::Boolean;
     for (std::size_t i = expr.is(Op::SimpleCase) ? 2 : 1; i < expr.operands.size(); i += 2) {
         if (carriesColumnValue(query, expr.operands[i]))
             return true;
@@ -209,17 +231,16 @@ std::optional<Inflation> inflationOf(Evaluator& evaluator, const QueryRun& run, 
     for (std::size_t i = 1; i < relations.size(); ++i)
         identity.push_back(asColumn(input->rowsOf(relations[i]).second, input->size()));
     const KeyGroups copies(std::move(identity), input->size(), evaluator.progress(), suspect);
-    Inflation inflation{aggregate, table, 0, 0, 0, {}};
+    Inflation inflation{aggregate, table, 0, {}, {}, {}};
     std::vector<char> causes(route->flows.size());
-    long double extra = 0;
-    std::size_t counted = 0;
+    std::vector<char> extra(suspect.size());
     for (RowNumber row = 0; row < std::ssize(suspect); ++row) {
-        counted += values[row].isNull() ? 0 : 1;
+
         const RowNumber first = suspect[row] != 0 ? copies.firstRows()[copies.groupOf()[row]] : row;
         if (first == row)
             continue;
         ++inflation.extraRows;
-        extra += amountOf(values[row]);
+        extra[row] = 1;
         if (const auto flow = splittingFlow(*route, first, row))
             causes[*flow] = 1;
     }
@@ -229,24 +250,14 @@ std::optional<Inflation> inflationOf(Evaluator& evaluator, const QueryRun& run, 
                                           stepOf(query[*join].left) == route->flows[i].from ? Side::Left : Side::Right);
     }
     const Call& call = *query[aggregate].as<Call>();
-    const auto figure = [&call](long double sum, std::size_t rows) {
-        return call.is("count") ? rows : (call.is("avg") ? sum / rows : sum);
-    };
-    inflation.withRepeats = figure(sumOf(values), counted);
-    inflation.withoutRepeats = figure(sumOf(values) - extra, counted - inflation.extraRows);
+    inflation.withRepeats = figureOf(call, values, {});
+    inflation.withoutRepeats = figureOf(call, values, extra);
     return inflation.causes.empty() ? std::nullopt : std::optional(inflation);
 }
 
 }  // namespace
 
-Value amountValue(long double amount)
-{
-    if (amount == std::floor(amount) && std::abs(amount) < 9e18L)
-        return Value::ofInteger(static_cast<std::int64_t>(amount));
-    return Value::ofReal(static_cast<double>(amount));
-}
-
-std::vector<Total> totalsOf(Evaluator& evaluator, const QueryRun& run)
+std::vector<Total> totalsOf(Evaluator& evaluator, const QueryRun& run, Diagnostics& notices)
 {
     const BoundQuery& query = evaluator.query();
     const Block& root = query[query.root];
@@ -255,15 +266,23 @@ std::vector<Total> totalsOf(Evaluator& evaluator, const QueryRun& run)
         walk(query, column.expr, [&](ExprId id) {
             const auto* call = query[id].as<Call>();
             if (call && call->isAggregate() && call->is("sum") && !call->clauses->distinct
-                && query[id].type != Type::Interval && relationsIn(query, id).size() == 1)
+                && query[id].type != TypeKind::Interval && relationsIn(query, id).size() == 1)
                 sums.push_back(id);
             return true;
         });
     }
     std::vector<Total> totals;
     for (const ExprId sum : sums) {
-        if (const std::optional<Route> route = routeOf(query, run, sum, true))
-            totals.push_back(totalAlong(evaluator, run, sum, *route));
+        try {
+            if (const std::optional<Route> route = routeOf(query, run, sum, true))
+                totals.push_back(blaming(query, sum, [&] { return totalAlong(evaluator, run, sum, *route); }));
+        } catch (const SqlError& error) {
+            notices.push_back(
+                {"not-computed", Severity::Info,
+                 fmt::format("{} is not traced from its table, because of rows that the query leaves out. {}",
+                             describe(query, sum, 60), error.what()),
+                 query[sum].range});
+        }
     }
     return totals;
 }
@@ -278,12 +297,19 @@ std::vector<Inflation> inflationsOf(Evaluator& evaluator, const QueryRun& run)
             const Call& call = *query[id].as<Call>();
             const bool counts =
                 call.is("count") && call.argumentCount == 1 && query[query[id].operands[0]].as<ColumnRef>();
-            const bool adds = (call.is("sum") || call.is("avg")) && carriesColumnValue(query, query[id].operands[0]);
+            const bool adds = (call.is("sum") || call.is("avg")) && query[id].type != TypeKind::Interval
+                              && carriesColumnValue(query, query[id].operands[0]);
             if (call.clauses->distinct || !(counts || adds) || containsShape(query, seen, id))
                 continue;
             seen.push_back(id);
-            if (std::optional<Inflation> inflation = inflationOf(evaluator, run, id))
-                inflations.push_back(std::move(*inflation));
+            try {
+                if (std::optional<Inflation> inflation =
+                        blaming(query, id, [&] { return inflationOf(evaluator, run, id); }))
+                    inflations.push_back(std::move(*inflation));
+            } catch (const SqlError&) {
+                // The aggregate could not be computed either, and has its own notice.
+                continue;
+            }
         }
     }
     return inflations;

@@ -11,12 +11,12 @@ namespace {
 
 using Kind = ProofStep::Kind;
 
-std::string valueText(const Value& value, Type type)
+std::string valueText(const Value& value, const SqlType& type)
 {
-    return type == Type::Boolean ? displayText(value.view(), type) : shortened(sqlLiteral(value.view()), 30);
+    return type == TypeKind::Boolean ? displayText(value.view(), type) : shortened(sqlLiteral(value.view()), 30);
 }
 
-std::string outcomesText(const Outcomes& outcomes, Type type)
+std::string outcomesText(const Outcomes& outcomes, const SqlType& type)
 {
     std::vector<std::string> values;
     for (const Value& value : outcomes.constants)
@@ -24,7 +24,7 @@ std::string outcomesText(const Outcomes& outcomes, Type type)
     if (outcomes.mayBeAnyValue)
         values.emplace_back("any value");
     if (outcomes.mayBeNull)
-        values.emplace_back(type == Type::Boolean ? "UNKNOWN" : "NULL");
+        values.emplace_back(type == TypeKind::Boolean ? "UNKNOWN" : "NULL");
     return listed(values, "or");
 }
 
@@ -94,6 +94,7 @@ std::string_view stageKeyword(StageKind kind)
     case StageKind::Group: return "GROUP BY";
     case StageKind::Having: return "HAVING";
     case StageKind::Qualify: return "QUALIFY";
+    case StageKind::Expand: return "expansion";
     case StageKind::Distinct: return "DISTINCT";
     case StageKind::Sort: return "ORDER BY";
     case StageKind::DistinctOn: return "DISTINCT ON";

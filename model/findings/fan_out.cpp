@@ -1,8 +1,8 @@
+#include "model/base/text.h"
 #include "model/findings/edits.h"
 #include "model/findings/findings.h"
 #include "model/query/describe.h"
 #include "model/query/walk.h"
-#include "model/sql/text.h"
 
 #include <fmt/core.h>
 
@@ -89,8 +89,7 @@ std::optional<Fix> aggregateFirst(const FindingInput& input, RelationId id)
     std::vector<std::string> items = keys;
     for (const auto& [column, function] : aggregated)
         items.push_back(fmt::format("{}({}) AS {}", function, nameOf(column), nameOf(column)));
-    const std::string table = (relation.database.empty() ? "" : spellName(relation.database, query.dialect) + ".")
-                              + spellName(relation.name, query.dialect);
+    const std::string table = spellQualifiedName(relation.database, relation.name, query.dialect);
     const std::string select = aggregated.empty() ? fmt::format("SELECT DISTINCT {} FROM {}", joined(keys, ", "), table)
                                                   : fmt::format("SELECT {} FROM {} GROUP BY {}", joined(items, ", "),
                                                                 table, joined(keys, ", "));

@@ -1,6 +1,6 @@
 #include "model/findings/findings.h"
 
-#include "model/sql/text.h"
+#include "model/base/text.h"
 
 #include <fmt/core.h>
 
@@ -35,14 +35,25 @@ std::string exampleRows(const BoundQuery& query, const RowSet& set, const RowNum
     return listed(labels);
 }
 
-std::string amountText(long double amount)
+std::string amountText(const Value& amount)
 {
-    const auto number = static_cast<double>(amount);
-    if (!(std::abs(number) < 1e16) || (number != 0 && std::abs(number) < 1))
+    const double number = amount.view().number();
+    const bool exact = amount.view().isExactNumber();
+    if (!exact && (!(std::abs(number) < 1e16) || (number != 0 && std::abs(number) < 1)))
         return fmt::format("{:.4g}", number);
-    const std::int64_t cents = std::llround(std::abs(amount) * 100);
-    const std::string whole = (number < 0 ? "-" : "") + withThousands(cents / 100);
-    return cents % 100 == 0 ? whole : fmt::format("{}.{:02}", whole, cents % 100);
+    // Exact amounts keep up to six places, so that a difference of less than a cent still shows.
+    constexpr int mostPlaces = 6;
+    const Decimal all = Decimal::of(amount.view());
+    const int places =
+        exact ? std::min(Decimal::of(ValueView::ofDecimal(withoutTrailingZeros(all.digits()))).scale(), mostPlaces) : 2;
+    const Decimal shown = all.rounded(std::max(places, 2));
+    if (shown.sign() == 0 && number != 0)
+        return fmt::format("{:.4g}", number);
+    std::string text = shown.isWhole() ? shown.rounded(0).digits() : shown.digits();
+    for (auto at = static_cast<std::ptrdiff_t>(std::min(text.find('.'), text.size())) - 3; at > (number < 0 ? 1 : 0);
+         at -= 3)
+        text.insert(at, ",");
+    return text;
 }
 
 }  // namespace joinlens

@@ -37,6 +37,6 @@ void findNotInNulls(const FindingInput& input, Diagnostics& found);
 /// "Bo, Cy and 3 more"
 std::string exampleRows(const BoundQuery& query, const RowSet& set, const RowNumbers& rows);
 /// "927,564", "12.5"
-std::string amountText(long double amount);
+std::string amountText(const Value& amount);
 
 }  // namespace joinlens

@@ -1,8 +1,8 @@
+#include "model/base/text.h"
 #include "model/findings/edits.h"
 #include "model/findings/findings.h"
 #include "model/query/describe.h"
 #include "model/query/walk.h"
-#include "model/sql/text.h"
 
 #include <fmt/core.h>
 
@@ -23,7 +23,7 @@ std::optional<std::size_t> textOperand(const FindingInput& input, const Expr& co
     }
     for (const std::size_t i : {0, 1}) {
         const Expr& text = query[comparison.operands[i]];
-        if (text.type == Type::Text && text.relationMask != 0 && isNumeric(query[comparison.operands[1 - i]].type))
+        if (isString(text.type) && text.relationMask != 0 && isNumeric(query[comparison.operands[1 - i]].type))
             return i;
     }
     return std::nullopt;
@@ -77,7 +77,9 @@ void findTypeMismatches(const FindingInput& input, Diagnostics& found)
     for (std::size_t i = 0, notices = 0; i < query.expressions.size() && notices < mostNotices; ++i) {
         const Expr& expr = query[static_cast<ExprId>(i)];
         const auto* operation = expr.as<Operation>();
-        const auto text = operation && operation->coercion == Coercion::Number && !keys.contains(static_cast<ExprId>(i))
+        const auto text = operation
+                                  && (operation->coercion == Coercion::Number || operation->coercion == Coercion::Float)
+                                  && !keys.contains(static_cast<ExprId>(i))
                               ? textOperand(input, expr)
                               : std::nullopt;
         if (!text)

@@ -1,8 +1,8 @@
+#include "model/base/text.h"
 #include "model/findings/edits.h"
 #include "model/findings/findings.h"
 #include "model/query/describe.h"
 #include "model/query/walk.h"
-#include "model/sql/text.h"
 
 #include <fmt/core.h>
 
@@ -41,7 +41,8 @@ private:
     std::vector<RelationId> m_leader;
 };
 
-// Attaching one row, such as a total, to every row is a common and harmless cross product.
+// Attaching one row, such as a total, to every row is a common and harmless cross product. So is a series, whose block
+// counts as one row here.
 bool hasOneRowAtMost(const BoundQuery& query, Source source)
 {
     return std::ranges::all_of(relationsUnder(query, source), [&query](RelationId id) {
@@ -51,7 +52,7 @@ bool hasOneRowAtMost(const BoundQuery& query, Source source)
         const auto* limit = block.limit ? query[*block.limit].as<Literal>() : nullptr;
         if (block.kind != BlockKind::Select)
             return block.rows.size() == 1;
-        return !block.from || (block.grouped && block.groupBy.empty())
+        return !block.from || (block.grouped && block.groupBy.empty() && !block.hasGroupingSets())
                || (limit && limit->value == Value::ofInteger(1));
     });
 }

@@ -1,7 +1,7 @@
+#include "model/base/text.h"
 #include "model/findings/edits.h"
 #include "model/findings/findings.h"
 #include "model/query/describe.h"
-#include "model/sql/text.h"
 
 #include <QChar>
 

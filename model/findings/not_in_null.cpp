@@ -1,8 +1,8 @@
+#include "model/base/text.h"
 #include "model/findings/edits.h"
 #include "model/findings/findings.h"
 #include "model/query/describe.h"
 #include "model/query/walk.h"
-#include "model/sql/text.h"
 
 #include <fmt/core.h>
 

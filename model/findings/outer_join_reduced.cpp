@@ -1,10 +1,10 @@
+#include "model/base/text.h"
 #include "model/findings/edits.h"
 #include "model/findings/explanation.h"
 #include "model/findings/findings.h"
 #include "model/findings/join_edits.h"
 #include "model/query/describe.h"
 #include "model/query/walk.h"
-#include "model/sql/text.h"
 
 #include <fmt/core.h>
 

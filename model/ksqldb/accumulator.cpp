@@ -1,8 +1,8 @@
 #include "model/ksqldb/accumulator.h"
 
+#include "model/base/text.h"
 #include "model/data/json_values.h"
-#include "model/evaluate/sql_printer.h"
-#include "model/sql/text.h"
+#include "model/evaluate/computations.h"
 
 #include <QJsonArray>
 
@@ -35,7 +35,7 @@ Accumulator::Accumulator(const BoundQuery& query, ExprId call, bool retracts)
         throw SqlError("aggregate-not-for-table",
                        "ksqlDB cannot apply " + written + " to a table, since it cannot take a changed row back out.",
                        expr.range);
-    m_type = expr.operands.empty() ? Type::Integer : query[expr.operands[0]].type;
+    m_type = expr.operands.empty() ? TypeKind::Integer : query[expr.operands[0]].type;
     // ksqlDB's own default limit.
     constexpr std::int64_t mostCollected = 1000;
     const auto* wanted = m_kind == Kind::TopK ? query[expr.operands[1]].as<Literal>() : nullptr;
@@ -64,6 +64,8 @@ void Accumulator::add(const Value& value, int sequence)
     ++m_count;
     m_wholeSum += static_cast<std::uint64_t>(value.view().integer);
     m_sum += value.view().number();
+    if (value.view().kind == ValueKind::Decimal)
+        m_exactSum = m_exactSum + Decimal::of(value.view());
     if (m_kind == Kind::CountDistinct)
         m_distinct.insert(sqlLiteral(value.view()));
     else if (m_kind > Kind::Average)
@@ -79,6 +81,8 @@ void Accumulator::remove(const Value& value)
     m_count -= value.isNull() ? 0 : 1;
     m_wholeSum -= static_cast<std::uint64_t>(value.view().integer);
     m_sum -= value.view().number();
+    if (value.view().kind == ValueKind::Decimal)
+        m_exactSum = m_exactSum - Decimal::of(value.view());
 }
 
 void Accumulator::merge(const Accumulator& other)
@@ -86,6 +90,7 @@ void Accumulator::merge(const Accumulator& other)
     m_count += other.m_count;
     m_wholeSum += other.m_wholeSum;
     m_sum += other.m_sum;
+    m_exactSum = m_exactSum + other.m_exactSum;
     m_distinct.insert(other.m_distinct.begin(), other.m_distinct.end());
     for (const auto& [value, sequence] : other.m_kept)
         keep(value, sequence);
@@ -96,7 +101,10 @@ Value Accumulator::result() const
     switch (m_kind) {
     case Kind::Count: return Value::ofInteger(m_count);
     case Kind::Sum:
-        return m_type == Type::Integer ? Value::ofInteger(static_cast<std::int64_t>(m_wholeSum)) : Value::ofReal(m_sum);
+        if (m_type == TypeKind::Decimal)
+            return m_exactSum.value();
+        return m_type == TypeKind::Integer ? Value::ofInteger(static_cast<std::int64_t>(m_wholeSum))
+                                           : Value::ofReal(m_sum);
     case Kind::Average: return Value::ofReal(m_count == 0 ? 0 : m_sum / static_cast<double>(m_count));
     case Kind::CountDistinct: return Value::ofInteger(std::ssize(m_distinct));
     default: break;

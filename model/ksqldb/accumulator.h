@@ -40,11 +40,12 @@ private:
     void keep(const Value& value, int sequence);
 
     Kind m_kind{};
-    Type m_type = Type::Unknown;
+    SqlType m_type = TypeKind::Unknown;
     std::size_t m_mostKept = 1;
     std::int64_t m_count = 0;
     std::uint64_t m_wholeSum = 0;  // Wraps around, as Java's does.
     double m_sum = 0;
+    Decimal m_exactSum;
     std::vector<std::pair<Value, int>> m_kept;
     std::set<std::string> m_distinct;
 };

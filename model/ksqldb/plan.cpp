@@ -1,10 +1,10 @@
 #include "model/ksqldb/plan.h"
 
+#include "model/base/text.h"
 #include "model/query/describe.h"
 #include "model/query/query_binder.h"
 #include "model/query/walk.h"
-#include "model/sql/temporal.h"
-#include "model/sql/text.h"
+#include "model/types/temporal.h"
 
 namespace joinlens::ksqldb {
 

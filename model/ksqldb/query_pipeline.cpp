@@ -1,7 +1,7 @@
 #include "model/ksqldb/query_pipeline.h"
 
-#include "model/query/exact_types.h"
-#include "model/sql/text.h"
+#include "model/base/text.h"
+#include "model/ksqldb/type_names.h"
 
 namespace joinlens::ksqldb {
 
@@ -27,7 +27,7 @@ Table resultOf(const BoundStatement& statement, const Catalog& catalog, const Pl
     result.declaration = statement.range;
     result.stream = plan.resultIsStream;
     for (const OutputColumn& column : query[query.root].columns)
-        result.columns.push_back({column.name, column.type, exactType(query, catalog, column.expr)});
+        result.columns.push_back({column.name, column.type, nameOfType(query[column.expr].type)});
     for (std::size_t i = 0; plan.persistent && i < plan.keyItems.size(); ++i)
         result.primaryKey.push_back(static_cast<int>(plan.keyItems[i].at(0)));
     return result;

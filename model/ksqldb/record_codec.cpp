@@ -1,10 +1,10 @@
 #include "model/ksqldb/record_codec.h"
 
+#include "model/base/text.h"
 #include "model/data/delimited_text.h"
 #include "model/data/json_values.h"
 #include "model/ksqldb/plan.h"
-#include "model/query/exact_types.h"
-#include "model/sql/text.h"
+#include "model/ksqldb/type_names.h"
 
 #include <QJsonArray>
 #include <QJsonObject>
@@ -17,85 +17,84 @@ namespace joinlens::ksqldb {
 
 namespace {
 
-// `typeNamed` searches, and this is asked for each value.
-Type kindOf(const std::string& type)
-{
-    thread_local std::unordered_map<std::string, Type> known;
-    const auto [entry, isNew] = known.try_emplace(type);
-    return isNew ? entry->second = typeNamed(type) : entry->second;
-}
-
 template <typename Convert>
-QJsonValue withMembers(const QJsonValue& json, const std::string& type, const Convert& convert)
+QJsonValue withMembers(const QJsonValue& json, const SqlType& type, const Convert& convert)
 {
     if (json.isArray()) {
         QJsonArray elements;
         for (const QJsonValue element : json.toArray())
-            elements.append(convert(element, elementType(type)));
+            elements.append(convert(element, type.element()));
         return elements;
     }
     const QJsonObject object = json.toObject();
     QJsonObject members;
-    for (const auto& [name, fieldType] : fieldsOf(type))
-        members[qs(name)] = convert(fieldOf(object, qs(name)), fieldType);
-    for (auto entry = object.begin(); type.starts_with("MAP") && entry != object.end(); ++entry)
-        members[entry.key()] = convert(entry.value(), elementType(type));
+    if (type == TypeKind::Struct) {
+        for (const auto& [name, fieldType] : type.members())
+            members[qs(name)] = convert(fieldOf(object, qs(name)), fieldType);
+    }
+    for (auto entry = object.begin(); type == TypeKind::Map && entry != object.end(); ++entry)
+        members[entry.key()] = convert(entry.value(), type.element());
     return members;
 }
 
-std::optional<Value> scalarFromWire(const QJsonValue& json, const std::string& type, Type kind)
+std::optional<Value> scalarFromWire(const QJsonValue& json, const SqlType& type)
 {
-    if (kind == Type::Text || kind == Type::Blob)
+    if (type == TypeKind::Text || type == TypeKind::Blob)
         return Value::ofText(json.isString() ? stringOf(json) : jsonText(json));
     Value value = fromJson(json);
-    if (json.isArray() || json.isObject() || (json.isBool() && isNumeric(kind)))
-        return kind == Type::Unknown ? std::optional(value) : std::nullopt;
-    if (const auto number = json.isString() && kind != Type::Unknown ? parseNumber(value.view().bytes) : std::nullopt)
-        value = Value(*number);
-    if (value.view().isNumber() && (isInstant(kind) || kind == Type::Time)) {
-        const Value time = timeFromEpoch(kind, value.view());
+    if (json.isArray() || json.isObject() || (json.isBool() && isNumeric(type)))
+        return type == TypeKind::Unknown ? std::optional(value) : std::nullopt;
+    if (const auto number =
+            json.isString() && type != TypeKind::Unknown ? parseNumber(value.view().bytes) : std::nullopt)
+        value = *number;
+    if (value.view().isNumber() && (isInstant(type) || type == TypeKind::Time)) {
+        const Value time = timeFromEpoch(type, value.view());
         return time.isNull() ? std::nullopt : std::optional(time);
     }
-    if (kind == Type::Integer && value.view().kind == ValueKind::Real)
-        value = Value::ofReal(std::trunc(value.view().real));
-    const std::optional<Value> converted = convertTo(kind, value.view());
-    const bool overflows =
-        converted && type == "INT" && (converted->view().integer > INT32_MAX || converted->view().integer < INT32_MIN);
-    return overflows ? std::nullopt : converted;
+    if (type == TypeKind::Integer && value.view().isNumber() && value.view().kind != ValueKind::Integer)
+        value = Value::ofReal(std::trunc(value.view().number()));
+    // With all the digits that were written, and not only the 15 that a cast keeps.
+    if (type == TypeKind::Decimal && value.view().kind == ValueKind::Real)
+        value = Value::ofText(plainText(value.view()));
+    return convertTo(type, value.view());
 }
 
-Value fromWire(const QJsonValue& json, const std::string& type, const QString& name)
+Value fromWire(const QJsonValue& json, const SqlType& type, const QString& name)
 {
     if (json.isNull() || json.isUndefined())
         return {};
-    const Type kind = kindOf(type);
     std::optional<Value> value;
-    if (kind != Type::Structured) {
-        value = scalarFromWire(json, type, kind);
-    } else if (type.find('<') == std::string::npos) {
+    if (!isStructured(type)) {
+        value = scalarFromWire(json, type);
+    } else if (type.members().empty()) {
         value = fromJson(json);
-    } else if (type.starts_with("ARRAY") ? json.isArray() : json.isObject()) {
-        value = fromJson(withMembers(json, type, [&name](const QJsonValue& member, const std::string& memberType) {
-            return toJson(fromWire(member, memberType, name).view(), kindOf(memberType));
+    } else if (type == TypeKind::List ? json.isArray() : json.isObject()) {
+        value = fromJson(withMembers(json, type, [&name](const QJsonValue& member, const SqlType& memberType) {
+            return toJson(fromWire(member, memberType, name).view(), memberType);
         }));
     }
-    if (!value)
-        throw BadRecord(fmt::format("{} in {} is no {}", shortened(jsonText(json), 40), name.toStdString(),
-                                    type.substr(0, type.find('<'))));
-    return std::move(*value);
+    if (value)
+        return std::move(*value);
+    const std::string wanted = nameOfType(type).empty() ? typeName(type) : nameOfType(type);
+    throw BadRecord(fmt::format("{} in {} is no {}", shortened(jsonText(json), 40), name.toStdString(),
+                                wanted.substr(0, wanted.find('<'))));
+}
+
+bool holdsTimes(const SqlType& type)
+{
+    return isInstant(type) || type == TypeKind::Time
+           || std::ranges::any_of(type.members(), holdsTimes, &TypeMember::type);
 }
 
 // Dates and times travel as numbers.
-QJsonValue toWire(ValueView value, const std::string& type)
+QJsonValue toWire(ValueView value, const SqlType& type)
 {
-    const Type kind = kindOf(type);
-    if (isInstant(kind) || kind == Type::Time)
-        return toJson(timeToEpoch(kind, value).view(), Type::Integer);
-    const QJsonValue json = toJson(value, kind);
-    if (!(json.isArray() || json.isObject())
-        || (type.find("DATE") == std::string::npos && type.find("TIME") == std::string::npos))
+    if (isInstant(type) || type == TypeKind::Time)
+        return toJson(timeToEpoch(type, value).view(), TypeKind::Integer);
+    const QJsonValue json = toJson(value, type);
+    if (!(json.isArray() || json.isObject()) || !holdsTimes(type))
         return json;
-    return withMembers(json, type, [](const QJsonValue& member, const std::string& memberType) {
+    return withMembers(json, type, [](const QJsonValue& member, const SqlType& memberType) {
         return toWire(fromJson(member).view(), memberType);
     });
 }
@@ -128,8 +127,7 @@ RecordCodec::RecordCodec(const Table& source)
 {
     const auto field = [&source](std::size_t index) {
         const TableColumn& column = source.columns[index];
-        const std::string guessed = column.type == Type::Integer ? "BIGINT" : std::string(typeName(column.type));
-        return Field{index, qs(column.name), column.declaredType.empty() ? guessed : exactType(column)};
+        return Field{index, qs(column.name), column.type};
     };
     for (const int column : source.primaryKey)
         m_key.fields.push_back(field(column));
@@ -176,7 +174,7 @@ Row RecordCodec::decode(const Event& event) const
     const auto namesItsField = [](const Part& part, const QJsonValue& json) {
         return json.isObject() && !fieldOf(json.toObject(), part.fields[0].name).isUndefined();
     };
-    const auto takesObjects = [](const Part& part) { return part.fields[0].type.find('<') != std::string::npos; };
+    const auto takesObjects = [](const Part& part) { return isStructured(part.fields[0].type); };
     decode(m_key, event.key, m_key.fields.size() == 1 && (takesObjects(m_key) || !namesItsField(m_key, event.key)),
            row);
     decode(m_value, event.value, m_value.fields.size() == 1 && !event.value.isObject() && !m_value.delimited, row);
@@ -210,7 +208,7 @@ QJsonValue RecordCodec::delimitedLine(const Part& part, const Row& row)
     for (const Field& field : part.fields) {
         const QJsonValue json = toWire(row[field.column].view(), field.type);
         std::string cell = json.isString() || json.isNull() ? stringOf(json) : jsonText(json);
-        if (field.type == "DOUBLE" && allDigits(cell.substr(cell.starts_with('-') ? 1 : 0)) && !cell.empty())
+        if (field.type == TypeKind::Float && allDigits(cell.substr(cell.starts_with('-') ? 1 : 0)) && !cell.empty())
             cell += ".0";
         cells.push_back(
             cell.find_first_of({part.delimiter, '"', '\n', '\r'}) == std::string::npos ? cell : quotedWith(cell, '"'));

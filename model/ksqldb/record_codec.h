@@ -27,7 +27,7 @@ private:
     struct Field {
         std::size_t column = 0;
         QString name;
-        std::string type;
+        SqlType type;
     };
     struct Part {
         std::vector<Field> fields;

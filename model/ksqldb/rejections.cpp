@@ -1,10 +1,10 @@
 #include "model/ksqldb/rejections.h"
 
+#include "model/base/text.h"
 #include "model/ksqldb/fixes.h"
+#include "model/ksqldb/type_names.h"
 #include "model/query/describe.h"
-#include "model/query/exact_types.h"
 #include "model/query/walk.h"
-#include "model/sql/text.h"
 
 #include <fmt/core.h>
 
@@ -157,8 +157,8 @@ private:
                 fmt::format("{} is not the key of the left input, and only the first join can be a foreign-key join.",
                             text(key.left)),
                 m_query[key.left].range);
-        const std::string left = exactType(m_query, m_catalog, key.left);
-        const std::string right = exactType(m_query, m_catalog, key.right);
+        const std::string left = nameOfType(m_query[key.left].type);
+        const std::string right = nameOfType(m_query[key.right].type);
         if (!left.empty() && !right.empty() && left != right)
             throw SqlError("join-key-types-differ",
                            fmt::format("The keys must have exactly the same type, but {} is {} and {} is {}.",
@@ -188,10 +188,11 @@ private:
             for (const ExprId term : filter ? filter->terms : std::vector<ExprId>()) {
                 walk(m_query, term, [this](ExprId id) {
                     const Expr& expr = m_query[id];
-                    const bool mixed = expr.as<Operation>() && isComparison(expr.as<Operation>()->op)
-                                       && expr.as<Operation>()->coercion == Coercion::Number;
-                    const std::string a = mixed ? exactType(m_query, m_catalog, expr.operands[0]) : "";
-                    const std::string b = mixed ? exactType(m_query, m_catalog, expr.operands[1]) : "";
+                    const bool mixed =
+                        expr.as<Operation>() && isComparison(expr.as<Operation>()->op)
+                        && (isNumeric(m_query[expr.operands[0]].type) || isNumeric(m_query[expr.operands[1]].type));
+                    const std::string a = mixed ? nameOfType(m_query[expr.operands[0]].type) : "";
+                    const std::string b = mixed ? nameOfType(m_query[expr.operands[1]].type) : "";
                     if (!a.empty() && !b.empty() && (a == "STRING") != (b == "STRING"))
                         throw SqlError("comparison-type-mismatch",
                                        fmt::format("ksqlDB does not compare {} with {}. Cast one of them.", a, b),
@@ -303,7 +304,7 @@ private:
                     "The table that the earlier joins make is not keyed by {}, and a table cannot be repartitioned.",
                     text(keyOf(index).left)),
                 join.range);
-        if (exactType(m_query, m_catalog, keyOf(index).left).find("MAP<") != std::string::npos)
+        if (nameOfType(m_query[keyOf(index).left].type).find("MAP<") != std::string::npos)
             throw SqlError("map-key", "A MAP cannot be a key, or part of one.", m_query[keyOf(index).term].range);
     }
 
@@ -328,9 +329,9 @@ private:
                 wanted.at(contains(target->primaryKey, i) ? 0 : 1).push_back(target->columns[i].name);
         }
         const auto typeDiffers = [&](const OutputColumn& column) {
-            const std::string type = exactType(m_query, m_catalog, column.expr);
+            const std::string type = nameOfType(m_query[column.expr].type);
             const std::string declared =
-                exactType(target->columns[target->findColumn(column.name, Dialect::Ksqldb).value_or(0)]);
+                nameOfType(target->columns[target->findColumn(column.name, Dialect::Ksqldb).value_or(0)].type);
             return !type.empty() && !declared.empty() && type != declared;
         };
         if (wanted[0] != m_plan.keyColumns || wanted[1] != m_plan.valueColumns

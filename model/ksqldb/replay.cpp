@@ -1,9 +1,9 @@
 #include "model/ksqldb/replay.h"
 
-#include "model/evaluate/java_time.h"
+#include "model/base/text.h"
+#include "model/functions/java_time.h"
 #include "model/ksqldb/query_pipeline.h"
 #include "model/ksqldb/record_codec.h"
-#include "model/sql/text.h"
 
 #include <fmt/core.h>
 
@@ -18,8 +18,8 @@ namespace {
 Millis timestampIn(const Table& source, int column, const Row& row)
 {
     Value time = row[column];
-    if (source.columns[column].type == Type::Timestamp)
-        time = timeToEpoch(Type::Timestamp, time.view());
+    if (source.columns[column].type == TypeKind::Timestamp)
+        time = timeToEpoch(TypeKind::Timestamp, time.view());
     Millis millis = time.view().kind == ValueKind::Integer ? time.view().integer : -1;
     try {
         if (time.view().isText())
@@ -239,7 +239,10 @@ std::string keyIdentity(const Row& key, const std::optional<TimeWindow>& window)
         const ValueView view = value.view();
         const bool whole =
             view.kind == ValueKind::Real && std::abs(view.real) < 9e18 && std::trunc(view.real) == view.real;
-        identity += sqlLiteral(whole ? ValueView::ofInteger(static_cast<std::int64_t>(view.real)) : view) + ',';
+        if (view.kind == ValueKind::Decimal)
+            identity += std::string(withoutTrailingZeros(view.bytes)) + ',';
+        else
+            identity += sqlLiteral(whole ? ValueView::ofInteger(static_cast<std::int64_t>(view.real)) : view) + ',';
     }
     return window ? fmt::format("{}@{}/{}", identity, window->start, window->session ? window->end : 0) : identity;
 }

@@ -1,8 +1,8 @@
 #include "model/ksqldb/replay_words.h"
 
+#include "model/base/text.h"
 #include "model/query/describe.h"
-#include "model/sql/temporal.h"
-#include "model/sql/text.h"
+#include "model/types/temporal.h"
 
 #include <fmt/core.h>
 
@@ -17,10 +17,9 @@ static std::span<const Item> atArrival(const std::vector<Item>& items, int arriv
 
 namespace {
 
-std::string cellText(const Value& value, Type type)
+std::string cellText(const Value& value, const SqlType& type)
 {
-    return value.view().isText() && type != Type::Structured ? sqlLiteral(value.view())
-                                                             : displayText(value.view(), type);
+    return value.view().isText() && !isStructured(type) ? sqlLiteral(value.view()) : displayText(value.view(), type);
 }
 
 std::string valueText(const Table& table, const Row& row)
@@ -43,7 +42,7 @@ std::string withWindow(std::string key, const std::optional<TimeWindow>& window)
 std::string timeText(Millis time)
 {
     constexpr Millis aboutAYear = 31'000'000'000;
-    if (const Value instant = timeFromEpoch(Type::Timestamp, ValueView::ofInteger(time));
+    if (const Value instant = timeFromEpoch(TypeKind::Timestamp, ValueView::ofInteger(time));
         time > aboutAYear && !instant.isNull())
         return plainText(instant.view());
     if (time % 100 != 0 || (time != 0 && std::abs(time) < 1000))

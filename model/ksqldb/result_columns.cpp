@@ -1,5 +1,5 @@
 #include "model/ksqldb/plan.h"
-#include "model/query/exact_types.h"
+#include "model/ksqldb/type_names.h"
 #include "model/query/type_rules.h"
 #include "model/query/walk.h"
 
@@ -70,9 +70,10 @@ private:
     {
         const Expr expr = m_query[column.expr];
         if (expr.is(Op::Field) && expr.as<Operation>()->detail == "*") {
-            for (const auto& [field, type] : fieldsOf(exactType(m_query, m_catalog, expr.operands[0]))) {
+            const SqlType whole = m_query[expr.operands[0]].type;
+            for (const auto& [field, type] : whole.members()) {
                 const ExprId id = addOperation(m_query, {Op::Field, {}, false, field}, expr.operands, expr.range);
-                m_query.expressions[id].type = typeNamed(type);
+
                 add(field, id, column.range);
             }
             return;
@@ -146,7 +147,7 @@ void shapeResult(BoundStatement& statement, const Catalog& catalog, Table* sink)
     if (!plan)
         return;
     for (const OutputColumn& column : query[query.root].columns)
-        sink->columns.push_back({column.name, column.type, exactType(query, catalog, column.expr)});
+        sink->columns.push_back({column.name, column.type, nameOfType(query[column.expr].type)});
     for (const std::vector<std::size_t>& items : plan->keyItems) {
         if (!items.empty())
             sink->primaryKey.push_back(static_cast<int>(items.front()));

@@ -1,12 +1,12 @@
 #include "model/ksqldb/script_events.h"
 
+#include "model/base/text.h"
 #include "model/data/json_values.h"
 #include "model/data/table_sql.h"
 #include "model/evaluate/runner.h"
 #include "model/ksqldb/plan.h"
 #include "model/ksqldb/record_codec.h"
 #include "model/sql/lexer.h"
-#include "model/sql/text.h"
 
 #include <QJsonObject>
 
@@ -46,7 +46,7 @@ Row insertedRow(Engine& engine, const BoundStatement& statement, const Table& so
             value = constantValue(engine, *statement.query, *id);
         else if (const auto* literal = std::get_if<Value>(&cell.content))
             value = *literal;
-        const bool sinceEpoch = value.view().isNumber() && (isInstant(column.type) || column.type == Type::Time);
+        const bool sinceEpoch = value.view().isNumber() && (isInstant(column.type) || column.type == TypeKind::Time);
         const std::optional<Value> stored =
             sinceEpoch ? timeFromEpoch(column.type, value.view()) : convertTo(column.type, value.view());
         if (!stored || (column.pseudo && stored->view().integer < 0))
@@ -171,7 +171,7 @@ std::string eventSql(const Event& event, const Catalog& catalog)
         if (source.origin != TableOrigin::Script || event.value.toObject().size() > codec.value(row).toObject().size())
             return comment;
         for (std::size_t i = 0; i < row.size() && !source.columns[i].pseudo; ++i) {
-            if (source.columns[i].type == Type::Structured && !row[i].isNull())
+            if (isStructured(source.columns[i].type) && !row[i].isNull())
                 return comment;
             names.push_back(spellName(source.columns[i].name, Dialect::Ksqldb));
             values.push_back(cellSql(row[i], source.columns[i].type));

@@ -130,9 +130,9 @@ private:
             const ValueView view = value.view();
             const auto bits = view.kind == ValueKind::Real ? std::bit_cast<std::uint64_t>(view.real)
                                                            : static_cast<std::uint64_t>(view.integer);
-            for (int shift = 56; kafka && view.isNumber() && shift >= 0; shift -= 8)
+            for (int shift = 56; kafka && view.isNumber() && view.bytes.empty() && shift >= 0; shift -= 8)
                 bytes += static_cast<char>(bits >> shift);
-            bytes += kafka ? std::string(view.bytes) : jsonText(toJson(view, Type::Unknown)) + ',';
+            bytes += kafka ? std::string(view.bytes) : jsonText(toJson(view, TypeKind::Unknown)) + ',';
         }
         return bytes;
     }

@@ -1,10 +1,10 @@
 #include "model/kylin/audit.h"
 
+#include "model/base/text.h"
 #include "model/data/key_groups.h"
 #include "model/evaluate/runner.h"
 #include "model/query/join_keys.h"
 #include "model/query/walk.h"
-#include "model/sql/text.h"
 
 #include <fmt/core.h>
 

@@ -1,11 +1,11 @@
 #include "model/kylin/contexts.h"
 
+#include "model/base/text.h"
 #include "model/kylin/non_null_tables.h"
 #include "model/kylin/rewrite.h"
 #include "model/query/describe.h"
 #include "model/query/join_keys.h"
 #include "model/query/walk.h"
-#include "model/sql/text.h"
 
 namespace joinlens::kylin {
 

@@ -1,8 +1,9 @@
 #include "model/kylin/join_graph.h"
 
+#include "model/base/text.h"
 #include "model/kylin/non_null_tables.h"
 #include "model/query/describe.h"
-#include "model/sql/text.h"
+#include "model/query/walk.h"
 
 #include <fmt/core.h>
 
@@ -40,7 +41,7 @@ std::string canonicalText(const Condition& condition, bool negated)
 
 std::optional<ColumnRef> tableColumn(const BoundQuery& query, ExprId id)
 {
-    while (const auto* column = query[id].as<ColumnRef>()) {
+    while (const auto* column = query[asWritten(query, id)].as<ColumnRef>()) {
         const Relation& relation = query[column->relation];
         if (!mergesIntoContext(query, relation) || column->column >= std::ssize(query[relation.block].columns))
             return *column;
@@ -51,7 +52,7 @@ std::optional<ColumnRef> tableColumn(const BoundQuery& query, ExprId id)
 
 Condition conditionOf(const BoundQuery& query, ExprId id)
 {
-    const Expr& expr = query[id];
+    const Expr& expr = query[asWritten(query, id)];
     if (const std::optional<ColumnRef> column = tableColumn(query, id))
         return {asciiUpper(query[column->relation].name + "." + query[*column].name)};
     if (const auto* literal = expr.as<Literal>())

@@ -1,7 +1,7 @@
 #include "model/kylin/match.h"
 
+#include "model/base/text.h"
 #include "model/query/describe.h"
-#include "model/sql/text.h"
 
 #include <fmt/core.h>
 

@@ -1,8 +1,8 @@
+#include "model/base/text.h"
 #include "model/data/files.h"
 #include "model/data/json_values.h"
 #include "model/kylin/model_files.h"
 #include "model/kylin/model_sql.h"
-#include "model/sql/text.h"
 
 #include <QJsonArray>
 #include <QJsonObject>
@@ -160,7 +160,8 @@ private:
             std::string value = node["value"].toVariant().toString().toStdString();
             if (value.size() >= 2 && value.front() == '\'' && value.back() == '\'')
                 value = value.substr(1, value.size() - 2);
-            const bool isText = !parseNumber(value) || typeNamed(upper(node["data_type"]["type_name"])) == Type::Text;
+            const bool isText =
+                !parseNumber(value) || typeNamed(upper(node["data_type"]["type_name"])) == TypeKind::Text;
             return {asSql && isText ? quotedWith(value, '\'') : value};
         }
         Condition tree{operatorFor(upper(node["op"]))};

@@ -1,5 +1,7 @@
 #include "model/kylin/non_null_tables.h"
 
+#include "model/query/walk.h"
+
 namespace joinlens::kylin {
 
 namespace {
@@ -8,7 +10,7 @@ using Tables = std::set<RelationId>;
 
 bool isFalse(const Expr& expr)
 {
-    return expr.type == Type::Boolean && expr.as<Literal>() && expr.as<Literal>()->value == Value::ofInteger(0);
+    return expr.type == TypeKind::Boolean && expr.as<Literal>() && expr.as<Literal>()->value == Value::ofInteger(0);
 }
 
 bool isValue(const Expr& expr)
@@ -37,7 +39,8 @@ void addMentions(const BoundQuery& query, ExprId id, Tables& tables)
         tables.merge(tablesOf(query, inside[2], false));
         return;
     } else if (expr.is(Op::IsNull) || expr.is(Op::Case) || expr.is(Op::SimpleCase) || expr.as<MergedKey>()
-               || (expr.is(Op::NotDistinct) && !isValue(query[inside[0]]) && !isValue(query[inside[1]]))
+               || (expr.is(Op::NotDistinct) && !isValue(query[asWritten(query, inside[0])])
+                   && !isValue(query[asWritten(query, inside[1])]))
                || (call && (call->isAggregate() || call->is("coalesce") || call->is("nullif")))) {
         return;
     }

@@ -1,5 +1,6 @@
 #include "model/nulls/abstract_evaluator.h"
 
+#include "model/nulls/certain_values.h"
 #include "model/query/walk.h"
 
 namespace joinlens {
@@ -90,6 +91,8 @@ AbstractEvaluator::AbstractEvaluator(const BoundQuery& query, ConstantFolder& fo
 Outcomes AbstractEvaluator::evaluate(ExprId id, const Assumptions& assumed)
 {
     const Expr& expr = m_query[id];
+    if (expr.guessedOwner)
+        return Outcomes::anything();
     if (assumed.affects(expr)) {
         const Outcomes* known = assumed.find(m_query, id);
         return known ? *known : compute(id, assumed);
@@ -135,7 +138,7 @@ Outcomes AbstractEvaluator::column(ColumnRef ref) const
 {
     // A grand total has NULL even in a NOT NULL column.
     const Block& owner = m_query[m_query[ref.relation].owner];
-    const bool totals = owner.groupingSets || (owner.grouped && owner.groupBy.empty());
+    const bool totals = owner.hasGroupingSets() || (owner.grouped && owner.groupBy.empty());
     const bool neverNull = m_query[ref].notNull && !totals && !canBePadded(m_query, ref.relation);
     return {!neverNull, true, {}, ref};
 }
@@ -157,11 +160,11 @@ Outcomes AbstractEvaluator::inDialect(const Outcomes& comparison) const
     return Outcomes::truth(comparison.mayBeTrue(), comparison.mayBeFalse() || comparison.mayBeNull, false);
 }
 
-Outcomes AbstractEvaluator::compare(Op op, Coercion coercion, const Outcomes& a, const Outcomes& b)
+Outcomes AbstractEvaluator::compare(Op op, Coercion coercion, const Compared& a, const Compared& b)
 {
     const bool sameValue = a.copyOf && a.copyOf == b.copyOf;
     if (op == Op::NotDistinct) {
-        const Outcomes values = compare(Op::Equal, coercion, a.withoutNull(), b.withoutNull());
+        const Outcomes values = compare(Op::Equal, coercion, {a.withoutNull(), a.type}, {b.withoutNull(), b.type});
         const bool oneNull = (a.mayBeNull && b.mayHaveValue()) || (b.mayBeNull && a.mayHaveValue());
         const bool bothValues = a.mayHaveValue() && b.mayHaveValue();
         return Outcomes::truth(values.mayBeTrue() || (a.mayBeNull && b.mayBeNull),
@@ -179,8 +182,8 @@ Outcomes AbstractEvaluator::compare(Op op, Coercion coercion, const Outcomes& a,
     Outcomes result{unknown};
     for (const Value& x : a.constants) {
         for (const Value& y : b.constants) {
-            const std::optional<Value> value = m_folder.compare(op, coercion, x, y);
-            result.add(value ? Outcomes::of(*value) : Outcomes::truth(true, true, true));
+            const std::optional<bool> holds = certainComparison(op, coercion, {x.view(), a.type}, {y.view(), b.type});
+            result.add(Outcomes::truth(holds.value_or(true), !holds.value_or(false), false));
         }
     }
     return inDialect(result);
@@ -206,7 +209,8 @@ std::optional<Outcomes> AbstractEvaluator::folded(ExprId id, const std::vector<O
             values.push_back(pick < operand.constants.size() ? operand.constants[pick] : Value());
             rest /= choices(operand);
         }
-        const std::optional<Value> value = m_folder.fold(m_query, id, values);
+        const std::optional<Value> value =
+            foldsWithCertainty(m_query, id, values) ? m_folder.fold(m_query, id, values) : std::nullopt;
         if (!value)
             return std::nullopt;
         result.add(*value);
@@ -226,7 +230,7 @@ Outcomes AbstractEvaluator::operation(ExprId id, const Assumptions& assumed)
 {
     const Expr& expr = m_query[id];
     const Operation& node = *expr.as<Operation>();
-    const auto operand = [&](std::size_t i) { return evaluate(expr.operands[i], assumed); };
+    const auto operand = [&](std::size_t i) { return compared(expr.operands[i], assumed); };
     if (isComparison(node.op) || node.op == Op::NotDistinct)
         return compare(node.op, node.coercion, operand(0), operand(1));
     switch (node.op) {
@@ -244,23 +248,23 @@ Outcomes AbstractEvaluator::operation(ExprId id, const Assumptions& assumed)
     }
     case Op::Not: return negation(operand(0));
     case Op::IsNull: {
-        const Outcomes value = operand(0);
+        const Compared value = operand(0);
         return Outcomes::truth(value.mayBeNull, value.mayHaveValue(), false);
     }
     case Op::IsTrue:
     case Op::IsFalse: {
-        const Outcomes test = node.op == Op::IsTrue ? operand(0) : negation(operand(0));
+        const Outcomes test = node.op == Op::IsTrue ? evaluate(expr.operands[0], assumed) : negation(operand(0));
         return Outcomes::truth(test.mayBeTrue(), test.mayBeFalse() || test.mayBeNull, false);
     }
     case Op::Between: {
-        const Outcomes value = operand(0);
+        const Compared value = operand(0);
         Junction both(Op::And);
         both.add(compare(Op::GreaterOrEqual, node.coercion, value, operand(1)));
         both.add(compare(Op::LessOrEqual, node.coercion, value, operand(2)));
         return both.result();
     }
     case Op::InList: {
-        const Outcomes value = operand(0);
+        const Compared value = operand(0);
         Junction any(Op::Or);
         for (std::size_t i = 1; i < (value.isNull() ? 2 : expr.operands.size()); ++i)
             any.add(compare(Op::Equal, node.coercion, value, operand(i)));
@@ -272,23 +276,66 @@ Outcomes AbstractEvaluator::operation(ExprId id, const Assumptions& assumed)
     case Op::MatchesRegex: return inDialect(strict(id, operandsOf(expr, assumed), true));
     case Op::Case:
     case Op::SimpleCase: return choice(expr, assumed);
-    case Op::Row: return Outcomes::anything();
-    default:
-        return strict(id, operandsOf(expr, assumed),
-                      node.op != Op::Concat && !(node.op <= Op::Multiply && expr.type == Type::Integer));
+    case Op::Row: return {false, true};
+    case Op::Cast: return cast(id, assumed);
+    case Op::Concat: return concatenation(id, assumed);
+    case Op::AnyElement:
+    case Op::AllElements: return elementTest(id, assumed);
+    case Op::IsPresent: {
+        const auto* tested = m_query[expr.operands[0]].as<ColumnRef>();
+        return Outcomes::truth(!tested || !assumed.isPadded(tested->relation), true, false);
     }
+    default: {
+        const bool alwaysHasValue = (node.op == Op::Add || node.op == Op::Subtract || node.op == Op::Multiply)
+                                    && expr.type == TypeKind::Integer;
+        return strict(id, operandsOf(expr, assumed), !alwaysHasValue);
+    }
+    }
+}
+
+Outcomes AbstractEvaluator::cast(ExprId id, const Assumptions& assumed)
+{
+    const Expr& expr = m_query[id];
+    const bool implicit = expr.as<Operation>()->implicit;
+    std::vector<Outcomes> operands = operandsOf(expr, assumed);
+    if (!implicit || !expr.type.guessed)
+        return strict(id, operands, !implicit);
+    // The user's database converts to the type that it has, not to the guess. So values stay as they are written.
+    if (expr.type == TypeKind::Array)
+        return {operands[0].mayBeNull, operands[0].mayHaveValue()};
+    operands[0].copyOf.reset();
+    return operands[0];
+}
+
+Outcomes AbstractEvaluator::concatenation(ExprId id, const Assumptions& assumed)
+{
+    const std::vector<Outcomes> operands = operandsOf(m_query[id], assumed);
+    if (!mayJoinArrays(m_query, id) || std::ranges::all_of(operands, &Outcomes::isNull))
+        return strict(id, operands, false);
+    return {std::ranges::any_of(operands, &Outcomes::mayBeNull), true};
+}
+
+// Over an empty array ANY is FALSE and ALL is TRUE, even for NULL.
+Outcomes AbstractEvaluator::elementTest(ExprId id, const Assumptions& assumed)
+{
+    const std::vector<Outcomes> operands = operandsOf(m_query[id], assumed);
+    if (operands[1].isNull())
+        return Outcomes::null();
+    const bool all = m_query[id].is(Op::AllElements);
+    return folded(id, operands)
+        .value_or(Outcomes::truth(all || operands[0].mayHaveValue(), !all || operands[0].mayHaveValue(), true));
 }
 
 // CASE and IF: a branch counts if no earlier test is sure to be TRUE and its own can be.
 Outcomes AbstractEvaluator::choice(const Expr& expr, const Assumptions& assumed)
 {
     const bool simple = expr.is(Op::SimpleCase);
-    const Outcomes subject = simple ? evaluate(expr.operands[0], assumed) : Outcomes();
+    const Compared subject{simple ? evaluate(expr.operands[0], assumed) : Outcomes(), m_query[expr.operands[0]].type};
     Outcomes result;
     for (std::size_t i = simple ? 1 : 0; i + 1 < expr.operands.size(); i += 2) {
         Outcomes test = evaluate(expr.operands[i], assumed);
         if (simple)
-            test = compare(Op::Equal, expr.as<Operation>()->coercion, subject, test);
+            test = compare(Op::Equal, expr.as<Operation>()->coercion, subject, {test, m_query[expr.operands[i]].type});
         if (test.mayBeTrue())
             result.add(evaluate(expr.operands[i + 1], assumed));
         if (!test.mayBeFalse() && !test.mayBeNull)
@@ -316,7 +363,7 @@ Outcomes AbstractEvaluator::call(ExprId id, const Assumptions& assumed)
 {
     const Expr& expr = m_query[id];
     const Call& node = *expr.as<Call>();
-    if (!node.function || node.isWindow())
+    if (!node.function || node.isWindow() || node.givesRows())
         return Outcomes::anything();
     if (node.isAggregate()) {
         if (ignoresRows(id, assumed))
@@ -334,7 +381,8 @@ Outcomes AbstractEvaluator::call(ExprId id, const Assumptions& assumed)
     if (rule == NullRule::Strict)
         return strict(id, operands, true);
     if (rule == NullRule::NullIf) {
-        const Outcomes equal = compare(Op::Equal, node.coercion, operands[0], operands[1]);
+        const Outcomes equal = compare(Op::Equal, node.coercion, {operands[0], m_query[expr.operands[0]].type},
+                                       {operands[1], m_query[expr.operands[1]].type});
         if (!equal.mayBeTrue())
             return operands[0];
         Outcomes result = Outcomes::null();
@@ -385,6 +433,7 @@ void AbstractEvaluator::addWorking(ExprId id, const Assumptions& assumed, int de
     constexpr int deepest = 8;
     constexpr std::size_t mostSteps = 12;
     constexpr std::size_t mostOperands = 16;
+    id = asWritten(m_query, id);
     const Expr& expr = m_query[id];
     if (depth > 0 && (!assumed.affects(expr) || depth > deepest || steps.size() >= mostSteps))
         return;
@@ -399,7 +448,7 @@ void AbstractEvaluator::addWorking(ExprId id, const Assumptions& assumed, int de
     const bool repeated =
         std::ranges::any_of(steps, [&](const ValueStep& other) { return m_query.sameShape(other.expr, id); });
     const bool tells = !step.result.mayBeAnyValue
-                       && !(expr.type == Type::Boolean && step.result.mayBeTrue() && step.result.mayBeFalse());
+                       && !(expr.type == TypeKind::Boolean && step.result.mayBeTrue() && step.result.mayBeFalse());
     if (depth == 0 || (tells && !repeated))
         steps.push_back(std::move(step));
 }

@@ -60,7 +60,15 @@ private:
     Outcomes subquery(const Expr& expr, const Assumptions& assumed);
     Outcomes choice(const Expr& expr, const Assumptions& assumed);
     Outcomes firstNonNull(const Expr& expr, const Assumptions& assumed);
-    Outcomes compare(Op op, Coercion coercion, const Outcomes& a, const Outcomes& b);
+    /// One side of a comparison.
+    struct Compared : Outcomes {
+        const SqlType& type;
+    };
+    Compared compared(ExprId id, const Assumptions& assumed) { return {evaluate(id, assumed), m_query[id].type}; }
+    Outcomes compare(Op op, Coercion coercion, const Compared& a, const Compared& b);
+    Outcomes cast(ExprId id, const Assumptions& assumed);
+    Outcomes concatenation(ExprId id, const Assumptions& assumed);
+    Outcomes elementTest(ExprId id, const Assumptions& assumed);
     std::vector<Outcomes> operandsOf(const Expr& expr, const Assumptions& assumed);
     std::optional<Outcomes> folded(ExprId id, const std::vector<Outcomes>& operands);
     Outcomes strict(ExprId id, const std::vector<Outcomes>& operands, bool mayFail);

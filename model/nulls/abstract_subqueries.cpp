@@ -7,10 +7,16 @@ Outcomes AbstractEvaluator::subquery(const Expr& expr, const Assumptions& assume
     const Subquery& node = *expr.as<Subquery>();
     const Block& block = m_query[node.block];
     const std::optional<std::vector<Outcomes>> rows = rowsOf(node.block, assumed);
-    const bool alwaysOneRow = block.kind == BlockKind::Select && !block.limited() && !block.having && !block.qualify
-                              && (block.grouped ? block.groupBy.empty() : !block.from && !block.where);
+    const bool alwaysOneRow =
+        block.kind == BlockKind::Select && !block.limited() && !block.having && !block.qualify
+        && block.expansions.empty() && !block.hasGroupingSets()
+        && std::ranges::none_of(block.columns,
+                                [this](const OutputColumn& column) { return m_query[column.expr].unpredictable; })
+        && (block.grouped ? block.groupBy.empty() : !block.from && !block.where);
     if (node.kind == SubqueryKind::Exists)
         return Outcomes::truth(rows.has_value(), !alwaysOneRow, false);
+    if (node.kind == SubqueryKind::Array)
+        return {false, true};
     if (node.kind == SubqueryKind::Scalar) {
         Outcomes value = rows ? rows->front() : Outcomes::null();
         value.mayBeNull = value.mayBeNull || !alwaysOneRow;
@@ -23,7 +29,8 @@ Outcomes AbstractEvaluator::subquery(const Expr& expr, const Assumptions& assume
     if (!rows)
         return result;
     if (expr.operands.size() == 1) {
-        result.add(compare(node.comparison, node.coercions[0], evaluate(expr.operands[0], assumed), rows->front()));
+        result.add(compare(node.comparison, node.coercions[0], compared(expr.operands[0], assumed),
+                           {rows->front(), block.columns[0].type}));
         return result;
     }
     bool mayBeEqual = true;
@@ -63,7 +70,7 @@ std::optional<std::vector<Outcomes>> AbstractEvaluator::rowsOf(BlockId id, const
         return none ? std::nullopt : std::optional(columns);
     }
     // An unknown function may be an aggregate, which gives a row even over none.
-    if (block.kind == BlockKind::Values || block.groupingSets
+    if (block.kind != BlockKind::Select || block.hasGroupingSets()
         || std::ranges::any_of(block.columns,
                                [&](const OutputColumn& column) { return m_query[column.expr].unpredictable; }))
         return columns;

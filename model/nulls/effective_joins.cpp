@@ -48,7 +48,9 @@ private:
         for (const RelationId id : m_query.relations.ids()) {
             if (m_query[id].readsBlock())
                 m_uses[m_query[id].block].relations.push_back(id);
-            m_usesHidden = m_usesHidden || m_query[id].kind == RelationKind::Unknown;
+            const bool unknownFunction =
+                m_query[id].kind == RelationKind::Function && m_query[m_query[id].block].mayHaveMoreColumns;
+            m_usesHidden = m_usesHidden || unknownFunction || m_query[id].kind == RelationKind::Unknown;
         }
         for (const BlockId id : m_query.bottomUp) {
             const Block& block = m_query[id];
@@ -131,7 +133,8 @@ private:
         for (const ExprId term : where->terms) {
             const auto* column =
                 m_query[term].is(Op::IsNull) ? m_query[m_query[term].operands[0]].as<ColumnRef>() : nullptr;
-            if (!column || sideOf(m_query, join, column->relation) != padded)
+            if (!column || m_query[m_query[term].operands[0]].guessedOwner
+                || sideOf(m_query, join, column->relation) != padded)
                 continue;
             Assumptions isNull;
             isNull.set(m_query, m_query[term].operands[0], Outcomes::null());
@@ -259,14 +262,14 @@ private:
                 if (kind == Kind::Ignored)
                     return true;
             }
-            assumed = onlyKeys(block.groupBy, assumed, block.groupingSets);
-            for (const ExprId aggregate : ignored || block.groupingSets ? block.aggregates : std::vector<ExprId>())
+            assumed = onlyKeys(block.groupBy, assumed, block.hasGroupingSets());
+            for (const ExprId aggregate : ignored || block.hasGroupingSets() ? block.aggregates : std::vector<ExprId>())
                 assumed.set(m_query, aggregate,
                             ignored ? m_evaluator.valueOverNoRows(aggregate) : Outcomes::anything());
         }
         if (failsFilter(id, block.having, StageKind::Having, assumed, proof))
             return true;
-        if (block.groupingSets && (!block.windows.empty() || !block.distinctOn.empty()))
+        if (block.hasGroupingSets() && (!block.windows.empty() || !block.distinctOn.empty()))
             return false;
         if (!block.windows.empty())
             assumed = onlyKeys(keysOfEveryWindow(block), assumed, false);
@@ -328,7 +331,7 @@ private:
     AbstractEvaluator m_evaluator;
     JoinVerdicts m_verdicts;
     IdVector<BlockId, Uses> m_uses;
-    bool m_usesHidden = false;  // A table function's arguments are not bound, and might read a CTE.
+    bool m_usesHidden = false;  // Broken SQL, or a table function that is not known, might read a CTE.
     std::set<ExprId> m_positive;
     std::map<BlockId, std::vector<std::vector<Outcomes>>> m_followed;
 };

@@ -40,7 +40,6 @@ class ConstantFolder {
 public:
     virtual ~ConstantFolder() = default;
     virtual std::optional<Value> fold(const BoundQuery& query, ExprId id, const std::vector<Value>& operands) = 0;
-    virtual std::optional<Value> compare(Op op, Coercion coercion, const Value& a, const Value& b) = 0;
 };
 
 }  // namespace joinlens

@@ -1,8 +1,7 @@
-#include "model/query/exact_types.h"
+#include "model/base/text.h"
 #include "model/query/query_binder.h"
 #include "model/query/type_rules.h"
 #include "model/query/walk.h"
-#include "model/sql/text.h"
 
 #include <fmt/core.h>
 
@@ -64,7 +63,10 @@ ExprId QueryBinder::expression(syntax::ExprId id, Scope& scope)
     if (const auto* name = std::get_if<syntax::Column>(&expr.node))
         return column(name->path, expr.range, scope);
     if (const auto* literal = std::get_if<syntax::Literal>(&expr.node))
-        return m_query.add({Literal{literal->value}, {}, expr.range, literal->type});
+        return m_query.add({Literal{literal->value, literal->value.isNull() || literal->type == TypeKind::Text},
+                            {},
+                            expr.range,
+                            literal->type});
     if (std::holds_alternative<syntax::Operation>(expr.node))
         return operation(expr, scope);
     if (std::holds_alternative<syntax::Call>(expr.node))
@@ -73,8 +75,12 @@ ExprId QueryBinder::expression(syntax::ExprId id, Scope& scope)
         return subquery(expr, scope);
     if (const auto* named = std::get_if<syntax::Parameter>(&expr.node))
         return parameter(named->name, expr.range);
-    if (std::holds_alternative<syntax::Star>(expr.node))
-        return error("syntax-error", "* can stand only in the SELECT list or in COUNT(*).", expr.range);
+    if (const auto* star = std::get_if<syntax::Star>(&expr.node)) {
+        if (star->qualifier.empty())
+            return error("syntax-error", "* can stand only in the SELECT list or in COUNT(*).", expr.range);
+        if (const std::optional<RelationId> relation = findRelation(star->qualifier, scope))
+            return wholeRow(*relation, expr.range);
+    }
     return m_query.add({Opaque{"This could not be read."}, {}, expr.range});
 }
 
@@ -94,7 +100,26 @@ ExprId QueryBinder::parameter(const std::string& name, SourceRange range)
 ExprId QueryBinder::operation(const syntax::Expr& expr, Scope& scope)
 {
     const auto& written = std::get<syntax::Operation>(expr.node);
-    std::vector<ExprId> operands = expressions(expr.operands, scope);
+    const syntax::Expr& first = m_syntax->expressions[expr.operands[0]];
+    if (const auto* inner = std::get_if<syntax::Operation>(&first.node);
+        written.infixNot && inner && inner->op == Op::IsNull)
+        return nullTest(expression(first.operands[0], scope), true, expr.range);
+    std::vector<ExprId> operands =
+        written.op == Op::Row ? rowValues(expr.operands, scope) : expressions(expr.operands, scope);
+    if (written.op == Op::IsNull)
+        return nullTest(operands[0], false, expr.range);
+    const Operation bound{.op = written.op,
+                          .infixNot = written.infixNot,
+                          .detail = written.detail,
+                          .nullOnFailure = written.nullOnFailure,
+                          .each = written.each};
+    if (written.op == Op::Cast) {
+        const auto [type, collation] = m_context.declaredType(written.detail);
+        const ExprId cast = addCast(m_query, bound, operands[0], type, expr.range);
+        if (collation != Collation::Binary)
+            m_query.expressions[cast].collation = collation;
+        return cast;
+    }
     if (m_query[operands[0]].is(Op::Row)) {
         if (isComparison(written.op) || written.op == Op::NotDistinct)
             return rowComparison(written.op, operands[0], operands[1], expr.range);
@@ -105,55 +130,21 @@ ExprId QueryBinder::operation(const syntax::Expr& expr, Scope& scope)
             return addOperation(m_query, {Op::Or}, std::move(tests), expr.range);
         }
     }
-    const ExprId id =
-        addOperation(m_query, {written.op, {}, written.infixNot, written.detail}, std::move(operands), expr.range);
-    return m_query.dialect == Dialect::Ksqldb && (written.op == Op::Field || written.op == Op::Subscript)
-               ? typedMember(id)
-               : id;
+    const ExprId id = addOperation(m_query, bound, std::move(operands), expr.range);
+    return written.op == Op::Field ? checkedField(id) : id;
 }
 
-ExprId QueryBinder::typedMember(ExprId id)
+ExprId QueryBinder::checkedField(ExprId id)
 {
-    const Catalog& catalog = m_context.script.catalog;
-    const std::string type = exactType(m_query, catalog, id);
-    m_query.expressions[id].type = typeNamed(type);
     const std::string field = m_query[id].as<Operation>()->detail;
+    const SqlType& whole = m_query[m_query[id].operands[0]].type;
     std::vector<std::string> names;
-    for (const auto& member : fieldsOf(exactType(m_query, catalog, m_query[id].operands[0])))
-        names.push_back(member.first);
-    if (!m_query[id].is(Op::Field) || field == "*" || names.empty() || contains(names, field))
+    for (const TypeMember& member : whole.members())
+        names.push_back(member.name);
+    if (whole != TypeKind::Struct || field == "*" || names.empty() || contains(names, field))
         return id;
     return error("unknown-column", fmt::format("This struct has no field {}; it has {}.", field, listed(names)),
                  m_query[id].range);
-}
-
-// Rows are compared member by member, and ordered as words are in a dictionary.
-ExprId QueryBinder::rowComparison(Op op, ExprId left, ExprId right, SourceRange range)
-{
-    const std::vector<ExprId> a = m_query[left].operands;
-    const std::vector<ExprId> b = m_query[right].operands;
-    if (m_query[right].as<Subquery>())
-        return m_query.add({Opaque{"A row compared with a subquery cannot be run; use IN."}, {left, right}, range});
-    if (!m_query[right].is(Op::Row) || a.size() != b.size())
-        return error("column-count-mismatch", fmt::format("Both sides must be rows of {} values.", a.size()), range);
-    const auto member = [&](Op comparison, std::size_t i) {
-        return addOperation(m_query, {comparison}, {a[i], b[i]}, range, true);
-    };
-    std::vector<ExprId> parts;
-    if (op == Op::Equal || op == Op::NotEqual || op == Op::NotDistinct) {
-        for (std::size_t i = 0; i < a.size(); ++i)
-            parts.push_back(member(op, i));
-        return addOperation(m_query, {op == Op::NotEqual ? Op::Or : Op::And}, parts, range);
-    }
-    const Op strict = op == Op::Less || op == Op::LessOrEqual ? Op::Less : Op::Greater;
-    std::vector<ExprId> equalSoFar;
-    for (std::size_t i = 0; i < a.size(); ++i) {
-        std::vector<ExprId> terms = equalSoFar;
-        terms.push_back(member(i + 1 == a.size() ? op : strict, i));
-        parts.push_back(addOperation(m_query, {Op::And}, std::move(terms), range, true));
-        equalSoFar.push_back(member(Op::Equal, i));
-    }
-    return addOperation(m_query, {Op::Or}, parts, range);
 }
 
 ExprId QueryBinder::call(const syntax::Expr& expr, Scope& scope)
@@ -161,12 +152,12 @@ ExprId QueryBinder::call(const syntax::Expr& expr, Scope& scope)
     const auto& written = std::get<syntax::Call>(expr.node);
     // Inside an aggregate a name is a column, never a name from the SELECT list.
     Scope inner = scope;
-    const Function* function = findFunction(written.name.text, m_query.dialect, static_cast<int>(expr.operands.size()));
+    const Function* function = findFunction(written.name.text, m_query.dialect);
+    if (function && !function->takes(expr.operands.size()) && m_query.dialect == Dialect::Ksqldb)
+        function = findFunction(written.name.text);
     if (function && function->kind == FunctionKind::Aggregate && written.clauses && !written.clauses->window)
         inner.aliases = nullptr;
     std::vector<ExprId> operands = expressions(expr.operands, inner);
-    const auto count = static_cast<int>(operands.size());
-
     auto clauses = std::make_shared<CallClauses>();
     clauses->name = written.name.text;
     if (written.clauses) {
@@ -178,11 +169,20 @@ ExprId QueryBinder::call(const syntax::Expr& expr, Scope& scope)
         if (const auto& over = written.clauses->window)
             clauses->window = window(*over, inner, scope.select ? scope.select->windows.size() : 0);
     }
+    const bool sortsArgument = written.clauses && written.clauses->withinGroup && clauses->orderBy.size() == 1;
+    if (function && function->withinGroup && sortsArgument)
+        operands.insert(operands.begin(), clauses->orderBy[0].expr);
+    const auto count = static_cast<int>(operands.size());
     append(operands, expressionsIn(*clauses));
 
     // Other engines have other functions under the same names.
-    if (function && (count < function->fewestArguments || count > function->mostArguments))
-        function = function->name == "count" ? findFunction("count_distinct") : nullptr;
+    if (function && (!function->takes(count) || (function->withinGroup && !sortsArgument)))
+        function = function->kind == FunctionKind::Aggregate ? &unknownAggregate() : nullptr;
+    if (!function && !clauses->window && (clauses->distinct || clauses->filter || !clauses->orderBy.empty()))
+        function = &unknownAggregate();
+    if (function && function->kind != FunctionKind::Aggregate && function->kind != FunctionKind::Window
+        && (clauses->window || clauses->filter || clauses->distinct))
+        return error("syntax-error", fmt::format("{} is no aggregate.", asciiUpper(written.name.text)), expr.range);
     if (function && function->kind == FunctionKind::Window && !clauses->window)
         return error("syntax-error", fmt::format("{} needs OVER (...).", asciiUpper(written.name.text)), expr.range);
     const ExprId id =
@@ -255,12 +255,20 @@ ExprId QueryBinder::subquery(const syntax::Expr& expr, Scope& scope)
                       : error("column-count-mismatch", message, block.range);
     }
     for (std::size_t i = 0; i < operands.size(); ++i) {
+        const OutputColumn& column = block.columns[i];
+        operands[i] = comparedWith(m_query, operands[i], column.type);
         const Expr& operand = m_query[operands[i]];
-        bound.coercions.push_back(
-            coercionFor(operand.type, block.columns[i].type, std::max(operand.collation, block.columns[i].collation)));
+        const Collation collation = operand.collation == Collation::Binary ? column.collation : operand.collation;
+        bound.coercions.push_back(coercionFor(operand.type, column.type, collation, comparingOf(written.comparison)));
     }
-    const Type type = written.kind == SubqueryKind::Scalar ? block.columns[0].type : Type::Boolean;
-    return m_query.add({std::move(bound), std::move(operands), expr.range, type});
+    Expr result{std::move(bound), std::move(operands), expr.range, TypeKind::Boolean};
+    if (written.kind == SubqueryKind::Scalar) {
+        result.type = block.columns[0].type;
+        result.collation = block.columns[0].collation;
+    } else if (written.kind == SubqueryKind::Array) {
+        result.type = SqlType::of(TypeKind::Array, block.columns[0].type);
+    }
+    return m_query.add(std::move(result));
 }
 
 }  // namespace joinlens

@@ -1,8 +1,8 @@
+#include "model/base/text.h"
 #include "model/query/query_binder.h"
 #include "model/query/type_rules.h"
 #include "model/query/walk.h"
 #include "model/sql/limits.h"
-#include "model/sql/text.h"
 
 #include <fmt/core.h>
 
@@ -29,17 +29,105 @@ QueryBinder::BoundSource QueryBinder::source(syntax::FromId id, Scope* outer, Sc
         relation = namedRelation(table->path);
         relation.database = databaseOf(table->path);
         relation.alias = table->path.back().text;
+        checkQualifier(relation, from.range);
     } else if (const auto* derived = std::get_if<syntax::Derived>(&from.node)) {
         relation = blockRelation(RelationKind::Derived, query(derived->query, derived->lateral ? lateral : outer), {});
-    } else if (const auto* function = std::get_if<syntax::TableFunction>(&from.node)) {
-        if (const auto* called = std::get_if<syntax::Call>(&m_syntax->expressions[function->call].node))
-            relation.name = relation.alias = called->name.text;
+    } else if (std::holds_alternative<syntax::TableFunction>(from.node)) {
+        relation = functionRelation(from, lateral);
     }
     if (from.alias) {
         relation.alias = from.alias->name.text;
         rename(relation, from.alias->columns);
     }
     return addRelation(std::move(relation), from.range);
+}
+
+// A function in FROM sees the tables to its left, with or without LATERAL.
+Relation QueryBinder::functionRelation(const syntax::From& from, Scope* lateral)
+{
+    const auto& written = std::get<syntax::TableFunction>(from.node);
+    syntax::Expr whole = m_syntax->expressions[written.call];
+    const auto* called = std::get_if<syntax::Call>(&whole.node);
+    if (!called)
+        return {};
+    const std::string name = called->name.text;
+    const Function* function = findFunction(name, m_query.dialect);
+    Block& block = m_query.blocks[openBlock(BlockKind::Function, whole.range)];
+    block.withOrdinality = written.withOrdinality;
+    std::vector<ExprId>& calls = block.rows.emplace_back();
+
+    // What an unknown function takes need not be expressions at all.
+    const bool quiet = std::exchange(m_quiet, m_quiet || !function);
+    Scope scope{lateral};
+    if (function && function->name == "unnest") {
+        for (const syntax::ExprId array : std::exchange(whole.operands, {})) {
+            whole.operands = {array};
+            calls.push_back(call(whole, scope));
+        }
+    } else {
+        calls.push_back(call(whole, scope));
+    }
+    m_quiet = quiet;
+
+    for (const ExprId id : calls) {
+        forbidAggregates(id, "FROM");
+        const auto* bound = m_query[id].as<Call>();
+        if (!bound || !bound->overload || std::holds_alternative<std::monostate>(bound->overload->implementation)) {
+            block.mayHaveMoreColumns = true;
+            continue;
+        }
+        const std::vector<TypePattern>& results = bound->overload->results;
+        for (const TypePattern& result : results) {
+            const std::string& unnamed = from.alias && calls.size() == 1 ? from.alias->name.text : name;
+            block.columns.push_back({result.name.empty() ? unnamed : result.name, id,
+                                     results.size() == 1 ? m_query[id].type : result.type});
+        }
+    }
+    if (written.withOrdinality && !calls.empty())
+        block.columns.push_back({"ordinality", calls.front(), SqlType::bigInt()});
+    Relation relation = blockRelation(RelationKind::Function, closeBlock(), {});
+    relation.name = relation.alias = name;
+    return relation;
+}
+
+// One table may go by several qualified names in a script, but two of them in one query must be two tables.
+void QueryBinder::checkQualifier(const Relation& relation, SourceRange range)
+{
+    if (!relation.isTable() || isDefaultDatabase(relation.database))
+        return;
+    for (const Relation& other : m_query.relations) {
+        if (other.isTable() && other.table == relation.table && !isDefaultDatabase(other.database)
+            && !mayBeSameDatabase(other.database, relation.database)) {
+            error("unknown-table",
+                  fmt::format(
+                      "{0}.{2} and {1}.{2} are two tables, but only one {2} is known. Declare each by its full name.",
+                      other.database, relation.database, relation.name),
+                  range);
+            return;
+        }
+    }
+}
+
+void QueryBinder::checkFresh(const Table& view, BlockId block, SourceRange range)
+{
+    const std::optional<int> filledAt = view.view->filledAt;
+    if (!filledAt)
+        return;
+    for (const BlockId needed : blocksNeededFor(m_query, block)) {
+        if (!m_query[needed].from)
+            continue;
+        for (const RelationId id : relationsUnder(m_query, *m_query[needed].from)) {
+            const int changedAt = m_query[id].isTable() ? m_context.script.catalog[m_query[id].table].changedAt : -1;
+            if (changedAt > *filledAt && changedAt < m_offset) {
+                error("cannot-run",
+                      fmt::format("The materialized view {} is older than the rows of {}. Put REFRESH MATERIALIZED "
+                                  "VIEW before this.",
+                                  view.name, m_query[id].name),
+                      range);
+                return;
+            }
+        }
+    }
 }
 
 QueryBinder::BoundSource QueryBinder::addRelation(Relation relation, SourceRange range)
@@ -60,7 +148,8 @@ void QueryBinder::rename(Relation& relation, const std::vector<syntax::Name>& na
     for (std::size_t i = 0; i < names.size(); ++i) {
         if (i < relation.columns.size()) {
             relation.columns[i].name = names[i].text;
-        } else if (relation.kind == RelationKind::Unknown) {
+        } else if (relation.kind == RelationKind::Unknown
+                   || (relation.kind == RelationKind::Function && m_query[relation.block].mayHaveMoreColumns)) {
             relation.columns.push_back({names[i].text});
         } else if (!relation.readsBlock() || !m_query[relation.block].mayHaveMoreColumns) {
             error("column-count-mismatch",
@@ -76,9 +165,16 @@ Relation QueryBinder::namedRelation(const syntax::Path& path)
     const std::string key = path.size() == 1 ? nameKey(path[0].text, m_query.dialect) : std::string();
     const auto cte = std::find_if(m_ctes.rbegin(), m_ctes.rend(),
                                   [&key](const NamedBlock& named) { return !key.empty() && named.key == key; });
-    if (cte != m_ctes.rend()) {
+    const Catalog& catalog = m_context.script.catalog;
+    const std::optional<TableId> found = catalog.find(path, m_offset);
+    // Beside a table a, the WITH query "A" is another name.
+    const bool meansTable = cte != m_ctes.rend() && found && cte->alias->name.exact() != path[0].exact()
+                            && m_query.dialect == Dialect::Standard;
+    if (cte != m_ctes.rend() && !meansTable) {
         if (!cte->block) {
-            error("syntax-error", "A recursive query needs a first part, before UNION, that does not use it.",
+            error("syntax-error",
+                  cte->inProgress ? "A recursive query needs a first part, before UNION, that does not use it."
+                                  : "This WITH query is defined further on. Put it before those that use it.",
                   path[0].range);
             return {};
         }
@@ -87,12 +183,13 @@ Relation QueryBinder::namedRelation(const syntax::Path& path)
         relation.name = cte->alias->name.text;
         return relation;
     }
-    const Catalog& catalog = m_context.script.catalog;
-    const std::optional<TableId> found = catalog.find(path, m_offset);
     const TableId id = found ? *found : inferTable(path);
+    if (catalog[id].origin == TableOrigin::Inferred)
+        m_query.undeclaredNames.insert(path.back().exact());
     if (const std::optional<View>& definition = catalog[id].view) {
         Relation relation = blockRelation(RelationKind::View, view(id), definition->columns);
         relation.name = catalog[id].name;
+        checkFresh(catalog[id], relation.block, path.back().range);
         return relation;
     }
     if (catalog[id].origin == TableOrigin::Inferred && m_query.dialect == Dialect::Ksqldb
@@ -183,6 +280,7 @@ QueryBinder::BoundSource QueryBinder::join(const syntax::From& from, Scope* oute
     join.kind = written.kind;
     join.owner = m_open.back();
     join.keywords = written.keywords;
+    join.title = written.title;
     join.range = {written.keywords.begin, std::max(from.range.end, written.keywords.end)};
     join.window = written.within;
 
@@ -197,6 +295,11 @@ QueryBinder::BoundSource QueryBinder::join(const syntax::From& from, Scope* oute
                      written.natural ? commonColumns(left.names, right.names, written.keywords) : written.usingColumns,
                      left.names, right.names);
     }
+    if (written.usingAlias) {
+        auto shared = std::make_shared<Names>();
+        std::copy_n(left.names.entries.begin(), join.sharedColumns.size(), std::back_inserter(shared->entries));
+        left.names.joinAliases[nameKey(written.usingAlias->text, m_query.dialect)] = std::move(shared);
+    }
     left.names.add(std::move(right.names));
     if (written.on) {
         Scope scope{outer, &left.names};
@@ -207,8 +310,23 @@ QueryBinder::BoundSource QueryBinder::join(const syntax::From& from, Scope* oute
         join.terms = flattened(m_query, on, Op::And);
     }
     if (from.alias)
-        left.names.joinAliases[nameKey(from.alias->name.text, m_query.dialect)] = std::make_shared<Names>(left.names);
+        nameJoin(*from.alias, left.names);
     return {id, std::move(left.names)};
+}
+
+void QueryBinder::nameJoin(const syntax::Alias& alias, Names& names)
+{
+    auto name = alias.columns.begin();
+    for (Entry& entry : names.entries) {
+        if (!entry.hidden && name != alias.columns.end())
+            entry.name = (name++)->text;
+    }
+    if (name != alias.columns.end())
+        error("column-count-mismatch", "There are more names than the join has columns.", name->range);
+    names.index.clear();
+    names.indexed = 0;
+    auto inside = std::make_shared<Names>(names);
+    names.joinAliases[nameKey(alias.name.text, m_query.dialect)] = std::move(inside);
 }
 
 std::vector<syntax::Name> QueryBinder::commonColumns(const Names& left, const Names& right, SourceRange range)
@@ -228,6 +346,9 @@ std::vector<syntax::Name> QueryBinder::commonColumns(const Names& left, const Na
 void QueryBinder::mergeColumns(JoinId id, const std::vector<syntax::Name>& shared, Names& left, Names& right)
 {
     Join& join = m_query.joins[id];
+    const auto isOpen = [this](RelationId relation) { return mayHaveMoreColumns(relation); };
+    const bool sidesAreOpen =
+        std::ranges::any_of(left.relations, isOpen) || std::ranges::any_of(right.relations, isOpen);
     std::vector<Entry> merged;
     for (const syntax::Name& name : shared) {
         const auto take = [&](Names& names) {
@@ -243,11 +364,20 @@ void QueryBinder::mergeColumns(JoinId id, const std::vector<syntax::Name>& share
         };
         const ExprId a = take(left);
         const ExprId b = take(right);
+        // Which columns undeclared tables have in common is not known.
+        for (const ExprId key : {a, b})
+            m_query.expressions[key].guessedOwner =
+                m_query[key].guessedOwner || (join.form == JoinForm::Natural && sidesAreOpen);
         join.terms.push_back(addOperation(m_query, {Op::Equal}, {a, b}, name.range, true));
         join.sharedColumns.push_back(name.text);
         ExprId value = join.kind == JoinKind::Right ? b : a;
+        const SqlType type = commonType(m_query[a].type, m_query[b].type);
         if (join.kind == JoinKind::Full)
             value = addMergedKey(m_query, id, a, b, name.range);
+        else if (!type.guessed && !storedAlike(m_query[value].type, type))
+            value = convertedTo(m_query, value, type);
+        else if (!type.guessed && type == TypeKind::Integer)
+            m_query.expressions[value].type = type;
         const auto* column = m_query[a].as<ColumnRef>();
         merged.push_back({column ? m_query[*column].name : name.text, {}, value});
     }
@@ -272,10 +402,9 @@ ExprId QueryBinder::windowTerm(const JoinWindow& window, const std::vector<Relat
         if (times.empty() || (m_query[id].isTable() && catalog[m_query[id].table].stream))
             times.push_back(timestamp(id));
     }
-    const Call greatest{findFunction("greatest"), static_cast<int>(times.size()), {}, std::make_shared<CallClauses>()};
-    const ExprId latest = addCall(m_query, greatest, times, range);
+    const ExprId latest = addCall(m_query, "greatest", times, range);
     const auto moved = [&](std::int64_t by) {
-        const ExprId span = m_query.add({Literal{Value::ofInteger(by)}, {}, range, Type::Integer});
+        const ExprId span = addLiteral(m_query, Value::ofInteger(by), SqlType::bigInt(), range);
         return addOperation(m_query, {Op::Add}, {latest, span}, range);
     };
     return addOperation(m_query, {Op::Between}, {timestamp(right), moved(-window.before), moved(window.after)}, range);

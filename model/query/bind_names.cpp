@@ -1,8 +1,8 @@
+#include "model/base/text.h"
 #include "model/query/describe.h"
 #include "model/query/query_binder.h"
 #include "model/query/type_rules.h"
 #include "model/query/walk.h"
-#include "model/sql/text.h"
 
 #include <fmt/core.h>
 
@@ -25,7 +25,8 @@ ExprId QueryBinder::column(const syntax::Path& path, SourceRange range, Scope& s
 std::optional<RelationId> QueryBinder::findRelation(std::span<const syntax::Name> qualifier, Scope& scope)
 {
     const syntax::Name& name = qualifier.back();
-    const std::string_view database = qualifier.size() > 1 ? qualifier[qualifier.size() - 2].text : std::string_view();
+    const std::string database =
+        qualifier.size() > 1 ? databaseOf({qualifier.begin(), qualifier.end()}) : std::string();
     for (const Scope* level = &scope; level; level = level->outer) {
         if (!level->names)
             continue;
@@ -37,7 +38,7 @@ std::optional<RelationId> QueryBinder::findRelation(std::span<const syntax::Name
             const Relation& relation = m_query[id];
             const bool ksqldbSource = m_query.dialect == Dialect::Ksqldb && !found && relation.name == name.text;
             if ((!sameName(relation.alias, name.text) && !ksqldbSource)
-                || (!database.empty() && !relation.database.empty() && !sameName(relation.database, database)))
+                || (!database.empty() && !relation.database.empty() && !mayBeSameDatabase(relation.database, database)))
                 continue;
             if (found && m_query.dialect != Dialect::Ksqldb) {
                 error("ambiguous-column", fmt::format("Two tables are called {}; give each an alias.", name.text),
@@ -70,18 +71,29 @@ std::optional<RelationId> QueryBinder::findRelation(std::span<const syntax::Name
     return std::nullopt;
 }
 
+QueryBinder::Names* QueryBinder::findJoinAlias(const syntax::Name& name, const Scope& scope) const
+{
+    for (const Scope* level = &scope; level; level = level->outer) {
+        if (!level->names)
+            continue;
+        const auto& aliases = level->names->joinAliases;
+        if (const auto found = aliases.empty() ? aliases.end() : aliases.find(nameKey(name.text, m_query.dialect));
+            found != aliases.end())
+            return found->second.get();
+        const auto hidesIt = [&](RelationId id) { return sameName(m_query[id].alias, name.text); };
+        if (!level->outer || std::ranges::any_of(level->names->relations, hidesIt))
+            break;
+    }
+    return nullptr;
+}
+
 ExprId QueryBinder::qualifiedColumn(const syntax::Path& path, SourceRange range, Scope& scope)
 {
     const syntax::Name& name = path.back();
     const std::span qualifier(path.begin(), path.end() - 1);
-    for (Scope* level = &scope; level; level = level->outer) {
-        if (level->names && !level->names->joinAliases.empty()) {
-            const auto bracket = level->names->joinAliases.find(nameKey(qualifier.back().text, m_query.dialect));
-            if (bracket != level->names->joinAliases.end()) {
-                Scope inside{nullptr, bracket->second.get()};
-                return bareColumn(name, range, inside);
-            }
-        }
+    if (Names* names = findJoinAlias(qualifier.back(), scope)) {
+        Scope inside{nullptr, names};
+        return bareColumn(name, range, inside);
     }
     const std::optional<RelationId> relation = findRelation(qualifier, scope);
     if (!relation)
@@ -97,9 +109,11 @@ ExprId QueryBinder::qualifiedColumn(const syntax::Path& path, SourceRange range,
                 fmt::format("{} has two columns called {}; give one an alias.", m_query[*relation].alias, name.text),
                 range);
         }
-        if (!found || columns[i].name == name.text)
+        if (!found || columns[i].name == name.exact())
             found = i;
     }
+    if (mayHaveMoreColumns(*relation))
+        m_query.undeclaredNames.insert(name.exact());
     if (found)
         return reference(ColumnRef{*relation, *found}, range, false);
     if (!mayHaveMoreColumns(*relation))
@@ -120,16 +134,22 @@ ExprId QueryBinder::bareColumn(const syntax::Name& name, SourceRange range, Scop
     for (const Scope* level = &scope; level; level = level->outer) {
         if (!level->names)
             continue;
-        const std::vector<std::size_t> found = findEntries(*level->names, name.text);
-        if (found.size() == 1)
-            return reference(level->names->entries[found[0]], range, false);
-        if (const auto output = level == &scope && scope.aliases ? findOutput(*scope.aliases, name.text) : std::nullopt)
+        std::vector<Entry> found;
+        for (const std::size_t index : findEntries(*level->names, name.text))
+            found.push_back(level->names->entries[index]);
+        // One table can have both "Id" and id.
+        if (found.size() == 2 && found[0].column.relation == found[1].column.relation && found[0].name != found[1].name)
+            found.erase(found[0].name == name.exact() ? found.begin() + 1 : found.begin());
+        const bool declared = found.size() == 1 && (found[0].merged || !mayHaveMoreColumns(found[0].column.relation));
+        if (declared)
+            return reference(found[0], range, false);
+        const auto output = level == &scope && scope.aliases ? findOutput(*scope.aliases, name.text) : std::nullopt;
+        if (output && found.size() != 1)
             return *output;
         if (found.size() > 1) {
             std::vector<std::string> choices;
             std::vector<Fix> fixes;
-            for (const std::size_t index : found) {
-                const Entry& entry = level->names->entries[index];
+            for (const Entry& entry : found) {
                 choices.push_back(entry.merged ? describe(m_query, *entry.merged) : describe(m_query, entry.column));
                 fixes.push_back({"Write " + choices.back(), {{name.range, choices.back()}}});
             }
@@ -137,21 +157,96 @@ ExprId QueryBinder::bareColumn(const syntax::Name& name, SourceRange range, Scop
                          fmt::format("{} is ambiguous: it could be {}.", name.text, listed(choices, "or")), range,
                          std::move(fixes));
         }
-        std::vector<RelationId> open;
-        std::ranges::copy_if(level->names->relations, std::back_inserter(open),
-                             [this](RelationId id) { return mayHaveMoreColumns(id); });
-        if (const auto inferred = open.size() == 1 ? inferColumn(open[0], name.text) : std::nullopt)
-            return reference(*inferred, range, false);
-        if (!open.empty()) {
-            return m_query.add({Opaque{fmt::format("It is not known which table has the column {0}. Write it as "
-                                                   "{1}.{0} or the like, or declare the tables.",
-                                                   name.text, m_query[open[0]].alias)},
-                                {},
-                                range});
-        }
+        if (const std::optional<ExprId> column =
+                undeclaredColumn(name, range, found.empty() ? nullptr : &found[0], *level))
+            return *column;
         append(searched, level->names->relations);
     }
+    for (const RelationId relation : searched) {
+        if (!sameName(m_query[relation].alias, name.text) || m_query.dialect != Dialect::Standard)
+            continue;
+        const bool oneValue = m_query[relation].kind == RelationKind::Function && m_query[relation].columns.size() == 1;
+        return oneValue ? reference(ColumnRef{relation, 0}, range, false) : wholeRow(relation, range);
+    }
+    if (const std::optional<ExprId> value = sessionValue(name, range))
+        return *value;
     return unknownColumn(name, searched);
+}
+
+// A name that no declared table of this level has. `known` is the column of that name that one has been given so far.
+std::optional<ExprId> QueryBinder::undeclaredColumn(const syntax::Name& name, SourceRange range, const Entry* known,
+                                                    const Scope& level)
+{
+    std::vector<RelationId> open = level.names->relations;
+    std::erase_if(open, [this](RelationId id) { return !mayHaveMoreColumns(id); });
+    if (open.empty())
+        return std::nullopt;
+    const auto opaque = [&](const std::string& obstacle) { return m_query.add({Opaque{obstacle}, {}, range}); };
+    if (const std::optional<ExprId> value = known ? std::nullopt : sessionValue(name, range))
+        return value;
+    if (!known && isOnlyAnAlias(name))
+        return opaque(fmt::format("{} may be the name from the SELECT list, which cannot be used here, or a column. "
+                                  "Write the expression, or declare the tables.",
+                                  name.text));
+    const auto inferred = !known && open.size() == 1 ? inferColumn(open[0], name.text) : std::nullopt;
+    if (!known && !inferred)
+        return opaque(fmt::format(
+            "It is not known which table has the column {0}. Write it as {1}.{0} or the like, or declare the tables.",
+            name.text, m_query[open[0]].alias));
+
+    m_query.undeclaredNames.insert(name.exact());
+    const ExprId column = reference(known ? known->column : *inferred, range, false);
+    const auto isItsName = [&](RelationId id) { return sameName(m_query[id].alias, name.text); };
+    m_query.expressions[column].guessedOwner =
+        mayBeFurtherOut(name.text, level) || std::ranges::any_of(level.names->relations, isItsName);
+    return column;
+}
+
+// These look like columns, and belong to no table.
+std::optional<ExprId> QueryBinder::sessionValue(const syntax::Name& name, SourceRange range)
+{
+    const std::string word = asciiUpper(name.text);
+    if (name.quoted || m_query.dialect == Dialect::Ksqldb)
+        return std::nullopt;
+    if (word == "LOCALTIME" || word == "SYSDATE" || word == "SYSTIMESTAMP")
+        return addCall(m_query, word == "LOCALTIME" ? "localtime" : "localtimestamp", {}, range);
+    constexpr std::array ofServer = {"CURRENT_USER", "SESSION_USER",   "SYSTEM_USER",     "USER",
+                                     "CURRENT_ROLE", "CURRENT_SCHEMA", "CURRENT_CATALOG", "ROWNUM"};
+    if (!contains(ofServer, word))
+        return std::nullopt;
+    return m_query.add(
+        {Opaque{word + " has a value only on a server. If it is a column, write it with its table."}, {}, range});
+}
+
+// In `SELECT SUM(fee) AS fee`, the name is surely a column too.
+bool QueryBinder::isOnlyAnAlias(const syntax::Name& name) const
+{
+    const auto isAlias = [&](const syntax::SelectItem& item) {
+        return item.alias && sameName(item.alias->text, name.text);
+    };
+    if (!m_select || std::ranges::none_of(m_select->items, isAlias))
+        return false;
+    std::vector<syntax::ExprId> pending{std::ranges::find_if(m_select->items, isAlias)->expr};
+    while (!pending.empty()) {
+        const syntax::Expr& expr = m_syntax->expressions[pending.back()];
+        pending.pop_back();
+        append(pending, expr.operands);
+        if (const auto* column = std::get_if<syntax::Column>(&expr.node);
+            column && sameName(column->path.back().text, name.text))
+            return false;
+    }
+    return true;
+}
+
+bool QueryBinder::mayBeFurtherOut(const std::string& name, const Scope& level) const
+{
+    for (const Scope* outer = level.outer; outer; outer = outer->outer) {
+        const auto isOpen = [this](RelationId id) { return mayHaveMoreColumns(id); };
+        if (outer->names
+            && (!findEntries(*outer->names, name).empty() || std::ranges::any_of(outer->names->relations, isOpen)))
+            return true;
+    }
+    return false;
 }
 
 std::vector<std::size_t> QueryBinder::findEntries(Names& names, const std::string& name) const
@@ -191,7 +286,7 @@ bool QueryBinder::mayHaveMoreColumns(RelationId id) const
 std::optional<ColumnRef> QueryBinder::inferColumn(RelationId id, const std::string& name)
 {
     Relation& relation = m_query.relations[id];
-    if (relation.kind == RelationKind::Unknown) {
+    if (relation.kind == RelationKind::Unknown || relation.kind == RelationKind::Function) {
         relation.columns.push_back({name});
         return ColumnRef{id, static_cast<int>(relation.columns.size()) - 1};
     }

@@ -14,6 +14,20 @@ QueryBinder::QueryBinder(BindContext& context, const syntax::Script& syntax, con
     m_query.script = context.script.text;
 }
 
+std::pair<SqlType, Collation> BindContext::declaredType(const std::string& name) const
+{
+    const bool array = name.ends_with("[]");
+    if (const auto own = types.find(name.substr(0, name.size() - (array ? 2 : 0))); own != types.end())
+        return {typeNamed(own->second.base + (array ? "[]" : "")),
+                own->second.isEnum ? Collation::Linguistic : Collation::Binary};
+    SqlType type = typeNamed(name);
+    if (name == "CITEXT")
+        return {type, Collation::NoCase};
+    // Values of a type that is not known here can be told apart, but their text need not sort as they do.
+    const bool unordered = name.starts_with("ENUM") || (type == TypeKind::Unknown && !name.empty());
+    return {type, unordered ? Collation::Linguistic : Collation::Binary};
+}
+
 void QueryBinder::bindRoot(syntax::QueryId id)
 {
     // A guess from the text's length, to spare a long query's expressions being moved as their list grows.
@@ -83,6 +97,10 @@ BlockId QueryBinder::query(syntax::QueryId id, Scope* outer, std::optional<std::
 {
     const syntax::Query& written = m_syntax->queries[id];
     const std::size_t ctesOutside = m_ctes.size();
+    // Under RECURSIVE a later name already hides a table of that name.
+    for (std::size_t i = 1; written.recursive && i < written.ctes.size(); ++i)
+        m_ctes.push_back(
+            {nameKey(written.ctes[i].alias.name.text, m_query.dialect), &written.ctes[i].alias, std::nullopt, false});
     for (const syntax::Cte& cte : written.ctes) {
         const std::size_t slot = m_ctes.size();
         const std::string key = nameKey(cte.alias.name.text, m_query.dialect);
@@ -143,9 +161,15 @@ BlockId QueryBinder::setOperation(const syntax::Query& written, Scope* outer, st
         use(branch);
         block.mayHaveMoreColumns = block.mayHaveMoreColumns || m_query[branch].mayHaveMoreColumns;
         matchColumns(block, m_query[branch].columns, m_query[branch].range, block.mayHaveMoreColumns);
+        if (block.recursive)
+            fitToRecursion(block, branch);
+        else if (recursiveCte)
+            unifyColumns(id);
         if (recursiveCte && operation.op == SetOp::Union)
             m_ctes[*recursiveCte].block = id;
     }
+    if (!block.recursive)
+        unifyColumns(id);
     // From outside, a recursion that is complete runs once.
     block.readsRecursion = block.readsRecursion && !block.recursive;
     return closeBlock();
@@ -153,16 +177,18 @@ BlockId QueryBinder::setOperation(const syntax::Query& written, Scope* outer, st
 
 BlockId QueryBinder::values(const syntax::Values& written, SourceRange range, Scope* outer)
 {
-    Block& block = m_query.blocks[openBlock(BlockKind::Values, range)];
+    const BlockId id = openBlock(BlockKind::Values, range);
+    Block& block = m_query.blocks[id];
     Scope scope{outer};
     for (const syntax::ValuesRow& row : written.rows) {
         std::vector<OutputColumn> columns;
-        for (const ExprId value : block.rows.emplace_back(expressions(row.values, scope))) {
+        for (const ExprId value : block.rows.emplace_back(rowValues(row.values, scope))) {
             forbidAggregates(value, "VALUES");
             columns.push_back({fmt::format("column{}", columns.size() + 1), value, m_query[value].type});
         }
         matchColumns(block, columns, row.range, false);
     }
+    unifyColumns(id);
     return closeBlock();
 }
 
@@ -174,8 +200,66 @@ void QueryBinder::matchColumns(Block& block, const std::vector<OutputColumn>& mo
         error("column-count-mismatch",
               fmt::format("This has {} columns, but the first has {}.", more.size(), block.columns.size()), range);
     }
-    for (std::size_t i = 0; i < std::min(more.size(), block.columns.size()); ++i)
-        block.columns[i].type = commonType(block.columns[i].type, more[i].type);
+}
+
+/// The expressions that give a column of the block its values, through any set operations.
+void QueryBinder::collectCells(BlockId id, std::size_t column, std::vector<ExprId>& cells) const
+{
+    const Block& block = m_query[id];
+    for (const BlockId branch : block.branches)
+        collectCells(branch, column, cells);
+    for (const std::vector<ExprId>& row : block.rows) {
+        if (column < row.size())
+            cells.push_back(row[column]);
+    }
+    if (block.kind == BlockKind::Select && column < block.columns.size())
+        cells.push_back(block.columns[column].expr);
+}
+
+void QueryBinder::convertColumn(BlockId id, std::size_t column, const SqlType& type)
+{
+    Block& block = m_query.blocks[id];
+    if (column >= block.columns.size())
+        return;
+    block.columns[column].type = type;
+    for (const BlockId branch : block.branches)
+        convertColumn(branch, column, type);
+    for (std::vector<ExprId>& row : block.rows) {
+        if (column < row.size())
+            row[column] = convertedTo(m_query, row[column], type);
+    }
+    if (block.kind == BlockKind::Select)
+        block.columns[column].expr = convertedTo(m_query, block.columns[column].expr, type);
+}
+
+// Each row and each branch gives its values in the common type, so whatever reads the block needs no conversion.
+void QueryBinder::unifyColumns(BlockId id)
+{
+    for (std::size_t column = 0; column < m_query[id].columns.size(); ++column) {
+        std::vector<ExprId> cells;
+        collectCells(id, column, cells);
+        convertColumn(id, column, commonTypeOf(m_query, cells));
+    }
+}
+
+// The branch was bound with the types that the rows of the last round have, so it must keep to them.
+void QueryBinder::fitToRecursion(const Block& recursion, BlockId branch)
+{
+    std::vector<OutputColumn>& columns = m_query.blocks[branch].columns;
+    for (std::size_t i = 0; i < std::min(columns.size(), recursion.columns.size()); ++i) {
+        const SqlType first = recursion.columns[i].type.unconstrained();
+        const SqlType own = columns[i].type;
+        const SqlType common = commonType(first, own);
+        const bool fits = common.kind == first.kind || common.guessed || m_query[branch].kind != BlockKind::Select;
+        if (!fits) {
+            const std::string obstacle =
+                fmt::format("This is {}, but the first part of the recursion gives {}. Cast that part.", typeName(own),
+                            typeName(first));
+            columns[i].expr = m_query.add({Opaque{obstacle}, {columns[i].expr}, m_query[columns[i].expr].range, first});
+        } else if (own.kind != first.kind) {
+            convertColumn(branch, i, first);
+        }
+    }
 }
 
 }  // namespace joinlens

@@ -1,7 +1,8 @@
+#include "model/base/text.h"
 #include "model/query/inference.h"
 #include "model/query/query_binder.h"
+#include "model/query/statement_effects.h"
 #include "model/sql/parser.h"
-#include "model/sql/text.h"
 
 #include <fmt/core.h>
 
@@ -13,16 +14,19 @@ namespace {
 class ScriptBinder {
 public:
     ScriptBinder(BoundScript& script, const syntax::Script& syntax, const BindOptions& options)
-        : m_context{script}, m_syntax(syntax), m_options(options), m_catalog(script.catalog)
+        : m_context{script}, m_syntax(syntax), m_options(options), m_catalog(script.catalog), m_effects(script.catalog)
     {
         for (const TableId id : m_catalog.ids())
             m_context.sourcesDeclared = m_context.sourcesDeclared || m_catalog[id].origin != TableOrigin::Inferred;
     }
 
-    void setParameter(const syntax::Statement& written)
+    /// Takes note of a parameter or a type that the statement declares.
+    void remember(const syntax::Statement& written)
     {
         if (const auto* set = std::get_if<syntax::SetParameter>(&written.action))
             m_context.parameters[set->name] = set->value;
+        if (const auto* type = std::get_if<syntax::DeclareType>(&written.action))
+            m_context.types[asciiUpper(type->name.text)] = *type;
     }
 
     /// With `declares` off, the catalog already has what the statement creates.
@@ -41,13 +45,15 @@ public:
             statement.load.reset();
         }
         statement.hasErrors = written.broken || diagnostics.size() > reported;
+        if (declares)
+            m_effects.follow(written, statement);
         m_context.script.statements.push_back(std::move(statement));
     }
 
 private:
     void bindAction(const syntax::Statement& written, BoundStatement& statement, bool declares)
     {
-        setParameter(written);
+        remember(written);
         if (written.query) {
             QueryBinder binder(m_context, m_syntax, written);
             binder.bindRoot(*written.query);
@@ -59,6 +65,14 @@ private:
             create(*creation, written, statement, declares);
         } else if (const auto* insertion = std::get_if<syntax::Insert>(&written.action)) {
             insert(*insertion, written, statement);
+        } else if (const auto* change = std::get_if<syntax::Change>(&written.action)) {
+            statement.role = StatementRole::Change;
+            statement.target = change->name.back().text;
+            statement.holdsSelect = statement.query->relations.size() > 1;
+        } else if (const auto* truncation = std::get_if<syntax::Truncate>(&written.action)) {
+            truncate(*truncation, written, statement);
+        } else if (const auto* path = std::get_if<syntax::SetSearchPath>(&written.action)) {
+            m_catalog.setSearchPath(written.range.end, path->schemas);
         } else if (const auto* extension = std::get_if<syntax::Extend>(&written.action)) {
             addElements(declared(extension->name, written), extension->elements, written);
         } else if (const auto* drop = std::get_if<syntax::Drop>(&written.action)) {
@@ -69,6 +83,21 @@ private:
             }
         } else {
             shapeResult(statement, nullptr);
+        }
+    }
+
+    void truncate(const syntax::Truncate& truncation, const syntax::Statement& written, BoundStatement& statement)
+    {
+        statement.role = StatementRole::Truncate;
+        statement.restartsNumbering = truncation.restartsNumbering;
+        std::vector<TableId>& tables = statement.truncated;
+        for (const syntax::Path& name : truncation.names) {
+            if (const std::optional<TableId> id = m_catalog.find(name, written.range.begin))
+                tables.push_back(*id);
+        }
+        for (std::size_t next = 0; truncation.cascades && next < tables.size(); ++next) {
+            for (const auto& [child, key] : m_catalog.referencesTo(tables[next]))
+                appendOnce(tables, child);
         }
     }
 
@@ -135,7 +164,8 @@ private:
     {
         using Kind = syntax::Create::Kind;
         Table table;
-        table.database = databaseOf(creation.name);
+        table.database =
+            creation.name.size() > 1 ? databaseOf(creation.name) : m_catalog.currentSchema(written.range.begin);
         table.name = statement.target = creation.name.back().text;
         table.stream = creation.kind == Kind::Stream;
         table.properties = creation.properties;
@@ -147,7 +177,9 @@ private:
             names.push_back(column.name);
         if (creation.kind == Kind::View && written.query) {
             statement.role = StatementRole::CreateView;
-            table.view = View{*written.query, names};
+            table.view = View{*written.query, names, std::nullopt};
+            if (creation.materialized)
+                table.view->filledAt = written.range.end;
         } else if (written.query) {
             shapeResult(statement, &table);
             Load load;
@@ -155,10 +187,12 @@ private:
                 const std::size_t index = load.columns.size();
                 load.columns.push_back(static_cast<int>(index));
                 if (index == table.columns.size())
-                    table.columns.push_back({index < names.size() ? names[index].text : column.name, column.type});
+                    table.columns.push_back(
+                        {index < names.size() ? names[index].text : column.name, column.type, "", column.collation});
             }
             load.table = static_cast<TableId>(m_catalog.size());
-            statement.load = load;
+            if (!creation.withNoData)
+                statement.load = load;
         }
         if (!declares || !makeRoom(creation, table)) {
             statement.load.reset();
@@ -183,8 +217,17 @@ private:
             if (const auto twin = table.findColumn(column.name.text, Dialect::Ksqldb); twin)
                 throw SqlError("duplicate-column", fmt::format("{} is declared twice.", column.name.text),
                                column.name.range);
-            table.columns.push_back({column.name.text, typeNamed(column.type), column.type,
-                                     collationNamed(column.collation), column.notNull, column.autoNumbered});
+            auto [type, collation] = m_context.declaredType(column.type);
+            type.declared = true;
+            if (!column.collation.empty())
+                collation = collationNamed(column.collation);
+            table.columns.push_back({.name = column.name.text,
+                                     .type = type,
+                                     .declaredType = column.type,
+                                     .collation = collation,
+                                     .notNull = column.notNull,
+                                     .numbering = column.numbering,
+                                     .computed = column.computed});
             if (column.defaultValue) {
                 QueryBinder binder(m_context, m_syntax, written);
                 binder.bindSingleValue(*column.defaultValue);
@@ -207,7 +250,7 @@ private:
         } else if (constraint.kind == Kind::Unique) {
             table.uniqueKeys.push_back(columns);
         } else if (constraint.kind == Kind::ForeignKey) {
-            table.foreignKeys.push_back({columns, constraint.parent.back().text, {}});
+            table.foreignKeys.push_back({columns, constraint.parent.back().text, {}, constraint.changesChildren});
             for (const syntax::Name& name : constraint.parentColumns)
                 table.foreignKeys.back().parentColumns.push_back(name.text);
         } else {
@@ -215,8 +258,8 @@ private:
             for (const int index : columns) {
                 TableColumn& column = table.columns[index];
                 column.notNull = column.notNull || !table.stream;
-                column.autoNumbered =
-                    column.autoNumbered || (!ksqldb() && columns.size() == 1 && column.declaredType == "INTEGER");
+                if (!column.numbering && !ksqldb() && columns.size() == 1 && column.declaredType == "INTEGER")
+                    column.numbering = Numbering{.followsRows = true};
             }
         }
     }
@@ -230,11 +273,20 @@ private:
         const Table& table = m_catalog[load.table];
         load.onConflict = insertion.onConflict;
         load.columns = columnsNamed(table, insertion.columns);
+        load.conflictKey = columnsNamed(table, insertion.conflictKey);
+        if (insertion.onConflict == syntax::Insert::OnConflict::Update) {
+            QueryBinder binder(m_context, m_syntax, written);
+            binder.bindConflictUpdate(load.table, insertion);
+            load.conflictUpdate = binder.result();
+        }
         for (int i = 0; insertion.columns.empty() && i < std::ssize(table.columns); ++i) {
             if (!table.columns[i].pseudo)
                 load.columns.push_back(i);
         }
         const auto expectWidth = [&](std::size_t width, SourceRange range) {
+            // Without a list, the values are for the first columns.
+            if (insertion.columns.empty() && !ksqldb() && load.rows.empty() && width > 0 && width < load.columns.size())
+                load.columns.resize(width);
             if (width != load.columns.size()) {
                 throw SqlError(ksqldb() && statement.holdsSelect ? "insert-schema-mismatch" : "column-count-mismatch",
                                fmt::format("There are {} for {} of {}.", counted(width, "value"),
@@ -275,6 +327,7 @@ private:
     const syntax::Script& m_syntax;
     const BindOptions& m_options;
     Catalog& m_catalog;
+    StatementEffects m_effects;
 };
 
 void bindAll(BoundScript& script, const std::vector<Table>& outside, const BindOptions& options)
@@ -285,6 +338,7 @@ void bindAll(BoundScript& script, const std::vector<Table>& outside, const BindO
     for (Table table : outside) {
         if (options.dialect == Dialect::Ksqldb)
             addPseudoColumns(table);
+        table.changedAt = -1;
         script.catalog.add(std::move(table));
     }
     ScriptBinder binder(script, *script.syntax, options);
@@ -316,11 +370,13 @@ BoundScript bindScript(std::string text, const BindOptions& options)
 
     // The first pass collects the columns of undeclared tables. The second sees them from the start.
     inferFromUse(script.catalog, script.statements);
+    SqlType guessedInteger = TypeKind::Integer;
+    guessedInteger.guessed = true;
     std::vector<Table> outside = options.tables;
     std::erase_if(outside, [](const Table& table) { return table.origin == TableOrigin::Inferred; });
     for (Table& table : tablesFrom(script.catalog, TableOrigin::Inferred)) {
         if (std::ranges::all_of(table.columns, &TableColumn::pseudo))
-            table.columns.push_back({options.dialect == Dialect::Standard ? "id" : "ID", Type::Integer});
+            table.columns.push_back({options.dialect == Dialect::Standard ? "id" : "ID", guessedInteger});
         outside.push_back(std::move(table));
     }
     bindAll(script, outside, options);
@@ -364,7 +420,7 @@ BoundScript rebindStatement(const BoundScript& script, const BoundStatement& sta
     ScriptBinder binder(edited, syntax, options);
     for (const syntax::Statement& earlier : script.syntax->statements) {
         if (earlier.range.end <= statement.range.begin)
-            binder.setParameter(earlier);
+            binder.remember(earlier);
     }
     if (!syntax.statements.empty())
         binder.bind(syntax.statements.back(), false);

@@ -1,9 +1,9 @@
+#include "model/base/text.h"
 #include "model/query/describe.h"
 #include "model/query/join_keys.h"
 #include "model/query/query_binder.h"
 #include "model/query/type_rules.h"
 #include "model/query/walk.h"
-#include "model/sql/text.h"
 
 #include <fmt/core.h>
 
@@ -47,6 +47,7 @@ BlockId QueryBinder::select(const syntax::Query& query, Scope* outer)
     Block& block = m_query.blocks[id];
     Names names;
     Scope scope{outer, &names, nullptr, &written};
+    const syntax::Select* enclosing = std::exchange(m_select, &written);
     std::vector<Source> items;
     for (const syntax::FromId from : written.from) {
         BoundSource item = source(from, outer, &scope);
@@ -64,6 +65,8 @@ BlockId QueryBinder::select(const syntax::Query& query, Scope* outer)
     for (const syntax::SelectItem& item : written.items)
         selectItem(item, block, scope);
     scope.selectList = false;
+    if (!written.changes.empty())
+        changeItems(written, block, scope);
     block.partitionBy = expressions(written.partitionBy, scope);
     block.timeWindow = written.timeWindow;
     block.emits = written.emits;
@@ -77,6 +80,7 @@ BlockId QueryBinder::select(const syntax::Query& query, Scope* outer)
         block.distinctOn.push_back(outputOrExpression(key, block, scope, true));
     orderAndLimit(query, block, scope);
     collectAggregates(block);
+    m_select = enclosing;
     return closeBlock();
 }
 
@@ -89,12 +93,14 @@ void QueryBinder::selectItem(const syntax::SelectItem& item, Block& block, Scope
     }
     const std::optional<ExprId> key = recordKey(item.expr, block, scope);
     const ExprId id = key ? *key : expression(item.expr, scope);
+    const auto* column = m_query[id].as<ColumnRef>();
+    const auto* path = std::get_if<syntax::Column>(&written.node);
     std::string name;
     if (item.alias)
         name = item.alias->text;
-    else if (const auto* column = m_query[id].as<ColumnRef>())
+    else if (column && (!path || sameName(m_query[*column].name, path->path.back().text)))
         name = m_query[*column].name;
-    else if (const auto* path = std::get_if<syntax::Column>(&written.node))
+    else if (path)
         name = path->path.back().text;
     else
         name = describe(m_query, written.range, 60);
@@ -128,7 +134,7 @@ std::optional<ExprId> QueryBinder::ksqldbName(const syntax::Name& name, SourceRa
     }
     if (scope.selectList && scope.names->relations.size() > 1 && scope.select->groupBy.empty()
         && name.text == syntheticKeyName(m_query, scope.names->relations))
-        return m_query.add({Literal{}, {}, range});
+        return m_query.add({Literal{{}, true}, {}, range});
     return std::nullopt;
 }
 
@@ -137,15 +143,16 @@ void QueryBinder::expandStar(const syntax::Path& qualifier, SourceRange range, B
     const auto add = [&](const std::string& name, ExprId id) {
         block.columns.push_back({name, id, m_query[id].type, m_query[id].collation, false, true, range});
     };
-    if (qualifier.empty()) {
-        if (scope.names->relations.empty())
+    const Names* names = qualifier.empty() ? scope.names : findJoinAlias(qualifier.back(), scope);
+    if (names) {
+        if (names->relations.empty() && qualifier.empty())
             error("syntax-error", "SELECT * needs a FROM clause.", range);
         block.stars.push_back({std::nullopt, block.columns.size(), range});
-        for (const Entry& entry : scope.names->entries) {
+        for (const Entry& entry : names->entries) {
             if (!entry.hidden && (entry.merged || !m_query[entry.column].pseudo))
                 add(entry.name, reference(entry, range, true));
         }
-        for (const RelationId relation : scope.names->relations)
+        for (const RelationId relation : names->relations)
             block.mayHaveMoreColumns = block.mayHaveMoreColumns || mayHaveMoreColumns(relation);
     } else if (const std::optional<RelationId> relation = findRelation(qualifier, scope)) {
         block.stars.push_back({relation, block.columns.size(), range});
@@ -192,6 +199,7 @@ void QueryBinder::orderAndLimit(const syntax::Query& written, Block& block, Scop
     if (written.offset)
         block.offset = bindConstant(*written.offset);
     block.limitRange = written.limitRange;
+    block.withTies = written.withTies;
 }
 
 // In GROUP BY and ORDER BY a number is a position in the SELECT list, and a name can be one of its names.
@@ -199,7 +207,7 @@ ExprId QueryBinder::outputOrExpression(syntax::ExprId id, const Block& block, Sc
 {
     const syntax::Expr& written = m_syntax->expressions[id];
     const auto* literal = std::get_if<syntax::Literal>(&written.node);
-    if (literal && literal->type == Type::Integer && m_query.dialect != Dialect::Ksqldb) {
+    if (literal && literal->type == TypeKind::Integer && m_query.dialect != Dialect::Ksqldb) {
         const std::int64_t position = literal->value.view().integer;
         if (position >= 1 && position <= std::ssize(block.columns))
             return block.columns[position - 1].expr;
@@ -224,6 +232,8 @@ void QueryBinder::collectAggregates(Block& block)
     for (const ExprId root : outputExpressions(block)) {
         walk(m_query, root, [&](ExprId id) {
             const auto* call = m_query[id].as<Call>();
+            if (call && call->givesRows() && !containsShape(m_query, block.expansions, id))
+                block.expansions.push_back(id);
             if (!call || !(call->isAggregate() || call->isWindow()))
                 return true;
             if (!seen.insert(id).second)

@@ -10,9 +10,9 @@ namespace {
 std::string nodeSignature(const Expr& expr)
 {
     if (const auto* literal = expr.as<Literal>())
-        return sqlLiteral(literal->value.view());
-    if (const auto* operation = expr.as<Operation>())
-        return static_cast<char>(operation->op) + operation->detail;
+        return typeName(expr.type) + sqlLiteral(literal->value.view());
+    if (expr.as<Operation>())
+        return operationSignature(expr);
     if (const auto* call = expr.as<Call>())
         return callSignature(*call)
                + (call->isAggregate() || call->isWindow() ? " in " + std::to_string(indexOf(call->owner)) : "");
@@ -43,7 +43,8 @@ ExprId BoundQuery::add(Expr&& expr)
 {
     const auto* call = expr.as<Call>();
     expr.unpredictable =
-        expr.as<Opaque>() || (call && (!call->function || call->function->nulls == NullRule::Volatile));
+        expr.as<Opaque>()
+        || (call && (!call->function || call->function->name.empty() || call->function->nulls == NullRule::Volatile));
     expr.shapeHash = mixHash(expr.node.index(), nodeHash(expr));
     expr.hasCall = call != nullptr;
     if (const auto* column = expr.as<ColumnRef>())

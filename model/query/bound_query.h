@@ -1,9 +1,10 @@
 #pragma once
 
+#include "model/functions/function.h"
 #include "model/query/catalog.h"
-#include "model/query/functions.h"
 
 #include <functional>
+#include <set>
 
 namespace joinlens {
 
@@ -12,9 +13,6 @@ enum class RelationId : int {};  // One for each mention in FROM.
 enum class JoinId : int {};
 enum class BlockId : int {};
 
-/// What is done to both sides of a comparison before their stored values are compared.
-enum class Coercion : std::uint8_t { None, Number, Instant, Duration, Truth, NoCase, RightTrim };
-
 struct ColumnRef {
     RelationId relation{};
     int column = 0;
@@ -22,6 +20,7 @@ struct ColumnRef {
 };
 struct Literal {
     Value value;
+    bool untyped = false;  // A quoted text or NULL that no context has given a type.
 };
 /// Its value, if the script sets one, is its operand. Verdicts hold for any value.
 struct Parameter {
@@ -32,6 +31,10 @@ struct Operation {
     Coercion coercion = Coercion::None;
     bool infixNot = false;
     std::string detail = {};
+    bool implicit = false;               // A cast that is not written. It has the range of its operand.
+    bool nullOnFailure = false;          // TRY_CAST
+    Op each = Op::Equal;                 // Of ANY or ALL over an array.
+    const Overload* overload = nullptr;  // Of an operator that is a function. Null if none fits the operands.
 };
 struct SortKey {
     ExprId expr{};
@@ -63,10 +66,12 @@ struct Call {
     int argumentCount = 0;
     Coercion coercion = Coercion::None;
     std::shared_ptr<const CallClauses> clauses;
-    BlockId owner{};  // An aggregate or a window is over this block's rows.
+    BlockId owner{};                     // An aggregate or a window is over this block's rows.
+    const Overload* overload = nullptr;  // Null if none fits the arguments.
 
     bool isWindow() const { return clauses->window.has_value(); }
     bool isAggregate() const { return function && function->kind == FunctionKind::Aggregate && !isWindow(); }
+    bool givesRows() const { return function && function->kind == FunctionKind::Table; }
     bool is(std::string_view name) const { return function && function->name == name; }
 };
 /// The operands are what is compared with the subquery's columns.
@@ -89,9 +94,10 @@ struct Expr {
     std::variant<Opaque, ColumnRef, Literal, Parameter, Operation, Call, Subquery, MergedKey> node;
     std::vector<ExprId> operands = {};
     SourceRange range = {};
-    Type type = Type::Unknown;
+    SqlType type = {};
     Collation collation = Collation::Binary;
-    bool implied = false;  // Not written out at `range`: from `*`, USING or WITHIN.
+    bool implied = false;       // Not written out at `range`: from `*`, USING or WITHIN.
+    bool guessedOwner = false;  // A column that is only taken to be of its relation, and may be another's.
 
     // Set by BoundQuery::add.
     bool hasSubquery = false;
@@ -117,7 +123,7 @@ using Source = std::variant<RelationId, JoinId>;
 
 struct RelationColumn {
     std::string name;
-    Type type = Type::Unknown;
+    SqlType type = {};
     Collation collation = Collation::Binary;
     bool notNull = false;
     bool pseudo = false;
@@ -130,13 +136,14 @@ enum class RelationKind {
     View,
     Wrapper,    // What an ORDER BY or LIMIT after a set operation reads.
     Recursion,  // The rows of the previous round of a recursive CTE.
-    Unknown,    // Broken SQL, or a table function.
+    Function,   // Its block holds the call.
+    Unknown,    // Broken SQL.
 };
 
 struct Relation {
     RelationKind kind = RelationKind::Unknown;
     std::string name;      // Of the table, CTE or view.
-    std::string database;  // As written.
+    std::string database;  // All that qualifies the name, as written.
     std::string alias;     // What qualifies its columns.
     TableId table{};       // If it is a table.
     BlockId block{};       // If it reads a block, or is that block's recursion.
@@ -162,6 +169,7 @@ struct Join {
     std::optional<JoinWindow> window;
     std::optional<ExprId> windowTerm;  // WITHIN as a condition on the timestamps.
     bool reordered = false;            // A comma join that was moved ahead to avoid a cross product.
+    std::string title;                 // If a statement makes it without the word JOIN.
     BlockId owner{};
     std::optional<JoinId> parent;
     SourceRange keywords;
@@ -173,7 +181,7 @@ struct Join {
 struct OutputColumn {
     std::string name;
     ExprId expr{};  // In a SELECT.
-    Type type = Type::Unknown;
+    SqlType type = {};
     Collation collation = Collation::Binary;
     bool aliased = false;
     bool fromStar = false;
@@ -193,7 +201,7 @@ struct StarItem {
     SourceRange range;
 };
 
-enum class BlockKind { Select, SetOperation, Values };
+enum class BlockKind { Select, SetOperation, Values, Function };
 
 /// A query or subquery. A CTE is one block, however often it is used.
 struct Block {
@@ -207,18 +215,20 @@ struct Block {
     std::optional<Filter> where;
     std::vector<ExprId> groupBy;
     bool grouped = false;
-    bool groupingSets = false;
+    std::vector<std::vector<int>> groupingSets;  // Places in `groupBy`. Empty unless there are several sets.
     SourceRange groupByRange;
     std::vector<ExprId> aggregates;
     std::optional<Filter> having;
     std::vector<ExprId> windows;
     std::optional<Filter> qualify;
+    std::vector<ExprId> expansions;  // Calls in the SELECT list that give any number of rows.
     bool distinct = false;
     std::vector<ExprId> distinctOn;
     std::vector<SortKey> orderBy;
     std::optional<ExprId> limit;
     std::optional<ExprId> offset;
     SourceRange limitRange;
+    bool withTies = false;
 
     SetOp setOp = SetOp::Union;
     bool all = false;
@@ -226,7 +236,9 @@ struct Block {
     std::vector<BlockId> branches;
     SourceRange setKeywords;
 
+    /// Of VALUES. A table function has one, with the calls whose rows stand side by side.
     std::vector<std::vector<ExprId>> rows;
+    bool withOrdinality = false;
 
     // ksqlDB
     std::vector<ExprId> partitionBy;
@@ -240,7 +252,24 @@ struct Block {
 
     /// Whether it runs once per outer row, or per round of a recursion.
     bool repeats() const { return !outerColumns.empty() || readsRecursion; }
+    bool hasGroupingSets() const { return !groupingSets.empty(); }
     bool limited() const { return limit || offset; }
+};
+
+struct ChangeAction {
+    struct Assignment {
+        int column = 0;
+        std::optional<std::size_t> output = {};  // The column of the result that has its value. Empty for DEFAULT.
+    };
+    ChangeKind kind{};
+    std::vector<Assignment> assignments = {};
+};
+
+/// What each row of the result does to the row of `target` that it was made from.
+struct Change {
+    RelationId target{};
+    std::vector<ChangeAction> actions = {};
+    bool choosesAction = false;  // The result's first column has its number, from 1, or NULL for none.
 };
 
 /// One statement's query, with every name resolved. The tree stays as written.
@@ -253,6 +282,9 @@ struct BoundQuery {
     StableIdVector<BlockId, Block> blocks;
     std::vector<BlockId> bottomUp;  // Each block comes after all that it uses.
     BlockId root{};
+    std::optional<Change> change;
+    /// The names of undeclared tables and their columns, as PostgreSQL would hold them.
+    std::set<std::string> undeclaredNames;
 
     const Expr& operator[](ExprId id) const { return expressions[id]; }
     const Relation& operator[](RelationId id) const { return relations[id]; }

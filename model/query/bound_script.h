@@ -20,16 +20,23 @@ struct Load {
     std::vector<int> columns = {};
     syntax::Insert::OnConflict onConflict = syntax::Insert::OnConflict::Fail;
     std::vector<InsertedRow> rows = {};
+    std::vector<int> conflictKey = {};  // Empty for any key.
+    /// Its first relation is the stored row, and its second the one that clashes with it.
+    std::shared_ptr<const BoundQuery> conflictUpdate = {};
 };
 
-enum class StatementRole { Other, Query, CreateView, CreateTable, CreateStream, Insert };
+enum class StatementRole { Other, Query, CreateView, CreateTable, CreateStream, Insert, Change, Truncate };
 
 struct BoundStatement {
     StatementRole role = StatementRole::Other;
     std::shared_ptr<BoundQuery> query;
-    bool holdsSelect = false;  // If not, `query` only holds the expressions of an INSERT's VALUES.
+    /// Whether `query` is shown. If not, it holds an INSERT's VALUES, or a change that joins nothing.
+    bool holdsSelect = false;
     std::optional<Load> load;
-    std::string target;  // The name after CREATE or INTO.
+    std::vector<TableId> truncated;
+    bool restartsNumbering = false;
+    std::vector<TableId> spoiled;  // After it, the rows of these tables are not known.
+    std::string target;            // The name after CREATE or INTO.
     SourceRange range;
     bool broken = false;  // It has a syntax error.
     bool hasErrors = false;

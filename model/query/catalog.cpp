@@ -1,6 +1,6 @@
 #include "model/query/catalog.h"
 
-#include "model/sql/text.h"
+#include "model/base/text.h"
 
 namespace joinlens {
 
@@ -30,18 +30,11 @@ std::string Table::property(const std::string& wanted) const
     return found == properties.end() ? std::string() : found->second;
 }
 
-Collation collationNamed(std::string_view name)
-{
-    if (equalsIgnoringCase(name, "NOCASE"))
-        return Collation::NoCase;
-    return equalsIgnoringCase(name, "RTRIM") ? Collation::RightTrim : Collation::Binary;
-}
-
 void addPseudoColumns(Table& table)
 {
     const auto add = [&table](const char* name, const char* type) {
         if (!table.findColumn(name, Dialect::Ksqldb))
-            table.columns.push_back({.name = name, .type = Type::Integer, .declaredType = type, .pseudo = true});
+            table.columns.push_back({.name = name, .type = typeNamed(type), .declaredType = type, .pseudo = true});
     };
     add("ROWTIME", "BIGINT");
     add("ROWPARTITION", "INT");
@@ -54,7 +47,46 @@ void addPseudoColumns(Table& table)
 
 std::string databaseOf(const syntax::Path& path)
 {
-    return path.size() > 1 ? path[path.size() - 2].text : std::string();
+    std::string database;
+    for (std::size_t i = 0; i + 1 < path.size(); ++i)
+        database += (i > 0 ? "." : "") + path[i].text;
+    return database;
+}
+
+bool isDefaultDatabase(std::string_view database)
+{
+    return contains(std::array{"", "default", "public", "main", "dbo"}, asciiLower(database));
+}
+
+bool mayBeSameDatabase(std::string_view a, std::string_view b)
+{
+    const std::string first = "." + asciiLower(a);
+    const std::string second = "." + asciiLower(b);
+    return first.ends_with(second) || second.ends_with(first);
+}
+
+std::string spellQualifiedName(std::string_view database, std::string_view name, Dialect dialect)
+{
+    if (database.empty())
+        return spellName(name, dialect);
+    const std::size_t dot = std::min(database.find('.'), database.size());
+    return spellName(database.substr(0, dot), dialect) + "."
+           + spellQualifiedName(database.substr(std::min(dot + 1, database.size())), name, dialect);
+}
+
+std::vector<std::string> Catalog::searchPath(int offset) const
+{
+    const auto later = m_searchPaths.upper_bound(offset);
+    return later == m_searchPaths.begin() ? std::vector<std::string>() : std::prev(later)->second;
+}
+
+std::string Catalog::currentSchema(int offset) const
+{
+    for (const std::string& schema : searchPath(offset)) {
+        if (schema != "$user" && schema != "pg_catalog")
+            return isDefaultDatabase(schema) ? "" : schema;
+    }
+    return {};
 }
 
 TableId Catalog::add(Table table)
@@ -68,11 +100,22 @@ std::optional<TableId> Catalog::find(std::string_view database, std::string_view
     const auto sameName = m_byName.find(nameKey(name, m_dialect));
     if (sameName == m_byName.end())
         return std::nullopt;
+    const auto isVisible = [offset](const Table& table) {
+        return table.visibleFrom <= offset && offset < table.visibleUntil;
+    };
+    for (const std::string& schema : searchPath(database.empty() ? offset : -1)) {
+        for (const TableId id : sameName->second) {
+            const std::string& own = m_tables[id].database;
+            if (isVisible(m_tables[id]) && m_tables[id].origin == TableOrigin::Script
+                && (equalsIgnoringCase(own, schema) || (own.empty() && isDefaultDatabase(schema))))
+                return id;
+        }
+    }
     std::optional<TableId> best;
     int bestFit = 0;
     for (const TableId id : sameName->second) {
         const Table& table = m_tables[id];
-        if (offset < table.visibleFrom || offset >= table.visibleUntil)
+        if (!isVisible(table))
             continue;
         const bool declared = table.origin != TableOrigin::Inferred;
         int fit = 0;
@@ -81,7 +124,9 @@ std::optional<TableId> Catalog::find(std::string_view database, std::string_view
         };
         if (equalsIgnoringCase(table.database, database)
             || (!declared && isDefault(table.database) && isDefault(database)))
-            fit = declared ? 4 : 1;
+            fit = declared ? 5 : 1;
+        else if (declared && mayBeSameDatabase(table.database, database))
+            fit = 4;
         else if (declared && (table.database.empty() || database.empty() || table.dataSource))
             fit = equalsIgnoringCase(table.database, "DEFAULT") || equalsIgnoringCase(table.database, "public") ? 3 : 2;
         if (fit > bestFit) {
@@ -110,6 +155,18 @@ std::optional<std::pair<TableId, std::vector<int>>> Catalog::target(const Foreig
     if (columns.size() != key.columns.size())
         return std::nullopt;
     return std::pair(*parent, columns);
+}
+
+std::vector<std::pair<TableId, const ForeignKey*>> Catalog::referencesTo(TableId parent) const
+{
+    std::vector<std::pair<TableId, const ForeignKey*>> references;
+    for (const TableId id : ids()) {
+        for (const ForeignKey& key : m_tables[id].foreignKeys) {
+            if (nameKey(key.parent, m_dialect) == nameKey(m_tables[parent].name, m_dialect))
+                references.emplace_back(id, &key);
+        }
+    }
+    return references;
 }
 
 std::vector<std::string> Catalog::declaredNames(int offset) const

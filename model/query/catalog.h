@@ -19,24 +19,28 @@ enum class TableOrigin {
 
 struct TableColumn {
     std::string name;
-    Type type = Type::Unknown;
+    SqlType type = {};
     std::string declaredType = {};
     Collation collation = Collation::Binary;
     bool notNull = false;
-    bool autoNumbered = false;
+    std::optional<Numbering> numbering = {};
     bool pseudo = false;  // ksqlDB's ROWTIME and the like, which `*` leaves out.
     std::shared_ptr<const BoundQuery> defaultValue = {};
+    bool computed = false;
 };
 
 struct ForeignKey {
     std::vector<int> columns;
     std::string parent;
     std::vector<std::string> parentColumns;  // Empty for the parent's primary key.
+    bool changesChildren = false;
 };
 
 struct View {
     syntax::QueryId query{};
     std::vector<syntax::Name> columns;
+    /// Of a materialized view: the offset at which it last took its rows.
+    std::optional<int> filledAt;
 };
 
 struct Table {
@@ -52,6 +56,8 @@ struct Table {
     std::optional<std::size_t> dataSource;  // Which table of the data files supplies its rows.
 
     bool stream = false;
+    bool outdated = false;  // A statement that was skipped has changed its declaration.
+    int changedAt = -1;     // The offset of the last statement so far that changes its rows.
     Properties properties;
 
     SourceRange declaration;
@@ -65,7 +71,6 @@ struct Table {
     bool windowed() const { return properties.contains("WINDOW_TYPE"); }
 };
 
-Collation collationNamed(std::string_view name);
 void addPseudoColumns(Table& table);
 
 class Catalog {
@@ -78,7 +83,14 @@ public:
     std::optional<TableId> find(const syntax::Path& path, int offset) const;
     /// The parent table and its columns, if they exist at the end of the script.
     std::optional<std::pair<TableId, std::vector<int>>> target(const ForeignKey& key) const;
+    /// The foreign keys that point at the table, each with its own table.
+    std::vector<std::pair<TableId, const ForeignKey*>> referencesTo(TableId parent) const;
     std::vector<std::string> declaredNames(int offset) const;
+
+    /// From this offset on, names without a qualifier are looked for in these schemas first.
+    void setSearchPath(int offset, std::vector<std::string> schemas) { m_searchPaths[offset] = std::move(schemas); }
+    /// Where a table that is created at this offset goes. Empty for the default.
+    std::string currentSchema(int offset) const;
 
     Table& operator[](TableId id) { return m_tables[id]; }
     const Table& operator[](TableId id) const { return m_tables[id]; }
@@ -86,11 +98,21 @@ public:
     std::size_t size() const { return m_tables.size(); }
 
 private:
+    std::vector<std::string> searchPath(int offset) const;
+
     Dialect m_dialect;
+    std::map<int, std::vector<std::string>> m_searchPaths;
     StableIdVector<TableId, Table> m_tables;
     std::unordered_map<std::string, std::vector<TableId>> m_byName;
 };
 
+/// All that stands before the last dot.
 std::string databaseOf(const syntax::Path& path);
+/// Whether the qualifier only spells out where a table without one would be.
+bool isDefaultDatabase(std::string_view database);
+/// "sales" may be short for "prod.sales".
+bool mayBeSameDatabase(std::string_view a, std::string_view b);
+/// As it has to be typed.
+std::string spellQualifiedName(std::string_view database, std::string_view name, Dialect dialect);
 
 }  // namespace joinlens

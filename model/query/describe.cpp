@@ -15,6 +15,8 @@ std::optional<std::string> spelledOut(const BoundQuery& query, const Expr& expr)
         return std::nullopt;
     if (const auto* column = expr.as<ColumnRef>())
         return describe(query, *column);
+    if (expr.is(Op::Cast))
+        return sqlOf(query, expr.operands[0]);
     const auto* operation = expr.as<Operation>();
     if (!expr.as<MergedKey>() && (!operation || infixSymbol(operation->op).empty()))
         return std::nullopt;
@@ -71,6 +73,8 @@ std::string describe(const BoundQuery& query, Source source)
 
 std::string joinTitle(const Join& join)
 {
+    if (!join.title.empty())
+        return join.title;
     if (join.form == JoinForm::Comma)
         return "comma join";
     return (join.form == JoinForm::Natural ? "NATURAL " : "") + joinKeyword(join.kind) + " JOIN";

@@ -1,9 +1,9 @@
 #include "model/query/inference.h"
 
+#include "model/base/text.h"
 #include "model/query/type_rules.h"
 #include "model/query/walk.h"
-#include "model/sql/temporal.h"
-#include "model/sql/text.h"
+#include "model/types/temporal.h"
 
 namespace joinlens {
 
@@ -18,7 +18,7 @@ public:
         for (const Expr& expr : query.expressions) {
             if (const auto* operation = expr.as<Operation>())
                 readOperation(query, expr, operation->op);
-            if (const auto* call = expr.as<Call>(); call && call->function && call->argumentCount > 0)
+            if (const auto* call = expr.as<Call>(); call && call->overload)
                 readCall(query, expr, *call);
             if (const auto* subquery = expr.as<Subquery>();
                 subquery && query[subquery->block].kind == BlockKind::Select) {
@@ -27,14 +27,16 @@ public:
                     compared(query, expr.operands[i], columns[i].expr);
             }
         }
+        if (query.change)
+            readChange(query, *query.change);
     }
 
     void finish()
     {
         spreadAlongLinks();
         for (const auto& [a, b] : m_links) {
-            suggest(a, Type::Integer);
-            suggest(b, Type::Integer);
+            suggest(a, TypeKind::Integer);
+            suggest(b, TypeKind::Integer);
         }
         for (const TableId id : m_catalog.ids()) {
             if (m_catalog[id].origin != TableOrigin::Inferred)
@@ -45,22 +47,46 @@ public:
     }
 
 private:
-    static Type typeFromName(std::string_view name)
+    static SqlType typeFromName(std::string_view name)
     {
         for (const std::string_view word :
              {"name", "title", "status", "country", "city", "email", "category", "region"}) {
             if (name.ends_with(word))
-                return Type::Text;
+                return TypeKind::Text;
         }
-        return name.ends_with("date") ? Type::Date : Type::Integer;
+        return name.ends_with("date") ? TypeKind::Date : TypeKind::Integer;
     }
 
-    static bool suggest(TableColumn* column, Type type)
+    static bool suggest(TableColumn* column, const SqlType& type)
     {
-        const bool learns = column && column->type == Type::Unknown && type != Type::Unknown;
-        if (learns)
-            column->type = type;
+        const bool learns =
+            column && column->type == TypeKind::Unknown && type != TypeKind::Unknown && type != TypeKind::Row;
+        if (learns) {
+            column->type = type == TypeKind::Integer ? TypeKind::Integer : type.unconstrained();
+            column->type.guessed = true;
+        }
         return learns;
+    }
+
+    // The plainest type that converts to what a function or an operator asks for.
+    static SqlType plainestFor(const SqlType& wanted)
+    {
+        if (wanted == TypeKind::Array && wanted.element() == TypeKind::Unknown)
+            return SqlType::of(TypeKind::Array, TypeKind::Integer);
+        if (isNumeric(wanted))
+            return TypeKind::Integer;
+        return wanted == TypeKind::Timestamp ? TypeKind::Date : wanted;
+    }
+
+    void readChange(const BoundQuery& query, const Change& change)
+    {
+        Table& table = m_catalog[query[change.target].table];
+        for (const ChangeAction& action : change.actions) {
+            for (const ChangeAction::Assignment& assignment : action.assignments) {
+                if (assignment.output && table.origin == TableOrigin::Inferred)
+                    suggest(&table.columns[assignment.column], query[query.root].columns[*assignment.output].type);
+            }
+        }
     }
 
     TableColumn* inferredColumn(const BoundQuery& query, ExprId id)
@@ -77,9 +103,10 @@ private:
         TableColumn* second = inferredColumn(query, b);
         const auto typeOf = [&query](ExprId id) {
             const auto* literal = query[id].as<Literal>();
-            const bool looksLikeDate =
-                literal && query[id].type == Type::Text && parseInstant(literal->value.view().bytes);
-            return looksLikeDate ? Type::Date : query[id].type;
+            const std::string_view text = literal && literal->untyped ? literal->value.view().bytes : "";
+            if (!parseInstant(text))
+                return query[id].type;
+            return SqlType(text.find(':') == std::string_view::npos ? TypeKind::Date : TypeKind::Timestamp);
         };
         suggest(first, typeOf(b));
         suggest(second, typeOf(a));
@@ -92,14 +119,16 @@ private:
         const std::vector<ExprId> operands = comparedOperands(op, expr.operands);
         for (std::size_t i = 1; i < operands.size(); ++i)
             compared(query, operands[0], operands[i]);
-        Type expected = Type::Unknown;
-        if (op == Op::Like || op == Op::ILike || op == Op::SimilarTo || op == Op::MatchesRegex || op == Op::Concat)
-            expected = Type::Text;
+        SqlType expected = TypeKind::Unknown;
+        if (op == Op::Concat)
+            expected = TypeKind::Text;
         else if (op == Op::And || op == Op::Or || op == Op::Not || op == Op::IsTrue || op == Op::IsFalse)
-            expected = Type::Boolean;
-        else if (op >= Op::Add && op <= Op::BitOr)
-            expected = expr.type == Type::Interval && op <= Op::Subtract ? Type::Date : Type::Integer;
-        else if (op == Op::Cast && isInstant(expr.type))
+            expected = TypeKind::Boolean;
+        else if (isArithmetic(op))
+            expected = TypeKind::Integer;
+        else if (op == Op::Cast && expr.as<Operation>()->implicit)
+            expected = plainestFor(expr.type);
+        else if (op == Op::Cast && (isInstant(expr.type) || isJson(expr.type) || expr.type == TypeKind::Uuid))
             expected = expr.type;
         for (const ExprId operand : expr.operands)
             suggest(inferredColumn(query, operand), expected);
@@ -107,13 +136,13 @@ private:
 
     void readCall(const BoundQuery& query, const Expr& expr, const Call& call)
     {
-        suggest(inferredColumn(query, expr.operands[0]), call.function->expects);
-        const bool takesUnit = call.is("extract") || call.is("date_trunc") || call.is("date_ceil")
-                               || call.is("timestampadd") || call.is("strftime");
-        const bool takesTwoDates = call.is("timestampdiff") || call.is("datediff");
         for (int i = 0; i < call.argumentCount; ++i) {
-            if (takesTwoDates || (takesUnit && i + 1 == call.argumentCount))
-                suggest(inferredColumn(query, expr.operands[i]), Type::Date);
+            if (call.overload->parameter(i).form == TypePattern::Form::Loose)
+                suggest(inferredColumn(query, expr.operands[i]), TypeKind::Integer);
+            const bool takesDate =
+                call.is("date") || call.is("datetime") || call.is("julianday") || call.is("strftime");
+            if (takesDate && i == (call.is("strftime") ? 1 : 0))
+                suggest(inferredColumn(query, expr.operands[i]), TypeKind::Date);
             if (i > 0 && (call.function->nulls == NullRule::FirstNonNull || call.function->nulls == NullRule::NullIf))
                 compared(query, expr.operands[0], expr.operands[i]);
         }

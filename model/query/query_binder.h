@@ -1,7 +1,7 @@
 #pragma once
 
+#include "model/base/text.h"
 #include "model/query/bound_script.h"
-#include "model/sql/text.h"
 
 #include <set>
 #include <span>
@@ -13,6 +13,10 @@ struct BindContext {
     BoundScript& script;
     bool sourcesDeclared = false;
     std::map<std::string, syntax::ExprId> parameters = {};
+    std::map<std::string, syntax::DeclareType> types = {};  // By their names in upper case.
+
+    /// The type that a declaration or a cast names, and the collation that comes with it.
+    std::pair<SqlType, Collation> declaredType(const std::string& name) const;
 };
 
 /// Turns the syntax of one statement's query into a `BoundQuery`. Each group of rules has a file of its own.
@@ -28,6 +32,8 @@ public:
     void bindSingleValue(syntax::ExprId id);
     /// `SELECT FROM table WHERE NOT check`
     void bindViolations(TableId table, syntax::ExprId check);
+    /// ON CONFLICT ... DO UPDATE
+    void bindConflictUpdate(TableId table, const syntax::Insert& insertion);
 
     std::shared_ptr<BoundQuery> result() const { return m_result; }
 
@@ -75,6 +81,10 @@ private:
     BlockId setOperation(const syntax::Query& written, Scope* outer, std::optional<std::size_t> recursiveCte);
     BlockId values(const syntax::Values& written, SourceRange range, Scope* outer);
     void matchColumns(Block& block, const std::vector<OutputColumn>& more, SourceRange range, bool lenient);
+    void collectCells(BlockId id, std::size_t column, std::vector<ExprId>& cells) const;
+    void convertColumn(BlockId id, std::size_t column, const SqlType& type);
+    void unifyColumns(BlockId id);
+    void fitToRecursion(const Block& recursion, BlockId branch);
     BlockId sorted(const syntax::Query& written, Scope* outer, std::optional<std::size_t> recursiveCte);
     void use(BlockId used);
 
@@ -90,9 +100,28 @@ private:
     void collectAggregates(Block& block);
     void forbidAggregates(ExprId id, std::string_view place);
 
+    // bind_changes.cpp
+    void changeItems(const syntax::Select& written, Block& block, Scope& scope);
+    void mergeItems(const std::vector<syntax::ChangeClause>& clauses, Block& block, Scope& scope);
+    ChangeAction changeAction(const syntax::ChangeClause& clause, std::optional<ExprId> applies, Block& block,
+                              Scope& scope);
+    int assignedColumn(const syntax::Name& name, std::size_t place);
+
+    // bind_rows.cpp
+    /// With each `t.*` as its columns.
+    std::vector<ExprId> rowValues(const std::vector<syntax::ExprId>& written, Scope& scope);
+    ExprId presence(RelationId relation, SourceRange range);
+    ExprId wholeRow(RelationId relation, SourceRange range);
+    ExprId nullTest(ExprId tested, bool negated, SourceRange range);
+    ExprId rowComparison(Op op, ExprId left, ExprId right, SourceRange range);
+
     // bind_from.cpp
     BoundSource source(syntax::FromId id, Scope* outer, Scope* lateral);
+    Relation functionRelation(const syntax::From& from, Scope* lateral);
     BoundSource join(const syntax::From& from, Scope* outer, Scope* lateral);
+    void nameJoin(const syntax::Alias& alias, Names& names);
+    void checkQualifier(const Relation& relation, SourceRange range);
+    void checkFresh(const Table& view, BlockId block, SourceRange range);
     void mergeColumns(JoinId id, const std::vector<syntax::Name>& shared, Names& left, Names& right);
     std::vector<syntax::Name> commonColumns(const Names& left, const Names& right, SourceRange range);
     ExprId windowTerm(const JoinWindow& window, const std::vector<RelationId>& left, RelationId right);
@@ -110,6 +139,12 @@ private:
     std::optional<ExprId> ksqldbName(const syntax::Name& name, SourceRange range, const Scope& scope);
     ExprId bareColumn(const syntax::Name& name, SourceRange range, Scope& scope);
     std::optional<RelationId> findRelation(std::span<const syntax::Name> qualifier, Scope& scope);
+    std::optional<ExprId> undeclaredColumn(const syntax::Name& name, SourceRange range, const Entry* known,
+                                           const Scope& level);
+    std::optional<ExprId> sessionValue(const syntax::Name& name, SourceRange range);
+    bool isOnlyAnAlias(const syntax::Name& name) const;
+    bool mayBeFurtherOut(const std::string& name, const Scope& level) const;
+    Names* findJoinAlias(const syntax::Name& name, const Scope& scope) const;
     std::vector<std::size_t> findEntries(Names& names, const std::string& name) const;
     std::optional<ExprId> findOutput(const Block& block, const std::string& name) const;
     bool mayHaveMoreColumns(RelationId id) const;
@@ -127,8 +162,7 @@ private:
     ExprId expression(syntax::ExprId id, Scope& scope);
     std::vector<ExprId> expressions(const std::vector<syntax::ExprId>& ids, Scope& scope);
     ExprId operation(const syntax::Expr& expr, Scope& scope);
-    ExprId typedMember(ExprId id);
-    ExprId rowComparison(Op op, ExprId left, ExprId right, SourceRange range);
+    ExprId checkedField(ExprId id);
     ExprId call(const syntax::Expr& expr, Scope& scope);
     Window window(const syntax::Window& written, Scope& scope, std::size_t namedBefore);
     std::vector<SortKey> sortKeys(const std::vector<syntax::OrderItem>& items, Scope& scope);
@@ -139,7 +173,8 @@ private:
     std::vector<Fix> replacement(const std::optional<std::string>& name, SourceRange range) const;
 
     BindContext& m_context;
-    const syntax::Script* m_syntax;  // Views have theirs in the script's tree.
+    const syntax::Select* m_select = nullptr;  // The innermost that is being bound.
+    const syntax::Script* m_syntax;            // Views have theirs in the script's tree.
     std::shared_ptr<BoundQuery> m_result;
     BoundQuery& m_query;
     int m_offset;  // Where names are looked up in the catalog.

@@ -1,5 +1,7 @@
 #include "model/query/stages.h"
 
+#include "model/query/walk.h"
+
 namespace joinlens {
 
 std::optional<ExprId> membershipTest(const BoundQuery& query, ExprId term)
@@ -17,7 +19,12 @@ std::vector<Stage> stagesOf(const BoundQuery& query, BlockId id)
 {
     const Block& block = query[id];
     std::vector<Stage> stages;
-    if (block.where) {
+    // HAVING alone makes one group whatever the rows are, so PostgreSQL never looks at them.
+    const bool readsNoRows =
+        block.having && block.groupBy.empty() && block.aggregates.empty() && !block.hasGroupingSets()
+        && std::ranges::all_of(outputExpressions(block),
+                               [&query](ExprId expr) { return query[expr].relationMask == 0 && !query[expr].hasCall; });
+    if (block.where && !readsNoRows) {
         Stage plain{StageKind::Where, {}, block.where->range};
         for (const ExprId term : block.where->terms) {
             if (membershipTest(query, term))
@@ -38,12 +45,15 @@ std::vector<Stage> stagesOf(const BoundQuery& query, BlockId id)
         stages.push_back({StageKind::Having, block.having->terms, block.having->range});
     if (block.qualify)
         stages.push_back({StageKind::Qualify, block.qualify->terms, block.qualify->range});
+    if (!block.expansions.empty())
+        stages.push_back({StageKind::Expand, block.expansions, query[block.expansions[0]].range});
     if (block.distinct && !block.columns.empty()) {
         stages.push_back({StageKind::Distinct, {}, spanning(block.columns.front().range, block.columns.back().range)});
         for (const OutputColumn& column : block.columns)
             stages.back().terms.push_back(column.expr);
     }
-    if (!block.orderBy.empty())
+    // Without ORDER BY, a LIMIT takes the first rows as a window has left them.
+    if (!block.orderBy.empty() || (block.limited() && !block.windows.empty()))
         stages.push_back({StageKind::Sort});
     if (!block.distinctOn.empty())
         stages.push_back({StageKind::DistinctOn, block.distinctOn, query[block.distinctOn[0]].range});

@@ -4,17 +4,18 @@
 
 namespace joinlens {
 
-enum class StageKind { Where, SemiJoin, AntiJoin, Group, Having, Qualify, Distinct, Sort, DistinctOn, Limit };
+enum class StageKind { Where, SemiJoin, AntiJoin, Group, Having, Qualify, Expand, Distinct, Sort, DistinctOn, Limit };
 
 /// One thing that a SELECT does to its rows after the joins.
 struct Stage {
     StageKind kind{};
-    std::vector<ExprId> terms = {};  // A filter's tests, or the keys of a grouping.
+    std::vector<ExprId> terms = {};  // A filter's tests, the keys of a grouping, or the calls that give rows.
     SourceRange range = {};
 
     bool isFilter() const
     {
-        return kind <= StageKind::AntiJoin || kind == StageKind::Having || kind == StageKind::Qualify;
+        return kind == StageKind::Where || kind == StageKind::SemiJoin || kind == StageKind::AntiJoin
+               || kind == StageKind::Having || kind == StageKind::Qualify;
     }
     /// Whether it makes one row of several.
     bool merges() const { return kind == StageKind::Group || kind == StageKind::Distinct; }

@@ -1,9 +1,8 @@
 #include "model/query/type_rules.h"
 
-#include "model/sql/temporal.h"
+#include "model/base/text.h"
 
 namespace joinlens {
-
 namespace {
 
 bool comparesAllOperands(Op op)
@@ -11,148 +10,312 @@ bool comparesAllOperands(Op op)
     return isComparison(op) || op == Op::NotDistinct || op == Op::Between || op == Op::InList;
 }
 
-Type arithmeticType(Op op, Type a, Type b, Dialect dialect)
+/// The places of the operands that the operation compares with one another.
+std::vector<std::size_t> comparedPlaces(Op op, std::size_t count)
 {
-    if (op == Op::Add && dialect == Dialect::Ksqldb && (a == Type::Text || b == Type::Text))
-        return Type::Text;
-    if (op == Op::Subtract && isInstant(a) && (isInstant(b) || b == Type::Text))
-        return a == Type::Date && b != Type::Timestamp ? Type::Integer : Type::Interval;
-    if (isInstant(a) || isInstant(b))
-        return (a == Type::Date || b == Type::Date) && (isNumeric(a) || isNumeric(b)) ? Type::Date : Type::Timestamp;
-    if (a == Type::Interval || b == Type::Interval)
-        return a == Type::Text || b == Type::Text ? Type::Timestamp : Type::Interval;
-    if (a == Type::Decimal || b == Type::Decimal)
-        return Type::Decimal;
-    return a == Type::Integer && b == Type::Integer ? Type::Integer : Type::Unknown;
+    std::vector<std::size_t> places;
+    for (std::size_t i = 0; i < count; ++i) {
+        if (comparesAllOperands(op) || (op == Op::SimpleCase && (i == 0 || (i % 2 == 1 && i + 1 < count))))
+            places.push_back(i);
+    }
+    return places;
 }
 
-Type commonTypeOf(const BoundQuery& query, const std::vector<ExprId>& expressions, std::size_t first, std::size_t step)
+// SQLite's collations belong to a column and end at a function of it. Those that we cannot run must not get lost.
+Collation inheritedCollation(const BoundQuery& query, const std::vector<ExprId>& operands, const SqlType& result)
 {
-    Type type = query[expressions.back()].type;
-    for (std::size_t i = first; i < expressions.size(); i += step)
-        type = commonType(type, query[expressions[i]].type);
+    for (const ExprId id : operands) {
+        const Collation collation = query[id].collation;
+        if ((isString(result) || result == TypeKind::Unknown)
+            && (collation == Collation::Linguistic || collation == Collation::Unknown))
+            return collation;
+    }
+    return Collation::Binary;
+}
+
+std::optional<Value> certainValue(const Expr& literal, const SqlType& type)
+{
+    const ValueView written = literal.as<Literal>()->value.view();
+    try {
+        if (!dependsOnSession(written, literal.type, type))
+            return converted(written, literal.type, type);
+    } catch (const ValueError&) {
+        // It stays a cast, which proves nothing and fails only if it is run.
+    }
+    return std::nullopt;
+}
+
+void typeComparedLiterals(BoundQuery& query, Op op, std::vector<ExprId>& operands)
+{
+    const auto untyped = [&query](ExprId id) { return isUntyped(query[id]); };
+    const bool listOfReals = op == Op::InList && operands.size() > 2 && query[operands[0]].type.isSinglePrecision();
+    if (std::ranges::none_of(operands, untyped) && !listOfReals)
+        return;
+    const SqlType type =
+        untyped(operands[0]) ? commonTypeOf(query, comparedOperands(op, operands)) : query[operands[0]].type;
+    for (const std::size_t place : comparedPlaces(op, operands.size())) {
+        const bool number = query[operands[place]].as<Literal>() && isNumeric(query[operands[place]].type);
+        operands[place] = listOfReals && number ? convertedTo(query, operands[place], type)
+                                                : comparedWith(query, operands[place], type);
+    }
+}
+
+SqlType convertBranches(BoundQuery& query, std::vector<ExprId>& operands, std::size_t first)
+{
+    std::vector<std::size_t> places{operands.size() - 1};
+    for (std::size_t place = first; place + 1 < operands.size(); place += 2)
+        places.push_back(place);
+    std::vector<ExprId> branches;
+    for (const std::size_t place : places)
+        branches.push_back(operands[place]);
+    SqlType type = commonTypeOf(query, branches);
+    for (const std::size_t place : places)
+        operands[place] = convertedTo(query, operands[place], type);
     return type;
 }
 
-Type operationType(const BoundQuery& query, const Operation& operation, const std::vector<ExprId>& operands)
+void typeElementTest(BoundQuery& query, Operation& test, std::vector<ExprId>& operands)
 {
-    if (isTest(operation.op))
-        return Type::Boolean;
-    switch (operation.op) {
-    case Op::Concat: return Type::Text;
-    case Op::BitAnd:
-    case Op::BitOr: return Type::Integer;
-    case Op::Negate:
+    if (query[operands[1]].type != TypeKind::Array) {
+        const SqlType element = isPatternTest(test.each) ? TypeKind::Text : query[operands[0]].type.unconstrained();
+        operands[1] = convertedTo(query, operands[1], SqlType::of(TypeKind::Array, element));
+    }
+    const SqlType element = query[operands[1]].type.element();
+    operands[0] = comparedWith(query, operands[0], element);
+    test.coercion = coercionFor(query[operands[0]].type, element, query[operands[0]].collation, comparingOf(test.each));
+}
+
+/// Converts the first `count` operands for the overload that fits them, and gives the type of its result.
+SqlType applyOverload(BoundQuery& query, const Function& function, std::vector<ExprId>& operands, std::size_t count,
+                      const Overload*& chosen)
+{
+    const std::optional<Resolution> resolved =
+        resolve(query, function, {operands.begin(), operands.begin() + static_cast<std::ptrdiff_t>(count)});
+    if (!resolved)
+        return {};
+    chosen = resolved->overload;
+    for (std::size_t i = 0; i < count; ++i) {
+        // Functions check the size of an integer themselves.
+        if (query[operands[i]].type != TypeKind::Integer || resolved->parameters[i] != TypeKind::Integer)
+            operands[i] = convertedTo(query, operands[i], resolved->parameters[i]);
+    }
+    return resolved->results.size() == 1 ? resolved->results[0] : SqlType();
+}
+
+SqlType rowType(const BoundQuery& query, const std::vector<ExprId>& fields)
+{
+    std::vector<TypeMember> members;
+    for (const ExprId field : fields) {
+        const auto* column = query[field].implied ? query[field].as<ColumnRef>() : nullptr;
+        members.push_back({column ? query[*column].name : "f" + std::to_string(members.size() + 1), query[field].type});
+    }
+    return SqlType::of(TypeKind::Row, std::move(members));
+}
+
+SqlType memberType(BoundQuery& query, Operation& operation, std::vector<ExprId>& operands)
+{
+    const SqlType whole = query[operands[0]].type;
+    if (query.dialect != Dialect::Ksqldb) {
+        const char* name = operands.size() > 2 ? "[:]" : "[]";
+        return applyOverload(query, *findFunction(isJson(whole) ? "->" : name), operands, operands.size(),
+                             operation.overload);
+    }
+    operation.overload = &findFunction("[]", query.dialect)->overloads.front();
+    if (operation.op == Op::Subscript)
+        return whole.element();
+    const auto field = std::ranges::find(whole.members(), operation.detail, &TypeMember::name);
+    return field == whole.members().end() ? SqlType() : field->type;
+}
+
+SqlType typeOperation(BoundQuery& query, Operation& operation, std::vector<ExprId>& operands)
+{
+    const Op op = operation.op;
+    if (comparesAllOperands(op) || op == Op::SimpleCase) {
+        typeComparedLiterals(query, op, operands);
+        operation.coercion =
+            coercionFor(query, op == Op::SimpleCase ? comparedOperands(op, operands) : operands, comparingOf(op));
+    }
+    if (op == Op::AnyElement || op == Op::AllElements)
+        typeElementTest(query, operation, operands);
+    // A CHAR is matched with its padding.
+    for (std::size_t i = 0; isPatternTest(op) && i < operands.size(); ++i) {
+        if (i > 0 || query[operands[i]].type != TypeKind::Char)
+            operands[i] = convertedTo(query, operands[i], TypeKind::Text);
+    }
+    if (isTest(op))
+        return TypeKind::Boolean;
+    switch (op) {
     case Op::Collate: return query[operands[0]].type;
-    case Op::Cast: return typeNamed(operation.detail);
-    case Op::Case: return commonTypeOf(query, operands, 1, 2);
-    case Op::SimpleCase: return commonTypeOf(query, operands, 2, 2);
-    case Op::Row:
+    case Op::Case: return convertBranches(query, operands, 1);
+    case Op::SimpleCase: return convertBranches(query, operands, 2);
+    case Op::Row: operation.overload = &findFunction("(row)")->overloads.front(); return rowType(query, operands);
     case Op::Subscript:
-    case Op::Field: return Type::Unknown;
-    default: return arithmeticType(operation.op, query[operands[0]].type, query[operands[1]].type, query.dialect);
+    case Op::Field: return memberType(query, operation, operands);
+    default: break;
     }
+    const Function& function = *findFunction(op == Op::Negate ? "-" : infixSymbol(op), query.dialect);
+    return applyOverload(query, function, operands, operands.size(), operation.overload);
 }
 
-// Adding hours to a date gives a timestamp; adding days or months keeps it a date.
-Type shiftedType(const BoundQuery& query, const std::vector<ExprId>& arguments)
+// ksqlDB's lists, maps and structs have the types of what they are made of.
+SqlType structureType(const BoundQuery& query, const Call& call, const std::vector<ExprId>& operands)
 {
-    const auto* unitName = query[arguments[0]].as<Literal>();
-    const auto unit = unitName ? unitInterval(unitName->value.view().bytes) : std::nullopt;
-    const bool wholeDays = unit && unit->micros % microsPerDay == 0;
-    return wholeDays && query[arguments.back()].type == Type::Date ? Type::Date : Type::Timestamp;
+    const auto operand = [&](std::size_t i) { return i < operands.size() ? query[operands[i]].type : SqlType(); };
+    if (call.is("map"))
+        return SqlType::of(TypeKind::Map, {{"", operand(0)}, {"", operand(1)}});
+    if (call.is("struct")) {
+        std::vector<TypeMember> fields;
+        for (std::size_t i = 0; i + 1 < operands.size(); i += 2) {
+            const auto* name = query[operands[i]].as<Literal>();
+            fields.push_back({name ? plainText(name->value.view()) : "", operand(i + 1)});
+        }
+        return SqlType::of(TypeKind::Struct, std::move(fields));
+    }
+    if (call.is("array") || call.is("collect_list") || call.is("collect_set") || call.is("topk"))
+        return SqlType::of(TypeKind::List, operand(0));
+    return call.is("map_values") ? SqlType::of(TypeKind::List, operand(0).element()) : SqlType();
 }
 
-Type callType(const BoundQuery& query, const Function& function, const std::vector<ExprId>& arguments)
+// What the patterns of a signature cannot say.
+void prepareArguments(BoundQuery& query, const Call& call, std::vector<ExprId>& operands)
 {
-    switch (function.result) {
-    case ResultRule::First: {
-        const Type type = query[arguments[0]].type;
-        if (function.expects != Type::Integer || isNumeric(type) || type == Type::Interval)
-            return type;
-        return type == Type::Boolean ? Type::Integer : Type::Unknown;
+    if (call.is("nullif")) {
+        typeComparedLiterals(query, Op::Equal, operands);
+        const SqlType first = query[operands[0]].type;
+        const SqlType common = commonType(first, query[operands[1]].type);
+        if (isNumeric(first) && isNumeric(common) && first.kind != common.kind)
+            operands[0] = convertedTo(query, operands[0], common.kind);
     }
-    case ResultRule::Last: return shiftedType(query, arguments);
-    case ResultRule::Common: return commonTypeOf(query, arguments, function.nulls == NullRule::Choice ? 1 : 0, 1);
-    case ResultRule::Fixed: break;
+    if (call.is("timestampadd")) {
+        // Adding hours to a date gives a timestamp; adding days or months keeps it a date.
+        const auto* name = query[operands[0]].as<Literal>();
+        const std::optional<Interval> unit = name ? unitInterval(name->value.view().bytes) : std::nullopt;
+        if (!unit || unit->micros != 0)
+            operands[2] = convertedTo(query, operands[2], TypeKind::Timestamp);
     }
-    return function.resultType;
 }
 
 }  // namespace
 
-Coercion coercionFor(Type a, Type b, Collation collation)
+Comparing comparingOf(Op op)
 {
-    const auto either = [a, b](const auto& test) { return test(a, b) || test(b, a); };
-    const auto loose = [](Type type) { return type == Type::Text || type == Type::Unknown; };
-    if (either([&](Type x, Type y) { return isNumeric(x) && loose(y); }))
-        return Coercion::Number;
-    if (either([&](Type x, Type y) { return isInstant(x) && (loose(y) || y == Type::Timestamp); }))
-        return Coercion::Instant;
-    if (either([&](Type x, Type y) { return x == Type::Interval || (x == Type::Time && loose(y)); }))
-        return Coercion::Duration;
-    if (either([](Type x, Type y) { return x == Type::Boolean && y == Type::Text; }))
-        return Coercion::Truth;
-    if (collation == Collation::Binary)
-        return Coercion::None;
-    return collation == Collation::NoCase ? Coercion::NoCase : Coercion::RightTrim;
+    const bool orders = op == Op::Between || (isComparison(op) && op != Op::Equal && op != Op::NotEqual);
+    return orders ? Comparing::Order : Comparing::Equality;
 }
 
-Coercion coercionFor(const BoundQuery& query, const std::vector<ExprId>& compared)
+Coercion coercionFor(const BoundQuery& query, const std::vector<ExprId>& compared, Comparing comparing)
 {
-    const auto isNullLiteral = [](const Expr& expr) {
-        return expr.as<Literal>() && expr.as<Literal>()->value.isNull();
-    };
-    for (std::size_t i = 1; i < compared.size(); ++i) {
-        const Expr& a = query[compared[0]];
-        const Expr& b = query[compared[i]];
-        const bool rightDecides = !a.is(Op::Collate) && (b.is(Op::Collate) || a.collation == Collation::Binary);
-        const Coercion coercion = coercionFor(a.type, b.type, rightDecides ? b.collation : a.collation);
-        if (coercion != Coercion::None && !isNullLiteral(a) && !isNullLiteral(b))
-            return coercion;
+    const auto isNull = [](const Expr& expr) { return expr.as<Literal>() && expr.as<Literal>()->value.isNull(); };
+    const Expr& first = query[compared[0]];
+    Coercion chosen = Coercion::None;
+    for (std::size_t i = 1; i < compared.size() && !isNull(first); ++i) {
+        const Expr& other = query[compared[i]];
+        const bool otherDecides =
+            !first.is(Op::Collate) && (other.is(Op::Collate) || first.collation == Collation::Binary);
+        const Coercion own =
+            coercionFor(first.type, other.type, otherDecides ? other.collation : first.collation, comparing);
+        // One for all: a float among numbers makes floats of them, and text among them must be read.
+        const bool stronger = own == Coercion::Float || (own == Coercion::Number && chosen == Coercion::Decimal);
+        if (!isNull(other) && (chosen == Coercion::None || stronger))
+            chosen = own;
     }
-    return Coercion::None;
+    return chosen;
 }
 
-Coercion coercionFor(const Expr& expr)
+Coercion coercionFor(const Expr& expr, Comparing comparing)
 {
-    return coercionFor(expr.type, expr.type, expr.collation);
+    return coercionFor(expr.type, expr.type, expr.collation, comparing);
 }
 
 std::vector<ExprId> comparedOperands(Op op, const std::vector<ExprId>& operands)
 {
-    if (comparesAllOperands(op))
-        return operands;
-    if (op != Op::SimpleCase)
-        return {};
-    std::vector<ExprId> compared{operands[0]};
-    for (std::size_t i = 1; i + 1 < operands.size(); i += 2)
-        compared.push_back(operands[i]);
+    std::vector<ExprId> compared;
+    for (const std::size_t place : comparedPlaces(op, operands.size()))
+        compared.push_back(operands[place]);
     return compared;
+}
+
+ExprId convertedTo(BoundQuery& query, ExprId id, const SqlType& type)
+{
+    if (storedAlike(query[id].type, type))
+        return id;
+    return addCast(query, {.op = Op::Cast, .implicit = true}, id, type, query[id].range);
+}
+
+ExprId comparedWith(BoundQuery& query, ExprId id, const SqlType& type)
+{
+    const Expr& literal = query[id];
+    // ksqlDB does not read text as a number, and a type that is only guessed must not change what was written.
+    if (!isUntyped(literal) || type.guessed || type == TypeKind::Unknown
+        || (query.dialect == Dialect::Ksqldb && isNumeric(type)))
+        return id;
+    if (isString(type))
+        return addLiteral(query, literal.as<Literal>()->value, type.unconstrained(), literal.range);
+    const std::optional<Value> number =
+        type == TypeKind::Integer ? parseNumber(literal.as<Literal>()->value.view().bytes) : std::nullopt;
+    if (number)
+        return addLiteral(query, *number, literalType(number->view()), literal.range);
+    return convertedTo(query, id, type.unconstrained());
+}
+
+ExprId addCast(BoundQuery& query, Operation cast, ExprId operand, const SqlType& type, SourceRange range)
+{
+    const Expr& from = query[operand];
+    const bool staysWritten = query.dialect == Dialect::Ksqldb || cast.nullOnFailure || type == TypeKind::Unknown;
+    const bool folds = from.as<Literal>() && !type.guessed && (cast.implicit || (isUntyped(from) && !staysWritten));
+    if (const std::optional<Value> value = folds ? certainValue(from, type) : std::nullopt)
+        return addLiteral(query, *value, type, range);
+    SqlType result = type;
+    result.guessed = type.guessed || (cast.implicit && from.type.guessed && !isString(type));
+    const bool implied = cast.implicit && from.implied;
+    const Collation collation = cast.implicit ? from.collation : inheritedCollation(query, {operand}, type);
+    return query.add({std::move(cast), {operand}, range, std::move(result), collation, implied});
 }
 
 ExprId addOperation(BoundQuery& query, Operation operation, std::vector<ExprId> operands, SourceRange range,
                     bool implied)
 {
-    if (comparesAllOperands(operation.op))
-        operation.coercion = coercionFor(query, operands);
-    else
-        operation.coercion = coercionFor(query, comparedOperands(operation.op, operands));
-    const Type type = operationType(query, operation, operands);
-    const Collation collation = operation.op == Op::Collate ? collationNamed(operation.detail) : Collation::Binary;
-    return query.add({std::move(operation), std::move(operands), range, type, collation, implied});
+    SqlType type = typeOperation(query, operation, operands);
+    const Collation collation =
+        operation.op == Op::Collate ? collationNamed(operation.detail) : inheritedCollation(query, operands, type);
+    return query.add({std::move(operation), std::move(operands), range, std::move(type), collation, implied});
 }
 
 ExprId addCall(BoundQuery& query, Call call, std::vector<ExprId> operands, SourceRange range)
 {
-    const std::vector<ExprId> arguments(operands.begin(), operands.begin() + call.argumentCount);
-    Type type = Type::Unknown;
+    SqlType type;
     if (call.function) {
-        type = callType(query, *call.function, arguments);
-        if (call.function->nulls == NullRule::NullIf)
-            call.coercion = coercionFor(query, arguments);
+        prepareArguments(query, call, operands);
+        type = applyOverload(query, *call.function, operands, call.argumentCount, call.overload);
     }
-    return query.add({std::move(call), std::move(operands), range, type});
+    if (query.dialect == Dialect::Ksqldb && type == TypeKind::Unknown && !type.guessed)
+        type = structureType(query, call, operands);
+    // These exist for TEXT and CHAR, and take a VARCHAR as one of them.
+    if (type.varying && (call.is("nullif") || call.is("min") || call.is("max")))
+        type = call.is("nullif") && query[operands[1]].type == TypeKind::Char ? TypeKind::Char : TypeKind::Text;
+    const Collation collation = inheritedCollation(query, operands, type);
+    if (call.is("nullif"))
+        call.coercion = coercionFor(query, {operands[0], operands[1]}, Comparing::Equality);
+    else if (call.is("min") || call.is("max") || call.is("mode"))
+        call.coercion = coercionFor(query[operands[0]], Comparing::Order);
+    else if (call.is("greatest") || call.is("least"))
+        call.coercion = coercionFor(type, type, collation, Comparing::Order);
+    return query.add({std::move(call), std::move(operands), range, std::move(type), collation});
+}
+
+ExprId addCall(BoundQuery& query, std::string_view function, std::vector<ExprId> arguments, SourceRange range)
+{
+    auto clauses = std::make_shared<CallClauses>();
+    clauses->name = function;
+    const Call call{.function = findFunction(function),
+                    .argumentCount = static_cast<int>(arguments.size()),
+                    .clauses = std::move(clauses)};
+    return addCall(query, call, std::move(arguments), range);
+}
+
+ExprId addLiteral(BoundQuery& query, Value value, const SqlType& type, SourceRange range)
+{
+    return query.add({Literal{std::move(value)}, {}, range, type});
 }
 
 ExprId addColumn(BoundQuery& query, ColumnRef column, SourceRange range, bool implied)
@@ -162,8 +325,9 @@ ExprId addColumn(BoundQuery& query, ColumnRef column, SourceRange range, bool im
 
 ExprId addMergedKey(BoundQuery& query, JoinId join, ExprId left, ExprId right, SourceRange range)
 {
-    const Type type = commonType(query[left].type, query[right].type);
-    return query.add({MergedKey{join}, {left, right}, range, type, query[left].collation, true});
+    const SqlType type = commonType(query[left].type, query[right].type);
+    std::vector<ExprId> keys{convertedTo(query, left, type), convertedTo(query, right, type)};
+    return query.add({MergedKey{join}, std::move(keys), range, type, query[left].collation, true});
 }
 
 }  // namespace joinlens

@@ -1,24 +1,30 @@
 #pragma once
 
-#include "model/query/bound_query.h"
+#include "model/query/overloads.h"
 
 namespace joinlens {
 
-/// How values of these types and collations are made comparable.
-Coercion coercionFor(Type a, Type b, Collation collation = Collation::Binary);
 /// How the first of the expressions is made comparable with the others.
-Coercion coercionFor(const BoundQuery& query, const std::vector<ExprId>& compared);
-/// For sorting and grouping values of one expression.
-Coercion coercionFor(const Expr& expr);
-
+Coercion coercionFor(const BoundQuery& query, const std::vector<ExprId>& compared, Comparing comparing);
+/// For sorting or grouping values of one expression.
+Coercion coercionFor(const Expr& expr, Comparing comparing);
+Comparing comparingOf(Op op);
 /// The operands that the operation compares with one another.
 std::vector<ExprId> comparedOperands(Op op, const std::vector<ExprId>& operands);
 
-/// Adds the operation, with its type and coercion.
+/// The expression as a value of that type: itself, a literal of the type, or an implicit cast of it.
+ExprId convertedTo(BoundQuery& query, ExprId id, const SqlType& type);
+/// The same for a literal that is compared with a value of that type. Anything else stays as it is.
+ExprId comparedWith(BoundQuery& query, ExprId id, const SqlType& type);
+
+// These add an expression with its type, and convert its operands to the types that it needs.
 ExprId addOperation(BoundQuery& query, Operation operation, std::vector<ExprId> operands, SourceRange range,
                     bool implied = false);
-/// Adds the call, with its type and coercion.
+ExprId addCast(BoundQuery& query, Operation cast, ExprId operand, const SqlType& type, SourceRange range);
 ExprId addCall(BoundQuery& query, Call call, std::vector<ExprId> operands, SourceRange range);
+/// A call that the script does not spell out.
+ExprId addCall(BoundQuery& query, std::string_view function, std::vector<ExprId> arguments, SourceRange range);
+ExprId addLiteral(BoundQuery& query, Value value, const SqlType& type, SourceRange range);
 ExprId addColumn(BoundQuery& query, ColumnRef column, SourceRange range, bool implied);
 ExprId addMergedKey(BoundQuery& query, JoinId join, ExprId left, ExprId right, SourceRange range);
 

@@ -1,6 +1,6 @@
 #include "model/query/walk.h"
 
-#include "model/sql/text.h"
+#include "model/base/text.h"
 
 #include <set>
 
@@ -28,6 +28,13 @@ std::string sortSignature(const std::vector<SortKey>& keys)
 }
 
 }  // namespace
+
+ExprId asWritten(const BoundQuery& query, ExprId id)
+{
+    while (query[id].is(Op::Cast) && query[id].as<Operation>()->implicit)
+        id = query[id].operands[0];
+    return id;
+}
 
 std::vector<ExprId> flattened(const BoundQuery& query, ExprId id, Op op)
 {
@@ -227,7 +234,7 @@ std::vector<ExprId> ungroupedColumns(const BoundQuery& query, BlockId id)
 
 std::optional<std::pair<TableId, int>> storedColumn(const BoundQuery& query, ExprId id)
 {
-    while (const auto* column = query[id].as<ColumnRef>()) {
+    while (const auto* column = query[asWritten(query, id)].as<ColumnRef>()) {
         const Relation& relation = query[column->relation];
         if (relation.isTable())
             return std::pair(relation.table, column->column);
@@ -246,7 +253,8 @@ std::optional<std::pair<TableId, int>> storedColumn(const BoundQuery& query, Exp
 std::string callSignature(const Call& call)
 {
     const CallClauses& clauses = *call.clauses;
-    std::string signature = call.function ? std::string(call.function->name) : asciiLower(clauses.name);
+    std::string signature =
+        call.function && !call.function->name.empty() ? std::string(call.function->name) : asciiLower(clauses.name);
     signature += "/" + std::to_string(call.argumentCount) + sortSignature(clauses.orderBy);
     signature += std::string(clauses.distinct ? " distinct" : "") + (clauses.ignoreNulls ? " ignore" : "")
                  + (clauses.filter ? " filter" : "");
@@ -257,6 +265,19 @@ std::string callSignature(const Call& call)
             signature += "," + bound.keywords;
     }
     return signature;
+}
+
+std::string operationSignature(const Expr& operation)
+{
+    const Operation& node = *operation.as<Operation>();
+    std::string signature = std::to_string(static_cast<int>(node.op)) + "/";
+    if (node.op == Op::Cast && operation.type != TypeKind::Unknown)
+        signature += typeName(operation.type);
+    else
+        signature += node.detail;
+    if (node.op == Op::AnyElement || node.op == Op::AllElements)
+        signature += " each " + std::to_string(static_cast<int>(node.each));
+    return node.nullOnFailure ? signature + " or null" : signature;
 }
 
 }  // namespace joinlens

@@ -16,6 +16,8 @@ void walk(const BoundQuery& query, ExprId id, const Visit& visit)
     }
 }
 
+/// The expression without the implicit casts around it.
+ExprId asWritten(const BoundQuery& query, ExprId id);
 /// The terms of an AND, or the branches of an OR, through any brackets.
 std::vector<ExprId> flattened(const BoundQuery& query, ExprId id, Op op);
 bool containsShape(const BoundQuery& query, const std::vector<ExprId>& list, ExprId wanted);
@@ -51,5 +53,7 @@ std::optional<std::pair<TableId, int>> storedColumn(const BoundQuery& query, Exp
 
 /// Equal for calls that differ in their operands at most.
 std::string callSignature(const Call& call);
+/// The same for operations.
+std::string operationSignature(const Expr& operation);
 
 }  // namespace joinlens

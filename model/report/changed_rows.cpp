@@ -1,5 +1,5 @@
+#include "model/base/text.h"
 #include "model/report/row_matching.h"
-#include "model/sql/text.h"
 
 #include <fmt/core.h>
 
@@ -35,7 +35,7 @@ TitledGrid changedRows(const SharedGrid& before, const SharedGrid& after, const 
     append(*rows, gained);
     append(*rows, same);
     std::vector<GridColumn> columns = after->columns();
-    columns.push_back({"change", Type::Text, true});
+    columns.push_back({"change", TypeKind::Text, true});
     const auto cell = [=](std::size_t row, std::size_t column) {
         if (column == width)
             return Cell{Value::ofText(row < lost ? "− lost" : (row < changed ? "+ gained" : ""))};

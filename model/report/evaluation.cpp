@@ -55,19 +55,17 @@ private:
             m_engine.progress().check();
             m_current = statement.range;
             QueryReport* query = statement.holdsSelect ? &m_report.queries[next++] : nullptr;
-            const bool needed = statement.load && (!focus || next <= *focus + 1);
+            const bool changes = statement.load || statement.role == StatementRole::Change;
+            const bool needed = changes && (!focus || next <= *focus + 1);
             if (query && !statement.hasErrors && (!focus || next == *focus + 1 || needed))
                 runQuery(*query);
-            try {
-                m_tables.load(statement, query ? query->result() : nullptr,
-                              query ? query->diagnostics : m_report.general);
-            } catch (const SqlError& error) {
-                m_report.general.push_back(error.diagnostic());
-            }
+            m_tables.follow(statement, query && query->evidence ? &query->evidence->run : nullptr,
+                            query ? query->diagnostics : m_report.general);
             if (statement.load)
                 m_filledBy[statement.load->table] = query ? SourceOrigin::Query : SourceOrigin::Typed;
         }
     }
+
     void runQuery(QueryReport& query)
     {
         query.evidence = gatherEvidence(m_engine, query.query(), m_tables.reader(), m_request.maxRows);
@@ -80,6 +78,7 @@ private:
                 query.diagnostics.emplace_back(*error).severity =
                     query.replay && m_request.replaying ? Severity::Info : Severity::Error;
         }
+        append(query.diagnostics, query.evidence->run.notices);
         if (query.generatedRows) {
             const SourceRange start{query.statement->range.begin, query.statement->range.begin};
             query.diagnostics.push_back({"generated-rows", Severity::Info,

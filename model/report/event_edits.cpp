@@ -1,10 +1,10 @@
 #include "model/report/event_edits.h"
 
+#include "model/base/text.h"
 #include "model/data/json_values.h"
 #include "model/ksqldb/record_codec.h"
 #include "model/ksqldb/script_events.h"
 #include "model/report/replay_grids.h"
-#include "model/sql/text.h"
 
 #include <QJsonObject>
 
@@ -31,10 +31,11 @@ void setField(Event& event, const std::string& field, const std::string& typed)
     if (field == "topic") {
         event.topic = trimmed(typed);
     } else if (field == "timestamp") {
-        const std::optional<ValueView> time = parseNumber(typed);
-        if (!time || time->kind != ValueKind::Integer || time->integer < 0 || time->integer > ksqldb::latestTime)
+        const Value parsed = parseNumber(typed).value_or(Value());
+        const ValueView time = parsed.view();
+        if (time.kind != ValueKind::Integer || time.integer < 0 || time.integer > ksqldb::latestTime)
             refuse("A timestamp is a whole number of milliseconds, from 0.");
-        event.timestamp = time->integer;
+        event.timestamp = time.integer;
     } else {
         const QJsonValue json = trimmed(typed).empty() || typed == "NULL" ? QJsonValue() : parseJson(typed);
         if (json.isUndefined() && typed.find_first_of("{[\"") != std::string::npos)
@@ -158,7 +159,7 @@ TableEdit retiming(const Report& report, const QueryReport& query, int arrival, 
     const std::optional<int> column = record.nullValue ? std::nullopt : ksqldb::timestampColumn(source);
     if (!column)
         return {Kind::SetCell, {}, record.event, "timestamp", std::to_string(timestamp)};
-    if (source.columns[*column].type == Type::Text || contains(source.primaryKey, *column))
+    if (source.columns[*column].type == TypeKind::Text || contains(source.primaryKey, *column))
         refuse("This record's time is its column " + source.columns[*column].name
                + ". Edit that in the list of records.");
     const QString name = qs(source.columns[*column].name);

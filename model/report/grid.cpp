@@ -1,8 +1,8 @@
 #include "model/report/grid.h"
 
+#include "model/base/text.h"
 #include "model/findings/explanation.h"
 #include "model/query/describe.h"
-#include "model/sql/text.h"
 
 #include <QString>
 
@@ -148,10 +148,10 @@ void addMissColumns(StepGrid& grid, const JoinRun& run, Side side, const SideMis
                 parts.push_back(plainText(key[other]));
             return Cell{Value::ofText(joined(parts, ", "))};
         };
-        grid.add({"nearest key", Type::Text}, nearest, true);
+        grid.add({"nearest key", TypeKind::Text}, nearest, true);
     }
     grid.add(
-        {"why", Type::Text, true},
+        {"why", TypeKind::Text, true},
         [&misses](std::size_t row) { return Cell{Value::ofText(causeName(misses.causeOf[row]))}; }, true);
 }
 
@@ -178,7 +178,7 @@ TitledGrid rowsOfJoinSide(const QueryReport& report, JoinId id, const RowChoice&
     if (choice.part == Part::Repeated) {
         what = "with several partners";
         grid->add(
-            {"partners", Type::Integer, true},
+            {"partners", TypeKind::Integer, true},
             [&side](std::size_t row) { return Cell{Value::ofInteger(side.partners[row])}; }, true);
     } else if (choice.part == Part::Unmatched) {
         what = "with no partner";
@@ -299,7 +299,7 @@ std::string stepName(const BoundQuery& query, Step step)
         return query[*block].kind == BlockKind::SetOperation ? setOpKeyword(query[*block].setOp, query[*block].all)
                                                              : (*block == query.root ? "Result" : "Subquery");
     const Stage stage = stagesOf(query, std::get<StageId>(step).block)[std::get<StageId>(step).index];
-    if (stage.kind == StageKind::Limit)
+    if (stage.kind == StageKind::Limit || stage.kind == StageKind::Expand)
         return describe(query, stage.range, 60);
     if (stage.kind == StageKind::Group && stage.terms.empty())
         return "aggregation";

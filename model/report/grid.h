@@ -7,7 +7,7 @@ namespace joinlens {
 
 struct GridColumn {
     std::string name;
-    Type type = Type::Unknown;
+    SqlType type = {};
     bool remark = false;  // It holds JoinLens's own words, not data.
 };
 

@@ -1,3 +1,4 @@
+#include "model/base/text.h"
 #include "model/findings/explanation.h"
 #include "model/query/describe.h"
 #include "model/query/walk.h"
@@ -7,11 +8,21 @@
 #include "model/report/output.h"
 #include "model/report/replay_grids.h"
 #include "model/report/replay_run.h"
-#include "model/sql/text.h"
 
 namespace joinlens {
 
 namespace {
+
+// Programs have always read one of these few names for a source's types.
+std::string familyName(const SqlType& type)
+{
+    if (isStructured(type))
+        return "STRUCT";
+    if (type == TypeKind::Float || type == TypeKind::Money)
+        return "DECIMAL";
+    const bool spelledAsText = isString(type) || isJson(type) || type == TypeKind::Uuid || type == TypeKind::Array;
+    return typeName(spelledAsText ? TypeKind::Text : type.kind);
+}
 
 void writeGrid(JsonWriter& json, const Grid& grid, std::size_t limit)
 {
@@ -105,7 +116,7 @@ private:
             .value(source.size ? ValueView::ofInteger(static_cast<std::int64_t>(*source.size)) : ValueView());
         std::vector<std::string> types;
         for (const TableColumn& column : table.columns)
-            types.emplace_back(typeName(column.type));
+            types.push_back(familyName(column.type));
         m_json.key("types").texts(types);
     }
 
@@ -205,14 +216,14 @@ private:
     {
         m_json.key("expression").text(describe(query, total.aggregate));
         m_json.key("table").text(describe(query, Source(total.table)));
-        m_json.key("start").value(amountValue(total.start).view());
-        m_json.key("end").value(amountValue(total.end).view());
-        m_json.key("padded").value(amountValue(total.padded).view());
+        m_json.key("start").value(total.start.view());
+        m_json.key("end").value(total.end.view());
+        m_json.key("padded").value(total.padded.view());
         list("steps", total.steps, [&](const TotalStep& step) {
             place(rangeOf(query, step.flow.to));
             m_json.key("step").text(flowName(query, step.flow));
-            m_json.key("dropped").value(amountValue(step.dropped).view());
-            m_json.key("repeated").value(amountValue(step.repeated).view());
+            m_json.key("dropped").value(step.dropped.view());
+            m_json.key("repeated").value(step.repeated.view());
         });
     }
 

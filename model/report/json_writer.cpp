@@ -1,6 +1,8 @@
 #include "model/report/json_writer.h"
 
 #include "model/data/json_values.h"
+#include "model/types/composite.h"
+#include "model/types/convert.h"
 
 #include <QString>
 
@@ -100,18 +102,22 @@ void JsonWriter::boolean(bool truth)
     m_json += truth ? "true" : "false";
 }
 
-void JsonWriter::value(ValueView value, Type type)
+void JsonWriter::value(ValueView value, const SqlType& type)
 {
-    if (type == Type::Boolean && value.kind == ValueKind::Integer && (value.integer == 0 || value.integer == 1)) {
+    if (type == TypeKind::Boolean && value.kind == ValueKind::Integer && (value.integer == 0 || value.integer == 1)) {
         boolean(value.integer != 0);
-    } else if (value.isNull() || (value.isNumber() && std::isfinite(value.number()))) {
+    } else if (value.isNull() || (value.isNumber() && std::isfinite(value.real) && type != TypeKind::Money)) {
         beginValue();
-        m_json += value.isNull() ? "null" : sqlLiteral(value);
-    } else if (const QJsonValue json = type == Type::Structured ? toJson(value, type) : QJsonValue();
+        m_json += value.isNull() ? "null" : (type.isSinglePrecision() ? outputText(value, type) : sqlLiteral(value));
+    } else if (type == TypeKind::Array && !type.declared) {
+        const Scope elements = array(true);
+        for (const Value& element : partsOf(value, type))
+            this->value(element.view(), type.element());
+    } else if (const QJsonValue json = isStructured(type) ? toJson(value, type) : QJsonValue();
                json.isArray() || json.isObject()) {
         raw(jsonText(json));
     } else {
-        text(plainText(value));
+        text(outputText(value, type));
     }
 }
 

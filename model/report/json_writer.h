@@ -1,6 +1,6 @@
 #pragma once
 
-#include "model/sql/types.h"
+#include "model/types/convert.h"
 
 #include <vector>
 
@@ -33,7 +33,7 @@ public:
     void raw(std::string_view json);
     void number(std::size_t number);
     void boolean(bool truth);
-    void value(ValueView value, Type type = Type::Unknown);
+    void value(ValueView value, const SqlType& type = TypeKind::Unknown);
 
     std::string finish() && { return std::move(m_json) + "\n"; }
 

@@ -26,10 +26,10 @@ public:
         for (std::size_t i = 0; i < m_run.keys.size(); ++i)
             m_columns.push_back(
                 {m_run.keys.size() == 1 ? "record key" : "record key " + std::to_string(i + 1), m_columns[i].type});
-        m_columns.push_back({"origin", Type::Text, true});
+        m_columns.push_back({"origin", TypeKind::Text, true});
         if (const auto fates = m_evidence->fates.find(id); fates != m_evidence->fates.end()) {
             m_fates = &fates->second;
-            m_columns.push_back({"then", Type::Text, true});
+            m_columns.push_back({"then", TypeKind::Text, true});
         }
     }
 

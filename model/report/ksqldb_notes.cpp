@@ -1,9 +1,9 @@
 #include "model/report/ksqldb_notes.h"
 
+#include "model/base/text.h"
+#include "model/ksqldb/type_names.h"
 #include "model/query/describe.h"
-#include "model/query/exact_types.h"
 #include "model/query/walk.h"
-#include "model/sql/text.h"
 
 #include <fmt/core.h>
 
@@ -165,7 +165,7 @@ std::vector<std::string> resultSchemaLines(const QueryReport& report)
     for (const bool keys : {true, false}) {
         for (const OutputColumn& column : block.columns) {
             if (contains(plan.keyColumns, column.name) == keys)
-                lines.push_back(shortened(column.name + " " + exactType(query, report.script->catalog, column.expr), 44)
+                lines.push_back(shortened(column.name + " " + ksqldb::nameOfType(query[column.expr].type), 44)
                                 + (keys ? (plan.resultIsStream ? " KEY" : " PRIMARY KEY") : ""));
         }
     }

@@ -1,6 +1,6 @@
 #include "model/report/mermaid.h"
 
-#include "model/sql/text.h"
+#include "model/base/text.h"
 
 #include <fmt/core.h>
 

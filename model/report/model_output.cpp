@@ -1,7 +1,7 @@
+#include "model/base/text.h"
 #include "model/data/json_values.h"
 #include "model/report/output.h"
 #include "model/report/workload.h"
-#include "model/sql/text.h"
 
 #include <fmt/core.h>
 

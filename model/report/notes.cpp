@@ -1,7 +1,7 @@
 #include "model/report/notes.h"
 
+#include "model/base/text.h"
 #include "model/sql/lexer.h"
-#include "model/sql/text.h"
 
 namespace joinlens {
 

@@ -1,8 +1,8 @@
 #include "model/report/replay_grids.h"
 
+#include "model/base/text.h"
 #include "model/data/json_values.h"
 #include "model/query/walk.h"
-#include "model/sql/text.h"
 
 namespace joinlens {
 
@@ -18,15 +18,18 @@ SharedGrid eventGrid(const Report& report)
     if (!report.replay)
         return nullptr;
     const std::vector<ksqldb::Event>& events = report.replay->events;
-    return computedGrid(
-        {{"timestamp", Type::Integer}, {"topic", Type::Text}, {"key", Type::Structured}, {"value", Type::Structured}},
-        events.size(), report.replay, [&events](std::size_t row, std::size_t column) {
-            const ksqldb::Event& event = events[row];
-            if (column < 2)
-                return Cell{column == 0 ? Value::ofInteger(event.timestamp) : Value::ofText(event.topic)};
-            const QJsonValue& json = column == 2 ? event.key : event.value;
-            return Cell{json.isNull() ? Value() : Value::ofText(jsonText(json))};
-        });
+    return computedGrid({{"timestamp", TypeKind::Integer},
+                         {"topic", TypeKind::Text},
+                         {"key", TypeKind::Struct},
+                         {"value", TypeKind::Struct}},
+                        events.size(), report.replay, [&events](std::size_t row, std::size_t column) {
+                            const ksqldb::Event& event = events[row];
+                            if (column < 2)
+                                return Cell{column == 0 ? Value::ofInteger(event.timestamp)
+                                                        : Value::ofText(event.topic)};
+                            const QJsonValue& json = column == 2 ? event.key : event.value;
+                            return Cell{json.isNull() ? Value() : Value::ofText(jsonText(json))};
+                        });
 }
 
 SharedGrid outputGrid(const QueryReport& query)
@@ -39,7 +42,7 @@ SharedGrid outputGrid(const QueryReport& query)
         columns.push_back(
             {column.name + (contains(replay.result.primaryKey, std::ssize(columns)) ? " (key)" : ""), column.type});
     const std::size_t width = columns.size();
-    append(columns, {{"timestamp", Type::Integer}, {"made of", Type::Text, true}});
+    append(columns, {{"timestamp", TypeKind::Integer}, {"made of", TypeKind::Text, true}});
     std::vector<std::vector<std::size_t>> sourcesOf(width);
     const std::vector<RelationId>& sources = query.ksqldb.value().sources;
     for (std::size_t i = 0; i < width; ++i) {
@@ -78,8 +81,9 @@ SharedGrid besideGrid(const QueryReport& query)
     const auto owner = std::make_shared<const QueryReport>(query);
     std::vector<GridColumn> columns;
     for (const RelationId source : query.ksqldb->sources)
-        columns.push_back({query.query()[source].alias, Type::Text});
-    append(columns, {{"found in", Type::Text, true}, {"difference", Type::Text, true}, {"why", Type::Text, true}});
+        columns.push_back({query.query()[source].alias, TypeKind::Text});
+    append(columns,
+           {{"found in", TypeKind::Text, true}, {"difference", TypeKind::Text, true}, {"why", TypeKind::Text, true}});
     const std::vector<ksqldb::ComparedRow>& rows = *query.beside;
     const auto cell = [&rows, words = wordsOf(*owner)](std::size_t index, std::size_t column) {
         const ksqldb::ComparedRow& row = rows[index];

@@ -1,7 +1,7 @@
+#include "model/base/text.h"
 #include "model/report/output.h"
 #include "model/report/replay_grids.h"
 #include "model/report/replay_run.h"
-#include "model/sql/text.h"
 
 #include <fmt/core.h>
 

@@ -1,9 +1,9 @@
 #include "model/report/row_matching.h"
 
+#include "model/base/text.h"
 #include "model/query/describe.h"
 #include "model/query/walk.h"
 #include "model/sql/lexer.h"
-#include "model/sql/text.h"
 
 #include <fmt/core.h>
 
@@ -60,7 +60,7 @@ std::string labelOf(const BoundQuery& query, const RowSet& rows, std::size_t row
     std::optional<ColumnRef> telling;
     for (int i = static_cast<int>(all.size()); i-- > 0;) {
         if (!all[i].pseudo && !contains(columns, ColumnRef{first, i})
-            && (!telling || all[i].type == Type::Text || query[*telling].type != Type::Text))
+            && (!telling || all[i].type == TypeKind::Text || query[*telling].type != TypeKind::Text))
             telling = {first, i};
     }
     if (telling)
@@ -106,7 +106,7 @@ std::vector<Tested> test(Evaluator& evaluator, const SharedRowSet& rows, const s
     for (std::size_t row = 0; row < tests.size(); ++row) {
         std::vector<std::string> parts;
         for (std::size_t i = 0; i < terms.size(); ++i) {
-            const Value truth = convertTo(Type::Boolean, values[i][row]).value_or(Value());
+            const Value truth = convertTo(TypeKind::Boolean, values[i][row]).value_or(Value());
             if (truth.view().integer == 0 && tests[row].truth != Truth::False)
                 tests[row].truth = truth.isNull() ? Truth::Unknown : Truth::False;
             parts.push_back(hideValues ? describe(evaluator.query(), terms[i])

@@ -1,11 +1,11 @@
 #pragma once
 
+#include "model/base/text.h"
 #include "model/compare/compare.h"
 #include "model/data/data_files.h"
 #include "model/kylin/model_files.h"
 #include "model/report/report.h"
 #include "model/report/request.h"
-#include "model/sql/text.h"
 
 namespace joinlens {
 

@@ -1,8 +1,8 @@
 #include "model/report/table_edits.h"
 
+#include "model/base/text.h"
 #include "model/data/column_hints.h"
 #include "model/data/table_sql.h"
-#include "model/sql/text.h"
 
 #include <fmt/core.h>
 
@@ -30,9 +30,9 @@ Value typedValue(const TableColumn& column, std::string text)
     }
     if (text.size() >= 2 && text.front() == '\'' && text.back() == '\'')
         text = text.substr(1, text.size() - 2);
-    const std::optional<ValueView> number =
-        isNumeric(column.type) || column.type == Type::Unknown ? parseNumber(text) : std::nullopt;
-    const std::optional<Value> value = number ? Value(*number) : convertTo(column.type, ValueView::ofText(text));
+    const std::optional<Value> number =
+        isNumeric(column.type) || column.type == TypeKind::Unknown ? parseNumber(text) : std::nullopt;
+    const std::optional<Value> value = convertTo(column.type, number ? number->view() : ValueView::ofText(text));
     if (!value)
         throw SqlError(
             "bad-value",
@@ -90,7 +90,7 @@ std::vector<TextEdit> writeGeneratedRows(const Report& report, const TableEdit* 
             applyTo(rows, table, *edit);
         const int place = placeForRows(report, table);
         edits.push_back({{place, place},
-                         (table.origin == TableOrigin::Inferred ? createStatement(table, dialect) : "")
+                         (table.origin == TableOrigin::Inferred ? createStatement(table, rows, dialect) : "")
                              + insertStatements(table, rows, dialect) + "\n"});
     }
     return edits;
@@ -175,7 +175,8 @@ std::string declarationOf(const ImportedTable& pasted, Dialect dialect)
         for (TableColumn& column : table.columns)
             column.name = asciiUpper(column.name);
     }
-    return createStatement(table, dialect) + insertStatements(table, rowsOf(*pasted.rows), dialect) + "\n";
+    const std::vector<Row> rows = rowsOf(*pasted.rows);
+    return createStatement(table, rows, dialect) + insertStatements(table, rows, dialect) + "\n";
 }
 
 }  // namespace joinlens

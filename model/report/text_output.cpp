@@ -1,3 +1,4 @@
+#include "model/base/text.h"
 #include "model/findings/explanation.h"
 #include "model/findings/findings.h"
 #include "model/query/describe.h"
@@ -6,7 +7,6 @@
 #include "model/report/output.h"
 #include "model/report/tree.h"
 #include "model/report/workload.h"
-#include "model/sql/text.h"
 
 #include <fmt/core.h>
 
@@ -82,7 +82,7 @@ std::string totalsText(const QueryReport& query)
         for (const TotalStep& step : total.steps)
             text += fmt::format("  {}: {} dropped, {} repeated\n", flowName(query.query(), step.flow),
                                 amountText(step.dropped), amountText(step.repeated));
-        if (total.padded != 0)
+        if (total.padded.view().number() != 0)
             text += fmt::format("  padded rows add {}\n", amountText(total.padded));
         text += fmt::format("  and ends at {}\n", amountText(total.end));
     }
@@ -193,7 +193,7 @@ std::string delimitedText(const Grid& grid, const DelimitedOptions& options, con
         columns.push_back(i);
     const std::string special = {options.separator, '"', '\n', '\r'};
     std::string text;
-    const auto addCell = [&](ValueView value, Type type, bool last) {
+    const auto addCell = [&](ValueView value, const SqlType& type, bool last) {
         std::string cell = value.isNull() ? "" : displayText(value, type);
         if (options.guardFormulas && value.isText() && cell.find_first_of("=+-@\t\r") == 0)
             cell.insert(0, "'");
@@ -204,7 +204,7 @@ std::string delimitedText(const Grid& grid, const DelimitedOptions& options, con
         text += last ? '\n' : options.separator;
     };
     for (std::size_t i = 0; options.header && i < columns.size(); ++i)
-        addCell(ValueView::ofText(grid.columns()[columns[i]].name), Type::Text, i + 1 == columns.size());
+        addCell(ValueView::ofText(grid.columns()[columns[i]].name), TypeKind::Text, i + 1 == columns.size());
     for (std::size_t i = 0; i < (options.rows ? options.rows->size() : grid.size()); ++i) {
         progress.tick(i * 4);
         for (std::size_t j = 0; j < columns.size(); ++j)

@@ -1,10 +1,10 @@
 #include "model/report/tree.h"
 
+#include "model/base/text.h"
 #include "model/query/describe.h"
 #include "model/query/walk.h"
 #include "model/report/notes.h"
 #include "model/report/tree_nodes.h"
-#include "model/sql/text.h"
 
 namespace joinlens {
 
@@ -132,8 +132,9 @@ private:
             if (const std::optional<int> inner =
                     relation.kind == RelationKind::Wrapper ? block(relation.block) : std::nullopt)
                 return *inner;
-            return relation.readsBlock() ? group(relationNode(m_report, *id), relation.block)
-                                         : add(relationNode(m_report, *id));
+            return relation.readsBlock() && relation.kind != RelationKind::Function
+                       ? group(relationNode(m_report, *id), relation.block)
+                       : add(relationNode(m_report, *id));
         }
         const JoinId id = std::get<JoinId>(from);
         const int left = source(m_query[id].left);

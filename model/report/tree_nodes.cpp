@@ -1,10 +1,10 @@
 #include "model/report/tree_nodes.h"
 
+#include "model/base/text.h"
 #include "model/findings/explanation.h"
 #include "model/query/describe.h"
 #include "model/report/key_table.h"
 #include "model/report/ksqldb_notes.h"
-#include "model/sql/text.h"
 
 #include <fmt/core.h>
 
@@ -60,6 +60,23 @@ void addCounts(TreeNode& node, JoinId id, const Join& join, const JoinRun& run)
     }
 }
 
+bool isLateral(const BoundQuery& query, const Join& join)
+{
+    const auto* right = std::get_if<RelationId>(&join.right);
+    const auto isOnLeft = [&](ColumnRef column) { return sideOf(query, join, column.relation) == Side::Left; };
+    return right && query[*right].readsBlock()
+           && std::ranges::any_of(query[query[*right].block].outerColumns, isOnLeft);
+}
+
+// What the rows of an UPDATE, DELETE or MERGE stand for.
+std::string changeTitle(const BoundQuery& query, const Change& change)
+{
+    const std::string& table = query[change.target].name;
+    if (change.choosesAction)
+        return "MERGE INTO " + table;
+    return (change.actions.front().kind == ChangeKind::Update ? "UPDATE " : "DELETE FROM ") + table;
+}
+
 // Of the last join that this stage makes act as another type. Those before it pad some of the same rows.
 std::size_t paddedRowsDroppedBy(const QueryReport& report, StageId id, const Stage& stage)
 {
@@ -85,7 +102,9 @@ TreeNode relationNode(const QueryReport& report, RelationId id)
     if (!equalsIgnoringCase(relation.alias, node.title))
         node.alias = relation.alias;
     std::vector<Figure> line = rowsFigure(report, id);
-    if (relation.readsBlock()) {
+    if (relation.kind == RelationKind::Function) {
+        node.details.push_back({{describe(query, query[relation.block].range, 48)}});
+    } else if (relation.readsBlock()) {
         node.definition = query[relation.block].range;
         node.outflow = line;
         if (relation.kind != RelationKind::Derived)
@@ -104,7 +123,7 @@ TreeNode relationNode(const QueryReport& report, RelationId id)
         const Side side = query[parent].left == Source(id) ? Side::Left : Side::Right;
         if (run->side(side).nullKeys > 0) {
             line.push_back({counted(run->side(side).nullKeys, "NULL key"), RowChoice{parent, Part::NullKey, side}});
-            if (relation.readsBlock())
+            if (!node.outflow.empty())
                 node.outflow = line;
         }
     }
@@ -136,7 +155,8 @@ TreeNode joinNode(const QueryReport& report, JoinId id)
         node.details.push_back(
             {{join.reordered ? "from WHERE; moved up to avoid a cross product" : "condition from WHERE"}});
     if (join.terms.empty())
-        node.details.push_back({{"every row with every other"}});
+        node.details.push_back(
+            {{isLateral(query, join) ? "each row with its own rows" : "every row with every other"}});
     if (join.window)
         node.details.push_back({{describe(query, join.window->range, 60)}});
     if (const ksqldb::JoinStep* step = ksqldbStep(report, id)) {
@@ -163,13 +183,15 @@ TreeNode stageNode(const QueryReport& report, StageId id, const Stage& stage)
         node.symbol = node.inEffect = {stage.kind == StageKind::AntiJoin, stage.kind == StageKind::SemiJoin, false};
     } else if (stage.kind == StageKind::Limit) {
         node.sql = describe(query, stage.range, 60);
+    } else if (stage.kind == StageKind::Expand) {
+        node.sql = describe(query, stage.terms, 100);
     } else if (stage.kind == StageKind::Group) {
         node.sql = stage.terms.empty() ? "aggregate all rows" : describe(query, stage.range, longestCondition);
     } else {
         node.sql = std::string(stageKeyword(stage.kind))
                    + (stage.isFilter() ? " " + describe(query, stage.terms, longestCondition) : "");
     }
-    if (!report.rowCount(id) || stage.merges())
+    if (!report.rowCount(id) || stage.merges() || stage.kind == StageKind::Expand)
         return node;
     const StageRun& run = report.evidence->run.blocks[id.block].stages[id.index];
     const std::size_t dropped = run.input->size() - run.output->size();
@@ -212,6 +234,8 @@ TreeNode resultNode(const QueryReport& report)
     node.title = result ? counted(result->size, "row") : "result";
     if (!report.statement->target.empty())
         node.title = report.statement->target + (result ? " · " + node.title : "");
+    if (query.change)
+        node.title = changeTitle(query, *query.change) + (result ? " · " + counted(result->size, "row") : "");
     if (report.replay)
         node.title = (report.statement->target.empty() ? "" : report.statement->target + " · ")
                      + counted(report.replay->outputs.size(), "record");

@@ -1,7 +1,7 @@
 #include "model/report/workload.h"
 
+#include "model/base/text.h"
 #include "model/query/describe.h"
-#include "model/sql/text.h"
 
 #include <fmt/core.h>
 
@@ -72,10 +72,11 @@ std::string workloadSummary(const Report& report)
 
 SharedGrid workloadGrid(const std::shared_ptr<const Report>& report)
 {
-    std::vector<GridColumn> columns{{"line", Type::Integer}, {"query", Type::Text}, {"any model", Type::Text, true}};
+    std::vector<GridColumn> columns{
+        {"line", TypeKind::Integer}, {"query", TypeKind::Text}, {"any model", TypeKind::Text, true}};
     const std::size_t first = columns.size();
     for (const kylin::Model& model : *report->models)
-        columns.push_back({model.name, Type::Text, true});
+        columns.push_back({model.name, TypeKind::Text, true});
     const auto cell = [&shown = *report, first, lines = LineIndex(*report->script->text)](std::size_t row,
                                                                                           std::size_t column) {
         const QueryReport& query = shown.queries[row];

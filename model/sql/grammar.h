@@ -14,12 +14,12 @@ public:
 
 private:
     class Nesting;
-    enum class Precedence { Lowest, Or, And, Not, Is, Comparison, Pattern, Concat, Additive, Multiplicative, Unary };
+    enum class Precedence { Lowest, Or, And, Not, Is, Comparison, Pattern, Concat, Additive, Multiplicative, Power };
 
     // parser.cpp
     void statement();
     void action(Statement& statement);
-    void insert(Statement& statement);
+
     void skipStatement();
     void report(const SqlError& error);
     /// Reports the error, then skips from `start` to where the next clause or join begins.
@@ -28,14 +28,40 @@ private:
     int checkedHeight(int height, SourceRange range);
     bool ksqldb() const { return m_script.dialect == Dialect::Ksqldb; }
 
+    // parse_changes.cpp
+    bool atChange();
+    void change(Statement& statement);
+    void insert(Statement& statement, Query& with);
+    void onConflict(Insert& insert);
+    Select update(Change& change);
+    Select deletion(Change& change);
+    Select merge(Change& change);
+    ChangeClause mergeClause();
+    FromId changedTable(Change& change);
+    void otherTables(Select& select, std::string_view keyword);
+    std::vector<Assignment> assignments();
+    std::optional<ExprId> valueOrDefault();
+    void truncate(Statement& statement);
+
+    // parse_skipped.cpp
+    bool setting(Statement& statement);
+    void skip(Statement& statement);
+    Skipped effectOfSkipped();
+    Skipped effectOfAlter();
+    Skipped effectOfCode();
+    std::vector<Path> tablesAfter(std::initializer_list<std::string_view> keywords);
+    std::vector<Path> tablesWrittenTo();
+
     // parse_definitions.cpp
     bool create(Statement& statement);
     bool createIndex(Statement& statement);
+    bool createType(Statement& statement);
     bool alter(Statement& statement);
     bool drop(Statement& statement);
     void tableElement(TableElements& elements, Create::Kind kind);
     void columnDefinition(TableElements& elements, Create::Kind kind);
     void columnOption(ColumnDefinition& column, TableElements& elements, Create::Kind kind);
+    Numbering identityOptions();
     Constraint references(std::vector<Name> columns);
     Constraint check();
     Properties properties();
@@ -53,7 +79,11 @@ private:
     SelectItem selectItem();
     std::optional<Clause> clause(std::string_view keyword);
     void groupBy(Select& select);
-    void groupingElement(Select& select, bool insideSet);
+    using KeySets = std::vector<std::vector<int>>;
+    KeySets groupingElement(Select& select, bool insideSet);
+    std::vector<int> groupingKeys(Select& select, bool insideSet);
+    KeySets combinations(const KeySets& parts, bool cube);
+    void lockingClauses();
     Values values();
     std::vector<OrderItem> orderItems();
     bool atImplicitAlias() const;
@@ -65,6 +95,7 @@ private:
         Join join;
         int end = 0;
     };
+    void fromList(Select& select);
     FromId joinChain();
     bool nestLastJoins(std::vector<JoinLink>& links);
     FromId linked(FromId left, std::span<JoinLink> links);
@@ -83,8 +114,10 @@ private:
     std::vector<ExprId> expressionList();
     std::optional<ExprId> continued(ExprId left, Precedence weakest);
     ExprId chain(Op op, ExprId first);
+    std::optional<ExprId> namedOperator(ExprId left, Precedence weakest);
     ExprId comparison(Op op, ExprId left);
-    ExprId arrayComparison(Op op, ExprId left);
+    bool atQuantifier() const { return atAny({"ANY", "SOME", "ALL"}) && at("(", 1); }
+    ExprId arrayComparison(Op op, ExprId left, bool all, std::string flags = {});
     ExprId isTest(ExprId left);
     ExprId patternTest(ExprId left);
     ExprId prefixed();
@@ -93,14 +126,15 @@ private:
     ExprId operation(Op op, std::vector<ExprId> operands, int begin, std::string detail = {});
     ExprId negated(ExprId operand);
     ExprId subquery(Subquery node, std::vector<ExprId> operands, int begin);
-    ExprId literal(Value value, Type type, SourceRange range);
+    ExprId literal(Value value, const SqlType& type, SourceRange range);
     int beginOf(ExprId expr) const { return m_script.expressions[expr].range.begin; }
 
     // parse_primaries.cpp
     ExprId primary();
     ExprId constant();
     std::optional<ExprId> keywordPrimary();
-    ExprId typedLiteral(Type type, int begin);
+    bool atTypedLiteral() const;
+    ExprId typedLiteral(const std::string& type, int begin);
     ExprId interval(int begin);
     ExprId bracketed();
     ExprId caseExpression();

@@ -1,6 +1,8 @@
 #include "model/sql/lexer.h"
 
+#include <QString>
 #include <array>
+#include <charconv>
 
 namespace joinlens {
 
@@ -41,10 +43,25 @@ bool continuesWord(char c)
     return startsWord(c) || isDigit(c) || c == '$';
 }
 
-char escaped(char c)
+/// What the escape after a backslash stands for. `at` moves to its last character.
+std::string escaped(std::string_view text, std::size_t& at)
 {
-    const std::size_t known = std::string_view("ntrbf").find(c);
-    return known == std::string_view::npos ? c : "\n\t\r\b\f"[known];
+    const char letter = text[at];
+    const bool octal = letter >= '0' && letter <= '7';
+    const std::size_t kind = std::string_view("xuU").find(letter);
+    if (octal || kind != std::string_view::npos) {
+        const std::string_view digits = octal ? text.substr(at, 3) : text.substr(at + 1, 2U << kind);
+        std::uint32_t code = 0;
+        const auto read = std::from_chars(digits.data(), digits.data() + digits.size(), code, octal ? 8 : 16);
+        if (read.ec == std::errc()) {
+            at = read.ptr - text.data() - 1;
+            if (octal || letter == 'x')
+                return {static_cast<char>(code)};
+            return QString::fromStdU32String({static_cast<char32_t>(code)}).toStdString();
+        }
+    }
+    const std::size_t known = std::string_view("ntrbf").find(letter);
+    return {known == std::string_view::npos ? letter : "\n\t\r\b\f"[known]};
 }
 
 }  // namespace
@@ -94,6 +111,16 @@ Token Lexer::nextOrComment()
     return token;
 }
 
+bool Lexer::followsWord(std::string_view word) const
+{
+    std::size_t end = m_offset;
+    while (end > 0 && isSpace(at(end - 1)))
+        --end;
+    const std::size_t begin = end - std::min(end, word.size());
+    return equalsIgnoringCase(m_script.substr(begin, end - begin), word)
+           && (begin == 0 || !continuesWord(at(begin - 1)));
+}
+
 TokenKind Lexer::scan()
 {
     const char first = at(m_offset);
@@ -120,11 +147,15 @@ TokenKind Lexer::scan()
     if (first == '"' || first == '`')
         return scanQuoted(first, TokenKind::QuotedName);
     const bool subscript = continuesWord(before) || before == ')' || before == ']';
-    if (first == '[' && m_dialect != Dialect::Ksqldb && !subscript)
+    if (first == '[' && m_dialect != Dialect::Ksqldb && !subscript && second != ']' && !followsWord("ARRAY"))
         return scanQuoted(']', TokenKind::QuotedName);
     if (first == '$')
         return scanDollar();
-    if (first == '?' || ((first == ':' || first == '@') && continuesWord(second))) {
+    const bool asksForKeys = second == '&' || (second == '|' && at(m_offset + 2) != '|');
+    // In a[1:2] the colon begins no parameter.
+    const bool named =
+        (first == '@' || (first == ':' && !(isDigit(before) && isDigit(second)))) && continuesWord(second);
+    if ((first == '?' && !asksForKeys) || named) {
         ++m_offset;
         while (first == '?' && isDigit(at(m_offset)))
             ++m_offset;
@@ -195,10 +226,12 @@ TokenKind Lexer::scanDollar()
 TokenKind Lexer::scanSymbol()
 {
     const std::string_view rest = m_script.substr(m_offset);
-    if (std::string_view("<>!=|:-").find(rest[0]) != std::string_view::npos) {
-        for (const std::string_view symbol :
-             {"<=>", "->>", "<=", ">=", "<>", "!=", "==", "||", "::", ":=", "->", "!~"}) {
-            if (rest.starts_with(symbol)) {
+    if (std::string_view("<>!=|:-~#@&?").find(rest[0]) != std::string_view::npos) {
+        for (const std::string_view symbol : {"<=>", "->>", "#>>", "!~*", "<=", ">=", "<>", "!=", "==", "||", "::",
+                                              ":=",  "->",  "!~",  "~*",  "#>", "@>", "<@", "&&", "?|", "?&", "<<"}) {
+            const bool beginsParameter =
+                symbol == "<@" && continuesWord(at(m_offset + 2)) && !equalsIgnoringCase(rest.substr(2, 6), "ARRAY[");
+            if (rest.starts_with(symbol) && !beginsParameter) {
                 m_offset += symbol.size();
                 return TokenKind::Symbol;
             }
@@ -236,7 +269,7 @@ std::string unquote(const Token& token)
     std::string content;
     for (std::size_t i = 1; i + 1 < text.size(); ++i) {
         if (backslashEscapes && text[i] == '\\') {
-            content += escaped(text[++i]);
+            content += escaped(text, ++i);
             continue;
         }
         content += text[i];

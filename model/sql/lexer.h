@@ -1,8 +1,8 @@
 #pragma once
 
+#include "model/base/text.h"
 #include "model/sql/dialect.h"
 #include "model/sql/source.h"
-#include "model/sql/text.h"
 
 namespace joinlens {
 
@@ -43,6 +43,7 @@ private:
     char at(std::size_t offset) const { return offset < m_script.size() ? m_script[offset] : '\0'; }
     std::size_t spaceLength(std::size_t offset) const;
     void skipWord();
+    bool followsWord(std::string_view word) const;
     TokenKind scan();
     TokenKind scanQuoted(char closing, TokenKind kind, bool backslashEscapes = false);
     TokenKind scanUntil(std::string_view closing, std::size_t from, TokenKind kind);

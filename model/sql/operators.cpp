@@ -1,8 +1,34 @@
 #include "model/sql/operators.h"
 
-#include "model/sql/text.h"
+#include "model/base/ids.h"
+#include "model/base/text.h"
 
 namespace joinlens {
+
+bool isComparison(Op op)
+{
+    return contains(std::array{Op::Equal, Op::NotEqual, Op::Less, Op::LessOrEqual, Op::Greater, Op::GreaterOrEqual},
+                    op);
+}
+
+bool isPatternTest(Op op)
+{
+    return contains(std::array{Op::Like, Op::ILike, Op::SimilarTo, Op::MatchesRegex}, op);
+}
+
+bool isArithmetic(Op op)
+{
+    return contains(
+        std::array{Op::Add, Op::Subtract, Op::Multiply, Op::Divide, Op::Modulo, Op::Negate, Op::BitAnd, Op::BitOr}, op);
+}
+
+bool isTest(Op op)
+{
+    constexpr std::array others = {Op::And,     Op::Or,         Op::Not,         Op::NotDistinct,
+                                   Op::Between, Op::InList,     Op::IsNull,      Op::IsTrue,
+                                   Op::IsFalse, Op::AnyElement, Op::AllElements, Op::IsPresent};
+    return isComparison(op) || isPatternTest(op) || contains(others, op);
+}
 
 Op mirrored(Op comparison)
 {
@@ -74,6 +100,18 @@ std::string setOpKeyword(SetOp op, bool all)
     if (op != SetOp::Union)
         keyword = op == SetOp::Intersect ? "INTERSECT" : "EXCEPT";
     return all ? keyword + " ALL" : keyword;
+}
+
+bool holdsFor(Op comparison, int order)
+{
+    switch (comparison) {
+    case Op::NotEqual: return order != 0;
+    case Op::Less: return order < 0;
+    case Op::LessOrEqual: return order <= 0;
+    case Op::Greater: return order > 0;
+    case Op::GreaterOrEqual: return order >= 0;
+    default: return order == 0;
+    }
 }
 
 }  // namespace joinlens

@@ -27,6 +27,9 @@ enum class Op : std::uint8_t {
     ILike,
     SimilarTo,
     MatchesRegex,
+    AnyElement,  // value, array; with the test that is applied to each element
+    AllElements,
+    IsPresent,  // Whether the table of a column has a row here, and is not padded.
     Add,
     Subtract,
     Multiply,
@@ -41,25 +44,25 @@ enum class Op : std::uint8_t {
     Cast,
     Collate,
     Row,
-    Subscript,
+    Subscript,  // value, index[, last index]
     Field,
 };
 
-inline bool isComparison(Op op)
-{
-    return op >= Op::Equal && op <= Op::GreaterOrEqual;
-}
+bool isComparison(Op op);
+/// LIKE, ILIKE, SIMILAR TO or a regular expression.
+bool isPatternTest(Op op);
+/// An operator on numbers or on their bits.
+bool isArithmetic(Op op);
 
 /// Whether it yields TRUE, FALSE or UNKNOWN.
-inline bool isTest(Op op)
-{
-    return op <= Op::MatchesRegex;
-}
+bool isTest(Op op);
 
 /// The comparison that holds with the operands exchanged.
 Op mirrored(Op comparison);
 /// The comparison that is TRUE where this one is FALSE.
 Op opposite(Op comparison);
+/// `order` is negative if the first value is less than the second, and positive if it is greater.
+bool holdsFor(Op comparison, int order);
 /// For operators that stand between their operands; empty for the others.
 std::string_view infixSymbol(Op op);
 
@@ -92,6 +95,6 @@ enum class SetOp : std::uint8_t { Union, Intersect, Except };
 std::string setOpKeyword(SetOp op, bool all);
 
 /// IN is `= ANY`.
-enum class SubqueryKind : std::uint8_t { Scalar, Exists, Any, All };
+enum class SubqueryKind : std::uint8_t { Scalar, Exists, Any, All, Array };
 
 }  // namespace joinlens

@@ -1,5 +1,5 @@
 #include "model/sql/grammar.h"
-#include "model/sql/temporal.h"
+#include "model/types/temporal.h"
 
 namespace joinlens::syntax {
 
@@ -29,6 +29,11 @@ ExprId Grammar::call(Name name)
     std::vector<ExprId> arguments;
     if (atQuery() && !at("(")) {
         const int begin = offset();
+        if (upper == "ARRAY") {
+            const QueryId rows = query();
+            expect(")");
+            return subquery({SubqueryKind::Array, rows}, {}, name.range.begin);
+        }
         arguments.push_back(subquery({SubqueryKind::Scalar, query()}, {}, begin));
     } else if (!at(")") && !(at("*") && at(")", 1) && accept("*"))) {
         const bool unitFirst = upper == "TIMESTAMPADD" || upper == "TIMESTAMPDIFF" || upper == "DATEADD"
@@ -40,15 +45,17 @@ ExprId Grammar::call(Name name)
         do {
             if (atName() && at(":=", 1)) {
                 const Name field = expectName("a field name");
-                arguments.push_back(literal(Value::ofText(field.text), Type::Text, field.range));
+                arguments.push_back(literal(Value::ofText(field.text), TypeKind::Text, field.range));
                 advance();
             }
             arguments.push_back(expression());
+            if (arguments.size() == 1 && at("FOR"))
+                arguments.push_back(literal(Value::ofInteger(1), SqlType::integer(), {offset(), offset()}));
         } while (acceptAny({",", "FROM", "FOR", ":="}));
     }
     if ((upper == "FLOOR" || upper == "CEIL" || upper == "CEILING") && arguments.size() == 1 && accept("TO")) {
         arguments.insert(arguments.begin(), timeUnit());
-        name.text = upper == "FLOOR" ? "DATE_TRUNC" : "DATE_CEIL";
+        name.text = upper == "FLOOR" ? "DATE_FLOOR" : "DATE_CEIL";
     }
     clauses->ignoreNulls = acceptAll({"IGNORE", "NULLS"});
     if (acceptAll({"ORDER", "BY"}))
@@ -71,7 +78,7 @@ std::optional<ExprId> Grammar::keywordArgumentCall(const Name& name)
         expect("AS");
         std::string type = typeText();
         expect(")");
-        return operation(Op::Cast, {operand}, begin, std::move(type));
+        return add(Expr{Operation{Op::Cast, false, std::move(type), upper != "CAST"}, {operand}, rangeFrom(begin)});
     }
     if (upper == "CONVERT") {
         const ExprId operand = expression();
@@ -79,6 +86,11 @@ std::optional<ExprId> Grammar::keywordArgumentCall(const Name& name)
         const std::string type = typeText();
         expect(")");
         return operation(Op::Cast, {operand}, begin, std::string(withoutJdbcPrefix(type)));
+    }
+    if (upper == "ROW" && !at(")")) {
+        std::vector<ExprId> fields = expressionList();
+        expect(")");
+        return operation(Op::Row, std::move(fields), begin);
     }
     if (upper == "TRIM")
         return trimCall(name);
@@ -119,12 +131,13 @@ ExprId Grammar::timeUnit()
     if (peek().kind == TokenKind::String)
         return constant();
     const Name unit = expectName("a unit such as YEAR");
-    return literal(Value::ofText(asciiLower(withoutJdbcPrefix(unit.text))), Type::Text, unit.range);
+    return literal(Value::ofText(asciiLower(withoutJdbcPrefix(unit.text))), TypeKind::Text, unit.range);
 }
 
 void Grammar::callClauses(CallClauses& clauses)
 {
     if (acceptAll({"WITHIN", "GROUP", "(", "ORDER", "BY"})) {
+        clauses.withinGroup = true;
         clauses.orderBy = orderItems();
         expect(")");
     }

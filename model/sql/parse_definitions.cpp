@@ -8,8 +8,11 @@ bool Grammar::create(Statement& statement)
     create.orReplace = acceptAll({"OR", "REPLACE"});
     if (acceptAll({"UNIQUE", "INDEX"}))
         return createIndex(statement);
-    while (acceptAny({"TEMP", "TEMPORARY", "GLOBAL", "LOCAL", "UNLOGGED", "MATERIALIZED", "SOURCE", "EXTERNAL"})) {
+    if (!ksqldb() && atAny({"DOMAIN", "TYPE"}))
+        return createType(statement);
+    while (acceptAny({"TEMP", "TEMPORARY", "GLOBAL", "LOCAL", "UNLOGGED", "SOURCE", "EXTERNAL"})) {
     }
+    create.materialized = accept("MATERIALIZED");
     if (accept("VIEW"))
         create.kind = Create::Kind::View;
     else if (accept("STREAM"))
@@ -28,14 +31,36 @@ bool Grammar::create(Statement& statement)
         create.properties = properties();
     if (accept("AS")) {
         statement.query = query();
+        create.withNoData = acceptAll({"WITH", "NO", "DATA"});
+        acceptAll({"WITH", "DATA"});
     } else if (create.kind == Create::Kind::View || (create.elements.columns.empty() && create.properties.empty())) {
         fail(create.kind == Create::Kind::View ? "AS" : "'(' or AS");
     } else {
+        if (acceptAll({"INHERITS", "("})) {
+            do {
+                create.parents.push_back(expectPath("a table name"));
+            } while (accept(","));
+            expect(")");
+        }
         // Storage options say nothing about joins.
         while (!atStatementEnd() && !atAny({"SELECT", "CREATE", "INSERT"}) && peek().kind != TokenKind::Unclosed)
             skipItem();
     }
     statement.action = std::move(create);
+    return true;
+}
+
+bool Grammar::createType(Statement& statement)
+{
+    const bool domain = advance().is("DOMAIN");
+    DeclareType type{expectPath("a name").back(), "TEXT", !domain};
+    accept("AS");
+    if (domain)
+        type.base = typeText();
+    else if (!at("ENUM"))
+        return false;
+    skipStatement();
+    statement.action = std::move(type);
     return true;
 }
 
@@ -69,6 +94,8 @@ bool Grammar::alter(Statement& statement)
         if (!accept("ADD"))
             return false;
         accept("COLUMN");
+        if (at("IF"))
+            return false;
         tableElement(extend.elements, Create::Kind::Table);
     } while (accept(","));
     statement.action = std::move(extend);
@@ -123,7 +150,8 @@ void Grammar::columnDefinition(TableElements& elements, Create::Kind kind)
     column.name = expectName("a column name");
     if (atName() && !atAny({"PRIMARY", "KEY", "UNIQUE", "REFERENCES", "DEFAULT", "CHECK", "CONSTRAINT", "COLLATE"}))
         column.type = typeText();
-    column.autoNumbered = column.type.ends_with("SERIAL");
+    if (column.type.find("SERIAL") != std::string::npos)
+        column.numbering = Numbering();
     while (!atStatementEnd() && !atAny({",", ")"}))
         columnOption(column, elements, kind);
     elements.columns.push_back(std::move(column));
@@ -149,12 +177,18 @@ void Grammar::columnOption(ColumnDefinition& column, TableElements& elements, Cr
         elements.constraints.push_back(references({column.name}));
     } else if (at("CHECK")) {
         elements.constraints.push_back(check());
-    } else if (acceptAny({"AUTOINCREMENT", "AUTO_INCREMENT", "IDENTITY"}) || acceptAll({"DEFAULT", "NEXTVAL"})) {
-        column.autoNumbered = true;
+    } else if (acceptAny({"AUTOINCREMENT", "AUTO_INCREMENT"}) || acceptAll({"DEFAULT", "NEXTVAL"})) {
+        column.numbering = Numbering{.followsRows = true};
+    } else if (accept("IDENTITY")) {
+        column.numbering = identityOptions();
+    } else if (acceptAll({"AS", "("})) {
+        column.computed = true;
+        rewind(position() - 1);
+        skipItem();
     } else if (accept("DEFAULT")) {
         column.defaultValue = expression(Precedence::Pattern);
     } else if (accept("COLLATE")) {
-        column.collation = expectName("a collation").text;
+        column.collation = expectPath("a collation").back().text;
     } else if (peek().kind == TokenKind::Unclosed || atAny({"SELECT", "CREATE", "INSERT"})) {
         fail("')'");
     } else if (!acceptAll({"BY", "DEFAULT"}) && !acceptAll({"SET", "DEFAULT"})) {
@@ -162,11 +196,45 @@ void Grammar::columnOption(ColumnDefinition& column, TableElements& elements, Cr
     }
 }
 
+// (START WITH 10 INCREMENT BY 5), or T-SQL's (10, 5).
+Numbering Grammar::identityOptions()
+{
+    Numbering numbering;
+    if (!accept("("))
+        return numbering;
+    const auto number = [this] {
+        const int sign = accept("-") ? -1 : 1;
+        const std::optional<Value> value = parseNumber(peek().text);
+        if (!value)
+            fail("a number");
+        advance();
+        return sign * value->view().integer;
+    };
+    if (peek().kind == TokenKind::Number)
+        numbering.start = number();
+    while (!atStatementEnd() && !accept(")")) {
+        if (acceptAll({"START", "WITH"}) || accept("START"))
+            numbering.start = number();
+        else if (acceptAll({"INCREMENT", "BY"}) || acceptAny({"INCREMENT", ","}))
+            numbering.step = number();
+        else
+            advance();
+    }
+    return numbering;
+}
+
 Constraint Grammar::references(std::vector<Name> columns)
 {
     Constraint key{Constraint::Kind::ForeignKey, std::move(columns), expectPath("a table name")};
     if (at("("))
         key.parentColumns = expectNameList();
+    if (accept("MATCH"))
+        advance();
+    while (acceptAll({"ON", "DELETE"}) || acceptAll({"ON", "UPDATE"})) {
+        key.changesChildren = key.changesChildren || atAny({"CASCADE", "SET"});
+        acceptAny({"SET", "NO"});
+        advance();
+    }
     return key;
 }
 
@@ -201,7 +269,7 @@ std::string Grammar::typeText()
     std::string type = asciiUpper(expectPath("a type").back().text);
     if (atAny({"PRECISION", "VARYING"}) || (type.ends_with("SIGNED") && atAny({"INTEGER", "INT"})))
         type += " " + asciiUpper(advance().text);
-    if (accept("<")) {
+    if ((type == "ARRAY" || type == "MAP" || type == "STRUCT") && accept("<")) {
         std::vector<std::string> members;
         do {
             const std::string field = type == "STRUCT" ? quotedWith(expectName("a field name", true).text, '`') : "";
@@ -217,9 +285,18 @@ std::string Grammar::typeText()
         std::erase(size, ' ');
         type += size;
     }
-    if (!acceptAll({"WITH", "TIME", "ZONE"}) && !acceptAll({"WITHOUT", "TIME", "ZONE"}))
-        accept("UNSIGNED");
-    return acceptAll({"[", "]"}) ? "ARRAY<" + type + ">" : type;
+    if (acceptAll({"WITH", "TIME", "ZONE"}))
+        type += " WITH TIME ZONE";
+    else if (accept("UNSIGNED"))
+        type += " UNSIGNED";
+    acceptAll({"WITHOUT", "TIME", "ZONE"});
+    // PostgreSQL ignores a declared size, and the number of dimensions.
+    bool array = accept("ARRAY");
+    for (; at("[") && (at("]", 1) || at("]", 2)); array = true) {
+        while (!advance().is("]")) {
+        }
+    }
+    return array ? type + "[]" : type;
 }
 
 }  // namespace joinlens::syntax

@@ -28,7 +28,7 @@ ExprId Grammar::subquery(Subquery node, std::vector<ExprId> operands, int begin)
     return add(Expr{node, std::move(operands), rangeFrom(begin), m_script.queries[node.query].height});
 }
 
-ExprId Grammar::literal(Value value, Type type, SourceRange range)
+ExprId Grammar::literal(Value value, const SqlType& type, SourceRange range)
 {
     return add(Expr{Literal{std::move(value), type}, {}, range});
 }
@@ -91,6 +91,8 @@ std::optional<ExprId> Grammar::continued(ExprId left, Precedence weakest)
     }};
     if (atAny({",", ")"}))
         return std::nullopt;
+    if (at(">") && at(">", 1))
+        return namedOperator(left, weakest);
     const Token& next = peek();
     for (const Infix& infix : infixes) {
         if (!next.is(infix.symbol))
@@ -108,9 +110,33 @@ std::optional<ExprId> Grammar::continued(ExprId left, Precedence weakest)
     if (Precedence::Is > weakest && atAny({"IS", "ISNULL", "NOTNULL"}))
         return isTest(left);
     if (Precedence::Pattern > weakest
-        && atAny({"IN", "BETWEEN", "LIKE", "ILIKE", "SIMILAR", "REGEXP", "RLIKE", "~", "!~"}, at("NOT") ? 1 : 0))
+        && atAny({"IN", "BETWEEN", "LIKE", "ILIKE", "SIMILAR", "REGEXP", "RLIKE", "~", "!~", "~*", "!~*"},
+                 at("NOT") ? 1 : 0))
         return patternTest(left);
-    return std::nullopt;
+    return namedOperator(left, weakest);
+}
+
+// The operators that are functions named by their symbols.
+std::optional<ExprId> Grammar::namedOperator(ExprId left, Precedence weakest)
+{
+    const Token& token = peek();
+    const bool asksForKey = token.kind == TokenKind::Parameter && token.text == "?";
+    if (!asksForKey
+        && !atAny({"->", "->>", "#>", "#>>", "@>", "<@", "&&", "?|", "?&", "#", "<<", ">", "^", "OVERLAPS"}))
+        return std::nullopt;
+    const Precedence precedence = at("^") ? Precedence::Power : Precedence::Concat;
+    if (precedence <= weakest || (at("OVERLAPS") && !at("(", 1)))
+        return std::nullopt;
+    Name name{std::string(advance().text), token.range};
+    // `>>` is two tokens, since it also closes a type such as ARRAY<ARRAY<INT>>.
+    if (token.is(">"))
+        name.text += advance().text;
+    std::vector<ExprId> operands{left, expression(precedence)};
+    if (token.is("OVERLAPS")) {
+        for (const ExprId period : std::exchange(operands, {}))
+            append(operands, m_script.expressions[period].operands);
+    }
+    return add(Expr{Call{name}, std::move(operands), rangeFrom(beginOf(left))});
 }
 
 ExprId Grammar::chain(Op op, ExprId first)
@@ -123,31 +149,30 @@ ExprId Grammar::chain(Op op, ExprId first)
 
 ExprId Grammar::comparison(Op op, ExprId left)
 {
-    if (atAny({"ANY", "SOME", "ALL"}) && at("(", 1) && atQuery(2)) {
+    if (atQuantifier() && atQuery(2)) {
         const SubqueryKind kind = advance().is("ALL") ? SubqueryKind::All : SubqueryKind::Any;
         return subquery({kind, bracketedQuery(), op}, {left}, beginOf(left));
     }
-    if (atAny({"ANY", "SOME", "ALL"}) && at("(", 1))
-        return arrayComparison(op, left);
+    if (atQuantifier())
+        return arrayComparison(op, left, advance().is("ALL"));
     const ExprId right = expression(Precedence::Comparison);
     return operation(op, {left, right}, beginOf(left));
 }
 
 // `= ANY (ARRAY[...])` is IN. Any other array may be empty, and then even NULL gives TRUE or FALSE.
-ExprId Grammar::arrayComparison(Op op, ExprId left)
+ExprId Grammar::arrayComparison(Op op, ExprId left, bool all, std::string flags)
 {
-    const Token& quantifier = advance();
     const ExprId array = bracketed();
     const auto* call = std::get_if<Call>(&m_script.expressions[array].node);
     std::vector<ExprId> operands{left};
     if (call && call->name.text == "ARRAY" && !m_script.expressions[array].operands.empty()
-        && op == (quantifier.is("ALL") ? Op::NotEqual : Op::Equal)) {
+        && op == (all ? Op::NotEqual : Op::Equal)) {
         append(operands, m_script.expressions[array].operands);
         const ExprId test = operation(Op::InList, std::move(operands), beginOf(left));
         return op == Op::Equal ? test : negated(test);
     }
-    const Name name{std::string(infixSymbol(op)) + " " + asciiUpper(quantifier.text), quantifier.range};
-    return add(Expr{Call{name}, {left, array}, rangeFrom(beginOf(left))});
+    const Operation test{.op = all ? Op::AllElements : Op::AnyElement, .detail = std::move(flags), .each = op};
+    return add(Expr{test, {left, array}, rangeFrom(beginOf(left))});
 }
 
 ExprId Grammar::isTest(ExprId left)
@@ -172,7 +197,7 @@ ExprId Grammar::isTest(ExprId left)
 
 ExprId Grammar::patternTest(ExprId left)
 {
-    const bool negative = accept("NOT") || at("!~");
+    const bool negative = accept("NOT") || atAny({"!~", "!~*"});
     const Token& keyword = advance();
     const int begin = beginOf(left);
     std::vector<ExprId> operands{left};
@@ -198,10 +223,16 @@ ExprId Grammar::patternTest(ExprId left)
             expect("TO");
             op = Op::SimilarTo;
         }
+        const std::string flags = keyword.text.ends_with('*') ? "i" : "";
+        if (atQuantifier()) {
+            // `x NOT LIKE ALL (...)` is `NOT (x LIKE ANY (...))`.
+            test = arrayComparison(op, left, advance().is("ALL") != negative, flags);
+            return negative ? negated(test) : test;
+        }
         operands.push_back(expression(Precedence::Pattern));
         if (op != Op::MatchesRegex && accept("ESCAPE"))
             operands.push_back(expression(Precedence::Pattern));
-        test = operation(op, std::move(operands), begin);
+        test = operation(op, std::move(operands), begin, flags);
     }
     return negative ? negated(test) : test;
 }
@@ -218,8 +249,7 @@ ExprId Grammar::prefixed()
     if (prefix.is("-") && peek().kind == TokenKind::Number) {
         if (const auto number = parseNumber("-" + std::string(peek().text))) {
             advance();
-            const Type type = number->kind == ValueKind::Integer ? Type::Integer : Type::Decimal;
-            return postfixed(literal(Value(*number), type, rangeFrom(begin)));
+            return postfixed(literal(*number, literalType(number->view()), rangeFrom(begin)));
         }
     }
     const ExprId operand = prefixed();
@@ -233,22 +263,20 @@ ExprId Grammar::postfixed(ExprId operand)
         if (accept("::")) {
             operand = operation(Op::Cast, {operand}, begin, typeText());
         } else if (accept("COLLATE")) {
-            operand = operation(Op::Collate, {operand}, begin, expectName("a collation").text);
+            operand = operation(Op::Collate, {operand}, begin, expectPath("a collation").back().text);
         } else if (accept("[")) {
             const Nesting nesting(*this);
-            const ExprId index = expression();
+            std::vector<ExprId> operands{operand, expression()};
+            if (accept(":"))
+                operands.push_back(expression());
             expect("]");
-            operand = operation(Op::Subscript, {operand, index}, begin);
+            operand = operation(Op::Subscript, std::move(operands), begin);
         } else if (ksqldb() && accept("->")) {
             operand = operation(Op::Field, {operand}, begin, accept("*") ? "*" : expectName("a field name", true).text);
-        } else if (atAny({"->", "->>"})) {
-            const Token& arrow = advance();
-            const ExprId key = primary();
-            operand = add(Expr{Call{{std::string(arrow.text), arrow.range}}, {operand, key}, rangeFrom(begin)});
         } else if (const int keyword = offset(); acceptAll({"AT", "TIME", "ZONE"})) {
-            const Name name{"AT TIME ZONE", rangeFrom(keyword)};
+            const Name name{"timezone", rangeFrom(keyword)};
             const ExprId zone = primary();
-            operand = add(Expr{Call{name}, {operand, zone}, rangeFrom(begin)});
+            operand = add(Expr{Call{name}, {zone, operand}, rangeFrom(begin)});
         } else {
             return operand;
         }

@@ -1,7 +1,18 @@
 #include "model/sql/grammar.h"
-#include "model/sql/temporal.h"
+#include "model/types/temporal.h"
 
 namespace joinlens::syntax {
+
+void Grammar::fromList(Select& select)
+{
+    select.from.push_back(joinChain());
+    while (at(",")) {
+        select.commas.push_back(advance().range);
+        rejectInKsqldb("comma joins; write JOIN ... ON", select.commas.back());
+        select.from.push_back(joinChain());
+        m_tallest = std::max(m_tallest, checkedHeight(static_cast<int>(select.from.size()), select.commas.back()));
+    }
+}
 
 FromId Grammar::joinChain()
 {
@@ -88,6 +99,8 @@ void Grammar::joinCondition(Join& join)
     } else if (accept("USING")) {
         rejectInKsqldb("USING; write ON", keyword);
         join.usingColumns = expectNameList();
+        if (accept("AS"))
+            join.usingAlias = expectName("an alias");
     } else if (ksqldb() && join.kind != JoinKind::Cross) {
         report(unexpected("ON"));
     }
@@ -124,12 +137,15 @@ FromId Grammar::table()
         rejectInKsqldb("bracketed joins", rangeFrom(begin));
         from = m_script.sources[inner];
     } else {
+        if (at("ONLY") && atName(1) && !ksqldb())
+            advance();
         Path path = expectPath("a table name");
-        if (at("("))
-            from.node = TableFunction{call(path.back())};
-        else
+        if (at("(")) {
+            const ExprId rows = call(path.back());
+            from.node = TableFunction{rows, acceptAll({"WITH", "ORDINALITY"})};
+        } else {
             from.node = TableName{std::move(path)};
-        acceptAll({"WITH", "ORDINALITY"});
+        }
     }
     if (std::optional<Alias> alias = tableAlias())
         from.alias = std::move(alias);
@@ -203,11 +219,13 @@ std::int64_t Grammar::span()
         fail("a length of time such as 10 SECONDS");
     advance();
     const auto unit = unitInterval(peek().text);
-    const auto length = unit && unit->months == 0 ? scaled(*unit, amount->number()) : std::nullopt;
+    const auto length = unit && unit->months == 0
+                            ? parseInterval(plainText(amount->view()) + " " + std::string(peek().text))
+                            : std::nullopt;
     if (!length)
         fail("MILLISECONDS, SECONDS, MINUTES, HOURS or DAYS");
     advance();
-    return length->micros / 1000;
+    return length->length() / 1000;
 }
 
 }  // namespace joinlens::syntax

@@ -1,9 +1,10 @@
 #include "model/sql/grammar.h"
-#include "model/sql/temporal.h"
+#include "model/types/temporal.h"
 
 #include <fmt/core.h>
 
 #include <charconv>
+#include <cmath>
 
 namespace joinlens::syntax {
 
@@ -19,7 +20,7 @@ std::optional<Value> blobFrom(std::string_view digits)
             return std::nullopt;
         bytes += static_cast<char>(byte);
     }
-    return Value(ValueView{ValueKind::Blob, 0, 0, bytes});
+    return Value(ValueView::ofBlob(bytes));
 }
 
 }  // namespace
@@ -42,26 +43,34 @@ ExprId Grammar::primary()
     Path path = expectPath("an expression");
     if (acceptAll({".", "*"}))
         return add(Expr{Star{std::move(path)}, {}, rangeFrom(begin)});
-    if (at("("))
-        return call({path.back().text, rangeFrom(begin)});
+    if (at("(")) {
+        // A function of the user's own schema is not the one of that name that is known here.
+        const bool own = path.size() > 1 && !equalsIgnoringCase(path[path.size() - 2].text, "pg_catalog");
+        return call({(own ? path[path.size() - 2].text + "." : "") + path.back().text, rangeFrom(begin)});
+    }
     return add(Expr{Column{std::move(path)}, {}, rangeFrom(begin)});
 }
 
 ExprId Grammar::constant()
 {
     const Token& token = peek();
-    if (token.kind == TokenKind::String)
-        return literal(Value::ofText(unquote(token)), Type::Text, advance().range);
+    if (token.kind == TokenKind::String) {
+        std::string text = unquote(advance());
+        // Quoted texts with only a line break between them are one.
+        while (peek().kind == TokenKind::String
+               && textIn(m_text, {rangeFrom(0).end, offset()}).find('\n') != std::string_view::npos)
+            text += unquote(advance());
+        return literal(Value::ofText(text), TypeKind::Text, rangeFrom(token.range.begin));
+    }
     if (token.kind == TokenKind::Parameter) {
         const std::string name =
             token.text == "?" ? fmt::format("?{}", ++m_positionalParameters) : std::string(token.text);
         return add(Expr{Parameter{name}, {}, advance().range});
     }
     if (const auto number = token.kind == TokenKind::Number ? parseNumber(token.text) : std::nullopt)
-        return literal(Value(*number), number->kind == ValueKind::Integer ? Type::Integer : Type::Decimal,
-                       advance().range);
+        return literal(*number, literalType(number->view()), advance().range);
     if (auto blob = token.kind == TokenKind::Blob ? blobFrom(unquote(token)) : std::nullopt)
-        return literal(std::move(*blob), Type::Blob, advance().range);
+        return literal(std::move(*blob), TypeKind::Blob, advance().range);
     fail(token.kind == TokenKind::Number ? "a decimal number" : "an expression");
 }
 
@@ -71,17 +80,17 @@ std::optional<ExprId> Grammar::keywordPrimary()
     if (at(".", 1))
         return std::nullopt;
     if (at("NULL"))
-        return literal({}, Type::Unknown, advance().range);
+        return literal({}, TypeKind::Unknown, advance().range);
     if (atAny({"TRUE", "FALSE"})) {
         const Token& token = advance();
-        return literal(Value::ofInteger(token.is("TRUE") ? 1 : 0), Type::Boolean, token.range);
+        return literal(Value::ofInteger(token.is("TRUE") ? 1 : 0), TypeKind::Boolean, token.range);
     }
     if (at("CASE"))
         return caseExpression();
     if (accept("EXISTS"))
         return subquery({SubqueryKind::Exists, bracketedQuery()}, {}, begin);
-    if (peek(1).kind == TokenKind::String && atAny({"DATE", "TIME", "TIMESTAMP", "TIMESTAMPTZ"}))
-        return typedLiteral(typeNamed(advance().text), begin);
+    if (atTypedLiteral())
+        return typedLiteral(typeText(), begin);
     const TokenKind next = peek(1).kind;
     if (at("INTERVAL")
         && (next == TokenKind::String || next == TokenKind::Number || unitInterval(peek(2).text)
@@ -100,39 +109,54 @@ std::optional<ExprId> Grammar::keywordPrimary()
     return std::nullopt;
 }
 
-ExprId Grammar::typedLiteral(Type type, int begin)
+bool Grammar::atTypedLiteral() const
+{
+    if (peek(1).kind != TokenKind::String)
+        return at("TIMESTAMP") && atAny({"WITH", "WITHOUT"}, 1) && at("TIME", 2);
+    return atAny({"DATE", "TIME", "TIMESTAMP", "TIMESTAMPTZ", "TEXT", "UUID", "JSON", "JSONB", "NUMERIC", "DECIMAL",
+                  "INT", "INTEGER", "BIGINT", "BOOL", "BOOLEAN", "REAL", "FLOAT8", "VARCHAR"});
+}
+
+// DATE '2024-01-31' is a cast, whose value is checked at once.
+ExprId Grammar::typedLiteral(const std::string& type, int begin)
 {
     if (peek().kind != TokenKind::String)
         fail("a quoted value");
-    const std::string text = unquote(advance());
-    std::optional<Value> value = convertTo(type, ValueView::ofText(text));
-    if (!value) {
-        throw SqlError("syntax-error", fmt::format("'{}' is not a valid {}.", shortened(text, 40), typeName(type)),
+    const std::string text = unquote(peek());
+    const ExprId written = constant();
+    if (!convertTo(typeNamed(type), ValueView::ofText(text)))
+        throw SqlError("syntax-error", fmt::format("'{}' is not a valid {}.", shortened(text, 40), type),
                        rangeFrom(begin));
-    }
-    return literal(std::move(*value), type, rangeFrom(begin));
+    return operation(Op::Cast, {written}, begin, type);
 }
 
 // INTERVAL '1 day' is a literal. INTERVAL n DAY is n times one day.
 ExprId Grammar::interval(int begin)
 {
     if (peek().kind == TokenKind::String && !unitInterval(peek(1).text))
-        return typedLiteral(Type::Interval, begin);
+        return typedLiteral("INTERVAL", begin);
     const ExprId amount = prefixed();
     const std::optional<Interval> unit = unitInterval(peek().text);
     if (!unit)
         fail("a unit such as DAY");
-    advance();
+    const std::string unitName(advance().text);
     if (at("(") && peek(1).kind == TokenKind::Number)
         skipItem();
     if (const auto* written = std::get_if<Literal>(&m_script.expressions[amount].node)) {
-        const auto number = convertTo(Type::Decimal, written->value.view());
-        const auto length = number && !number->isNull() ? scaled(*unit, number->view().number()) : std::nullopt;
+        const std::optional<Value> number = parseNumber(plainText(written->value.view()));
+        std::optional<Interval> length =
+            parseInterval(plainText(written->value.view()) + (number ? " " + unitName : ""));
+        // A quoted amount keeps only as much as its last unit can hold.
+        if (length && number && written->type == TypeKind::Text
+            && (unit->micros == 0 || unit->micros > microsPerSecond))
+            length = *unit * std::trunc(number->view().number());
+        if (!number && !(acceptAll({"TO", "MONTH"}) || acceptAll({"TO", "SECOND"})))
+            length.reset();
         if (!length)
             throw SqlError("syntax-error", "This is not a valid INTERVAL.", rangeFrom(begin));
-        return literal(Value::ofText(formatInterval(*length)), Type::Interval, rangeFrom(begin));
+        return literal(Value::ofText(formatInterval(*length)), TypeKind::Interval, rangeFrom(begin));
     }
-    const ExprId one = literal(Value::ofText(formatInterval(*unit)), Type::Interval, rangeFrom(begin));
+    const ExprId one = literal(Value::ofText(formatInterval(*unit)), TypeKind::Interval, rangeFrom(begin));
     return operation(Op::Multiply, {one, amount}, begin);
 }
 
@@ -165,7 +189,7 @@ ExprId Grammar::caseExpression()
         expect("THEN");
         operands.push_back(expression());
     } while (at("WHEN"));
-    operands.push_back(accept("ELSE") ? expression() : literal({}, Type::Unknown, {offset(), offset()}));
+    operands.push_back(accept("ELSE") ? expression() : literal({}, TypeKind::Unknown, {offset(), offset()}));
     expect("END");
     return operation(simple ? Op::SimpleCase : Op::Case, std::move(operands), begin);
 }
@@ -179,11 +203,11 @@ ExprId Grammar::escape()
     if (accept("FN"))
         inner = expression();
     else if (accept("D"))
-        inner = typedLiteral(Type::Date, begin);
+        inner = typedLiteral("DATE", begin);
     else if (accept("TS"))
-        inner = typedLiteral(Type::Timestamp, begin);
+        inner = typedLiteral("TIMESTAMP", begin);
     else if (accept("T"))
-        inner = typedLiteral(Type::Time, begin);
+        inner = typedLiteral("TIME", begin);
     else
         fail("fn, d, t or ts");
     expect("}");

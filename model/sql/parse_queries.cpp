@@ -123,16 +123,28 @@ void Grammar::orderAndLimit(Query& query)
             acceptAny({"ROW", "ROWS"});
         } else if (acceptAll({"FETCH", "FIRST"}) || acceptAll({"FETCH", "NEXT"})) {
             query.limit =
-                atAny({"ROW", "ROWS"}) ? literal(Value::ofInteger(1), Type::Integer, peek().range) : expression();
+                atAny({"ROW", "ROWS"}) ? literal(Value::ofInteger(1), SqlType::integer(), peek().range) : expression();
             acceptAny({"ROW", "ROWS"});
-            expect("ONLY");
+            query.withTies = acceptAll({"WITH", "TIES"});
+            if (!query.withTies)
+                expect("ONLY");
         } else {
             break;
         }
         query.limitRange = rangeFrom(limitBegin);
     }
-    if (!acceptAll({"FOR", "UPDATE"}))
-        acceptAll({"FOR", "SHARE"});
+    lockingClauses();
+}
+
+// Locks change no result.
+void Grammar::lockingClauses()
+{
+    while (acceptAll({"FOR", "UPDATE"}) || acceptAll({"FOR", "SHARE"})) {
+        for (bool more = accept("OF"); more; more = accept(","))
+            expectPath("a table name");
+        if (!accept("NOWAIT"))
+            acceptAll({"SKIP", "LOCKED"});
+    }
 }
 
 Select Grammar::select(Query& query)
@@ -156,15 +168,8 @@ Select Grammar::select(Query& query)
     do {
         select.items.push_back(selectItem());
     } while (accept(","));
-    if (accept("FROM")) {
-        select.from.push_back(joinChain());
-        while (at(",")) {
-            select.commas.push_back(advance().range);
-            rejectInKsqldb("comma joins; write JOIN ... ON", select.commas.back());
-            select.from.push_back(joinChain());
-            m_tallest = std::max(m_tallest, checkedHeight(static_cast<int>(select.from.size()), select.commas.back()));
-        }
-    }
+    if (accept("FROM"))
+        fromList(select);
     clausesAfterFrom(select);
     return select;
 }
@@ -197,10 +202,11 @@ void Grammar::clausesAfterFrom(Select& select)
 bool Grammar::atImplicitAlias() const
 {
     if (!atName() || (at("PARTITION") && at("BY", 1)) || (at("EMIT") && atAny({"CHANGES", "FINAL"}, 1))
-        || (at("FOR") && atAny({"UPDATE", "SHARE"}, 1)) || (at("INSERT") && at("INTO", 1)))
+        || (at("FOR") && atAny({"UPDATE", "SHARE"}, 1)) || (at("INSERT") && at("INTO", 1))
+        || (at("SET") && (atName(1) || at("(", 1))))
         return false;
     const bool endsHere = atAny({",", ")", ";", "FROM"}, 1) || peek(1).kind == TokenKind::End;
-    return endsHere || !atAny({"WINDOW", "WITHIN", "OFFSET", "MINUS"});
+    return endsHere || !atAny({"WINDOW", "WITHIN", "OFFSET", "MINUS", "RETURNING"});
 }
 
 SelectItem Grammar::selectItem()
@@ -227,40 +233,6 @@ std::optional<Clause> Grammar::clause(std::string_view keyword)
         return std::nullopt;
     const ExprId expr = expressionOrBroken();
     return Clause{expr, rangeFrom(begin)};
-}
-
-void Grammar::groupBy(Select& select)
-{
-    const int begin = offset();
-    if (!accept("GROUP"))
-        return;
-    expect("BY");
-    select.groupByAll = accept("ALL");
-    if (!select.groupByAll) {
-        do {
-            groupingElement(select, false);
-        } while (accept(","));
-    }
-    if (acceptAll({"WITH", "ROLLUP"}) || acceptAll({"WITH", "CUBE"}))
-        select.groupingSets = true;
-    select.groupByRange = rangeFrom(begin);
-}
-
-void Grammar::groupingElement(Select& select, bool insideSet)
-{
-    const Nesting nesting(*this);
-    if (acceptAll({"ROLLUP", "("}) || acceptAll({"CUBE", "("}) || acceptAll({"GROUPING", "SETS", "("})) {
-        select.groupingSets = true;
-        do {
-            groupingElement(select, true);
-        } while (accept(","));
-        expect(")");
-    } else if (!acceptAll({"(", ")"})) {
-        const ExprId key = insideSet ? expression() : expressionOrBroken();
-        const Expr& expr = m_script.expressions[key];
-        const auto* operation = std::get_if<Operation>(&expr.node);
-        append(select.groupBy, operation && operation->op == Op::Row ? expr.operands : std::vector{key});
-    }
 }
 
 Values Grammar::values()

@@ -67,6 +67,12 @@ void Grammar::statement()
     }
     statement.range = rangeFrom(begin);
     statement.broken = m_broken;
+    if (m_broken) {
+        const std::size_t end = position();
+        rewind(start);
+        statement.mayChange = tablesWrittenTo();
+        rewind(end);
+    }
     m_script.statements.push_back(std::move(statement));
 }
 
@@ -74,13 +80,17 @@ void Grammar::action(Statement& statement)
 {
     const Token first = peek();
     const std::size_t start = position();
+    if (atChange()) {
+        change(statement);
+        return;
+    }
     if (atQuery()) {
         statement.action = BareQuery{};
         statement.query = query();
         return;
     }
-    if (at("INSERT") || (at("REPLACE") && at("INTO", 1))) {
-        insert(statement);
+    if (!ksqldb() && accept("TRUNCATE")) {
+        truncate(statement);
         return;
     }
     if (at("SET") && peek(1).kind == TokenKind::Parameter) {
@@ -91,7 +101,7 @@ void Grammar::action(Statement& statement)
         statement.action = SetParameter{name, expression()};
         return;
     }
-    if ((accept("CREATE") && create(statement)) || (first.is("ALTER") && alter(statement))
+    if (setting(statement) || (accept("CREATE") && create(statement)) || (first.is("ALTER") && alter(statement))
         || (first.is("DROP") && drop(statement)))
         return;
 
@@ -102,49 +112,7 @@ void Grammar::action(Statement& statement)
                                    at("VACUUM") ? "VACUUM INTO" : asciiUpper(first.text)),
                        first.range);
     }
-    if (!atAny({"ALTER",    "ANALYZE",  "ASSERT",    "BEGIN",   "CALL",    "CHECKPOINT", "CLUSTER",
-                "COMMENT",  "COMMIT",   "CREATE",    "DECLARE", "DEFINE",  "DELETE",     "DESC",
-                "DESCRIBE", "DETACH",   "DO",        "DROP",    "END",     "EXEC",       "EXECUTE",
-                "EXPLAIN",  "GRANT",    "LIST",      "LOCK",    "MERGE",   "PAUSE",      "PRAGMA",
-                "PREPARE",  "PRINT",    "REFRESH",   "REINDEX", "RELEASE", "RESET",      "RESUME",
-                "REVOKE",   "ROLLBACK", "SAVEPOINT", "SET",     "SHOW",    "START",      "TERMINATE",
-                "TRUNCATE", "UNDEFINE", "UNLOCK",    "UNSET",   "UPDATE",  "USE",        "VACUUM"}))
-        fail("a statement such as SELECT");
-    const SourceRange words = first.is("CREATE") ? spanning(first.range, peek(1).range) : first.range;
-    skipStatement();
-    m_script.diagnostics.push_back({"statement-skipped", Severity::Info,
-                                    fmt::format("This {} statement is skipped: it changes no table or row here.",
-                                                asciiUpper(oneLine(m_text, words, m_script.dialect))),
-                                    words});
-}
-
-void Grammar::insert(Statement& statement)
-{
-    Insert insert;
-    if (advance().is("REPLACE") || acceptAll({"OR", "REPLACE"}))
-        insert.onConflict = Insert::OnConflict::Replace;
-    else if (acceptAll({"OR", "IGNORE"}) || accept("IGNORE"))
-        insert.onConflict = Insert::OnConflict::Ignore;
-    expect("INTO");
-    insert.name = expectPath("a table name");
-    if (ksqldb() && at("WITH"))
-        properties();
-    if (at("(") && !atQuery(1))
-        insert.columns = expectNameList();
-    if (at("VALUES"))
-        insert.values = values();
-    else
-        statement.query = query();
-    if (insert.values && insert.values->rows.size() > 1)
-        rejectInKsqldb("INSERT of several rows; write one statement for each", insert.values->rows[1].range);
-    if (acceptAll({"ON", "CONFLICT"})) {
-        if (at("("))
-            skipItem();
-        expect("DO");
-        expect("NOTHING");
-        insert.onConflict = Insert::OnConflict::Ignore;
-    }
-    statement.action = std::move(insert);
+    skip(statement);
 }
 
 void Grammar::skipStatement()

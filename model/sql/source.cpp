@@ -1,6 +1,6 @@
 #include "model/sql/source.h"
 
-#include "model/sql/text.h"
+#include "model/base/text.h"
 
 namespace joinlens {
 

@@ -1,10 +1,11 @@
 #pragma once
 
+#include "model/base/ids.h"
+#include "model/base/text.h"
 #include "model/sql/diagnostic.h"
 #include "model/sql/dialect.h"
-#include "model/sql/ids.h"
 #include "model/sql/operators.h"
-#include "model/sql/types.h"
+#include "model/types/convert.h"
 
 #include <map>
 #include <memory>
@@ -30,6 +31,15 @@ struct GroupWindow {
     SourceRange range;
 };
 
+enum class ChangeKind { Update, Delete, Insert, Nothing };
+
+/// How a column that is left out gets its numbers.
+struct Numbering {
+    std::int64_t start = 1;
+    std::int64_t step = 1;
+    bool followsRows = false;  // It goes on from the greatest so far, as in SQLite and MySQL, and is no sequence.
+};
+
 enum class Emit { None, Changes, Final };
 
 /// A ksqlDB WITH (...) list; names are in upper case.
@@ -47,6 +57,10 @@ enum class QueryId : int {};
 struct Name {
     std::string text;
     SourceRange range;
+    bool quoted = false;
+
+    /// As PostgreSQL holds it.
+    std::string exact() const { return quoted ? text : asciiLower(text); }
 };
 /// The parts of a dotted name.
 using Path = std::vector<Name>;
@@ -77,21 +91,25 @@ struct Column {
 struct Star {
     Path qualifier;
 };
+/// A quoted text and NULL have their type only until their context gives them another.
 struct Literal {
     Value value;
-    Type type = Type::Unknown;
+    SqlType type;
 };
 struct Parameter {
     std::string name;
 };
 struct Operation {
     Op op{};
-    bool infixNot = false;    // `x NOT IN ...`, as against `NOT x IN ...`
-    std::string detail = {};  // The type of a cast, the name of a field or of a collation.
+    bool infixNot = false;       // `x NOT IN ...`, as against `NOT x IN ...`
+    std::string detail = {};     // The type of a cast, the name of a field or of a collation, or a pattern's flags.
+    bool nullOnFailure = false;  // TRY_CAST
+    Op each = Op::Equal;         // Of ANY or ALL over an array.
 };
 struct CallClauses {
     bool distinct = false;
     bool ignoreNulls = false;
+    bool withinGroup = false;
     std::vector<OrderItem> orderBy;
     std::optional<ExprId> filter;
     std::optional<Window> window;
@@ -127,6 +145,7 @@ struct Derived {
 };
 struct TableFunction {
     ExprId call{};
+    bool withOrdinality = false;
 };
 struct Join {
     JoinKind kind = JoinKind::Inner;
@@ -136,6 +155,8 @@ struct Join {
     SourceRange keywords;
     std::optional<ExprId> on;
     std::vector<Name> usingColumns;
+    std::optional<Name> usingAlias;
+    std::string title;  // Of the join that a MERGE makes.
     std::optional<JoinWindow> within;
 };
 struct From {
@@ -154,6 +175,22 @@ struct Clause {
     ExprId expr{};
     SourceRange range;  // From the keyword on.
 };
+/// `value` is empty for DEFAULT. An INSERT without a list of columns has no names.
+struct Assignment {
+    Name column;
+    std::optional<ExprId> value;
+};
+
+/// What an UPDATE or a DELETE does to each row, or one WHEN of a MERGE.
+struct ChangeClause {
+    ChangeKind kind{};
+    bool hasTarget = true;
+    bool hasSource = true;
+    std::optional<ExprId> condition = {};
+    std::vector<Assignment> assignments = {};
+    SourceRange range = {};
+};
+
 struct Select {
     bool distinct = false;
     std::vector<ExprId> distinctOn;
@@ -163,11 +200,15 @@ struct Select {
     std::optional<Clause> where;
     std::vector<ExprId> groupBy;
     bool groupByAll = false;
-    bool groupingSets = false;  // ROLLUP, CUBE or GROUPING SETS; `groupBy` then lists every key of any set.
+    /// Of ROLLUP, CUBE or GROUPING SETS, as places in `groupBy`, which then lists every key of any set.
+    std::vector<std::vector<int>> groupingSets;
     SourceRange groupByRange;
     std::optional<Clause> having;
     std::optional<Clause> qualify;
     std::vector<std::pair<Name, Window>> windows;
+    /// In place of `items`, in a statement that changes the first table of `from`.
+    std::vector<ChangeClause> changes;
+    bool isMerge = false;
 
     // ksqlDB
     std::vector<ExprId> partitionBy;
@@ -202,6 +243,7 @@ struct Query {
     std::optional<ExprId> limit;
     std::optional<ExprId> offset;
     SourceRange limitRange;
+    bool withTies = false;
     SourceRange range;
     int height = 0;
 };
@@ -211,7 +253,8 @@ struct ColumnDefinition {
     std::string type;
     std::string collation;
     bool notNull = false;
-    bool autoNumbered = false;
+    std::optional<Numbering> numbering;
+    bool computed = false;  // GENERATED ALWAYS AS (...)
     std::optional<ExprId> defaultValue;
 };
 struct Constraint {
@@ -221,6 +264,7 @@ struct Constraint {
     Path parent = {};
     std::vector<Name> parentColumns = {};
     std::optional<ExprId> check = {};
+    bool changesChildren = false;  // ON DELETE or ON UPDATE, with CASCADE, SET NULL or SET DEFAULT.
 };
 struct TableElements {
     std::vector<ColumnDefinition> columns;
@@ -232,6 +276,9 @@ struct Create {
     Path name;
     bool orReplace = false;
     bool ifNotExists = false;
+    bool materialized = false;
+    bool withNoData = false;
+    std::vector<Path> parents;  // INHERITS
     TableElements elements;
     Properties properties;
 };
@@ -244,24 +291,70 @@ struct Drop {
     std::vector<Path> names;
 };
 struct Insert {
-    enum class OnConflict { Fail, Ignore, Replace };
+    enum class OnConflict { Fail, Ignore, Replace, Update };
     Path name;
+    std::optional<Name> alias;
     std::vector<Name> columns;
     OnConflict onConflict = OnConflict::Fail;
     std::optional<Values> values;
+    std::vector<Name> conflictKey;  // Empty for any key.
+    ChangeClause conflictUpdate{ChangeKind::Update};
 };
 struct SetParameter {
     std::string name;
     ExprId value{};
 };
 struct BareQuery {};
-struct Skipped {};
+
+/// UPDATE, DELETE or MERGE. The statement's query selects the rows and what becomes of them.
+struct Change {
+    Path name;
+};
+
+struct Truncate {
+    std::vector<Path> names;
+    bool restartsNumbering = false;
+    bool cascades = false;
+};
+
+/// CREATE DOMAIN, or CREATE TYPE ... AS ENUM.
+struct DeclareType {
+    Name name;
+    std::string base;
+    bool isEnum = false;
+};
+
+/// SET search_path, or USE.
+struct SetSearchPath {
+    std::vector<std::string> schemas;
+};
+
+/// A statement that is not run, and what it would have done.
+struct Skipped {
+    enum class Effect {
+        None,
+        ChangesRows,
+        ChangesDeclaration,
+        ChangesAnyTable,
+        AddsTrigger,
+        Refreshes,
+        Begins,
+        Commits,
+        RollsBack
+    };
+    Effect effect = Effect::None;
+    std::vector<Path> tables = {};
+};
 
 struct Statement {
-    std::variant<Skipped, BareQuery, Create, Extend, Drop, Insert, SetParameter> action;
+    std::variant<Skipped, BareQuery, Create, Extend, Drop, Insert, Change, Truncate, DeclareType, SetParameter,
+                 SetSearchPath>
+        action;
     std::optional<QueryId> query;
     SourceRange range;
     bool broken = false;
+    /// Of a broken statement: the tables that it seems to change.
+    std::vector<Path> mayChange;
 };
 
 struct Script {

@@ -84,7 +84,7 @@ syntax::Name TokenCursor::expectName(std::string_view what, bool evenReserved)
         fail(what);
     const Token& token = advance();
     const bool quoted = token.kind == TokenKind::QuotedName;
-    syntax::Name name{quoted ? unquote(token) : std::string(token.text), token.range};
+    syntax::Name name{quoted ? unquote(token) : std::string(token.text), token.range, quoted};
     if (m_dialect == Dialect::Kylin || (m_dialect == Dialect::Ksqldb && !quoted))
         name.text = asciiUpper(name.text);
     return name;

@@ -1,8 +1,8 @@
 #include "model/workspace/lesson_checks.h"
 
+#include "model/base/text.h"
 #include "model/query/walk.h"
 #include "model/report/session.h"
-#include "model/sql/text.h"
 
 #include <fmt/core.h>
 
@@ -18,7 +18,7 @@ std::vector<std::string> resultRows(const RowTable& result)
     for (std::size_t row = 0; row < result.size; ++row) {
         std::vector<std::string> cells;
         for (const ColumnView& column : result.columns)
-            cells.push_back(displayText(column[row], Type::Unknown));
+            cells.push_back(displayText(column[row], TypeKind::Unknown));
         rows.push_back(joined(cells, " "));
     }
     return rows;

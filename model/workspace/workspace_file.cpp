@@ -142,7 +142,7 @@ private:
         read.emptyIsNull = !field(file, "keep_empty", QJsonValue::Bool).toBool();
         const QJsonObject types = field(file, "types", QJsonValue::Object).toObject();
         for (auto type = types.begin(); type != types.end(); ++type)
-            read.types[type.key().toStdString()] = typeNamed(stringOf(type.value()));
+            read.types[type.key().toStdString()] = typeNamed(stringOf(type.value())).kind;
         return read;
     }
 

@@ -86,11 +86,12 @@ QString aspectOfQuery(const QString& aspect, const QueryReport& query)
         });
     if (aspect == "totals") {
         return listOf(query.evidence->totals, [](const Total& total) {
-            const auto text = [](long double amount) { return plainText(amountValue(amount).view()); };
+            const auto text = [](const Value& amount) { return plainText(amount.view()); };
             std::string steps;
             for (const TotalStep& step : total.steps)
                 steps += " -" + text(step.dropped) + "+" + text(step.repeated);
-            return text(total.start) + steps + (total.padded != 0 ? " padded " + text(total.padded) : "") + " = "
+            return text(total.start) + steps
+                   + (total.padded.view().number() != 0 ? " padded " + text(total.padded) : "") + " = "
                    + text(total.end);
         });
     }

@@ -121,9 +121,9 @@ private slots:
         options.dateOrder = DateOrder::MonthFirst;
         options.emptyIsNull = false;
         options.headerLine = 2;
-        options.types["a"] = Type::Text;
+        options.types["a"] = TypeKind::Text;
         QCOMPARE(imported("x,y,z\na,day,note\n1,01/02/2024,\n", options), "a,day,note ('1', '2024-01-02', '')");
-        options.types["day"] = Type::Integer;
+        options.types["day"] = TypeKind::Integer;
         QCOMPARE(imported("x,y,z\na,day,note\n1,01/02/2024,\n", options),
                  "t.csv:3: '01/02/2024' in the column day is not INTEGER");
     }

@@ -140,7 +140,7 @@ QString resultOf(Engine& engine, const BoundScript& script, const BoundQuery& qu
     ScriptTables tables(engine, script, {}, false);
     Diagnostics problems;
     for (const BoundStatement& statement : script.statements)
-        tables.load(statement, nullptr, problems);
+        tables.follow(statement, nullptr, problems);
     const QueryRun run = runQuery(engine, query, tables.reader(), {defaultMaxRows, pairing});
     if (run.error)
         throw std::runtime_error(run.error->message + "\n" + *script.text);
@@ -242,10 +242,11 @@ private slots:
                                     + ") t LEFT JOIN b ON b.k = t.x WHERE b.x IS DISTINCT FROM 1";
             const Report report = test::run({sql});
             const Total& total = report.queries.back().evidence->totals.at(0);
-            long double running = total.start + total.padded;
+            std::int64_t running = total.start.view().integer + total.padded.view().integer;
             for (const TotalStep& step : total.steps)
-                running += step.repeated - step.dropped;
-            QVERIFY2(running == total.end && total.end == report.queries.back().result()->columns[0][0].number(),
+                running += step.repeated.view().integer - step.dropped.view().integer;
+            QVERIFY2(running == total.end.view().integer
+                         && running == report.queries.back().result()->columns[0][0].integer,
                      sql.c_str());
         }
     }

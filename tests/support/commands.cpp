@@ -10,7 +10,7 @@ namespace joinlens::test {
 
 Outcome call(const QStringList& words)
 {
-    const Arguments arguments = parseArguments(QStringList("joinlens") + words);
+    const CommandLine arguments = parseArguments(QStringList("joinlens") + words);
     std::ostringstream out;
     std::ostringstream errors;
     int status = 0;

@@ -1,6 +1,6 @@
 #include "views/diagram/match_picture.h"
 
-#include "model/sql/text.h"
+#include "model/base/text.h"
 
 namespace joinlens {
 

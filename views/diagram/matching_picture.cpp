@@ -1,4 +1,4 @@
-#include "model/sql/text.h"
+#include "model/base/text.h"
 #include "views/diagram/diagrams.h"
 
 namespace joinlens {

@@ -14,8 +14,8 @@ constexpr double rowHeight = 24;
 
 struct Bar {
     QString label;
-    long double from = 0;
-    long double to = 0;
+    double from = 0;
+    double to = 0;
     QString figure;
     QColor color;
     std::optional<RowChoice> rows;
@@ -25,33 +25,37 @@ struct Bar {
 // Losses and gains get bars of their own, since in one net bar they would hide each other.
 std::vector<Bar> barsOf(const QueryReport& report, const Total& total, bool hideValues)
 {
-    const long double whole = std::max(std::abs(total.start), std::abs(total.end));
-    const auto amountText = [=](long double amount) {
-        return hideValues ? std::to_string(std::lround(whole == 0 ? 0 : 100 * amount / whole)) + "%"
-                          : joinlens::amountText(amount);
+    const auto size = [](const Value& amount) { return amount.view().number(); };
+    const double whole = std::max(std::abs(size(total.start)), std::abs(size(total.end)));
+    const auto amountText = [=](const Value& amount) {
+        return qs(hideValues ? std::to_string(std::lround(whole == 0 ? 0 : 100 * size(amount) / whole)) + "%"
+                             : joinlens::amountText(amount));
     };
     const BoundQuery& query = report.query();
-    std::vector<Bar> bars{{qs("all of " + stepName(query, total.table)), 0, total.start, qs(amountText(total.start)),
+    std::vector<Bar> bars{{qs("all of " + stepName(query, total.table)), 0, size(total.start), amountText(total.start),
                            theme::faint, RowChoice{total.table}, query[total.table].range}};
-    const auto move = [&](const QString& label, long double by, const char* verb, QColor color,
+    const auto move = [&](const QString& label, const Value& amount, int direction, const char* verb, QColor color,
                           std::optional<RowChoice> rows, SourceRange range) {
-        const QString figure = by == 0 ? "no change" : (by < 0 ? "−" : "+") + qs(amountText(std::abs(by))) + ' ' + verb;
+        const double by = direction * size(amount);
+        const QString figure =
+            by == 0 ? "no change" : (by < 0 ? "−" : "+") + amountText(amount).remove('-') + ' ' + verb;
         bars.push_back({label, bars.back().to, bars.back().to + by, figure, by == 0 ? theme::muted : color,
                         std::move(rows), range});
     };
     for (const TotalStep& step : total.steps) {
         const QString name = qs(flowName(query, step.flow));
         const SourceRange range = rangeOf(query, step.flow.to);
-        if (step.dropped != 0 || step.repeated == 0)
-            move(name, -step.dropped, "dropped", theme::accent, rowsOfTotalStep(report, step, false), range);
-        if (step.repeated != 0)
-            move(name, step.repeated, "repeated", theme::colorsOf(Tone::Warning).text,
+        if (size(step.dropped) != 0 || size(step.repeated) == 0)
+            move(name, step.dropped, -1, "dropped", theme::accent, rowsOfTotalStep(report, step, false), range);
+        if (size(step.repeated) != 0)
+            move(name, step.repeated, 1, "repeated", theme::colorsOf(Tone::Warning).text,
                  rowsOfTotalStep(report, step, true), range);
     }
-    if (total.padded != 0)
-        move("padded rows", total.padded, "added", theme::partTextColor(2), std::nullopt, query[total.aggregate].range);
+    if (size(total.padded) != 0)
+        move("padded rows", total.padded, 1, "added", theme::partTextColor(2), std::nullopt,
+             query[total.aggregate].range);
     const RowChoice reaching{total.steps.empty() ? Step(total.table) : total.steps.back().flow.to};
-    bars.push_back({"reaches the SUM", 0, total.end, qs(amountText(total.end)), theme::ink, reaching,
+    bars.push_back({"reaches the SUM", 0, size(total.end), amountText(total.end), theme::ink, reaching,
                     query[total.aggregate].range});
     return bars;
 }
@@ -62,13 +66,13 @@ double drawWaterfall(Picture& picture, const std::vector<Bar>& bars, double top,
     for (const Bar& bar : labels == Labels::Whole ? bars : std::vector<Bar>())
         labelWidth = std::max(labelWidth, textWidth(bar.label, TextStyle::Mono) + 12);
     picture.size.setWidth(std::max(picture.size.width(), 2 * margin + labelWidth + plotWidth + figureWidth));
-    long double lowest = 0;
-    long double highest = 0;
+    double lowest = 0;
+    double highest = 0;
     for (const Bar& bar : bars) {
         lowest = std::min(lowest, bar.to);
         highest = std::max(highest, bar.to);
     }
-    const auto xOf = [&](long double amount) {
+    const auto xOf = [&](double amount) {
         return margin + labelWidth
                + (highest > lowest ? static_cast<double>((amount - lowest) / (highest - lowest)) * plotWidth : 0);
     };

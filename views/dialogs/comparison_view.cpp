@@ -1,6 +1,6 @@
 #include "views/dialogs/comparison_view.h"
 
-#include "model/sql/text.h"
+#include "model/base/text.h"
 #include "views/tables/grid_view.h"
 
 #include <QApplication>

@@ -1,7 +1,7 @@
 #include "views/dialogs/import_dialog.h"
 
+#include "model/base/text.h"
 #include "model/data/data_files.h"
-#include "model/sql/text.h"
 #include "views/panels/cards.h"
 #include "views/tables/grid_view.h"
 
@@ -21,7 +21,8 @@ constexpr std::array encodings = {Encoding::Utf8, Encoding::Utf16LittleEndian, E
                                   Encoding::Windows1252};
 constexpr std::array decimalMarks = {'.', ','};
 constexpr std::array dateOrders = {DateOrder::DayFirst, DateOrder::MonthFirst};
-constexpr std::array types = {Type::Text, Type::Integer, Type::Decimal, Type::Date, Type::Timestamp, Type::Boolean};
+constexpr std::array types = {TypeKind::Text, TypeKind::Integer,   TypeKind::Decimal,
+                              TypeKind::Date, TypeKind::Timestamp, TypeKind::Boolean};
 constexpr std::size_t lastHeaderLine = 30;
 
 // The first item of each list leaves the choice to detection.
@@ -183,9 +184,9 @@ void ImportDialog::showTypes(const Table& definition)
     for (std::size_t i = 0; i < std::min(definition.columns.size(), mostListed); ++i) {
         const TableColumn& column = definition.columns[i];
         auto* box = new QComboBox;
-        for (const Type type : types)
+        for (const TypeKind type : types)
             box->addItem(qs(typeName(type)));
-        box->setCurrentIndex(itemFor(types, std::optional(column.type)) - 1);
+        box->setCurrentIndex(itemFor(types, std::optional(column.type.kind)) - 1);
         box->setAccessibleName("Type of " + qs(column.name));
         connect(box, &QComboBox::currentIndexChanged, this, [this, name = column.name](int index) {
             m_file.options.types[name] = types.at(index);

@@ -1,7 +1,7 @@
 #include "views/dialogs/model_dialog.h"
 
+#include "model/base/text.h"
 #include "model/kylin/model_sql.h"
-#include "model/sql/text.h"
 #include "views/editor/sql_editor.h"
 #include "views/panels/cards.h"
 

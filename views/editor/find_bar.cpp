@@ -1,6 +1,6 @@
 #include "views/editor/find_bar.h"
 
-#include "model/sql/text.h"
+#include "model/base/text.h"
 #include "views/editor/sql_editor.h"
 #include "views/theme.h"
 

@@ -1,8 +1,8 @@
 #include "views/export/sheet.h"
 
+#include "model/base/text.h"
 #include "model/query/walk.h"
 #include "model/report/key_table.h"
-#include "model/sql/text.h"
 #include "views/diagram/diagrams.h"
 #include "views/diagram/match_picture.h"
 #include "views/diagram/timeline_picture.h"

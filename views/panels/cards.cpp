@@ -1,6 +1,6 @@
 #include "views/panels/cards.h"
 
-#include "model/sql/text.h"
+#include "model/base/text.h"
 
 #include <QApplication>
 #include <QBoxLayout>

@@ -1,8 +1,8 @@
 #include "views/panels/record_panel.h"
 
+#include "model/base/text.h"
 #include "model/query/describe.h"
 #include "model/report/replay_grids.h"
-#include "model/sql/text.h"
 
 #include <QBoxLayout>
 

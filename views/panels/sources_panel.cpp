@@ -1,7 +1,7 @@
 #include "views/panels/sources_panel.h"
 
+#include "model/base/text.h"
 #include "model/data/data_files.h"
-#include "model/sql/text.h"
 #include "views/panels/cards.h"
 #include "views/tables/grid_view.h"
 

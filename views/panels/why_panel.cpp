@@ -1,10 +1,10 @@
 #include "views/panels/why_panel.h"
 
+#include "model/base/text.h"
 #include "model/findings/explanation.h"
 #include "model/query/describe.h"
 #include "model/query/walk.h"
 #include "model/report/ksqldb_notes.h"
-#include "model/sql/text.h"
 #include "views/panels/findings_panel.h"
 
 #include <QBoxLayout>

@@ -1,6 +1,6 @@
 #include "views/tables/grid_model.h"
 
-#include "model/sql/text.h"
+#include "model/base/text.h"
 #include "views/theme.h"
 
 namespace joinlens {
@@ -65,7 +65,7 @@ QVariant GridModel::headerData(int section, Qt::Orientation orientation, int rol
         return {};
     const GridColumn& column = m_grid->columns()[section];
     if (role == Qt::ToolTipRole)
-        return plainTip(qs(column.name + (column.remark ? "" : " " + std::string(typeName(column.type)))));
+        return plainTip(qs(column.name + (column.remark ? "" : " " + typeName(column.type))));
     return role == Qt::DisplayRole ? qs(column.name) : QVariant();
 }
 

@@ -1,0 +1,203 @@
+#include "model/functions/patterns.h"
+
+#include "model/base/text.h"
+#include "model/types/value.h"
+
+namespace joinlens {
+namespace {
+
+QString wide(std::string_view text)
+{
+    return QString::fromUtf8(text.data(), std::ssize(text));
+}
+
+std::size_t firstCharacterSize(std::string_view text)
+{
+    return byteOfCharacter(text, 1);
+}
+
+// Only the last % is ever returned to, which keeps it from taking exponential time.
+bool matchesWildcards(std::string_view text, std::string_view pattern, std::string_view escape)
+{
+    std::optional<std::pair<std::string_view, std::string_view>> retry;
+    while (!text.empty() || !pattern.empty()) {
+        const bool escaped = !escape.empty() && pattern.starts_with(escape);
+        const std::string_view rest = pattern.substr(escaped ? escape.size() : 0);
+        if (escaped && rest.empty())
+            throw ValueError("a LIKE pattern cannot end with its escape character");
+        if (!escaped && rest.starts_with('%')) {
+            pattern.remove_prefix(1);
+            if (pattern.empty())
+                return true;
+            retry = {text, pattern};
+        } else if (!text.empty() && !rest.empty() && (text[0] == rest[0] || (!escaped && rest[0] == '_'))) {
+            text.remove_prefix(!escaped && rest[0] == '_' ? firstCharacterSize(text) : 1);
+            pattern = rest.substr(1);
+        } else if (retry && !retry->first.empty()) {
+            retry->first.remove_prefix(firstCharacterSize(retry->first));
+            std::tie(text, pattern) = *retry;
+        } else {
+            return false;
+        }
+    }
+    return true;
+}
+
+std::string lowerCase(std::string_view text)
+{
+    return isAscii(text) ? asciiLower(text) : wide(text).toLower().toStdString();
+}
+
+// A pattern is mostly the same from row to row.
+QRegularExpression compiled(const QString& pattern)
+{
+    constexpr std::size_t mostKept = 100;
+    thread_local std::map<QString, QRegularExpression> kept;
+    if (kept.size() > mostKept)
+        kept.clear();
+    const auto options =
+        QRegularExpression::DotMatchesEverythingOption | QRegularExpression::UseUnicodePropertiesOption;
+    const QRegularExpression& expression = kept.try_emplace(pattern, pattern, options).first->second;
+    if (!expression.isValid())
+        throw ValueError("the regular expression is not valid: " + expression.errorString().toStdString());
+    return expression;
+}
+
+QRegularExpressionMatch checked(QRegularExpressionMatch match)
+{
+    if (!match.isValid())
+        throw ValueError("the regular expression takes more steps than its engine allows");
+    return match;
+}
+
+QString escapeInPerlSyntax(QChar letter)
+{
+    switch (letter.unicode()) {
+    case 'y': return R"(\b)";
+    case 'Y': return R"(\B)";
+    case 'm': return R"(\b(?=\w))";
+    case 'M': return R"(\b(?<=\w))";
+    case 'b': return R"(\x08)";
+    case 'B': return R"(\\)";
+    case 'Z': return R"(\z)";
+    case 'v': return R"(\x0B)";
+    default: break;
+    }
+    if (letter.isLetter() && !QStringView(u"aAdDefnrsStwWx").contains(letter))
+        throw ValueError("the regular expression has the unknown escape \\" + QString(letter).toStdString());
+    return QString('\\') + letter;
+}
+
+/// The index of the bracket that closes the class which opens at `opening`.
+qsizetype endOfClass(const QString& pattern, qsizetype opening)
+{
+    qsizetype at = opening + (pattern.mid(opening + 1, 1) == "^" ? 2 : 1);
+    for (const qsizetype first = at; at < pattern.size() && (at == first || pattern[at] != ']'); ++at) {
+        if (pattern[at] == '\\')
+            ++at;
+        else if (pattern.mid(at, 2) == "[:")
+            at = std::max(at, pattern.indexOf(":]", at) + 1);
+    }
+    return at;
+}
+
+QString inPerlSyntax(const QString& pattern)
+{
+    QString result;
+    for (qsizetype at = 0; at < pattern.size(); ++at) {
+        if (pattern[at] == '\\' && at + 1 < pattern.size()) {
+            result += escapeInPerlSyntax(pattern[++at]);
+        } else if (pattern[at] == '[') {
+            const qsizetype opening = std::exchange(at, endOfClass(pattern, at));
+            result += pattern.mid(opening, at - opening + 1);
+        } else {
+            result += pattern[at] == '$' ? QString(R"(\z)") : QString(pattern[at]);
+        }
+    }
+    return result;
+}
+
+}  // namespace
+
+bool matchesLike(std::string_view text, std::string_view pattern, std::string_view escape, bool ignoreCase)
+{
+    if (characterCount(escape) > 1)
+        throw ValueError("an escape must be one character");
+    if (ignoreCase)
+        return matchesWildcards(lowerCase(text), lowerCase(pattern), lowerCase(escape));
+    return matchesWildcards(text, pattern, escape);
+}
+
+bool matchesSimilar(std::string_view text, std::string_view written, std::string_view escape)
+{
+    const QString pattern = wide(written);
+    QString regex;
+    for (qsizetype at = 0; at < pattern.size(); ++at) {
+        const QChar c = pattern[at];
+        if (wide(escape) == c && at + 1 < pattern.size()) {
+            regex += pattern[++at] == '"' ? QString() : QString('\\') + pattern[at];
+        } else if (c == '[') {
+            const qsizetype opening = std::exchange(at, endOfClass(pattern, at));
+            regex += pattern.mid(opening, at - opening + 1);
+        } else if (c == '%' || c == '_') {
+            regex += c == '%' ? ".*" : ".";
+        } else {
+            regex += QStringView(u".^$\\").contains(c) ? QString('\\') + c : QString(c);
+        }
+    }
+    return Regex("^(?:" + regex.toStdString() + ")$", "").occursIn(text);
+}
+
+Regex::Regex(std::string_view pattern, std::string_view flags) : m_global(flags.find('g') != std::string_view::npos)
+{
+    if (const std::size_t other = flags.find_first_not_of("gic"); other != std::string_view::npos)
+        throw ValueError("of the flags of a regular expression, only g, i and c can be run");
+    const std::size_t caseFlag = flags.find_last_of("ic");
+    const bool ignoreCase = caseFlag != std::string_view::npos && flags[caseFlag] == 'i';
+    m_expression = compiled((ignoreCase ? "(?i)" : "") + inPerlSyntax(wide(pattern)));
+    const auto has = [pattern](std::string_view part) { return pattern.find(part) != std::string_view::npos; };
+    const bool lazy = has("*?") || has("+?") || has("??") || has("}?");
+    m_mayHaveLongerMatch = !lazy && (has("|") || has(")?") || has(")*"));
+}
+
+bool Regex::occursIn(std::string_view text) const
+{
+    return checked(m_expression.match(wide(text))).hasMatch();
+}
+
+// Perl's engine takes the first alternative that fits, and PostgreSQL's the longest. So it is asked again for a match
+// that leaves less of the text over, until there is none.
+std::optional<QRegularExpressionMatch> Regex::find(const QString& text, qsizetype from) const
+{
+    QRegularExpressionMatch match = checked(m_expression.match(text, from));
+    if (!match.hasMatch())
+        return std::nullopt;
+    while (m_mayHaveLongerMatch && match.capturedEnd() < text.size()) {
+        const qsizetype left = text.mid(match.capturedEnd()).toUcs4().size();
+        const QRegularExpression longer =
+            compiled(QString("(?:%1)(?!.{%2})").arg(m_expression.pattern(), QString::number(left)));
+        const QRegularExpressionMatch next =
+            checked(longer.match(text, match.capturedStart(), QRegularExpression::NormalMatch,
+                                 QRegularExpression::AnchorAtOffsetMatchOption));
+        if (!next.hasMatch())
+            break;
+        match = next;
+    }
+    return match;
+}
+
+std::vector<QRegularExpressionMatch> Regex::findEach(const QString& text, bool all) const
+{
+    std::vector<QRegularExpressionMatch> matches;
+    for (qsizetype from = 0; from <= text.size() && (all || m_global || matches.empty());) {
+        const std::optional<QRegularExpressionMatch> match = find(text, from);
+        if (!match)
+            break;
+        from = matches.emplace_back(*match).capturedEnd();
+        if (match->capturedLength() == 0)
+            from += from < text.size() && text[from].isHighSurrogate() ? 2 : 1;
+    }
+    return matches;
+}
+
+}  // namespace joinlens

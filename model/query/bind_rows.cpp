@@ -1,0 +1,88 @@
+// Rows as values: (a, b), ROW(a, b) and t.*.
+
+#include "model/query/query_binder.h"
+#include "model/query/type_rules.h"
+
+#include <fmt/core.h>
+
+namespace joinlens {
+
+ExprId QueryBinder::presence(RelationId relation, SourceRange range)
+{
+    if (m_query[relation].columns.empty())
+        return m_query.add({Opaque{"The columns of this table are not known."}, {}, range});
+    return addOperation(m_query, {Op::IsPresent}, {reference(ColumnRef{relation, 0}, range, true)}, range);
+}
+
+// It is NULL where the table is padded, which a row of NULLs is not.
+ExprId QueryBinder::wholeRow(RelationId relation, SourceRange range)
+{
+    std::vector<ExprId> fields;
+    for (int i = 0; i < std::ssize(m_query[relation].columns); ++i)
+        fields.push_back(reference(ColumnRef{relation, i}, range, true));
+    const ExprId present = presence(relation, range);
+    const ExprId row = addOperation(m_query, {Op::Row}, std::move(fields), range);
+    return addOperation(m_query, {Op::Case}, {present, row, m_query.add({Literal{{}, true}, {}, range})}, range);
+}
+
+std::vector<ExprId> QueryBinder::rowValues(const std::vector<syntax::ExprId>& written, Scope& scope)
+{
+    std::vector<ExprId> values;
+    for (const syntax::ExprId id : written) {
+        const ExprId value = expression(id, scope);
+        const bool whole =
+            std::holds_alternative<syntax::Star>(m_syntax->expressions[id].node) && m_query[value].is(Op::Case);
+        append(values, whole ? m_query[m_query[value].operands[1]].operands : std::vector{value});
+    }
+    return values;
+}
+
+// A row IS NULL if all of its fields are, and IS NOT NULL if none is. So it can be neither.
+ExprId QueryBinder::nullTest(ExprId tested, bool negated, SourceRange range)
+{
+    const auto plainTest = [&](ExprId value) {
+        const ExprId test = addOperation(m_query, {Op::IsNull}, {value}, range);
+        return negated ? addOperation(m_query, {.op = Op::Not, .infixNot = true}, {test}, range) : test;
+    };
+    if (m_query[tested].type != TypeKind::Row)
+        return plainTest(tested);
+    if (!m_query[tested].is(Op::Row))
+        return addCall(m_query, negated ? "(row is not null)" : "(row is null)", {tested}, range);
+    std::vector<ExprId> tests = m_query[tested].operands;
+    std::ranges::transform(tests, tests.begin(), plainTest);
+    // Not an AND at the top, whose terms would each be shown as the whole test.
+    return addOperation(m_query, {Op::IsTrue}, {addOperation(m_query, {Op::And}, std::move(tests), range)}, range);
+}
+
+// Rows are compared member by member, and ordered as words are in a dictionary.
+ExprId QueryBinder::rowComparison(Op op, ExprId left, ExprId right, SourceRange range)
+{
+    const std::vector<ExprId> a = m_query[left].operands;
+    const std::vector<ExprId> b = m_query[right].operands;
+    if (m_query[right].as<Subquery>())
+        return m_query.add({Opaque{"A row compared with a subquery cannot be run; use IN."}, {left, right}, range});
+    if (!m_query[right].is(Op::Row) && m_query[right].type == TypeKind::Row)
+        return addOperation(m_query, {op}, {left, right}, range);
+    if (!m_query[right].is(Op::Row) || a.size() != b.size())
+        return error("column-count-mismatch", fmt::format("Both sides must be rows of {} values.", a.size()), range);
+    const auto member = [&](Op comparison, std::size_t i) {
+        return addOperation(m_query, {comparison}, {a[i], b[i]}, range, true);
+    };
+    std::vector<ExprId> parts;
+    if (op == Op::Equal || op == Op::NotEqual || op == Op::NotDistinct) {
+        for (std::size_t i = 0; i < a.size(); ++i)
+            parts.push_back(member(op, i));
+        return addOperation(m_query, {op == Op::NotEqual ? Op::Or : Op::And}, parts, range);
+    }
+    const Op strict = op == Op::Less || op == Op::LessOrEqual ? Op::Less : Op::Greater;
+    std::vector<ExprId> equalSoFar;
+    for (std::size_t i = 0; i < a.size(); ++i) {
+        std::vector<ExprId> terms = equalSoFar;
+        terms.push_back(member(i + 1 == a.size() ? op : strict, i));
+        parts.push_back(addOperation(m_query, {Op::And}, std::move(terms), range, true));
+        equalSoFar.push_back(member(Op::Equal, i));
+    }
+    return addOperation(m_query, {Op::Or}, parts, range);
+}
+
+}  // namespace joinlens

@@ -1,0 +1,27 @@
+#pragma once
+
+#include "model/query/bound_script.h"
+
+#include <set>
+
+namespace joinlens {
+
+/// Follows the statements of a script, and works out which tables hold other rows here than they would on a server.
+class StatementEffects {
+public:
+    explicit StatementEffects(Catalog& catalog) : m_catalog(catalog) {}
+
+    /// Fills in `statement.spoiled`, once the statement is bound.
+    void follow(const syntax::Statement& written, BoundStatement& statement);
+
+private:
+    std::vector<TableId> named(const std::vector<syntax::Path>& paths, int offset) const;
+    std::vector<TableId> scriptTables(int offset) const;
+    std::vector<TableId> followSkipped(const syntax::Skipped& skipped, int offset);
+
+    Catalog& m_catalog;
+    std::set<TableId> m_triggered;
+    std::optional<std::vector<TableId>> m_changedInTransaction;
+};
+
+}  // namespace joinlens
