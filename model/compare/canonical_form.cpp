@@ -352,9 +352,12 @@ private:
             std::swap(parts[0], parts[1]);
             op = mirrored(op);
         }
+        // JSON shows the names of a row's fields.
+        for (std::size_t i = 0; op == Op::Row && i < parts.size(); ++i)
+            parts[i] += quotedWith(expr.type.members()[i].name, '"');
         if (op == Op::InList)
             parts = {parts[0], setOf({parts.begin() + 1, parts.end()})};
-        Expr ordered{node, {}, {}, expr.type};
+        Expr ordered{.node = node, .type = expr.type};
         std::get<Operation>(ordered.node).op = op;
         return shortName(fmt::format("op{}.{}{}", quotedWith(operationSignature(ordered), '"'),
                                      static_cast<int>(node.coercion), junction ? setOf(parts) : joined(parts, ",")));

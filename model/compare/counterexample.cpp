@@ -2,6 +2,7 @@
 
 #include "model/base/text.h"
 #include "model/compare/small_database.h"
+#include "model/compare/unchecked_rules.h"
 #include "model/data/table_sql.h"
 #include "model/evaluate/sqlite_folder.h"
 
@@ -139,7 +140,11 @@ private:
     // A difference that comes and goes with the order of the stored rows, as under LIMIT with ties, proves nothing.
     bool separates(const SmallDatabase& database)
     {
-        if (!database.respectsForeignKeys())
+        const auto isDoubtful = [this](const SmallTable& table) {
+            return mayBreakUncheckedRule(m_queries[0]->script, table)
+                   || mayBreakUncheckedRule(m_queries[1]->script, table);
+        };
+        if (!database.respectsForeignKeys() || std::ranges::any_of(database.tables(), isDoubtful))
             return false;
         const auto results = bags(database);
         const bool hasOrder =

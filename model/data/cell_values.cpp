@@ -134,6 +134,8 @@ std::optional<WrittenDate> readDate(std::string_view text, DateOrder order)
 {
     if (text.size() < 6 || isSpace(text.front()) || isSpace(text.back()))
         return std::nullopt;
+    if (text == "infinity" || text == "-infinity")
+        return WrittenDate{text[0] == '-' ? -endOfTime : endOfTime};
     if (const std::optional<Micros> iso = parseInstant(text))
         return WrittenDate{*iso, text.find(':') != std::string_view::npos};
     std::array<DatePart, 3> parts;

@@ -1,6 +1,7 @@
 #include "model/evaluate/join_step.h"
 
 #include "model/data/key_groups.h"
+#include "model/evaluate/key_values.h"
 #include "model/query/walk.h"
 
 namespace joinlens {
@@ -108,11 +109,8 @@ public:
 private:
     void prepare(JoinSide& side, SharedRowSet rows, Side which)
     {
-        std::vector<ExprId> keys;
-        for (const JoinKey& key : m_run.keys)
-            keys.push_back(key.on(which));
         side.rows = std::move(rows);
-        side.keys = m_evaluator.values(side.rows, keys);
+        side.keys = keyValues(m_evaluator, m_join, m_run.keys, which, side.rows);
         for (std::size_t row = 0; row < side.rows->size(); ++row)
             side.nullKeys +=
                 std::ranges::any_of(side.keys, [row](const ColumnView& key) { return key[row].isNull(); }) ? 1 : 0;

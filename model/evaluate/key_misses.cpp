@@ -187,8 +187,9 @@ private:
         Columns own;
         Columns other;
         for (const JoinKey& key : m_join.keys) {
-            own.push_back(m_evaluator.values(m_own.rows, key.on(m_side), key.coercion));
-            other.push_back(m_evaluator.values(m_other.rows, key.on(otherSide(m_side)), key.coercion));
+            own.push_back(m_evaluator.comparables(m_own.keys[own.size()], key.on(m_side), key.coercion));
+            other.push_back(
+                m_evaluator.comparables(m_other.keys[other.size()], key.on(otherSide(m_side)), key.coercion));
         }
         const KeyGroups groups(std::move(other), m_other.rows->size(), m_evaluator.progress());
         std::erase_if(open, [&](RowNumber row) {

@@ -105,8 +105,10 @@ private:
                 values.push_back(valuesOrFailure(rows->size(), [&] { return runWindow(m_evaluator, rows, window); }));
             rows = RowSet::extended(rows, m_query, block.windows, values);
         };
+        bool awaitsGrouping = block.grouped;
         for (const Stage& stage : stagesOf(m_query, id)) {
-            if (stage.kind > StageKind::Having)
+            awaitsGrouping = awaitsGrouping && stage.kind != StageKind::Group;
+            if (stage.kind > StageKind::Having && !awaitsGrouping)
                 addWindows();
             rows = run.stages.emplace_back(runStage(m_evaluator, block, stage, rows)).output;
         }

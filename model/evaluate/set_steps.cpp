@@ -134,7 +134,8 @@ void runSetOperation(Evaluator& evaluator, const Block& block, BlockRun& run)
                 ++copies[std::ranges::upper_bound(ends, static_cast<std::size_t>(row)) - ends.begin()];
             count = copiesKept(block, copies);
         }
-        for (std::size_t i = 0; count > 0 && i < (block.all ? count : members.size()); ++i)
+        const std::size_t reachingResult = block.all || count == 0 ? count : members.size();
+        for (std::size_t i = 0; i < reachingResult; ++i)
             mergedInto[members[i]] = static_cast<RowNumber>(kept.size() + (block.all ? i : 0));
         kept.insert(kept.end(), members.begin(), members.begin() + static_cast<std::ptrdiff_t>(count));
     }

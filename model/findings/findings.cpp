@@ -49,10 +49,15 @@ std::string amountText(const Value& amount)
     const Decimal shown = all.rounded(std::max(places, 2));
     if (shown.sign() == 0 && number != 0)
         return fmt::format("{:.4g}", number);
-    std::string text = shown.isWhole() ? shown.rounded(0).digits() : shown.digits();
-    for (auto at = static_cast<std::ptrdiff_t>(std::min(text.find('.'), text.size())) - 3; at > (number < 0 ? 1 : 0);
-         at -= 3)
-        text.insert(at, ",");
+    const std::string digits = shown.isWhole() ? shown.rounded(0).digits() : shown.digits();
+    const std::size_t point = std::min(digits.find('.'), digits.size());
+    std::string text;
+    for (std::size_t i = 0; i < digits.size(); ++i) {
+        const bool startsGroup = i > 0 && i < point && (point - i) % 3 == 0 && isDigit(digits[i - 1]);
+        if (startsGroup)
+            text += ',';
+        text += digits[i];
+    }
     return text;
 }
 

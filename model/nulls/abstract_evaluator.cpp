@@ -40,50 +40,6 @@ private:
 
 }  // namespace
 
-void Assumptions::pad(RelationId relation)
-{
-    m_padded.insert(relation);
-    m_mask |= maskOf(relation);
-}
-
-void Assumptions::setColumns(RelationId relation, std::vector<Outcomes> columns)
-{
-    m_relation = relation;
-    m_columns = std::move(columns);
-    m_mask |= maskOf(relation);
-}
-
-void Assumptions::set(const BoundQuery& query, ExprId id, Outcomes outcomes)
-{
-    outcomes.copyOf.reset();
-    m_expressions.emplace(query[id].shapeHash, std::pair(id, std::move(outcomes)));
-    m_mask |= query[id].relationMask;
-    m_knowsConstant = m_knowsConstant || query[id].relationMask == 0;
-}
-
-void Assumptions::allowNullColumns()
-{
-    for (Outcomes& column : m_columns)
-        column.mayBeNull = true;
-}
-
-const Outcomes* Assumptions::find(const BoundQuery& query, ExprId id) const
-{
-    static const Outcomes null = Outcomes::null();
-    if (const auto* column = query[id].as<ColumnRef>()) {
-        if (isPadded(column->relation))
-            return &null;
-        if (column->relation == m_relation && column->column < std::ssize(m_columns))
-            return &m_columns[column->column];
-    }
-    const auto [first, last] = m_expressions.equal_range(query[id].shapeHash);
-    for (auto known = first; known != last; ++known) {
-        if (query.sameShape(known->second.first, id))
-            return &known->second.second;
-    }
-    return nullptr;
-}
-
 AbstractEvaluator::AbstractEvaluator(const BoundQuery& query, ConstantFolder& folder) : m_query(query), m_folder(folder)
 {
 }
@@ -419,38 +375,6 @@ Outcomes AbstractEvaluator::valueOverNoRows(ExprId aggregate) const
     // ksqlDB's SUM starts from 0.
     return node.function->nulls == NullRule::SkipsRow && m_query.dialect != Dialect::Ksqldb ? Outcomes::null()
                                                                                             : Outcomes::anything();
-}
-
-std::vector<ValueStep> AbstractEvaluator::working(ExprId id, const Assumptions& assumed)
-{
-    std::vector<ValueStep> steps;
-    addWorking(id, assumed, 0, steps);
-    return steps;
-}
-
-void AbstractEvaluator::addWorking(ExprId id, const Assumptions& assumed, int depth, std::vector<ValueStep>& steps)
-{
-    constexpr int deepest = 8;
-    constexpr std::size_t mostSteps = 12;
-    constexpr std::size_t mostOperands = 16;
-    id = asWritten(m_query, id);
-    const Expr& expr = m_query[id];
-    if (depth > 0 && (!assumed.affects(expr) || depth > deepest || steps.size() >= mostSteps))
-        return;
-    ValueStep step{id, {}, evaluate(id, assumed)};
-    // `x NOT IN (...)` reads as one step.
-    const bool infixNot = expr.is(Op::Not) && expr.as<Operation>()->infixNot;
-    const std::vector<ExprId>& operands = infixNot ? m_query[expr.operands[0]].operands : expr.operands;
-    for (std::size_t i = 0; !assumed.find(m_query, id) && i < std::min(operands.size(), mostOperands); ++i) {
-        addWorking(operands[i], assumed, depth + 1, steps);
-        step.operands.push_back(evaluate(operands[i], assumed));
-    }
-    const bool repeated =
-        std::ranges::any_of(steps, [&](const ValueStep& other) { return m_query.sameShape(other.expr, id); });
-    const bool tells = !step.result.mayBeAnyValue
-                       && !(expr.type == TypeKind::Boolean && step.result.mayBeTrue() && step.result.mayBeFalse());
-    if (depth == 0 || (tells && !repeated))
-        steps.push_back(std::move(step));
 }
 
 }  // namespace joinlens

@@ -257,7 +257,7 @@ BlockId QueryBinder::view(TableId id)
 TableId QueryBinder::inferTable(const syntax::Path& path)
 {
     Table table;
-    table.database = databaseOf(path);
+    table.database = path.size() > 1 ? databaseOf(path) : m_context.script.catalog.currentSchema(m_offset);
     table.name = path.back().text;
     table.origin = TableOrigin::Inferred;
     if (m_query.dialect == Dialect::Ksqldb)

@@ -46,7 +46,7 @@ public:
         }
         statement.hasErrors = written.broken || diagnostics.size() > reported;
         if (declares)
-            m_effects.follow(written, statement);
+            m_effects.follow(written, textIn(*m_context.script.text, written.range), statement);
         m_context.script.statements.push_back(std::move(statement));
     }
 

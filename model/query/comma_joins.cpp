@@ -76,6 +76,19 @@ SourceRange rangeOf(const BoundQuery& query, Source source)
     return std::visit([&query](auto id) { return query[id].range; }, source);
 }
 
+// The join of the item's first table, if that reads another item and only inner and LEFT joins are above it.
+std::optional<JoinId> joinAboveLateralStart(const BoundQuery& query, Source item,
+                                            const std::map<RelationId, std::size_t>& itemOf)
+{
+    const RelationId first = relationsUnder(query, item).front();
+    const auto isOfOtherItem = [&](ColumnRef read) {
+        return itemOf.contains(read.relation) && itemOf.at(read.relation) != itemOf.at(first);
+    };
+    const bool lateral =
+        query[first].readsBlock() && std::ranges::any_of(query[query[first].block].outerColumns, isOfOtherItem);
+    return lateral && !canBePadded(query, first) ? query[first].parent : std::nullopt;
+}
+
 }  // namespace
 
 Source joinCommaItems(BoundQuery& query, BlockId block, std::vector<Source> items, std::vector<SourceRange> commas)
@@ -110,6 +123,18 @@ Source joinCommaItems(BoundQuery& query, BlockId block, std::vector<Source> item
         join.owner = block;
         join.keywords = commas[item - 1];
         join.range = spanning(join.keywords, rangeOf(query, items[item]));
+        if (const std::optional<JoinId> lowest =
+                lateral ? joinAboveLateralStart(query, items[item], itemOf) : std::nullopt) {
+            // `a, f(a.x) JOIN b` is `(a, f(a.x)) JOIN b`, in which the function has its rows at hand.
+            join.right = query[*lowest].left;
+            join.range = spanning(join.keywords, rangeOf(query, join.right));
+            const JoinId cross = query.add(std::move(join));
+            query.joins[cross].parent = lowest;
+            query.joins[*lowest].left = cross;
+            placed[item] = true;
+            tree = items[item];
+            continue;
+        }
         for (Link& link : links) {
             if (!link.taken && awaited(link, placed) == item) {
                 link.taken = true;

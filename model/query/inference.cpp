@@ -15,6 +15,8 @@ public:
 
     void read(const BoundQuery& query)
     {
+        for (const Expr& expr : query.expressions)
+            readDurations(query, expr);
         for (const Expr& expr : query.expressions) {
             if (const auto* operation = expr.as<Operation>())
                 readOperation(query, expr, operation->op);
@@ -27,6 +29,8 @@ public:
                     compared(query, expr.operands[i], columns[i].expr);
             }
         }
+        for (const Block& block : query.blocks)
+            readBranches(query, block);
         if (query.change)
             readChange(query, *query.change);
     }
@@ -78,6 +82,35 @@ private:
         return wanted == TypeKind::Timestamp ? TypeKind::Date : wanted;
     }
 
+    // A difference that is taken apart like an interval, or compared with one, is of timestamps.
+    void readDurations(const BoundQuery& query, const Expr& expr)
+    {
+        const auto isInterval = [&query](ExprId id) { return query[id].type == TypeKind::Interval; };
+        const auto* call = expr.as<Call>();
+        const bool takesDuration = call ? call->is("extract") || call->is("date_part")
+                                        : expr.as<Operation>() && isTest(expr.as<Operation>()->op)
+                                              && std::ranges::any_of(expr.operands, isInterval);
+        if (!takesDuration)
+            return;
+        for (const ExprId operand : expr.operands) {
+            const Expr& part = query[asWritten(query, operand)];
+            for (std::size_t i = 0; part.is(Op::Subtract) && i < 2; ++i)
+                suggest(inferredColumn(query, asWritten(query, part.operands[i])), TypeKind::Timestamp);
+        }
+    }
+
+    void readBranches(const BoundQuery& query, const Block& block)
+    {
+        for (const BlockId branch : block.branches) {
+            const Block& first = query[block.branches.front()];
+            const Block& other = query[branch];
+            const bool bothSelect =
+                first.kind == BlockKind::Select && other.kind == BlockKind::Select && &first != &other;
+            for (std::size_t i = 0; bothSelect && i < std::min(first.columns.size(), other.columns.size()); ++i)
+                compared(query, asWritten(query, first.columns[i].expr), asWritten(query, other.columns[i].expr));
+        }
+    }
+
     void readChange(const BoundQuery& query, const Change& change)
     {
         Table& table = m_catalog[query[change.target].table];
@@ -119,6 +152,9 @@ private:
         const std::vector<ExprId> operands = comparedOperands(op, expr.operands);
         for (std::size_t i = 1; i < operands.size(); ++i)
             compared(query, operands[0], operands[i]);
+        for (std::size_t i = op == Op::Case ? 1 : 2;
+             (op == Op::Case || op == Op::SimpleCase) && i + 1 < expr.operands.size(); i += 2)
+            compared(query, asWritten(query, expr.operands[i]), asWritten(query, expr.operands.back()));
         SqlType expected = TypeKind::Unknown;
         if (op == Op::Concat)
             expected = TypeKind::Text;

@@ -3,6 +3,21 @@
 #include "model/query/walk.h"
 
 namespace joinlens {
+namespace {
+
+bool isGroupedBy(const BoundQuery& query, const Block& block, ExprId call)
+{
+    bool found = false;
+    for (const ExprId key : block.groupBy) {
+        walk(query, key, [&](ExprId part) {
+            found = found || query.sameShape(part, call);
+            return !found;
+        });
+    }
+    return found;
+}
+
+}  // namespace
 
 std::optional<ExprId> membershipTest(const BoundQuery& query, ExprId term)
 {
@@ -36,6 +51,15 @@ std::vector<Stage> stagesOf(const BoundQuery& query, BlockId id)
         if (!plain.terms.empty())
             stages.insert(stages.begin(), std::move(plain));
     }
+    // Rows are made before the grouping where they are what is grouped.
+    std::vector<ExprId> expansions = block.expansions;
+    const auto later = std::stable_partition(expansions.begin(), expansions.end(),
+                                             [&](ExprId call) { return isGroupedBy(query, block, call); });
+    const auto expand = [&](const std::vector<ExprId>& calls) {
+        if (!calls.empty())
+            stages.push_back({StageKind::Expand, calls, query[calls[0]].range});
+    };
+    expand({expansions.begin(), later});
     if (block.grouped) {
         const bool implicit = block.groupByRange.empty() && !block.aggregates.empty();
         stages.push_back(
@@ -45,8 +69,7 @@ std::vector<Stage> stagesOf(const BoundQuery& query, BlockId id)
         stages.push_back({StageKind::Having, block.having->terms, block.having->range});
     if (block.qualify)
         stages.push_back({StageKind::Qualify, block.qualify->terms, block.qualify->range});
-    if (!block.expansions.empty())
-        stages.push_back({StageKind::Expand, block.expansions, query[block.expansions[0]].range});
+    expand({later, expansions.end()});
     if (block.distinct && !block.columns.empty()) {
         stages.push_back({StageKind::Distinct, {}, spanning(block.columns.front().range, block.columns.back().range)});
         for (const OutputColumn& column : block.columns)

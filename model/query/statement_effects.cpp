@@ -1,5 +1,8 @@
 #include "model/query/statement_effects.h"
 
+#include "model/base/text.h"
+#include "model/sql/lexer.h"
+
 namespace joinlens {
 namespace {
 
@@ -17,6 +20,22 @@ std::vector<syntax::Path> targetsOf(const syntax::Statement& written)
     else if (const auto* creation = std::get_if<syntax::Create>(&written.action); creation && written.query)
         targets.push_back(creation->name);
     return targets;
+}
+
+bool hasWords(std::string_view text, std::initializer_list<std::string_view> words)
+{
+    Lexer lexer(text, Dialect::Standard);
+    const auto* wanted = words.begin();
+    for (Token token = lexer.next(); token.kind != TokenKind::End && wanted != words.end(); token = lexer.next())
+        wanted += token.is(*wanted) ? 1 : 0;
+    return wanted == words.end();
+}
+
+bool movesSequence(const Expr& expr)
+{
+    const auto* call = expr.as<Call>();
+    return call
+           && (equalsIgnoringCase(call->clauses->name, "setval") || equalsIgnoringCase(call->clauses->name, "nextval"));
 }
 
 void stopTrusting(Table& table)
@@ -74,7 +93,45 @@ std::vector<TableId> StatementEffects::followSkipped(const syntax::Skipped& skip
     return {};
 }
 
-void StatementEffects::follow(const syntax::Statement& written, BoundStatement& statement)
+// These change no row at once, but can change what a later INSERT does.
+void StatementEffects::followKeysAndSequences(const syntax::Statement& written, std::string_view text,
+                                              const BoundStatement& statement)
+{
+    if (const auto* extension = std::get_if<syntax::Extend>(&written.action)) {
+        for (const TableId id : named({extension->name}, written.range.end))
+            m_withAddedKeys.insert(id);
+    }
+    if (statement.query && std::ranges::any_of(statement.query->expressions, movesSequence))
+        m_sequencesChanged = true;
+    const auto* skipped = std::get_if<syntax::Skipped>(&written.action);
+    if (!skipped || skipped->effect != Effect::None)
+        return;
+    for (const TableId id : named(skipped->tables, written.range.end))
+        m_withUnknownKeys.insert(id);
+    if (hasWords(text, {"DROP", "INDEX"}))
+        m_withUnknownKeys.insert(m_withAddedKeys.begin(), m_withAddedKeys.end());
+    if (hasWords(text, {"ALTER", "SEQUENCE"}) && !hasWords(text, {"OWNER"}) && !hasWords(text, {"OWNED"}))
+        m_sequencesChanged = true;
+}
+
+bool StatementEffects::needsWhatIsNotKnown(const Load& load) const
+{
+    if (load.onConflict != syntax::Insert::OnConflict::Fail && m_withUnknownKeys.contains(load.table))
+        return true;
+    const std::vector<TableColumn>& columns = m_catalog[load.table].columns;
+    for (int i = 0; m_sequencesChanged && i < std::ssize(columns); ++i) {
+        const auto place = static_cast<std::size_t>(std::ranges::find(load.columns, i) - load.columns.begin());
+        const auto takesDefault = [place](const InsertedRow& row) {
+            return std::holds_alternative<std::monostate>(row.cells[place].content);
+        };
+        const bool fromSequence = columns[i].numbering && !columns[i].numbering.value_or(Numbering()).followsRows;
+        if (fromSequence && (place == load.columns.size() || std::ranges::any_of(load.rows, takesDefault)))
+            return true;
+    }
+    return false;
+}
+
+void StatementEffects::follow(const syntax::Statement& written, std::string_view text, BoundStatement& statement)
 {
     const int offset = written.range.end;
     const std::vector<TableId> changed = named(targetsOf(written), offset);
@@ -83,13 +140,15 @@ void StatementEffects::follow(const syntax::Statement& written, BoundStatement& 
     // A parent also has the rows of the tables that inherit from it.
     if (const auto* creation = std::get_if<syntax::Create>(&written.action); creation && !creation->parents.empty())
         statement.spoiled = named({creation->parents.front(), creation->parents.back(), creation->name}, offset);
-    if (statement.hasErrors)
+    followKeysAndSequences(written, text, statement);
+    if (statement.hasErrors || (statement.load && needsWhatIsNotKnown(*statement.load)))
         append(statement.spoiled, changed);
     for (const TableId id : changed) {
         m_catalog[id].changedAt = offset;
         if (m_changedInTransaction)
             appendOnce(*m_changedInTransaction, id);
-        if (m_triggered.contains(id))
+        const bool throughView = m_catalog[id].view && !std::holds_alternative<syntax::Create>(written.action);
+        if (m_triggered.contains(id) || throughView)
             append(statement.spoiled, scriptTables(offset));
     }
 }

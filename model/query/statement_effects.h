@@ -12,14 +12,21 @@ public:
     explicit StatementEffects(Catalog& catalog) : m_catalog(catalog) {}
 
     /// Fills in `statement.spoiled`, once the statement is bound.
-    void follow(const syntax::Statement& written, BoundStatement& statement);
+    void follow(const syntax::Statement& written, std::string_view text, BoundStatement& statement);
 
 private:
     std::vector<TableId> named(const std::vector<syntax::Path>& paths, int offset) const;
     std::vector<TableId> scriptTables(int offset) const;
     std::vector<TableId> followSkipped(const syntax::Skipped& skipped, int offset);
 
+    void followKeysAndSequences(const syntax::Statement& written, std::string_view text,
+                                const BoundStatement& statement);
+    bool needsWhatIsNotKnown(const Load& load) const;
+
     Catalog& m_catalog;
+    std::set<TableId> m_withAddedKeys;
+    std::set<TableId> m_withUnknownKeys;
+    bool m_sequencesChanged = false;
     std::set<TableId> m_triggered;
     std::optional<std::vector<TableId>> m_changedInTransaction;
 };

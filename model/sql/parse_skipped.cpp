@@ -17,7 +17,10 @@ std::string_view consequenceOf(const Skipped& skipped)
     case Effect::ChangesAnyTable:
     case Effect::RollsBack: return ", so a table that it would change cannot be read after it.";
     case Effect::AddsTrigger: return ", so no table can be read after a change that would set it off.";
-    default: return ": it changes no table or row here.";
+    default:
+        return skipped.tables.empty() || skipped.effect != Effect::None
+                   ? ": it changes no table or row here."
+                   : ", so its key is not checked, and its table cannot be read after ON CONFLICT.";
     }
 }
 
@@ -107,6 +110,8 @@ Skipped Grammar::effectOfSkipped()
         return {Effect::ChangesRows, tablesWrittenTo()};
     if (!accept("CREATE"))
         return {};
+    if (at("UNIQUE"))
+        return {Effect::None, tablesAfter({"ON"})};
     acceptAll({"OR", "REPLACE"});
     acceptAny({"CONSTRAINT", "TEMP", "TEMPORARY"});
     if (atAny({"TRIGGER", "RULE"}))

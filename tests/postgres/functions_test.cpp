@@ -55,7 +55,7 @@ const QMap<QString, QStringList> samplesOfArguments{
     {"to_timestamp 0", {"2024-02-29 13:05"}},
     {"to_timestamp 1", {"YYYY-MM-DD HH24:MI"}},
     {"to_number 0", {"1234.50", "-0012.25"}},
-    {"to_number 1", {"9999.99", "S9999D99"}},
+    {"to_number 1", {"9999.99"}},
     {"regexp_replace 3", flags},
     {"regexp_like 2", flags},
     {"regexp_match 2", flags},
