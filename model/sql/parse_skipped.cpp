@@ -110,6 +110,7 @@ Skipped Grammar::effectOfSkipped()
         return {Effect::ChangesRows, tablesWrittenTo()};
     if (!accept("CREATE"))
         return {};
+    // It changes no row, and names the table that has a key which is not known here.
     if (at("UNIQUE"))
         return {Effect::None, tablesAfter({"ON"})};
     acceptAll({"OR", "REPLACE"});

@@ -242,11 +242,11 @@ private slots:
                                     + ") t LEFT JOIN b ON b.k = t.x WHERE b.x IS DISTINCT FROM 1";
             const Report report = test::run({sql});
             const Total& total = report.queries.back().evidence->totals.at(0);
-            std::int64_t running = total.start.view().integer + total.padded.view().integer;
+            double running = total.start.view().number() + total.padded.view().number();
             for (const TotalStep& step : total.steps)
-                running += step.repeated.view().integer - step.dropped.view().integer;
-            QVERIFY2(running == total.end.view().integer
-                         && running == report.queries.back().result()->columns[0][0].integer,
+                running += step.repeated.view().number() - step.dropped.view().number();
+            QVERIFY2(running == total.end.view().number()
+                         && running == report.queries.back().result()->columns[0][0].number(),
                      sql.c_str());
         }
     }

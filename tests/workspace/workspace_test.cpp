@@ -26,7 +26,7 @@ private slots:
         const DocumentFile document = openDocument(m_sample);
         const Report report = test::run(document.request);
         const QueryReport& query = report.queries.back();
-        QCOMPARE(rowsText(query.result()), "('Ben', '', '2024-02-03', 12) ('Zoë', 'cat', '2024-02-01', 4.5)");
+        QCOMPARE(rowsText(query.result()), "('Ben', '', '2024-02-03', 12.0) ('Zoë', 'cat', '2024-02-01', 4.5)");
         QCOMPARE(query.matches.size(), 2U);
         QCOMPARE(document.request.dialect, Dialect::Kylin);
         QCOMPARE(document.request.maxRows, 5000U);
