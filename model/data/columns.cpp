@@ -45,7 +45,8 @@ void Column::append(ValueView value)
 Column Column::failed(std::size_t size, const SqlError& failure)
 {
     Column column;
-    column.m_kinds.resize(size);
+    column.append(ValueView::ofText("‹not computed›"));
+    column.m_kinds.resize(size, ValueKind::Text);
     column.m_payloads.resize(size);
     column.m_failure = std::make_shared<const SqlError>(failure);
     return column;

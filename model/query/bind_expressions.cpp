@@ -158,6 +158,13 @@ ExprId QueryBinder::call(const syntax::Expr& expr, Scope& scope)
     if (function && function->kind == FunctionKind::Aggregate && written.clauses && !written.clauses->window)
         inner.aliases = nullptr;
     std::vector<ExprId> operands = expressions(expr.operands, inner);
+    // COUNT(t.*) asks only whether the row is there, so none of its columns need be computed.
+    const bool countsRows = function && function->name == "count" && operands.size() == 1
+                            && !(written.clauses && written.clauses->distinct)
+                            && std::holds_alternative<syntax::Star>(m_syntax->expressions[expr.operands[0]].node);
+    if (const Expr whole = countsRows ? m_query[operands[0]] : Expr(); whole.is(Op::Case))
+        operands[0] =
+            addOperation(m_query, {Op::Case}, {whole.operands[0], whole.operands[0], whole.operands[2]}, whole.range);
     auto clauses = std::make_shared<CallClauses>();
     clauses->name = written.name.text;
     if (written.clauses) {

@@ -41,8 +41,9 @@ std::array<RowNumbers, 2> rowsToShow(const JoinRun& run)
 std::string cellText(const BoundQuery& query, const RowSet& rows, ColumnRef column, std::size_t row, bool asSql)
 {
     const ValueView value = rows.cell(column, row).value_or(ValueView());
-    return withHiddenShown(
-        shortened(asSql && value.isText() ? sqlLiteral(value) : displayText(value, query[column].type), 20));
+    return withHiddenShown(shortened(asSql && value.isText() ? quotedWith(outputText(value, query[column].type), '\'')
+                                                             : displayText(value, query[column].type),
+                                     20));
 }
 
 // The columns that the tests read, then one that tells people which row it is.

@@ -14,6 +14,11 @@ namespace joinlens {
 
 namespace {
 
+std::string shownAs(ValueView value, const SqlType& type)
+{
+    return value.isText() ? shownValue(ValueView::ofText(outputText(value, type))) : displayText(value, type);
+}
+
 using Kind = TraceLine::Kind;
 /// Sorted, each once.
 using Marks = std::map<Step, RowNumbers>;
@@ -124,9 +129,9 @@ private:
             std::vector<std::string> values;
             for (int column = 0; column < std::ssize(relation.columns); ++column) {
                 if (!relation.columns[column].pseudo)
-                    values.push_back(
-                        relation.columns[column].name + " = "
-                        + shownValue(m_run.relations[id]->cell({id, column}, rows[i]).value_or(ValueView())));
+                    values.push_back(relation.columns[column].name + " = "
+                                     + shownAs(m_run.relations[id]->cell({id, column}, rows[i]).value_or(ValueView()),
+                                               relation.columns[column].type));
             }
             m_lines.push_back({Kind::Fact, fmt::format("{}, row {}", name, withThousands(rows[i] + 1)), relation.range,
                                shortened(joined(values, ", "), 300)});
@@ -146,10 +151,10 @@ private:
                 const auto* column = expr.as<ColumnRef>();
                 const std::optional<ColumnView> computed = column ? std::nullopt : rows.find(m_query, id);
                 if (computed)
-                    appendOnce(values, describe(m_query, id, 40) + " = " + shownValue((*computed)[row]));
+                    appendOnce(values, describe(m_query, id, 40) + " = " + shownAs((*computed)[row], expr.type));
                 else if (column && rows.has(column->relation))
                     appendOnce(values, describe(m_query, *column) + " = "
-                                           + shownValue(rows.cell(*column, row).value_or(ValueView())));
+                                           + shownAs(rows.cell(*column, row).value_or(ValueView()), expr.type));
                 return !computed && values.size() < 8;
             });
         }

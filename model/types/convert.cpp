@@ -325,7 +325,8 @@ std::string outputText(ValueView value, const SqlType& type)
         return floatText(value.real, true);
     if (type == TypeKind::Money && value.isExactNumber())
         return moneyText(value);
-    if (type.withZone && value.isText() && !value.bytes.empty() && isDigit(value.bytes.back()))
+    if (type.withZone && value.isText() && value.bytes.find(':') != std::string_view::npos
+        && isDigit(value.bytes.back()))
         return std::string(value.bytes) + "+00";
     if ((type == TypeKind::Array || type == TypeKind::Row) && isJsonArray(value.bytes))
         return compositeText(value, type);
