@@ -92,6 +92,7 @@ ByName standardNames()
         {"localtime", "current_time"},
         {"stddev", "stddev_samp"},
         {"variance", "var_samp"},
+        {"row_to_json", "to_json"},
         {"every", "bool_and"},
         {"group_concat", "string_agg"},
         {"listagg", "string_agg"},

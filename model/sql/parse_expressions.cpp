@@ -266,9 +266,13 @@ ExprId Grammar::postfixed(ExprId operand)
             operand = operation(Op::Collate, {operand}, begin, expectPath("a collation").back().text);
         } else if (accept("[")) {
             const Nesting nesting(*this);
-            std::vector<ExprId> operands{operand, expression()};
+            // A slice may leave either end open.
+            const auto openEnd = [this](std::int64_t place) {
+                return literal(Value::ofInteger(place), SqlType::integer(), peek().range);
+            };
+            std::vector<ExprId> operands{operand, at(":") ? openEnd(1) : expression()};
             if (accept(":"))
-                operands.push_back(expression());
+                operands.push_back(at("]") ? openEnd(INT32_MAX) : expression());
             expect("]");
             operand = operation(Op::Subscript, std::move(operands), begin);
         } else if (ksqldb() && accept("->")) {
