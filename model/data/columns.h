@@ -31,7 +31,7 @@ public:
     void reserve(std::size_t count);
     void append(ValueView value);
     std::size_t size() const { return m_kinds.size(); }
-    /// NULLs in place of values that could not be computed. Only what reads them fails.
+    /// A mark in place of each value that could not be computed. Only what reads them fails.
     static Column failed(std::size_t size, const SqlError& failure);
     const SqlError* failure() const { return m_failure.get(); }
 

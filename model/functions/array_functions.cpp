@@ -2,6 +2,8 @@
 #include "model/functions/function_table.h"
 #include "model/types/composite.h"
 
+#include <array>
+
 namespace joinlens {
 namespace {
 

@@ -3,6 +3,7 @@
 #include "model/functions/function_table.h"
 #include "model/types/time_zones.h"
 
+#include <array>
 #include <cmath>
 
 namespace joinlens {

@@ -7,7 +7,9 @@
 
 #include <fmt/core.h>
 
+#include <array>
 #include <cmath>
+#include <map>
 
 namespace joinlens {
 namespace {

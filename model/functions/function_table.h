@@ -2,6 +2,8 @@
 
 #include "model/functions/function.h"
 
+#include <algorithm>
+
 namespace joinlens {
 
 /// One overload, such as "numeric, int? -> numeric". `?` marks a parameter that may be left out, and `...` one that

@@ -128,17 +128,17 @@ bool matchesLike(std::string_view text, std::string_view pattern, std::string_vi
     return matchesWildcards(text, pattern, escape);
 }
 
-bool matchesSimilar(std::string_view text, std::string_view written, std::string_view escape)
+bool matchesSimilar(std::string_view text, std::string_view pattern, std::string_view escape)
 {
-    const QString pattern = wide(written);
+    const QString written = wide(pattern);
     QString regex;
-    for (qsizetype at = 0; at < pattern.size(); ++at) {
-        const QChar c = pattern[at];
-        if (wide(escape) == c && at + 1 < pattern.size()) {
-            regex += pattern[++at] == '"' ? QString() : QString('\\') + pattern[at];
+    for (qsizetype at = 0; at < written.size(); ++at) {
+        const QChar c = written[at];
+        if (wide(escape) == c && at + 1 < written.size()) {
+            regex += written[++at] == '"' ? QString() : QString('\\') + written[at];
         } else if (c == '[') {
-            const qsizetype opening = std::exchange(at, endOfClass(pattern, at));
-            regex += pattern.mid(opening, at - opening + 1);
+            const qsizetype opening = std::exchange(at, endOfClass(written, at));
+            regex += written.mid(opening, at - opening + 1);
         } else if (c == '%' || c == '_') {
             regex += c == '%' ? ".*" : ".";
         } else {

@@ -1,6 +1,7 @@
 #include "model/base/text.h"
 #include "model/functions/function_table.h"
 
+#include <algorithm>
 #include <cassert>
 
 namespace joinlens {

@@ -4,6 +4,7 @@
 #include "model/types/composite.h"
 #include "model/types/sum.h"
 
+#include <algorithm>
 #include <cmath>
 
 namespace joinlens {

@@ -2,6 +2,8 @@
 
 #include "model/base/text.h"
 
+#include <array>
+
 namespace joinlens {
 
 std::optional<int> Table::findColumn(std::string_view wanted, Dialect dialect) const

@@ -3,6 +3,9 @@
 #include "model/base/ids.h"
 #include "model/base/text.h"
 
+#include <algorithm>
+#include <array>
+
 namespace joinlens {
 
 bool isComparison(Op op)

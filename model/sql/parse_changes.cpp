@@ -2,6 +2,8 @@
 
 #include "model/sql/grammar.h"
 
+#include <array>
+
 namespace joinlens::syntax {
 
 bool Grammar::atChange()

@@ -2,6 +2,7 @@
 
 #include "model/sql/grammar.h"
 
+#include <array>
 #include <fmt/core.h>
 
 namespace joinlens::syntax {

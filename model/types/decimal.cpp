@@ -161,23 +161,23 @@ std::optional<std::int64_t> Decimal::toInteger() const
     return read.ec == std::errc() ? std::optional(integer) : std::nullopt;
 }
 
-Decimal Decimal::rounded(int wanted, Rounding rounding) const
+Decimal Decimal::rounded(int places, Rounding rounding) const
 {
     const int own = scale();
-    wanted = std::clamp(wanted, -mostDigits, mostDigits);
-    if (wanted >= own) {
+    places = std::clamp(places, -mostDigits, mostDigits);
+    if (places >= own) {
         Decimal padded = *this;
-        padded.m_digits.append(own == 0 && wanted > 0 ? "." : "").append(wanted - own, '0');
+        padded.m_digits.append(own == 0 && places > 0 ? "." : "").append(places - own, '0');
         return padded;
     }
-    const mpz_class units = quotient(unitsOf(*this, own), powerOfTen(own - wanted), rounding);
-    return ofUnits(mpz_class(units * powerOfTen(std::max(-wanted, 0))).get_str(), std::max(wanted, 0));
+    const mpz_class units = quotient(unitsOf(*this, own), powerOfTen(own - places), rounding);
+    return ofUnits(mpz_class(units * powerOfTen(std::max(-places, 0))).get_str(), std::max(places, 0));
 }
 
-Decimal Decimal::dividedBy(const Decimal& divisor, int wanted, Rounding rounding) const
+Decimal Decimal::dividedBy(const Decimal& divisor, int places, Rounding rounding) const
 {
     const int common = std::max(scale(), divisor.scale());
-    return ofUnits(quotient(unitsOf(*this, common + wanted), unitsOf(divisor, common), rounding).get_str(), wanted);
+    return ofUnits(quotient(unitsOf(*this, common + places), unitsOf(divisor, common), rounding).get_str(), places);
 }
 
 Decimal Decimal::operator-() const

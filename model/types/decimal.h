@@ -31,8 +31,8 @@ public:
     std::optional<std::int64_t> toInteger() const;
 
     /// A negative scale rounds to tens, hundreds and so on.
-    Decimal rounded(int scale, Rounding rounding = Rounding::HalfAwayFromZero) const;
-    Decimal dividedBy(const Decimal& divisor, int scale, Rounding rounding = Rounding::HalfAwayFromZero) const;
+    Decimal rounded(int places, Rounding rounding = Rounding::HalfAwayFromZero) const;
+    Decimal dividedBy(const Decimal& divisor, int places, Rounding rounding = Rounding::HalfAwayFromZero) const;
     Decimal operator-() const;
     Decimal operator+(const Decimal& other) const;
     Decimal operator-(const Decimal& other) const { return *this + -other; }

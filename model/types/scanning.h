@@ -5,6 +5,8 @@
 #include "model/base/text.h"
 #include "model/types/temporal.h"
 
+#include <algorithm>
+
 namespace joinlens::scanning {
 
 inline bool isLetter(char c)

@@ -1,5 +1,7 @@
 #include "model/types/sql_type.h"
 
+#include <algorithm>
+
 namespace joinlens {
 namespace {
 

@@ -16,7 +16,7 @@ public:
     Micros toUtc(Micros local) const;
 
 private:
-    explicit TimeZone(QTimeZone zone) : m_zone(std::move(zone)) {}
+    explicit TimeZone(const QTimeZone& zone) : m_zone(zone) {}
     Micros offsetAt(Micros utc) const;
 
     QTimeZone m_zone;
