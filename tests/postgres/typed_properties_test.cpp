@@ -97,16 +97,16 @@ private slots:
                          + random
                                .pick({"SELECT a.id, (SELECT sum(b.n) FROM b WHERE %1) FROM a",
                                       "SELECT a.id FROM a WHERE NOT EXISTS (SELECT 1 FROM b WHERE %1)",
-                                      "SELECT a.id, a.n > ALL (SELECT b.m FROM b WHERE %1), a.i IN (SELECT b.m FROM "
-                                      "b), a.m <= ANY (SELECT b.n FROM b) FROM a",
+                                      ("SELECT a.id, a.n > ALL (SELECT b.m FROM b WHERE %1), a.i IN (SELECT b.m FROM "
+                                       "b), a.m <= ANY (SELECT b.n FROM b) FROM a"),
                                       "SELECT a.id, ARRAY(SELECT b.n FROM b WHERE %1 ORDER BY b.n) FROM a",
-                                      "SELECT a.id, x.* FROM a LEFT JOIN LATERAL (SELECT b.id, rank() OVER (ORDER BY "
-                                      "b.m) FROM b WHERE %1) x ON true",
+                                      ("SELECT a.id, x.* FROM a LEFT JOIN LATERAL (SELECT b.id, rank() OVER (ORDER BY "
+                                       "b.m) FROM b WHERE %1) x ON true"),
                                       "SELECT a.id, (SELECT count(*) FROM b FULL JOIN c ON b.n = c.m WHERE %1) FROM a",
-                                      "SELECT a.id, (SELECT count(*) FROM (SELECT DISTINCT b.m FROM b WHERE %1 UNION "
-                                      "SELECT a.n) u) FROM a",
-                                      "SELECT a.id, e FROM a, unnest(a.r) e WHERE EXISTS (SELECT 1 FROM b, "
-                                      "generate_series(1, b.i) k WHERE k = e OR %1)",
+                                      ("SELECT a.id, (SELECT count(*) FROM (SELECT DISTINCT b.m FROM b WHERE %1 UNION "
+                                       "SELECT a.n) u) FROM a"),
+                                      ("SELECT a.id, e FROM a, unnest(a.r) e WHERE EXISTS (SELECT 1 FROM b, "
+                                       "generate_series(1, b.i) k WHERE k = e OR %1)"),
                                       "SELECT a.n FROM a JOIN b ON %1 ORDER BY a.n FETCH FIRST 2 ROWS WITH TIES"})
                                .arg(link));
         });
@@ -116,13 +116,13 @@ private slots:
     {
         forEachSeed(200, [this](RandomSql& random, const QString& tables) {
             const QString link = random.joinCondition("a", "b");
-            const QString change =
-                random.pick({"UPDATE a SET n = a.n / 3, h = 'z' FROM b WHERE %1", "DELETE FROM a USING b WHERE %1",
-                             "UPDATE a SET i = (SELECT avg(b.n) FROM b WHERE %1)",
-                             "MERGE INTO a USING b ON a.id = b.id + 2 WHEN MATCHED AND %1 THEN DELETE WHEN MATCHED "
-                             "THEN UPDATE SET n = b.f WHEN NOT MATCHED THEN INSERT (id, n) VALUES (b.id + 2, b.i)",
-                             "INSERT INTO a (id, n) SELECT DISTINCT b.id + 1, b.n FROM a JOIN b ON %1 ON CONFLICT (id) "
-                             "DO UPDATE SET n = a.n + excluded.n WHERE a.i > 0"});
+            const QString change = random.pick(
+                {"UPDATE a SET n = a.n / 3, h = 'z' FROM b WHERE %1", "DELETE FROM a USING b WHERE %1",
+                 "UPDATE a SET i = (SELECT avg(b.n) FROM b WHERE %1)",
+                 ("MERGE INTO a USING b ON a.id = b.id + 2 WHEN MATCHED AND %1 THEN DELETE WHEN MATCHED "
+                  "THEN UPDATE SET n = b.f WHEN NOT MATCHED THEN INSERT (id, n) VALUES (b.id + 2, b.i)"),
+                 ("INSERT INTO a (id, n) SELECT DISTINCT b.id + 1, b.n FROM a JOIN b ON %1 ON CONFLICT (id) "
+                  "DO UPDATE SET n = a.n + excluded.n WHERE a.i > 0")});
             return agree(tables + change.arg(link) + ";\nSELECT * FROM a");
         });
     }
