@@ -13,9 +13,10 @@ string(REPLACE "-O3" "-O2" CMAKE_CXX_FLAGS_RELEASE "${CMAKE_CXX_FLAGS_RELEASE}")
 find_package(Qt6 6.4 REQUIRED COMPONENTS Core Gui Widgets)
 find_package(SQLite3 3.39 REQUIRED)
 find_package(fmt REQUIRED)
+find_package(ICU REQUIRED COMPONENTS uc)
+find_package(ZLIB REQUIRED)
 find_library(GMP_LIBRARY gmp REQUIRED)
 find_library(MPFR_LIBRARY mpfr REQUIRED)
-find_library(CSV_LIBRARY csv REQUIRED)
 # Debian's CMake files for libzip fail unless its command-line tools are installed too.
 find_library(ZIP_LIBRARY zip REQUIRED)
 

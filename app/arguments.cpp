@@ -1,7 +1,7 @@
 #include "app/arguments.h"
 
 #include "model/base/text.h"
-#include "model/data/data_files.h"
+#include "model/import/data_files.h"
 
 #include <QCommandLineParser>
 #include <QFileInfo>
@@ -48,14 +48,41 @@ std::optional<double> amount(const QCommandLineParser& parser, const QString& op
     return number->view().number();
 }
 
-std::vector<DataFile> dataFiles(const QCommandLineParser& parser)
+std::optional<Encoding> encodingOption(const QCommandLineParser& parser)
+{
+    if (!parser.isSet("encoding"))
+        return std::nullopt;
+    const std::string name = parser.value("encoding").toStdString();
+    std::optional<Encoding> encoding = encodingNamed(name);
+    if (!encoding)
+        throw UsageError("--encoding takes an IANA name such as Shift_JIS or windows-1251, not '" + name + "'");
+    return encoding;
+}
+
+ImportOptions importOptions(const QCommandLineParser& parser)
 {
     ImportOptions options;
+    options.encoding = encodingOption(parser);
+    options.separator =
+        choice<char>(parser, "separator", {{"comma", ','}, {"semicolon", ';'}, {"tab", '\t'}, {"bar", '|'}});
+    options.quoting = choice<Quoting>(parser, "quotes", {{"always", Quoting::Always}, {"never", Quoting::Never}});
+    options.headerLine = amount(parser, "header-line", 0, INT_MAX);
     options.dateOrder =
         choice<DateOrder>(parser, "date-order", {{"dmy", DateOrder::DayFirst}, {"mdy", DateOrder::MonthFirst}});
     options.decimalMark = choice<char>(parser, "decimal-mark", {{"point", '.'}, {"comma", ','}});
     options.emptyIsNull = !parser.isSet("keep-empty");
+    options.keepAll = parser.isSet("keep-all");
+    return options;
+}
+
+std::vector<DataFile> dataFiles(const QCommandLineParser& parser)
+{
+    const ImportOptions options = importOptions(parser);
     std::vector<DataFile> files;
+    for (const QString& value : parser.values("schema")) {
+        for (const std::string& path : filesAt(value.toStdString(), {"sql", "sql.gz"}, false))
+            appendOnce(files, DataFile{.path = path, .options = options, .schemaOnly = true});
+    }
     for (const QString& value : parser.values("data")) {
         const qsizetype equals = QFileInfo::exists(value) ? -1 : value.indexOf('=');
         const std::vector<std::string> paths = filesAt(value.mid(equals + 1).toStdString(), dataSuffixes(), false);
@@ -87,6 +114,9 @@ void readOptions(const QCommandLineParser& parser, CommandLine& arguments)
     }
     options.events = parser.value("events").toStdString();
     options.generatedRows = !parser.isSet("no-generated-rows");
+    arguments.scriptEncoding = encodingOption(parser).value_or(arguments.scriptEncoding);
+    if (const std::optional<double> megabytes = amount(parser, "max-memory", 1, 1e9))
+        options.maxMemory = static_cast<std::size_t>(*megabytes * (1 << 20));
     arguments.maxRows = amount(parser, "max-rows", 1, highestMaxRows);
     arguments.rowLimit =
         static_cast<std::size_t>(amount(parser, "limit", 0, highestMaxRows).value_or(arguments.rowLimit));
@@ -131,16 +161,20 @@ void CommandLine::applyTo(Request& request) const
     request.events = options.events.empty() ? request.events : options.events;
     request.generatedRows = request.generatedRows && options.generatedRows;
     request.maxRows = maxRows.value_or(request.maxRows);
+    request.maxMemory = options.maxMemory;
 }
 
 CommandLine parseArguments(const QStringList& words)
 {
     QCommandLineParser parser;
-    for (const char* name : {"dialect", "data", "model", "set", "events", "format", "limit", "timeout", "fail-on",
-                             "max-rows", "date-order", "decimal-mark", "picture", "title", "theme", "scale", "line"})
+    for (const char* name : {"dialect", "model", "set", "events", "format", "limit", "timeout", "fail-on", "max-rows",
+                             "picture", "title", "theme", "scale", "line", "max-memory"})
         parser.addOption({name, {}, "value"});
-    for (const char* name : {"version", "no-generated-rows", "raw", "keep-empty", "legend", "sql", "key-tables",
-                             "hide-values", "no-callouts", "no-footer"})
+    for (const char* name :
+         {"data", "schema", "encoding", "separator", "quotes", "header-line", "date-order", "decimal-mark"})
+        parser.addOption({name, {}, "value"});
+    for (const char* name : {"version", "no-generated-rows", "raw", "keep-empty", "keep-all", "legend", "sql",
+                             "key-tables", "hide-values", "no-callouts", "no-footer"})
         parser.addOption(QCommandLineOption(name));
     parser.addOptions({{{"o", "output"}, {}, "path"}, QCommandLineOption(QStringList{"h", "help"})});
     if (!parser.parse(words))
@@ -193,10 +227,8 @@ FILE is a .sql script, a .joinlens workspace, a .lesson, lesson:ID, example:ID, 
 
 Options:
   --dialect standard|ksqldb|kylin  default: detected
-  --data [NAME=]PATH             a CSV, TSV, xlsx or SQLite file, or a folder of them; repeatable
-  --date-order dmy|mdy           for data in which 01/02/2024 could be either
-  --decimal-mark point|comma     for data in which 1.234 could be either
-  --keep-empty                   an empty text cell stays empty instead of NULL
+  --data [NAME=]PATH             a CSV, TSV, xlsx or SQLite file, a folder of them, or a dump; repeatable
+  --schema PATH                  only the declarations of a script or a dump; repeatable
   --model PATH                   a Kylin model as JSON or .sql, or a folder of JSON; repeatable
   --set NAME=VALUE               such as kylin.query.join-match-optimization-enabled=true
   --events PATH                  ksqlDB records, as in the test runner's input.json
@@ -204,10 +236,21 @@ Options:
   --raw                          in csv, do not guard text that starts with = + - or @
   --limit N                      rows listed for each table (default 1000)
   --max-rows N                   most rows that one join may make (default 10000000)
+  --max-memory MB                most that an evaluation may hold (default: half of what there is)
   --no-generated-rows            empty tables stay empty
   --timeout SECONDS              stop evaluating, and report an error
   --fail-on warning              warnings also give status 1
   --help, --version
+
+Options for data files; without them, each is detected:
+  --encoding NAME                such as Shift_JIS; also for a script that is not Unicode
+  --separator comma|semicolon|tab|bar
+  --quotes always|never          whether a quote at the start of a cell encloses it
+  --header-line N                the line with the names; 0 if there is none
+  --date-order dmy|mdy           for data in which 01/02/2024 could be either
+  --decimal-mark point|comma     for data in which 1.234 could be either
+  --keep-empty                   an empty text cell stays empty instead of NULL
+  --keep-all                     skip no total, units or empty row, and trim no space
 
 Options of export:
   --picture NAME                 tree (default), graph, matching, totals, timeline or model

@@ -25,6 +25,7 @@ struct CommandLine {
     ExportOptions sheet;
     std::optional<int> line;  // Of the query and the join to export.
     std::optional<std::size_t> maxRows;
+    Encoding scriptEncoding = Encoding::windows1252();  // Unless it is Unicode.
 
     /// Adds the options to those that a document came with.
     void applyTo(Request& request) const;

@@ -29,31 +29,28 @@ public:
     {
         if (m_arguments.command == Command::Export)
             fileFormatOf(m_arguments.output);
-        DocumentFile document = openDocument(m_arguments.scripts.at(0));
+        DocumentFile document = openDocument(m_arguments.scripts.at(0), m_arguments.scriptEncoding);
         Request& request = document.request;
         m_arguments.applyTo(request);
         request.replaying = m_arguments.command != Command::Run;
         Inputs inputs = InputCache().load(request, Progress());
         if (refuse(inputs.problems))
             return statusRefused;
-        if (document.encoding == Encoding::Windows1252)
-            inputs.notices.push_back({"script-encoding",
-                                      Severity::Info,
-                                      "The script is not valid UTF-8 or UTF-16, so it is read as Windows-1252.",
-                                      {}});
+        if (!document.encoding.isUnicode())
+            inputs.notices.push_back({"script-encoding", Severity::Info, encodingNotice(document), {}});
         Progress progress;
         Engine engine(progress);
         if (m_arguments.command == Command::Compare)
             return compare(request, inputs, progress, engine);
 
         Report report = analyze(request, inputs, engine);
-        if (m_arguments.command != Command::Analyze) {
+        if (m_arguments.command != Command::Analyze && report.fileProblems.empty()) {
             if (m_arguments.command == Command::Export)
                 request.focus = endOfChosenLine(request.script);
             Progress limited;
             if (m_arguments.timeout)
                 limited.limitTo(*m_arguments.timeout);
-            Engine limitedEngine(limited);
+            Engine limitedEngine(limited, request.maxMemory);
             evaluate(report, request, inputs, limitedEngine);
         }
         if (refuse(report.fileProblems))
@@ -132,7 +129,7 @@ private:
 
     int compare(const Request& first, const Inputs& inputs, Progress& progress, Engine& engine)
     {
-        const std::string second = openDocument(m_arguments.scripts.at(1)).request.script;
+        const std::string second = openDocument(m_arguments.scripts.at(1), m_arguments.scriptEncoding).request.script;
         if (m_arguments.timeout)
             progress.limitTo(*m_arguments.timeout);
         Comparison comparison;
@@ -205,6 +202,9 @@ int runCommand(const CommandLine& arguments, std::ostream& out, std::ostream& er
             return status;
         }
         return statusFine;
+    } catch (const std::bad_alloc&) {
+        errors << "joinlens: there is not enough memory\n";
+        return statusRefused;
     } catch (const std::exception& error) {
         errors << "joinlens: " << error.what() << '\n';
         return statusRefused;

@@ -37,6 +37,10 @@ public:
     /// Throws `FileError`.
     void saveAs(const std::string& path);
     void markUnmodified();
+    /// Whether another program or window has written its file since this one read or wrote it.
+    bool differsOnDisk() const { return joinlens::differsOnDisk(m_file); }
+    /// Takes what its file holds now. A script keeps its data and settings. Throws `FileError`.
+    void reload();
     void leaveLesson() { m_file.lesson.reset(); }
 
     // Each of these is one step in the history.
@@ -46,12 +50,17 @@ public:
     void addData(const std::vector<DataFile>& files);
     void addModels(const std::vector<std::string>& paths);
     /// Of a data file, a model or the records. An empty path removes it.
+    /// Other files that are missing are looked for where they would be had they moved with it.
     void relink(const std::string& path, const std::string& replacement);
     void removeFile(const std::string& path) { relink(path, {}); }
 
 signals:
-    /// Anything that a report depends on.
+    /// Anything in it that a report depends on.
     void changed();
+    /// A file that it links to.
+    void dataChanged();
+    /// Its own file may have changed.
+    void fileTouched();
     void pinsChanged();
     void replaced();
     /// Also whether it is modified.
@@ -60,6 +69,7 @@ signals:
 private:
     void addStep();
     void watchFiles();
+    void noticeFileChanges();
 
     SqlEditor& m_editor;
     DocumentFile m_file;                            // Without the script.
@@ -67,7 +77,9 @@ private:
     std::vector<std::pair<Request, Pins>> m_steps;  // For each step in the history, the state on its other side.
     QFileSystemWatcher m_watcher;
     QTimer m_settling;
-    std::string m_stamps;  // Of the watched files, as last seen.
+    std::string m_stamps;  // Of the linked files, as last seen.
+    std::string m_ownStamp;
+    bool m_fileIsGone = false;
 };
 
 }  // namespace joinlens

@@ -1,60 +1,75 @@
 #include "app/file_actions.h"
 
-#include "model/report/output.h"
+#include "app/file_dialogs.h"
+#include "model/import/dump_file.h"
+#include "views/panels/notice_bar.h"
+#include "views/panels/tabbed_panel.h"
 
-#include "views/dialogs/import_dialog.h"
-#include "views/editor/sql_editor.h"
-
-#include <QApplication>
-#include <QClipboard>
-#include <QDirIterator>
 #include <QFileDialog>
 #include <QMessageBox>
+#include <QPushButton>
 #include <QSettings>
 
 namespace joinlens {
 
 namespace {
+
 constexpr auto scriptFilter = "SQL script (*.sql)";
 constexpr auto workspaceFilter = "Workspace, with its data links, models and pins (*.joinlens)";
-constexpr auto jsonFilter = "JSON (*.json);;All files (*)";
 
-bool holdsOnlyModels(const QString& folder)
+/// For a dump, or a script with too many rows to type in with ease: the queries that it has besides.
+std::optional<std::string> queriesOfDataScript(const DocumentFile& file)
 {
-    return QDir(folder).entryList(("*." + qs(joined(dataSuffixes(), " *."))).split(' '), QDir::Files).isEmpty()
-           && QDirIterator(folder, {"*.json"}, QDir::Files, QDirIterator::Subdirectories).hasNext();
-}
-}  // namespace
-
-FileActions::FileActions(QWidget& window, Document& document, const Presenter& presenter, const Panels& panels)
-    : m_window(window), m_document(document), m_presenter(presenter), m_panels(panels), m_recovery(document)
-{
-}
-
-bool FileActions::attempt(const QString& what, const std::function<void()>& action)
-{
+    constexpr std::size_t mostWithEase = 300'000;
+    const std::string& script = file.request.script;
+    if (isWorkspacePath(file.name) || !fileExists(file.name) || (script.size() < mostWithEase && !isDump(script)))
+        return std::nullopt;
+    // The editor could not take it at all.
+    if (script.size() > maxScriptBytes && (isDump(script) || file.path.empty()))
+        return "";
     try {
-        action();
-        return true;
-    } catch (const FileError& error) {
-        QMessageBox::warning(&m_window, what, plainTip(error.what()));
-        return false;
+        return queriesBesideRows(script);
+    } catch (const FileError&) {
+        return std::nullopt;  // The editor shows where it is broken.
     }
 }
 
-QString FileActions::folder() const
+}  // namespace
+
+FileActions::FileActions(QWidget& window, Document& document, DataActions& data, const Panels& panels)
+    : m_window(window), m_document(document), m_data(data), m_changedBar(new NoticeBar), m_recovery(document)
 {
-    return QSettings().value("folder", QDir::currentPath()).toString();
+    m_changedBar->addChoice("Reload", [this] { reload(); });
+    m_changedBar->addChoice("Keep mine", [this] { m_changedBar->hide(); });
+    panels.diagramTabs->addBanner(m_changedBar);
+    connect(&document, &Document::fileTouched, this, &FileActions::followOwnFile);
+    connect(&document, &Document::replaced, m_changedBar, &QWidget::hide);
 }
 
-void FileActions::remember(const QString& path)
+void FileActions::followOwnFile()
 {
-    QSettings().setValue("folder", QFileInfo(path).absolutePath());
+    if (!m_document.differsOnDisk())
+        m_changedBar->hide();
+    else if (m_document.isModified())
+        m_changedBar->say(m_document.title()
+                          + " was changed by another program or window. Reloading drops your unsaved changes.");
+    else
+        reload();
+}
+
+void FileActions::reload()
+{
+    try {
+        m_document.reload();
+        emit message("Reloaded " + m_document.title() + ", which another program or window has changed.");
+    } catch (const FileError& error) {
+        m_changedBar->say(m_document.title() + " was changed, and cannot be reloaded: " + error.what());
+    }
 }
 
 QString FileActions::suggestedPath() const
 {
-    const QString place = m_document.path().empty() ? folder() : QFileInfo(qs(m_document.path())).absolutePath();
+    const QString place = m_document.path().empty() ? lastFolder() : QFileInfo(qs(m_document.path())).absolutePath();
     return QDir(place).filePath(qs(fileStem(m_document.title().toStdString())));
 }
 
@@ -83,21 +98,12 @@ void FileActions::offerRecovery()
         question.setEscapeButton(QMessageBox::Yes);
         if (question.exec() == QMessageBox::Discard)
             return false;
-        m_document.replaceWith(work, true);
+        DocumentFile kept = work;
+        kept.request.maxMemory = m_document.options().maxMemory;
+        m_document.replaceWith(std::move(kept), true);
+        emit recovered();
         return true;
     });
-}
-
-void FileActions::locate(const std::string& path)
-{
-    const QString title = "Locate " + qs(fileName(path));
-    const QString found = fileSuffix(path).empty() && contains(m_document.options().models, path)
-                              ? QFileDialog::getExistingDirectory(&m_window, title, folder())
-                              : QFileDialog::getOpenFileName(&m_window, title, folder());
-    if (found.isEmpty())
-        return;
-    remember(found);
-    m_document.relink(path, found.toStdString());
 }
 
 bool FileActions::mayDiscard()
@@ -119,16 +125,16 @@ void FileActions::newScript()
 void FileActions::chooseAndOpen()
 {
     const QString path = QFileDialog::getOpenFileName(
-        &m_window, "Open", folder(), "Scripts, workspaces and lessons (*.sql *.joinlens *.lesson);;All files (*)");
+        &m_window, "Open", lastFolder(), "Scripts, workspaces and lessons (*.sql *.joinlens *.lesson);;All files (*)");
     if (path.isEmpty())
         return;
-    remember(path);
+    rememberFolderOf(path);
     open(path.toStdString());
 }
 
 void FileActions::open(const std::string& source)
 {
-    attempt("Cannot open", [&] {
+    attempt(m_window, "Cannot open", [&] {
         DocumentFile file = openDocument(source);
         if (!mayDiscard())
             return;
@@ -140,18 +146,69 @@ void FileActions::open(const std::string& source)
             file.request.settings = file.request.models.empty() ? kylin::Settings() : m_document.options().settings;
             file.request.maxRows = m_document.options().maxRows;
         }
-        const bool guessed = file.encoding == Encoding::Windows1252;
-        if (QFileInfo::exists(qs(source)))
+        file.request.maxMemory = m_document.options().maxMemory;
+        if (fileExists(source))
             addToRecentFiles(source);
-        m_document.replaceWith(std::move(file));
-        if (guessed)
-            emit message("The script is not valid UTF-8 or UTF-16, so it is read as Windows-1252.");
+        startWith(std::move(file));
     });
+}
+
+void FileActions::startWith(DocumentFile file)
+{
+    if (std::optional<std::string> queries = queriesOfDataScript(file)) {
+        QMessageBox question(QMessageBox::Question, "Load as data",
+                             plainTip(qs(fileName(file.name))
+                                      + " holds tables and their rows. Load them as data, and keep the editor for "
+                                        "queries? Typing in a large script is slow."),
+                             QMessageBox::Yes | QMessageBox::No | QMessageBox::Cancel, &m_window);
+        question.button(QMessageBox::Yes)->setText("Load as data");
+        question.button(QMessageBox::No)->setText("Open in the editor");
+        question.setDefaultButton(QMessageBox::Yes);
+        const int answer = question.exec();
+        if (answer == QMessageBox::Cancel)
+            return;
+        if (answer == QMessageBox::Yes) {
+            DocumentFile beside{std::move(file.request), {}, {}};
+            beside.request.script = std::move(*queries);
+            appendOnce(beside.request.files, DataFile{file.name});
+            file = std::move(beside);
+        }
+    }
+    const QString notice = file.encoding.isUnicode() ? "" : qs(encodingNotice(file));
+    m_document.replaceWith(std::move(file));
+    if (!notice.isEmpty())
+        emit message(notice);
+}
+
+void FileActions::drop(const QStringList& paths)
+{
+    QStringList others;
+    for (const QString& path : paths) {
+        if (isDocumentPath(path.toStdString()) && !isDumpFile(path.toStdString()))
+            open(path.toStdString());
+        else
+            others << path;
+    }
+    m_data.add(others);
 }
 
 bool FileActions::save()
 {
-    return m_document.path().empty() || m_document.needsWorkspace() ? saveAs() : saveTo(m_document.path());
+    if (m_document.path().empty() || m_document.needsWorkspace())
+        return saveAs();
+    if (!m_document.differsOnDisk())
+        return saveTo(m_document.path());
+    QMessageBox question(
+        QMessageBox::Warning, "Changed elsewhere",
+        plainTip(m_document.title() + " was changed by another program or window. Saving over it loses those changes."),
+        QMessageBox::Save | QMessageBox::Yes | QMessageBox::Cancel, &m_window);
+    question.button(QMessageBox::Save)->setText("Save as…");
+    question.button(QMessageBox::Yes)->setText("Overwrite");
+    question.setDefaultButton(QMessageBox::Save);
+    const int answer = question.exec();
+    if (answer == QMessageBox::Yes)
+        return saveTo(m_document.path());
+    return answer == QMessageBox::Save && saveAs();
 }
 
 bool FileActions::saveAs()
@@ -170,148 +227,19 @@ bool FileActions::saveAs()
             [&dialog](const QString& filter) { dialog.setDefaultSuffix(filter == scriptFilter ? "sql" : "joinlens"); });
     if (dialog.exec() != QDialog::Accepted)
         return false;
-    remember(dialog.selectedFiles().at(0));
+    rememberFolderOf(dialog.selectedFiles().at(0));
     return saveTo(dialog.selectedFiles().at(0).toStdString());
 }
 
 bool FileActions::saveTo(const std::string& path)
 {
-    if (!attempt("Cannot save", [&] { m_document.saveAs(path); }))
+    if (!attempt(m_window, "Cannot save", [&] { m_document.saveAs(path); }))
         return false;
+    m_changedBar->hide();
     addToRecentFiles(path);
     emit message(m_document.needsWorkspace() ? "Saved the script. Pins and written models are kept only in a workspace."
                                              : "Saved " + qs(path));
     return true;
-}
-
-// An example's own tables would hide the user's.
-void FileActions::leaveExample()
-{
-    if (m_document.isUntouchedExample())
-        m_document.replaceWith({});
-}
-
-void FileActions::addData(const std::vector<DataFile>& files)
-{
-    if (files.empty())
-        return;
-    leaveExample();
-    for (const DataFile& file : files)
-        m_justAdded.push_back(file.path);
-    m_document.addData(files);
-    m_panels.editor->setFocus();
-}
-
-void FileActions::chooseData()
-{
-    const QString filter = "Data (*." + qs(joined(dataSuffixes(), " *.")) + " *.txt);;All files (*)";
-    const QStringList paths = QFileDialog::getOpenFileNames(&m_window, "Add data", folder(), filter);
-    if (paths.isEmpty())
-        return;
-    remember(paths[0]);
-    attempt("Cannot add the data", [&] {
-        if (paths.size() == 1 && formatOf(paths[0].toStdString()) != DataFormat::Sqlite)
-            editOptions(paths[0].toStdString());
-        else
-            drop(paths);
-    });
-}
-
-void FileActions::chooseModels(bool wholeFolder)
-{
-    QStringList chosen =
-        wholeFolder
-            ? QStringList(QFileDialog::getExistingDirectory(&m_window, "Add a folder of Kylin models", folder()))
-            : QFileDialog::getOpenFileNames(&m_window, "Add Kylin models", folder(),
-                                            "Models (*.json *.sql);;All files (*)");
-    chosen.removeAll(QString());
-    if (!chosen.isEmpty())
-        leaveExample();
-    for (const QString& path : std::as_const(chosen)) {
-        remember(path);
-        m_document.addModels({path.toStdString()});
-    }
-}
-
-void FileActions::chooseEvents()
-{
-    const QString path =
-        QFileDialog::getOpenFileName(&m_window, "Add a test runner's input.json", folder(), jsonFilter);
-    if (path.isEmpty())
-        return;
-    remember(path);
-    m_document.change([&path](Request& request) { request.events = path.toStdString(); });
-}
-
-void FileActions::chooseAndSaveOutputs()
-{
-    const QString path = QFileDialog::getSaveFileName(&m_window, "Save the output records",
-                                                      QDir(folder()).filePath("output.json"), jsonFilter);
-    if (!path.isEmpty() && attempt("Cannot save", [&] {
-            writeFile(path.toStdString(), testRunnerOutputs(*m_presenter.shownReport()));
-        }))
-        emit message("Saved " + path);
-}
-
-void FileActions::drop(const QStringList& paths)
-{
-    std::vector<DataFile> data;
-    for (const QString& dropped : paths) {
-        const std::string path = dropped.toStdString();
-        if (isDocumentPath(path)) {
-            open(path);
-        } else if (fileSuffix(path) == "json") {
-            attempt("Cannot add the file", [&] {
-                if (readFile(path, 4096).find("\"inputs\"") == std::string::npos)
-                    m_document.addModels({path});
-                else
-                    m_document.change([&path](Request& request) { request.events = path; });
-            });
-        } else {
-            attempt("Cannot add the data", [&] {
-                if (holdsOnlyModels(dropped))
-                    m_document.addModels({path});
-                else
-                    std::ranges::transform(filesAt(path, dataSuffixes(), false), std::back_inserter(data),
-                                           [](const std::string& file) { return DataFile{file}; });
-            });
-        }
-    }
-    addData(data);
-}
-
-void FileActions::editOptions(const std::string& path)
-{
-    const std::vector<DataFile>& files = m_document.options().files;
-    const auto known = std::ranges::find(files, path, &DataFile::path);
-    auto* dialog = new ImportDialog(known == files.end() ? DataFile{path} : *known, std::nullopt, &m_window);
-    dialog->setAttribute(Qt::WA_DeleteOnClose);
-    connect(dialog, &QDialog::accepted, this, [this, dialog] { addData({dialog->file()}); });
-    dialog->open();
-}
-
-void FileActions::askAboutAmbiguousFiles(const Report& report)
-{
-    for (const FileProblem& problem : report.fileProblems) {
-        if (problem.ambiguous && contains(m_justAdded, problem.path))
-            editOptions(problem.path);
-    }
-    m_justAdded.clear();
-}
-
-void FileActions::pasteTable()
-{
-    auto* dialog = new ImportDialog({"", "pasted"}, QApplication::clipboard()->text().toStdString(), &m_window);
-    dialog->setAttribute(Qt::WA_DeleteOnClose);
-    connect(dialog, &QDialog::accepted, this, [this, dialog] {
-        ImportedTable table = dialog->table();
-        table.definition.name = dialog->file().name.empty() ? "pasted" : dialog->file().name;
-        const bool fresh = m_document.isUntouchedExample() || !m_presenter.report();
-        const Dialect dialect = fresh ? Dialect::Standard : m_presenter.report()->script->dialect;
-        leaveExample();
-        m_panels.editor->applyEdits({{{0, 0}, declarationOf(table, dialect)}});
-    });
-    dialog->open();
 }
 
 }  // namespace joinlens

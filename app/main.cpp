@@ -66,7 +66,7 @@ int run(int argc, char** argv)
         arguments.command = Command::Run;
         return runWithoutWindow(arguments, programOnly, argv);
     }
-    DocumentFile document = blank ? DocumentFile() : openDocument(arguments.scripts[0]);
+    DocumentFile document = blank ? DocumentFile() : openDocument(arguments.scripts[0], arguments.scriptEncoding);
     arguments.applyTo(document.request);
     const QApplication application(programOnly, argv);
     QApplication::setOrganizationName("JoinLens");
@@ -76,7 +76,7 @@ int run(int argc, char** argv)
     // Before Qt 6.5, the platform's palette is the only sign of a dark desktop.
     theme::apply({QSettings().value("dark", QApplication::palette().window().color().lightness() < 128).toBool()});
     MainWindow window;
-    window.document().replaceWith(std::move(document));
+    window.files().startWith(std::move(document));
     window.show();
     QTimer::singleShot(0, &window.files(), &FileActions::offerRecovery);
     return QApplication::exec();

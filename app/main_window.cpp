@@ -24,7 +24,8 @@ MainWindow::MainWindow()
     : m_panels(*this), m_document(*m_panels.editor), m_presenter(m_panels),
       m_replays(m_panels, m_presenter, m_document), m_models(m_panels, m_presenter, m_document),
       m_matching(m_panels, m_presenter), m_lessons(m_panels, m_presenter, m_document),
-      m_nodes(m_panels, m_presenter, m_document), m_files(*this, m_document, m_presenter, m_panels),
+      m_nodes(m_panels, m_presenter, m_document), m_data(*this, m_document, m_presenter, m_panels),
+      m_files(*this, m_document, m_data, m_panels), m_scheduler(m_worker, *m_panels.diagramTabs),
       m_status(new StatusLine(m_worker))
 {
     setAcceptDrops(true);
@@ -54,38 +55,46 @@ MainWindow::~MainWindow()
 
 void MainWindow::connectParts()
 {
-    // Several changes in one turn of the event loop make one request.
-    m_submitting.setSingleShot(true);
+
     m_awaitingRows.setSingleShot(true);
     m_awaitingRows.setInterval(120);
-    connect(&m_submitting, &QTimer::timeout, this, &MainWindow::submit);
+    connect(&m_scheduler, &Scheduler::due, this, &MainWindow::submit);
+    connect(&m_scheduler, &Scheduler::message, m_status, &StatusLine::say);
+    connect(&m_document, &Document::dataChanged, &m_scheduler, &Scheduler::refreshData);
+    connect(&m_files, &FileActions::recovered, this, [this] {
+        m_scheduler.holdRecoveredWork();
+        m_worker.cancel();
+        m_presenter.clear();
+    });
     connect(&m_awaitingRows, &QTimer::timeout, this, [this] { present(std::exchange(m_analysis, nullptr)); });
     connect(&m_document, &Document::changed, this, [this] {
         m_presenter.textChanged();
         m_awaitingRows.stop();
-        m_submitting.start();
+        m_scheduler.request();
     });
     connect(&m_document, &Document::replaced, this, [this] {
         m_presenter.reset();
         m_panels.showFirstPages();
+        m_scheduler.release();
     });
     connect(&m_document, &Document::titleChanged, this, &MainWindow::updateTitle);
     connect(&m_worker, &Worker::reportReady, this, &MainWindow::receive);
-    connect(&m_presenter, &Presenter::evaluationNeeded, &m_submitting, qOverload<>(&QTimer::start));
+    connect(&m_presenter, &Presenter::evaluationNeeded, &m_scheduler, &Scheduler::request);
     connect(&m_presenter, &Presenter::summaryChanged, m_status, &StatusLine::setSummary);
     connect(&m_presenter, &Presenter::message, m_status, &StatusLine::say);
     connect(&m_files, &FileActions::message, m_status, &StatusLine::say);
+    connect(&m_data, &DataActions::message, m_status, &StatusLine::say);
     connect(m_panels.editor, &QsciScintilla::cursorPositionChanged, this,
             [this] { m_status->setPlace(m_panels.editor->cursorPlace()); });
     connect(&m_lessons, &LessonPresenter::galleryRequested, this, &MainWindow::showLessons);
     connect(&m_lessons, &LessonPresenter::lessonChanged, this, [this] {
         setNeeds({m_needs.models, m_document.lesson() != nullptr, m_needs.presenting});
     });
-    connect(m_panels.sources, &SourcesPanel::locateRequested, &m_files, &FileActions::locate);
-    connect(m_panels.models, &ModelPanel::locateRequested, &m_files, &FileActions::locate);
-    connect(m_panels.models, &ModelPanel::filesRequested, &m_files, &FileActions::chooseModels);
+    connect(m_panels.sources, &SourcesPanel::locateRequested, &m_data, &DataActions::locate);
+    connect(m_panels.models, &ModelPanel::locateRequested, &m_data, &DataActions::locate);
+    connect(m_panels.models, &ModelPanel::filesRequested, &m_data, &DataActions::chooseModels);
     connect(m_panels.sources, &SourcesPanel::removalRequested, &m_document, &Document::removeFile);
-    connect(m_panels.sources, &SourcesPanel::optionsRequested, &m_files, &FileActions::editOptions);
+    connect(m_panels.sources, &SourcesPanel::optionsRequested, &m_data, &DataActions::editOptions);
 }
 
 void MainWindow::submit()
@@ -101,7 +110,7 @@ void MainWindow::submit()
 // Showing the analysis at once would make the counts blink out at each keystroke.
 void MainWindow::receive(const SharedReport& report)
 {
-    if (m_submitting.isActive())
+    if (m_scheduler.isAboutToRun())
         return;
     m_analysis = report->evaluated ? nullptr : report;
     if (!report->evaluated) {
@@ -120,7 +129,7 @@ void MainWindow::present(const SharedReport& report)
     setNeeds({modelsWanted, m_needs.lesson, m_needs.presenting});
     m_dialectButton->setText("Dialect: " + qs(dialectTitle(dialect)) + "  ▾");
     m_presenter.setReport(report);
-    m_files.askAboutAmbiguousFiles(*report);
+    m_data.showProblems(*report);
 }
 
 void MainWindow::setNeeds(Panels::Needs needs)

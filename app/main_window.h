@@ -6,6 +6,7 @@
 #include "app/model_presenter.h"
 #include "app/node_actions.h"
 #include "app/replay_presenter.h"
+#include "app/scheduler.h"
 
 #include <QMainWindow>
 
@@ -26,13 +27,14 @@ public:
     Document& document() { return m_document; }
     const Panels& panels() const { return m_panels; }
     FileActions& files() { return m_files; }
+    DataActions& dataActions() { return m_data; }
     void exportDiagram();
     void showLessons();
     /// Large type, and only the panels in use.
     void setPresenting(bool on);
     void setDark(bool on);
     /// Whether all that is shown is up to date with the document.
-    bool isSettled() const { return !m_submitting.isActive() && !m_worker.isBusy(); }
+    bool isSettled() const { return !m_scheduler.isAboutToRun() && !m_worker.isBusy(); }
 
 protected:
     void closeEvent(QCloseEvent* event) override;
@@ -70,10 +72,12 @@ private:
     MatchingPresenter m_matching;
     LessonPresenter m_lessons;
     NodeActions m_nodes;
+    DataActions m_data;
     FileActions m_files;
+    Scheduler m_scheduler;
     StatusLine* m_status;
     QToolButton* m_dialectButton = nullptr;
-    QTimer m_submitting;
+
     QTimer m_awaitingRows;
     SharedReport m_analysis;  // Held back for a moment, in case its rows are about to follow.
     Panels::Needs m_needs;

@@ -83,19 +83,20 @@ void MainWindow::createFileMenu(QToolBar& bar)
     addToBar(bar, file->addAction("&Save", QKeySequence::Save, &m_files, &FileActions::save), "Save");
     file->addAction("Save &as…", Qt::CTRL | Qt::SHIFT | Qt::Key_S, &m_files, &FileActions::saveAs);
     file->addSeparator();
-    addToBar(bar, file->addAction("Add &data…", Qt::CTRL | Qt::Key_D, &m_files, &FileActions::chooseData), "Add data");
-    file->addAction("&Paste cells as a table…", Qt::CTRL | Qt::SHIFT | Qt::Key_V, &m_files, &FileActions::pasteTable);
-    file->addAction("Add ksqlDB &records…", &m_files, &FileActions::chooseEvents);
+    addToBar(bar, file->addAction("Add &data…", Qt::CTRL | Qt::Key_D, &m_data, &DataActions::chooseData), "Add data");
+    file->addAction("Add a sc&hema…", &m_data, &DataActions::chooseSchema);
+    file->addAction("&Paste cells as a table…", Qt::CTRL | Qt::SHIFT | Qt::Key_V, &m_data, &DataActions::pasteTable);
+    file->addAction("Add ksqlDB &records…", &m_data, &DataActions::chooseEvents);
     file->addSeparator();
     auto* models = new QMenu(this);
-    models->addAction("Add &model…", Qt::CTRL | Qt::Key_M, this, [this] { m_files.chooseModels(false); });
-    models->addAction("Add a &folder of models…", this, [this] { m_files.chooseModels(true); });
+    models->addAction("Add &model…", Qt::CTRL | Qt::Key_M, this, [this] { m_data.chooseModels(false); });
+    models->addAction("Add a &folder of models…", this, [this] { m_data.chooseModels(true); });
     models->addAction("&Write a model…", &m_models, &ModelPresenter::writeModel);
     file->addActions(models->actions());
     addMenuButton(bar, "Add model  ▾", models);
     file->addSeparator();
     file->addAction("&Export the diagram…", Qt::CTRL | Qt::Key_E, this, &MainWindow::exportDiagram);
-    QAction* saveOutputs = file->addAction("Save ksqlDB's o&utput…", &m_files, &FileActions::chooseAndSaveOutputs);
+    QAction* saveOutputs = file->addAction("Save ksqlDB's o&utput…", &m_data, &DataActions::chooseAndSaveOutputs);
     file->addSeparator();
     file->addAction("&Quit", Qt::CTRL | Qt::Key_Q, this, &QWidget::close);
     connect(file, &QMenu::aboutToShow, this, [this, recent, saveOutputs] {
@@ -122,7 +123,7 @@ QMenu* MainWindow::createQueryMenu(QToolBar& bar)
         m_nodes.fillMenu(*node);
     });
     query->addAction("Row &limit…", this, &MainWindow::askForRowLimit);
-    query->addAction("&Run again", Qt::Key_F5, &m_submitting, qOverload<>(&QTimer::start));
+    query->addAction("&Run again", Qt::Key_F5, &m_scheduler, &Scheduler::release);
     return dialects;
 }
 

@@ -168,6 +168,16 @@ void Presenter::reset()
     m_panels.why->setQuery(nullptr, {});
 }
 
+void Presenter::clear()
+{
+    Report empty;
+    empty.script = std::make_shared<const BoundScript>(bindScript("", {}));
+    empty.models = std::make_shared<const std::vector<kylin::Model>>();
+    empty.evaluated = true;
+    setReport(std::make_shared<const Report>(std::move(empty)));
+    textChanged();
+}
+
 void Presenter::setReport(SharedReport report)
 {
     const bool sameRun = m_report && m_report->evaluated && m_report->script == report->script;

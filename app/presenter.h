@@ -19,6 +19,8 @@ public:
     void setReport(SharedReport report);
     /// Forgets the last good diagram and what was selected.
     void reset();
+    /// Shows nothing at all.
+    void clear();
     /// Until the next report, the ranges of the last one point at nothing.
     void textChanged();
     /// Builds the panels anew, for another look.

@@ -8,6 +8,7 @@
 #include <QJsonObject>
 #include <QStandardPaths>
 #include <QUuid>
+#include <array>
 
 namespace joinlens {
 
@@ -25,8 +26,21 @@ std::string copyOf(const DocumentFile& document, const std::string& path)
     json["original"] =
         QJsonObject{{"name", qs(document.name)},
                     {"path", document.path.empty() ? "" : QFileInfo(qs(document.path)).absoluteFilePath()},
-                    {"encoding", static_cast<int>(document.encoding)}};
+                    {"encoding", qs(document.encoding.name)},
+                    {"byte_order_mark", document.encoding.byteOrderMark},
+                    {"fingerprint", qs(document.fingerprint)}};
     return jsonText(json);
+}
+
+// The first release wrote a place in its list of encodings.
+Encoding encodingOf(const QJsonValue& original)
+{
+    if (original["encoding"].isString())
+        return {encodingNamed(stringOf(original["encoding"])).value_or(Encoding()).name,
+                original["byte_order_mark"].toBool()};
+    const std::array<Encoding, 5> numbered = {
+        {{}, {"UTF-8", true}, {"UTF-16LE", true}, {"UTF-16BE", true}, Encoding::windows1252()}};
+    return numbered.at(std::clamp<int>(original["encoding"].toInt(), 0, numbered.size() - 1));
 }
 
 DocumentFile recovered(const std::string& path)
@@ -36,8 +50,8 @@ DocumentFile recovered(const std::string& path)
     const QJsonValue original = parseJson(text)["original"];
     document.name = stringOf(original["name"]);
     document.path = stringOf(original["path"]);
-    document.encoding =
-        static_cast<Encoding>(std::clamp(original["encoding"].toInt(), 0, static_cast<int>(Encoding::Windows1252)));
+    document.encoding = encodingOf(original);
+    document.fingerprint = stringOf(original["fingerprint"]);
     return document;
 }
 

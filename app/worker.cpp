@@ -1,5 +1,6 @@
 #include "app/worker.h"
 
+#include "model/evaluate/needed_columns.h"
 #include "views/latest_task.h"
 #include "views/theme.h"
 
@@ -14,12 +15,16 @@ void readTablesAhead(const Report& report, const Request& request, const Inputs&
     if (!index || report.queries[*index].statement->hasErrors)
         return;
     for (const Relation& relation : report.queries[*index].query().relations) {
-        const std::optional<std::size_t> source =
-            relation.isTable() ? report.script->catalog[relation.table].dataSource : std::nullopt;
+        if (!relation.isTable())
+            continue;
+        const Table& table = report.script->catalog[relation.table];
         try {
-            if (source)
-                inputs.data[*source]->rows(loading);
-        } catch (const FileError&) {
+            if (table.dataSource && inputs.data[*table.dataSource]->readsLazily())
+                rowsAsDeclared(*inputs.data[*table.dataSource], table, neededColumns(*report.script, relation.table),
+                               loading);
+        } catch (const Interrupted&) {
+            throw;
+        } catch (const std::exception&) {
             return;  // The evaluation meets the same error, and reports it.
         }
     }
@@ -64,6 +69,7 @@ void Worker::cancel()
     m_progress->cancel();
     std::exchange(m_loading, newProgress())->cancel();
     m_busy = false;
+    emit cancelled();
     emit finished();
 }
 
@@ -79,6 +85,8 @@ void Worker::submit(Request request)
             work(request, progress, *loading);
         } catch (const Interrupted&) {
             return;
+        } catch (const std::bad_alloc&) {
+            post(progress, [this] { emit failed("there is not enough memory"); });
         } catch (const std::exception& error) {
             post(progress, [this, message = QString(error.what())] { emit failed(message); });
         }
@@ -106,7 +114,7 @@ void Worker::work(const Request& request, const std::shared_ptr<Progress>& progr
         post(progress, [this, report] { emit reportReady(report); });
     };
     const Inputs inputs = m_inputs.load(request, loading);
-    Engine engine(*progress);
+    Engine engine(*progress, request.maxMemory);
     Report report = analyze(request, inputs, engine);
     publish(withoutUnvettedFixes(report));
     readTablesAhead(report, request, inputs, loading);

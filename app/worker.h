@@ -28,6 +28,8 @@ signals:
     void activityChanged(const QString& activity);
     void failed(const QString& message);
     void finished();
+    /// By the user. `finished` follows.
+    void cancelled();
 
 private:
     void work(const Request& request, const std::shared_ptr<Progress>& progress, const Progress& loading);

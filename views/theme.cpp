@@ -59,6 +59,7 @@ QTableView QLineEdit { border-radius: 0; padding: 0 6px; }
 #stepBar { background: @chrome; border-top: 1px solid @rule; }
 #stepBar QToolButton { padding: 3px 8px; }
 #banner { background: @caution; color: @ink; padding: 5px 12px; }
+#notice { background: @caution; }
 #cards, QScrollArea { background: @paper; border: none; }
 QTableView { background: @paper; border: none; selection-background-color: @wash; selection-color: @ink; }
 QHeaderView { background: @paper; }

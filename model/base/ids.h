@@ -61,14 +61,14 @@ bool contains(const Items& items, const T& wanted)
     return false;
 }
 
-template <typename T>
-void append(std::vector<T>& items, const std::vector<T>& more)
+template <typename T, typename Allocator>
+void append(std::vector<T, Allocator>& items, const std::vector<T, Allocator>& more)
 {
     items.insert(items.end(), more.begin(), more.end());
 }
 
-template <typename T>
-void appendOnce(std::vector<T>& items, const T& item)
+template <typename T, typename Allocator>
+void appendOnce(std::vector<T, Allocator>& items, const T& item)
 {
     if (!contains(items, item))
         items.push_back(item);

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "model/data/progress.h"
+#include "model/base/progress.h"
 #include "model/nulls/effective_joins.h"
 
 namespace joinlens {

@@ -58,7 +58,7 @@ public:
         }
         for (const SmallTable& table : m_empty.tables()) {
             for (const std::shared_ptr<const BoundQuery>& violations : table.definition().checkViolations)
-                m_hints.read(*violations, *table.catalog, constantReader(engine));
+                m_hints.readCheck(*violations, table.definition(), constantReader(engine));
         }
         m_hints.finish();
     }

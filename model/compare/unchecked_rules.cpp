@@ -24,12 +24,8 @@ bool mayBreakType(const syntax::DeclareType& type, std::string_view declaration,
     return false;
 }
 
-}  // namespace
-
-bool mayBreakUncheckedRule(const BoundScript& script, const SmallTable& table)
+bool mayBreakRuleOf(const BoundScript& script, const SmallTable& table)
 {
-    if (table.rows.empty())
-        return false;
     const auto namesTable = [&table](const syntax::Path& path) {
         return equalsIgnoringCase(path.back().text, table.definition().name);
     };
@@ -40,8 +36,21 @@ bool mayBreakUncheckedRule(const BoundScript& script, const SmallTable& table)
         return skipped && skipped->effect == syntax::Skipped::Effect::None && table.rows.size() > 1
                && std::ranges::any_of(skipped->tables, namesTable);
     };
-    return std::ranges::any_of(table.definition().columns, &TableColumn::computed)
-           || std::ranges::any_of(script.syntax->statements, mayBreak);
+    return std::ranges::any_of(script.syntax->statements, mayBreak);
+}
+
+}  // namespace
+
+bool mayBreakUncheckedRule(const BoundScript& script, const SmallTable& table)
+{
+    const Table& definition = table.definition();
+    // The rows of a stored view follow from other tables, and cannot be chosen.
+    if (definition.storedQuery)
+        return true;
+    if (table.rows.empty())
+        return false;
+    return std::ranges::any_of(definition.columns, &TableColumn::computed) || mayBreakRuleOf(script, table)
+           || (definition.declaredIn && mayBreakRuleOf(definition.declaredIn->script, table));
 }
 
 }  // namespace joinlens

@@ -80,7 +80,7 @@ bool holds(Op op, const Value& value, const Value& constant)
 
 struct ColumnHints::Reading {
     const BoundQuery& query;
-    const Catalog& catalog;
+    std::function<const Table&(TableId)> table;
     const ConstantReader& constant;
     mutable std::map<ExprId, std::vector<int>> entries = {};
 };
@@ -121,7 +121,7 @@ std::vector<int> ColumnHints::entriesUnder(const Reading& reading, ExprId id, in
         const Relation& relation = query[column->relation];
         if (relation.isTable()) {
             const auto [entry, isNew] =
-                m_byName.try_emplace(keyOf(reading.catalog[relation.table], column->column), m_entries.size());
+                m_byName.try_emplace(keyOf(reading.table(relation.table), column->column), m_entries.size());
             if (isNew)
                 m_entries.push_back({{.candidates = {}, .passing = {}, .failing = {}, .family = entry->second},
                                      query[*column].type,
@@ -140,9 +140,19 @@ std::vector<int> ColumnHints::entriesUnder(const Reading& reading, ExprId id, in
 
 void ColumnHints::read(const BoundQuery& query, const Catalog& catalog, const ConstantReader& constant)
 {
-    const Reading reading{query, catalog, constant};
-    for (const BlockId block : query.bottomUp) {
-        for (const ExprId id : allExpressions(query, block))
+    readAll({query, [&catalog](TableId id) -> const Table& { return catalog[id]; }, constant});
+}
+
+void ColumnHints::readCheck(const BoundQuery& violations, const Table& table, const ConstantReader& constant)
+{
+    if (violations.relations.size() == 1)
+        readAll({violations, [&table](TableId /*id*/) -> const Table& { return table; }, constant});
+}
+
+void ColumnHints::readAll(const Reading& reading)
+{
+    for (const BlockId block : reading.query.bottomUp) {
+        for (const ExprId id : allExpressions(reading.query, block))
             readCondition(reading, id, true);
     }
 }

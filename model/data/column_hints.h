@@ -21,6 +21,8 @@ struct ColumnHint {
 class ColumnHints {
 public:
     void read(const BoundQuery& query, const Catalog& catalog, const ConstantReader& constant);
+    /// For one of a table's CHECKs, which another script may have bound.
+    void readCheck(const BoundQuery& violations, const Table& table, const ConstantReader& constant);
     /// Call once all queries are read.
     void finish();
 
@@ -40,6 +42,7 @@ private:
     };
     struct Reading;
 
+    void readAll(const Reading& reading);
     std::vector<int> entriesUnder(const Reading& reading, ExprId id, int depth = 0);
     void readCondition(const Reading& reading, ExprId id, bool wanted);
     void readComparison(const Reading& reading, Op op, ExprId a, ExprId b, bool wanted);

@@ -38,7 +38,8 @@ void Column::append(ValueView value)
     } else {
         const auto length = static_cast<std::uint32_t>(value.bytes.size());
         m_payloads.push_back(static_cast<std::int64_t>(m_bytes.size()));
-        m_bytes.append(reinterpret_cast<const char*>(&length), sizeof length).append(value.bytes);
+        m_bytes.append(reinterpret_cast<const char*>(&length), sizeof length)
+            .append(value.bytes.data(), value.bytes.size());
     }
 }
 
@@ -50,6 +51,16 @@ Column Column::failed(std::size_t size, const SqlError& failure)
     column.m_payloads.resize(size);
     column.m_failure = std::make_shared<const SqlError>(failure);
     return column;
+}
+
+Column Column::unread(std::size_t size)
+{
+    return failed(size, SqlError("not-read", "This column has not been read from its file.", {}));
+}
+
+bool Column::isUnread() const
+{
+    return m_failure && m_failure->diagnostic().code == "not-read";
 }
 
 void ColumnView::requireValues() const

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "model/base/memory_budget.h"
 #include "model/sql/diagnostic.h"
 #include "model/types/value.h"
 
@@ -13,7 +14,7 @@ namespace joinlens {
 using RowNumber = std::int32_t;
 /// Stands for the partner that an outer join did not find.
 constexpr RowNumber noRow = -1;
-using RowNumbers = std::vector<RowNumber>;
+using RowNumbers = std::vector<RowNumber, Budgeted<RowNumber>>;
 /// Null means every row, in order.
 using SharedRows = std::shared_ptr<const RowNumbers>;
 
@@ -34,6 +35,9 @@ public:
     /// A mark in place of each value that could not be computed. Only what reads them fails.
     static Column failed(std::size_t size, const SqlError& failure);
     const SqlError* failure() const { return m_failure.get(); }
+    /// Stands for the columns of a database's table that no query needs.
+    static Column unread(std::size_t size);
+    bool isUnread() const;
 
     /// For fetching a row into the cache ahead of its use.
     const void* addressOf(std::size_t row) const { return &m_payloads[row]; }
@@ -52,9 +56,10 @@ public:
     }
 
 private:
-    std::vector<ValueKind> m_kinds;
-    std::vector<std::int64_t> m_payloads;  // The number, or the place in `m_bytes` of a length and that many bytes.
-    std::string m_bytes;
+    std::vector<ValueKind, Budgeted<ValueKind>> m_kinds;
+    // The number, or the place in `m_bytes` of a length and that many bytes.
+    std::vector<std::int64_t, Budgeted<std::int64_t>> m_payloads;
+    std::basic_string<char, std::char_traits<char>, Budgeted<char>> m_bytes;
     std::shared_ptr<const SqlError> m_failure;
 };
 

@@ -1,6 +1,6 @@
 #include "model/data/json_values.h"
 
-#include "model/data/progress.h"
+#include "model/base/progress.h"
 #include "model/sql/source.h"
 
 #include <QJsonArray>

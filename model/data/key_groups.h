@@ -1,7 +1,7 @@
 #pragma once
 
+#include "model/base/progress.h"
 #include "model/data/columns.h"
-#include "model/data/progress.h"
 #include "model/types/comparison.h"
 
 #include <span>

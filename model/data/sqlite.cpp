@@ -1,4 +1,5 @@
 #include "model/data/sqlite.h"
+#include "model/base/memory_budget.h"
 
 #include <QFile>
 #include <QFileInfo>
@@ -29,8 +30,36 @@ bool isIdleWalDatabase(const QString& path)
 {
     if (sqlite3_errcode(connection) == SQLITE_INTERRUPT)
         throw Interrupted();
+    if (sqlite3_errcode(connection) == SQLITE_NOMEM)
+        throw std::bad_alloc();
     throw SqliteError(sqlite3_errmsg(connection));
 }
+
+// What SQLite holds for sorting and recursion counts against the thread's budget too.
+// This must precede its first use, and so happens as the program starts.
+[[maybe_unused]] const bool isBudgeted = [] {
+    static sqlite3_mem_methods plain;
+    sqlite3_config(SQLITE_CONFIG_GETMALLOC, &plain);
+    sqlite3_mem_methods budgeted = plain;
+    budgeted.xMalloc = [](int size) {
+        void* block = MemoryBudget::hasRoom(size) ? plain.xMalloc(size) : nullptr;
+        MemoryBudget::take(block ? plain.xSize(block) : 0);
+        return block;
+    };
+    budgeted.xFree = [](void* block) {
+        MemoryBudget::giveBack(plain.xSize(block));
+        plain.xFree(block);
+    };
+    budgeted.xRealloc = [](void* block, int size) {
+        const int before = plain.xSize(block);
+        void* moved = MemoryBudget::hasRoom(size) ? plain.xRealloc(block, size) : nullptr;
+        MemoryBudget::giveBack(before);
+        MemoryBudget::take(moved ? plain.xSize(moved) : before);
+        return moved;
+    };
+    sqlite3_config(SQLITE_CONFIG_MEMSTATUS, 0);
+    return sqlite3_config(SQLITE_CONFIG_MALLOC, &budgeted) == SQLITE_OK;
+}();
 
 // SQLite takes a null pointer for NULL, and an empty view may have one.
 const char* bytesOf(ValueView value)
@@ -50,7 +79,10 @@ Connection::Connection(const std::string& path) : m_handle(nullptr, sqlite3_clos
     const QString file = QFileInfo(QString::fromStdString(path)).canonicalFilePath();
     const std::string uri = QUrl::fromLocalFile(file).toEncoded().toStdString();
     open(uri + (isIdleWalDatabase(file) ? "?immutable=1" : ""), SQLITE_OPEN_READONLY | SQLITE_OPEN_URI);
-    sqlite3_busy_timeout(handle(), 150);
+    sqlite3_busy_timeout(handle(), 1000);
+    // Its schema may call JSON functions and spell strings in double quotes. There is no function of ours to misuse.
+    for (const int option : {SQLITE_DBCONFIG_TRUSTED_SCHEMA, SQLITE_DBCONFIG_DQS_DML})
+        sqlite3_db_config(handle(), option, 1, nullptr);
 }
 
 void Connection::open(const std::string& name, int flags)

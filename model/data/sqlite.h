@@ -1,6 +1,6 @@
 #pragma once
 
-#include "model/data/progress.h"
+#include "model/base/progress.h"
 #include "model/types/value.h"
 
 #include <memory>
@@ -17,10 +17,10 @@ public:
     using std::runtime_error::runtime_error;
 };
 
-/// A connection that cannot attach or write files, load extensions, or mistake a name for a string.
+/// A connection that cannot attach or write files, or load extensions.
 class Connection {
 public:
-    /// An empty database in memory.
+    /// An empty database in memory, which never mistakes a name for a string.
     Connection();
     /// The file is only read.
     explicit Connection(const std::string& path);

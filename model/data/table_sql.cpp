@@ -20,6 +20,8 @@ std::string nameOf(const Table& table, Dialect dialect)
 
 std::string typeSql(const SqlType& type, const std::vector<Row>& rows, int column, Dialect dialect)
 {
+    if (dialect == Dialect::Ksqldb && type == TypeKind::Unknown)
+        return "STRING";
     if (dialect == Dialect::Ksqldb
         && (type == TypeKind::Text || type == TypeKind::Float
             || (type == TypeKind::Decimal && type.precision == SqlType::unlimited)))

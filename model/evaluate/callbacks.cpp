@@ -1,5 +1,6 @@
 #include "model/evaluate/callbacks.h"
 
+#include "model/base/memory_budget.h"
 #include "model/evaluate/engine_values.h"
 
 #include <QVarLengthArray>
@@ -58,6 +59,8 @@ void Callbacks::guarded(sqlite3_context* context, const Work& work)
 {
     Callbacks& self = *static_cast<Callbacks*>(sqlite3_user_data(context));
     try {
+        // SQLite asks only after thousands of steps, and each of these can be long.
+        ThreadProgress::check();
         work(self);
     } catch (const std::exception& error) {
         if (!self.m_failure)
@@ -70,7 +73,11 @@ void Callbacks::compute(sqlite3_context* context, int count, sqlite3_value** arg
 {
     guarded(context, [&](Callbacks& self) {
         const auto& computation = std::get<Computation>(self.m_entries[sqlite3_value_int(arguments[0])].callback);
-        setBoxedResult(context, computation(operandsIn(count, arguments)).view());
+        const Value result = computation(operandsIn(count, arguments));
+        // Functions make several copies of a value, which no budget sees.
+        constexpr std::size_t mostCopies = 8;
+        MemoryBudget::requireRoom(result.view().bytes.size() * mostCopies);
+        setBoxedResult(context, result.view());
     });
 }
 

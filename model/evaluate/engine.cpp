@@ -7,8 +7,9 @@
 
 namespace joinlens {
 
-Engine::Engine(const Progress& progress)
-    : m_progress(progress), m_slots(m_connection, progress), m_callbacks(m_connection)
+Engine::Engine(const Progress& progress, std::optional<std::size_t> maxMemory)
+    : m_progress(progress), m_budget(maxMemory.value_or(defaultMemoryBudget())), m_slots(m_connection, progress),
+      m_callbacks(m_connection)
 {
     m_connection.watch(&progress);
     Statement(m_connection, "PRAGMA temp_store = MEMORY").step();
@@ -24,6 +25,7 @@ void Engine::run(const std::string& sql, Values parameters, const std::function<
     constexpr std::size_t mostPrepared = 256;
     if (m_prepared.size() >= mostPrepared)
         m_prepared.clear();
+    const ThreadProgress forSlowFunctions(m_progress);
     // It is out of the cache while it runs, where other runs cannot touch it.
     auto taken = m_prepared.extract(m_prepared.try_emplace(sql, m_connection, sql).first);
     Statement& statement = taken.mapped();

@@ -12,9 +12,11 @@ namespace joinlens {
 /// `callbacks()` all that depends on a type. One thread at a time may use it.
 class Engine {
 public:
-    explicit Engine(const Progress& progress);
+    /// While it lives, the rows and values of its thread may take `maxMemory` bytes; more throws `std::bad_alloc`.
+    explicit Engine(const Progress& progress, std::optional<std::size_t> maxMemory = std::nullopt);
 
     const Progress& progress() const { return m_progress; }
+    std::size_t maxMemory() const { return m_budget.size(); }
     TableSlots& tableSlots() { return m_slots; }
     Callbacks& callbacks() { return m_callbacks; }
 
@@ -25,6 +27,7 @@ public:
 
 private:
     const Progress& m_progress;
+    MemoryBudget m_budget;
     Connection m_connection;
     TableSlots m_slots;
     Callbacks m_callbacks;

@@ -1,6 +1,7 @@
 #include "model/evaluate/evidence.h"
 
 #include "model/base/text.h"
+#include "model/evaluate/needed_columns.h"
 
 namespace joinlens {
 
@@ -34,12 +35,11 @@ std::string rowLabel(const BoundQuery& query, const RowSet& rows, std::size_t ro
 {
     for (const RelationId relation : rows.relations()) {
         const std::vector<RelationColumn>& columns = query[relation].columns;
-        const auto named = std::ranges::find_if(columns, [](const RelationColumn& column) {
-            return asciiLower(column.name).ends_with("name") || equalsIgnoringCase(column.name, "title");
-        });
+        const auto named = std::ranges::find_if(columns, namesRows, &RelationColumn::name);
         for (const int column : {static_cast<int>(named - columns.begin()), 0}) {
-            const std::optional<ValueView> value =
-                column < std::ssize(columns) ? rows.cell({relation, column}, row) : std::nullopt;
+            const std::optional<ValueView> value = column < std::ssize(columns) && rows.isRead({relation, column})
+                                                       ? rows.cell({relation, column}, row)
+                                                       : std::nullopt;
             if (value && !value->isNull())
                 return (column == named - columns.begin() ? "" : columns[column].name + " ")
                        + shortened(plainText(*value), 30);

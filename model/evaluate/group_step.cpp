@@ -1,6 +1,8 @@
 #include "model/evaluate/aggregate_call.h"
 #include "model/evaluate/stage_steps.h"
 
+#include <numeric>
+
 namespace joinlens {
 
 namespace {
@@ -24,8 +26,12 @@ std::vector<Grouping> groupingsOf(Evaluator& evaluator, const Block& block, cons
     evaluator.checkRowCount(block.groupingSets.size() * rows->size(), "grouping", block.groupByRange);
     const Columns keys = evaluator.keys(rows, block.groupBy, Comparing::Equality);
     std::vector<Grouping> groupings;
-    for (const std::vector<int>& set :
-         block.hasGroupingSets() ? block.groupingSets : std::vector<std::vector<int>>(1, allRows(keys.size()))) {
+    std::vector<std::vector<int>> sets = block.groupingSets;
+    if (sets.empty()) {
+        std::vector<int>& all = sets.emplace_back(keys.size());
+        std::iota(all.begin(), all.end(), 0);
+    }
+    for (const std::vector<int>& set : sets) {
         Columns own;
         for (const int key : set)
             own.push_back(keys[key]);

@@ -102,6 +102,14 @@ std::optional<ValueView> RowSet::cell(ColumnRef ref, std::size_t row) const
     return stored.isPadded(row) ? std::nullopt : std::optional(stored[row]);
 }
 
+bool RowSet::isRead(ColumnRef ref) const
+{
+    const RowSet* set = this;
+    while (!set->m_table)
+        set = set->inputWith(ref.relation).set.get();
+    return !set->m_table->columns.at(ref.column).values->isUnread();
+}
+
 std::optional<ColumnView> RowSet::find(const BoundQuery& query, ExprId id) const
 {
     if (const auto* ref = query[id].as<ColumnRef>())

@@ -39,6 +39,8 @@ public:
     ColumnView column(ColumnRef ref) const;
     /// Without working out the other rows. Nothing if the relation is padded in this one.
     std::optional<ValueView> cell(ColumnRef ref, std::size_t row) const;
+    /// False for a column of a database that the query does not need.
+    bool isRead(ColumnRef ref) const;
     /// The values of an expression that need no computing.
     std::optional<ColumnView> find(const BoundQuery& query, ExprId id) const;
 

@@ -1,26 +1,23 @@
 #include "model/evaluate/script_tables.h"
 
+#include "model/base/files.h"
 #include "model/base/text.h"
-#include "model/data/files.h"
 #include "model/data/generated_rows.h"
 #include "model/evaluate/computations.h"
+#include "model/evaluate/needed_columns.h"
 #include "model/evaluate/sqlite_folder.h"
 
+#include <algorithm>
 #include <fmt/core.h>
+#include <numeric>
 
 namespace joinlens {
 
 namespace {
 
-// A fraction that a file has in a whole-number column is kept: rounding it would change which rows match.
-std::optional<Value> storedAs(const SqlType& type, ValueView value)
+bool hasUnreadColumn(const RowTable& rows)
 {
-    const std::optional<Value> number = value.isText() ? parseNumber(value.bytes) : Value(value);
-    std::optional<Value> stored = convertTo(type, type == TypeKind::Integer && number ? number->view() : value);
-    if (type == TypeKind::Integer && stored && number && number->view().isNumber()
-        && compareValues(stored->view(), number->view()) != 0)
-        return Value::ofReal(number->view().number());
-    return stored;
+    return std::ranges::any_of(rows.columns, [](const ColumnView& column) { return column.values->isUnread(); });
 }
 
 std::optional<TableId> targetOf(const BoundStatement& statement)
@@ -34,13 +31,14 @@ std::optional<TableId> targetOf(const BoundStatement& statement)
 
 }  // namespace
 
-ScriptTables::ScriptTables(Engine& engine, const BoundScript& script, const DataTables& files, bool mayGenerate)
-    : m_engine(engine), m_script(script), m_files(files)
+ScriptTables::ScriptTables(Engine& engine, const BoundScript& script, const DataTables& files, bool mayGenerate,
+                           std::vector<std::string> unreadFiles)
+    : m_engine(engine), m_script(script), m_files(files), m_unreadFiles(std::move(unreadFiles))
 {
     const auto inserts = [&script](const BoundStatement& statement) {
         return statement.role == StatementRole::Insert && !(statement.holdsSelect && script.dialect == Dialect::Ksqldb);
     };
-    m_hasData = !files.empty() || std::ranges::any_of(script.statements, inserts);
+    m_hasData = !files.empty() || !m_unreadFiles.empty() || std::ranges::any_of(script.statements, inserts);
     if (m_hasData || !mayGenerate)
         return;
     for (auto& [id, rows] : generateRows(script, constantReader(engine))) {
@@ -57,6 +55,7 @@ TableReader ScriptTables::reader()
 SharedTable ScriptTables::read(const Relation& relation)
 {
     const Table& table = m_script.catalog[relation.table];
+    requireItsFile(table, relation.range);
     if (table.origin == TableOrigin::Inferred && m_hasData) {
         const auto nearest = nearestName(table.name, m_script.catalog.declaredNames(relation.range.begin));
         const SourceRange name{relation.range.begin, relation.range.begin + static_cast<int>(table.name.size())};
@@ -70,7 +69,34 @@ SharedTable ScriptTables::read(const Relation& relation)
             relation.range, fixes);
     }
     requireKnownRows(relation.table, relation.range);
-    return rowsOf(relation.table);
+    try {
+        return rowsOf(relation.table);
+    } catch (const SqlError& error) {
+        if (!error.diagnostic().range.empty())
+            throw;
+        throw SqlError(error.diagnostic().code, error.what(), relation.range);
+    }
+}
+
+// Which tables a missing file held is not known. One that gets no rows from anywhere else must not pass for empty.
+void ScriptTables::requireItsFile(const Table& table, SourceRange range) const
+{
+    if (m_unreadFiles.empty() || table.storedQuery)
+        return;
+    const auto isNamesake = [&](const std::string& path) {
+        if (table.dataSource)
+            return path == m_files[*table.dataSource]->path();
+        return asciiLower(fileName(path)).starts_with(asciiLower(table.name) + ".");
+    };
+    const auto namesake = std::ranges::find_if(m_unreadFiles, isNamesake);
+    if (namesake == m_unreadFiles.end() && (table.dataSource || table.changedAt >= 0))
+        return;
+    const std::string& path = namesake == m_unreadFiles.end() ? m_unreadFiles.front() : *namesake;
+    throw SqlError(
+        "missing-data",
+        fmt::format("The rows of {} are not known, because {} {}", table.name, fileName(path),
+                    fileExists(path) ? "cannot be read. Sources says why." : "is missing. Locate it in Sources."),
+        range);
 }
 
 void ScriptTables::requireKnownRows(TableId id, SourceRange range) const
@@ -89,9 +115,15 @@ void ScriptTables::requireKnownRows(TableId id, SourceRange range) const
 
 bool ScriptTables::isAtHand(TableId id) const
 {
-    const std::optional<std::size_t>& source = m_script.catalog[id].dataSource;
-    const bool spoiled = m_contents.contains(id) && m_contents.at(id).spoiledBy;
-    return !spoiled && (!source || m_files[*source]->rowsIfRead());
+    const Table& table = m_script.catalog[id];
+    const auto contents = m_contents.find(id);
+    if (contents != m_contents.end() && contents->second.spoiledBy)
+        return false;
+    if (contents != m_contents.end() && contents->second.snapshot)
+        return !hasUnreadColumn(*contents->second.snapshot);
+    if (table.dataSource)
+        return !m_files[*table.dataSource]->readsLazily() && m_files[*table.dataSource]->size();
+    return !table.storedQuery && (m_unreadFiles.empty() || table.changedAt >= 0);
 }
 
 SharedTable ScriptTables::rowsOf(TableId id)
@@ -103,42 +135,45 @@ SharedTable ScriptTables::rowsOf(TableId id)
         return contents.snapshot;
     if (contents.editable)
         return contents.snapshot = contents.editable->snapshot();
-    return contents.snapshot = table.dataSource ? fileRows(table) : tableOf(std::vector<Row>(), table.columns.size());
+    if (table.storedQuery)
+        return contents.snapshot = storedViewRows(table);
+    if (!table.dataSource)
+        return contents.snapshot = tableOf(std::vector<Row>(), table.columns.size());
+    requireItsFile(table, table.declaration);
+    DataTable& file = *m_files[*table.dataSource];
+    const std::optional<std::set<int>> needed = file.readsLazily() ? neededColumns(m_script, id) : std::nullopt;
+    return contents.snapshot = rowsAsDeclared(file, table, needed, m_engine.progress());
 }
 
-// The script may declare the table with other types, or only some of its columns.
-SharedTable ScriptTables::fileRows(const Table& table)
+SharedTable ScriptTables::wholeRowsOf(TableId id)
 {
-    DataTable& file = *m_files[table.dataSource.value_or(0)];
-    const SharedTable rows = file.rows(m_engine.progress());
-    Columns columns;
-    for (const TableColumn& column : table.columns) {
-        const std::optional<int> found = file.definition().findColumn(column.name, Dialect::Standard);
-        if (!found && !column.pseudo)
-            throw SqlError("unknown-column", fmt::format("{} has no column {}.", fileName(file.path()), column.name),
-                           table.declaration);
-        if (found && file.definition().columns[*found].type == column.type
-            && file.definition().columns[*found].notNull >= column.notNull) {
-            columns.push_back(rows->columns[*found]);
-            continue;
-        }
-        Column converted;
-        for (std::size_t row = 0; row < rows->size; ++row) {
-            m_engine.progress().tick(row + 1);
-            const ValueView stored = found ? rows->columns[*found][row] : ValueView::ofInteger(0);
-            const std::optional<Value> value = storedAs(column.type, stored);
-            if (!value || (value->isNull() && column.notNull)) {
-                throw SqlError("bad-value",
-                               fmt::format("Row {} of {} has {} in {}, which is declared {}.", row + 1,
-                                           fileName(file.path()), shortened(sqlLiteral(stored), 40), column.name,
-                                           value ? "NOT NULL" : column.declaredType),
-                               table.declaration);
-            }
-            converted.append(value->view());
-        }
-        columns.push_back(viewOf(std::move(converted)));
-    }
-    return tableOf(std::move(columns), rows->size);
+    const Table& table = m_script.catalog[id];
+    Contents& contents = m_contents[id];
+    const bool untouched =
+        !contents.spoiledBy && !contents.editable && (!contents.snapshot || hasUnreadColumn(*contents.snapshot));
+    if (table.dataSource && untouched)
+        contents.snapshot = rowsAsDeclared(*m_files[*table.dataSource], table, std::nullopt, m_engine.progress());
+    return rowsOf(id);
+}
+
+// Its ranges are those of another text, so none may get out.
+SharedTable ScriptTables::storedViewRows(const Table& view)
+{
+    const BoundQuery& query = *view.storedQuery;
+    const auto byName = [this](const Relation& relation) {
+        const std::optional<TableId> id = m_script.catalog.find(relation.database, relation.name, 0);
+        if (!id || m_script.catalog[*id].storedQuery || m_script.catalog[*id].columns.size() != relation.columns.size())
+            throw cannotRun(fmt::format("There is no table {}.", relation.name), {});
+        if (m_script.catalog[*id].visibleUntil != INT_MAX)
+            throw cannotRun(fmt::format("The script declares {} anew.", relation.name), {});
+        requireItsFile(m_script.catalog[*id], {});
+        return wholeRowsOf(*id);
+    };
+    const QueryRun run = runQuery(m_engine, query, byName, {.unusedCtes = false});
+    if (run.error)
+        throw SqlError(run.error->code, fmt::format("The view {} cannot be run. {}", view.name, run.error->message),
+                       {});
+    return run.blocks[query.root].result;
 }
 
 std::vector<const InsertedRow*> ScriptTables::originsOf(TableId id) const
@@ -161,7 +196,11 @@ void ScriptTables::setRows(TableId id, SharedTable rows, std::vector<const Inser
 EditableTable& ScriptTables::editable(TableId id)
 {
     std::optional<EditableTable>& rows = m_contents[id].editable;
-    return rows ? *rows : rows.emplace(m_script.catalog[id], *rowsOf(id));
+    if (rows)
+        return *rows;
+    const SharedTable whole = wholeRowsOf(id);
+    std::ranges::for_each(whole->columns, &ColumnView::requireValues);
+    return rows.emplace(m_script.catalog[id], *whole);
 }
 
 void ScriptTables::spoil(TableId id, const BoundStatement& statement)
@@ -239,7 +278,9 @@ void ScriptTables::change(TableId id, const BoundStatement& statement, const Que
     else
         changer.change(statement.query->change.value(), *run);
     m_contents[id].snapshot.reset();
-    if (!changer.removedValuesOf(allRows(table.columns.size())))
+    std::vector<int> allColumns(table.columns.size());
+    std::iota(allColumns.begin(), allColumns.end(), 0);
+    if (!changer.removedValuesOf(allColumns))
         return;
     for (const auto& [child, key] : m_script.catalog.referencesTo(id)) {
         const auto target = m_script.catalog.target(*key);
@@ -250,6 +291,12 @@ void ScriptTables::change(TableId id, const BoundStatement& statement, const Que
 
 void ScriptTables::follow(const BoundStatement& statement, const QueryRun* run, Diagnostics& diagnostics)
 {
+    if (targetOf(statement) || !statement.truncated.empty() || !statement.spoiled.empty()) {
+        for (auto& [id, contents] : m_contents) {
+            if (m_script.catalog[id].storedQuery)
+                contents.snapshot.reset();
+        }
+    }
     for (const TableId id : statement.truncated)
         truncate(id, statement);
     for (const TableId id : statement.spoiled)

@@ -9,15 +9,19 @@ namespace joinlens {
 /// The rows of a script's tables, as its statements fill them one after another.
 class ScriptTables {
 public:
-    ScriptTables(Engine& engine, const BoundScript& script, const DataTables& files, bool mayGenerate);
+    /// `unreadFiles` are the paths of data files that cannot be read.
+    ScriptTables(Engine& engine, const BoundScript& script, const DataTables& files, bool mayGenerate,
+                 std::vector<std::string> unreadFiles = {});
 
     /// True if the document has no data, so that rows were made up.
     bool generated() const { return m_generated; }
     /// Throws `SqlError` for a table that is only inferred while others have data, and `FileError`.
     SharedTable read(const Relation& relation);
     TableReader reader();
+    /// Of a database's table, this may leave out the columns that no statement names.
     SharedTable rowsOf(TableId id);
-    /// Whether `rowsOf` would answer, and without reading a file.
+    SharedTable wholeRowsOf(TableId id);
+    /// Whether `wholeRowsOf` would answer, and without reading a file or running a view.
     bool isAtHand(TableId id) const;
     /// Where each row stands in the script; empty unless all come from INSERT ... VALUES.
     std::vector<const InsertedRow*> originsOf(TableId id) const;
@@ -36,7 +40,8 @@ private:
         std::optional<SourceRange> spoiledBy;
     };
 
-    SharedTable fileRows(const Table& table);
+    SharedTable storedViewRows(const Table& view);
+    void requireItsFile(const Table& table, SourceRange range) const;
     EditableTable& editable(TableId id);
     void requireKnownRows(TableId id, SourceRange range) const;
     void spoil(TableId id, const BoundStatement& statement);
@@ -47,6 +52,7 @@ private:
     Engine& m_engine;
     const BoundScript& m_script;
     DataTables m_files;
+    std::vector<std::string> m_unreadFiles;
     bool m_hasData = false;
     bool m_generated = false;
     std::map<TableId, Contents> m_contents;

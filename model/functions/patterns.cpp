@@ -1,5 +1,6 @@
 #include "model/functions/patterns.h"
 
+#include "model/base/progress.h"
 #include "model/base/text.h"
 #include "model/types/value.h"
 
@@ -20,7 +21,9 @@ std::size_t firstCharacterSize(std::string_view text)
 bool matchesWildcards(std::string_view text, std::string_view pattern, std::string_view escape)
 {
     std::optional<std::pair<std::string_view, std::string_view>> retry;
-    while (!text.empty() || !pattern.empty()) {
+    for (std::size_t steps = 1; !text.empty() || !pattern.empty(); ++steps) {
+        if (steps % 65536 == 0)
+            ThreadProgress::check();
         const bool escaped = !escape.empty() && pattern.starts_with(escape);
         const std::string_view rest = pattern.substr(escaped ? escape.size() : 0);
         if (escaped && rest.empty())
@@ -65,6 +68,7 @@ QRegularExpression compiled(const QString& pattern)
 
 QRegularExpressionMatch checked(QRegularExpressionMatch match)
 {
+    ThreadProgress::check();
     if (!match.isValid())
         throw ValueError("the regular expression takes more steps than its engine allows");
     return match;

@@ -1,7 +1,7 @@
 #include "model/ksqldb/events.h"
 
+#include "model/base/progress.h"
 #include "model/data/json_values.h"
-#include "model/data/progress.h"
 #include "model/ksqldb/record_codec.h"
 
 #include <QJsonArray>

@@ -1,8 +1,8 @@
 #include "model/ksqldb/record_codec.h"
 
 #include "model/base/text.h"
-#include "model/data/delimited_text.h"
 #include "model/data/json_values.h"
+#include "model/import/delimited_text.h"
 #include "model/ksqldb/plan.h"
 #include "model/ksqldb/type_names.h"
 
@@ -154,7 +154,7 @@ void RecordCodec::decode(const Part& part, const QJsonValue& json, bool bare, Ro
         const std::string line = std::string{'x', part.delimiter} + plainText(fromJson(json).view());
         CellGrid cells;
         try {
-            cells = splitDelimited(line, part.delimiter, "", Progress());
+            cells = splitDelimited(line, part.delimiter, Quoting::Always, "", Progress()).cells;
         } catch (const FileError&) {
             throw BadRecord(shortened(jsonText(json), 40) + " has a quote that is never closed");
         }

@@ -1,6 +1,6 @@
 #include "model/kylin/model_files.h"
 
-#include "model/data/files.h"
+#include "model/base/files.h"
 #include "model/kylin/model_sql.h"
 
 #include <set>

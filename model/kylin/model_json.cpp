@@ -1,5 +1,5 @@
+#include "model/base/files.h"
 #include "model/base/text.h"
-#include "model/data/files.h"
 #include "model/data/json_values.h"
 #include "model/kylin/model_files.h"
 #include "model/kylin/model_sql.h"

@@ -1,7 +1,7 @@
 #include "model/kylin/model_sql.h"
 
+#include "model/base/files.h"
 #include "model/base/text.h"
-#include "model/data/files.h"
 #include "model/kylin/contexts.h"
 #include "model/query/bound_script.h"
 #include "model/query/describe.h"

@@ -265,7 +265,7 @@ ExprId QueryBinder::subquery(const syntax::Expr& expr, Scope& scope)
         const OutputColumn& column = block.columns[i];
         operands[i] = comparedWith(m_query, operands[i], column.type);
         const Expr& operand = m_query[operands[i]];
-        const Collation collation = operand.collation == Collation::Binary ? column.collation : operand.collation;
+        const Collation collation = collationBetween(m_query, operands[i], column.collation);
         bound.coercions.push_back(coercionFor(operand.type, column.type, collation, comparingOf(written.comparison)));
     }
     Expr result{std::move(bound), std::move(operands), expr.range, TypeKind::Boolean};

@@ -111,7 +111,7 @@ private:
     {
         const syntax::Name& name = path.back();
         const std::optional<TableId> id = m_catalog.find(path, written.range.begin);
-        if (id && m_catalog[*id].view)
+        if (id && (m_catalog[*id].view || m_catalog[*id].storedQuery))
             throw SqlError("unknown-table", fmt::format("{} is a view, not a table.", name.text), name.range);
         if (id && m_catalog[*id].origin != TableOrigin::Inferred)
             return *id;

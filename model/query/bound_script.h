@@ -51,6 +51,12 @@ struct BoundScript {
     Diagnostics diagnostics;
 };
 
+/// A dump or a schema, which declares tables apart from the user's script.
+struct DeclaringFile {
+    std::string path;
+    BoundScript script;
+};
+
 struct BindOptions {
     Dialect dialect = Dialect::Standard;
     /// Tables from outside the script. Those marked as inferred can still gain columns.

@@ -129,7 +129,9 @@ std::optional<TableId> Catalog::find(std::string_view database, std::string_view
             fit = declared ? 5 : 1;
         else if (declared && mayBeSameDatabase(table.database, database))
             fit = 4;
-        else if (declared && (table.database.empty() || database.empty() || table.dataSource))
+        else if (declared
+                 && (table.database.empty() || database.empty()
+                     || (table.dataSource && (!table.declaredIn || isDefaultDatabase(table.database)))))
             fit = equalsIgnoringCase(table.database, "DEFAULT") || equalsIgnoringCase(table.database, "public") ? 3 : 2;
         if (fit > bestFit) {
             bestFit = fit;

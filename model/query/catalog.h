@@ -8,6 +8,7 @@
 namespace joinlens {
 
 struct BoundQuery;
+struct DeclaringFile;
 
 enum class TableId : int {};
 
@@ -54,6 +55,9 @@ struct Table {
     std::vector<std::shared_ptr<const BoundQuery>> checkViolations;  // Each selects the rows that break a CHECK.
     std::optional<View> view;
     std::optional<std::size_t> dataSource;  // Which table of the data files supplies its rows.
+    std::shared_ptr<const DeclaringFile> declaredIn;
+    /// Of a view in that file. It is run as a whole, and finds its tables by their names.
+    std::shared_ptr<const BoundQuery> storedQuery;
 
     bool stream = false;
     bool outdated = false;  // A statement that was skipped has changed its declaration.

@@ -150,6 +150,8 @@ void StatementEffects::follow(const syntax::Statement& written, std::string_view
         const bool throughView = m_catalog[id].view && !std::holds_alternative<syntax::Create>(written.action);
         if (m_triggered.contains(id) || throughView)
             append(statement.spoiled, scriptTables(offset));
+        if (m_catalog[id].storedQuery)
+            append(statement.spoiled, m_catalog.ids());
     }
 }
 

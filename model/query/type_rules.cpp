@@ -21,6 +21,11 @@ std::vector<std::size_t> comparedPlaces(Op op, std::size_t count)
     return places;
 }
 
+bool isSqliteCollation(Collation collation)
+{
+    return collation == Collation::NoCase || collation == Collation::RightTrim;
+}
+
 // SQLite's collations belong to a column and end at a function of it. Those that we cannot run must not get lost.
 Collation inheritedCollation(const BoundQuery& query, const std::vector<ExprId>& operands, const SqlType& result)
 {
@@ -203,6 +208,18 @@ Comparing comparingOf(Op op)
     return orders ? Comparing::Order : Comparing::Equality;
 }
 
+// As in SQLite, a column on the left decides even if it is binary. Collations that we cannot run are PostgreSQL's or
+// MySQL's, where they win from either side.
+Collation collationBetween(const BoundQuery& query, ExprId left, Collation right)
+{
+    if (query[left].is(Op::Collate) || query[left].collation != Collation::Binary)
+        return query[left].collation;
+    while (query[left].is(Op::Cast))
+        left = query[left].operands[0];
+    const bool isColumn = query[left].as<ColumnRef>() != nullptr;
+    return isColumn && isSqliteCollation(right) ? Collation::Binary : right;
+}
+
 Coercion coercionFor(const BoundQuery& query, const std::vector<ExprId>& compared, Comparing comparing)
 {
     const auto isNull = [](const Expr& expr) { return expr.as<Literal>() && expr.as<Literal>()->value.isNull(); };
@@ -210,10 +227,10 @@ Coercion coercionFor(const BoundQuery& query, const std::vector<ExprId>& compare
     Coercion chosen = Coercion::None;
     for (std::size_t i = 1; i < compared.size() && !isNull(first); ++i) {
         const Expr& other = query[compared[i]];
-        const bool otherDecides =
-            !first.is(Op::Collate) && (other.is(Op::Collate) || first.collation == Collation::Binary);
-        const Coercion own =
-            coercionFor(first.type, other.type, otherDecides ? other.collation : first.collation, comparing);
+        const bool otherDecides = other.is(Op::Collate) && !first.is(Op::Collate);
+        const Collation collation =
+            otherDecides ? other.collation : collationBetween(query, compared[0], other.collation);
+        const Coercion own = coercionFor(first.type, other.type, collation, comparing);
         // One for all: a float among numbers makes floats of them, and text among them must be read.
         const bool stronger = own == Coercion::Float || (own == Coercion::Number && chosen == Coercion::Decimal);
         if (!isNull(other) && (chosen == Coercion::None || stronger))
@@ -268,7 +285,8 @@ ExprId addCast(BoundQuery& query, Operation cast, ExprId operand, const SqlType&
     SqlType result = type;
     result.guessed = type.guessed || (cast.implicit && from.type.guessed && !isString(type));
     const bool implied = cast.implicit && from.implied;
-    const Collation collation = cast.implicit ? from.collation : inheritedCollation(query, {operand}, type);
+    const bool keepsCollation = cast.implicit || (isString(type) && isSqliteCollation(from.collation));
+    const Collation collation = keepsCollation ? from.collation : inheritedCollation(query, {operand}, type);
     return query.add({std::move(cast), {operand}, range, std::move(result), collation, implied});
 }
 

@@ -28,4 +28,7 @@ ExprId addLiteral(BoundQuery& query, Value value, const SqlType& type, SourceRan
 ExprId addColumn(BoundQuery& query, ColumnRef column, SourceRange range, bool implied);
 ExprId addMergedKey(BoundQuery& query, JoinId join, ExprId left, ExprId right, SourceRange range);
 
+/// The collation of a comparison, given that of its right side.
+Collation collationBetween(const BoundQuery& query, ExprId left, Collation right);
+
 }  // namespace joinlens

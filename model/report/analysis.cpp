@@ -3,6 +3,7 @@
 #include "model/evaluate/sqlite_folder.h"
 #include "model/findings/findings.h"
 #include "model/ksqldb/rejections.h"
+#include "model/report/file_notices.h"
 #include "model/report/notes.h"
 
 #include <fmt/core.h>
@@ -140,8 +141,10 @@ void updateFindings(QueryReport& query, Evaluator* evaluator)
 
 Report analyze(const Request& request, const Inputs& inputs, Engine& engine)
 {
-    return analyzeBound(bindScript(request.script, bindOptionsFor(dialectOf(request), inputs)), request, inputs,
-                        engine);
+    Report report =
+        analyzeBound(bindScript(request.script, bindOptionsFor(dialectOf(request), inputs)), request, inputs, engine);
+    addFileNotices(report, inputs, engine.progress());
+    return report;
 }
 
 Report fullReport(const Request& request, const Inputs& inputs, Engine& engine)

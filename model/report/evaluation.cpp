@@ -1,6 +1,9 @@
 #include "model/evaluate/script_tables.h"
 #include "model/report/analysis.h"
+#include "model/report/file_notices.h"
 #include "model/report/replay_run.h"
+
+#include <fmt/core.h>
 
 #include <set>
 
@@ -8,12 +11,22 @@ namespace joinlens {
 
 namespace {
 
+std::vector<std::string> unreadDataFiles(const Report& report, const Request& request)
+{
+    std::vector<std::string> paths;
+    for (const FileProblem& problem : report.fileProblems) {
+        if (std::ranges::find(request.files, problem.path, &DataFile::path) != request.files.end())
+            paths.push_back(problem.path);
+    }
+    return paths;
+}
+
 class Evaluation {
 public:
     Evaluation(Report& report, const Request& request, const Inputs& inputs, Engine& engine)
         : m_report(report), m_request(request), m_inputs(inputs), m_engine(engine),
-          m_tables(engine, *report.script, inputs.data,
-                   request.generatedRows && request.files.empty() && !hasRecords(report))
+          m_unreadFiles(unreadDataFiles(report, request)),
+          m_tables(engine, *report.script, inputs.data, request.generatedRows && !hasRecords(report), m_unreadFiles)
     {
     }
 
@@ -96,34 +109,36 @@ private:
     void listSources()
     {
         const Catalog& catalog = m_report.script->catalog;
-        std::set<TableId> used;
-        for (const QueryReport& query : m_report.queries) {
-            for (const Relation& relation : query.query().relations) {
-                if (relation.isTable())
-                    used.insert(relation.table);
-            }
-        }
+        const std::set<TableId> used = tablesInUse(m_report);
         for (const TableId id : catalog.ids()) {
             const Table& table = catalog[id];
-            const bool inScript = table.origin == TableOrigin::Script || table.dataSource;
+            const bool inScript = table.origin == TableOrigin::Script || table.dataSource || table.declaredIn;
             const bool unreadSink = m_report.replay && m_filledBy.contains(id) && m_filledBy[id] == SourceOrigin::Query
                                     && !used.contains(id);
             if (table.view || unreadSink || (!used.contains(id) && (!inScript || table.visibleUntil != INT_MAX)))
                 continue;
-            SourceReport source{id, SourceOrigin::Empty, {}, false, {}, {}, m_tables.originsOf(id)};
+            SourceReport source;
+            source.table = id;
+            source.inserted = m_tables.originsOf(id);
             if (table.dataSource) {
+                const DataTable& file = *m_inputs.data[*table.dataSource];
+                if (contains(m_unreadFiles, file.path()))
+                    continue;
                 source.origin = SourceOrigin::File;
-                source.path = m_inputs.data[*table.dataSource]->path();
-                source.size = m_inputs.data[*table.dataSource]->size();
-                source.fromDatabase = m_inputs.data[*table.dataSource]->readsLazily();
+                source.path = file.path();
+                source.size = file.size();
+                source.hasOptions = file.hasOptions();
             } else if (m_filledBy.contains(id)) {
                 source.origin = m_filledBy[id];
             } else if (m_tables.generated() && used.contains(id)) {
                 source.origin = SourceOrigin::Generated;
+            } else if (table.declaredIn) {
+                source.origin = table.storedQuery ? SourceOrigin::File : SourceOrigin::Empty;
+                source.path = table.declaredIn->path;
             }
             try {
                 if (m_tables.isAtHand(id) || contains(m_request.openTables, table.name))
-                    source.size = (source.rows = m_tables.rowsOf(id))->size;
+                    source.size = (source.rows = m_tables.wholeRowsOf(id))->size;
             } catch (const SqlError& error) {
                 if (!used.contains(id))
                     m_report.general.push_back(error.diagnostic());
@@ -136,6 +151,7 @@ private:
     const Request& m_request;
     const Inputs& m_inputs;
     Engine& m_engine;
+    std::vector<std::string> m_unreadFiles;
     ScriptTables m_tables;
     std::map<TableId, SourceOrigin> m_filledBy;
     SourceRange m_current;
@@ -148,7 +164,7 @@ void evaluate(Report& report, const Request& request, const Inputs& inputs, Engi
     report.evaluated = true;
     report.focus = request.focus ? report.queryAt(*request.focus) : std::nullopt;
     std::optional<Evaluation> evaluation;
-    const auto stop = [&](const char* code, const char* message) {
+    const auto stop = [&](const char* code, const std::string& message) {
         report.general.push_back({code, Severity::Error, message, evaluation ? evaluation->current() : SourceRange()});
     };
     try {
@@ -158,7 +174,13 @@ void evaluate(Report& report, const Request& request, const Inputs& inputs, Engi
             throw;
         stop("timeout", "This statement did not finish within the time limit.");
     } catch (const std::bad_alloc&) {
-        stop("out-of-memory", "There is not enough memory to run this statement.");
+        stop("out-of-memory",
+             fmt::format(
+                 "This statement needs more than {} MB of memory. Look for a recursion that has no end or a join "
+                 "that has no condition, or raise the limit with --max-memory.",
+                 withThousands(static_cast<std::int64_t>(engine.maxMemory() >> 20U))));
+    } catch (const SqlError& error) {
+        report.general.push_back(error.diagnostic());
     } catch (const FileError& error) {
         report.fileProblems.push_back({"", error.what()});
     }

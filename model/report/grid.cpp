@@ -93,7 +93,7 @@ public:
         for (const RelationId relation : grouped ? std::vector<RelationId>() : m_rows->relations()) {
             for (int i = 0; i < std::ssize(query[relation].columns); ++i) {
                 const ColumnRef column{relation, i};
-                if (query[column].pseudo && query[column].name != "ROWTIME")
+                if ((query[column].pseudo && query[column].name != "ROWTIME") || !m_rows->isRead(column))
                     continue;
                 add({m_rows->relations().size() > 1 ? describe(query, column) : query[column].name, query[column].type},
                     [this, column](std::size_t row) {

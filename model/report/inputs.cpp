@@ -1,6 +1,8 @@
 #include "model/report/session.h"
 
+#include <algorithm>
 #include <fmt/core.h>
+#include <set>
 
 namespace joinlens {
 
@@ -24,8 +26,38 @@ void addData(const LoadedFile& file, Inputs& inputs)
         inputs.tables.back().dataSource = inputs.data.size();
         inputs.data.push_back(table);
     }
-    for (const std::string& notice : file.notices)
-        inputs.notices.push_back({"data-notice", Severity::Info, notice, {}});
+}
+
+// A schema's table takes the place of a file's table of that name, and the file still gives the rows.
+void addDeclarations(std::vector<Table> declarations, Inputs& inputs)
+{
+    std::stable_partition(declarations.begin(), declarations.end(),
+                          [](const Table& table) { return isDefaultDatabase(table.database); });
+    std::set<std::size_t> declaredSources;
+    for (Table& table : declarations) {
+        const auto isItsData = [&](const Table& other) {
+            return other.dataSource && !table.storedQuery && !declaredSources.contains(*other.dataSource)
+                   && equalsIgnoringCase(other.name, table.name)
+                   && (!other.declaredIn || isDefaultDatabase(other.database)
+                       || equalsIgnoringCase(other.database, table.database));
+        };
+        const auto isNamesake = [&table](const Table& other) {
+            return equalsIgnoringCase(other.name, table.name)
+                   && (equalsIgnoringCase(other.database, table.database)
+                       || (table.storedQuery && other.database.empty()));
+        };
+        if (const auto data = std::ranges::find_if(inputs.tables, isItsData); data != inputs.tables.end()) {
+            table.dataSource = data->dataSource;
+            declaredSources.insert(table.dataSource.value_or(0));
+            *data = std::move(table);
+        } else if (std::ranges::none_of(inputs.tables, isNamesake)) {
+            inputs.tables.push_back(std::move(table));
+        } else {
+            const std::string& path = table.declaredIn->path;
+            inputs.fileNotices.push_back(
+                {path, fmt::format("{}: its {} is left out, since another file has one too.", path, table.name)});
+        }
+    }
 }
 
 void addModels(const std::shared_ptr<const kylin::ModelFiles>& found, Inputs& inputs)
@@ -33,7 +65,7 @@ void addModels(const std::shared_ptr<const kylin::ModelFiles>& found, Inputs& in
     inputs.models = {found, &found->models};
     for (const Table& table : found->tables) {
         const auto same = [&table](const Table& other) {
-            return other.dataSource && equalsIgnoringCase(other.name, table.name);
+            return (other.dataSource || other.declaredIn) && equalsIgnoringCase(other.name, table.name);
         };
         if (std::ranges::none_of(inputs.tables, same))
             inputs.tables.push_back(table);
@@ -48,13 +80,19 @@ Inputs InputCache::load(const Request& request, const Progress& progress)
 {
     Inputs inputs;
     m_files.forgetAllBut(request.files);
+    std::vector<Table> declarations;
     for (const DataFile& file : request.files) {
         try {
-            addData(m_files.load(file, progress), inputs);
+            const LoadedFile& loaded = m_files.load(file, progress);
+            addData(loaded, inputs);
+            append(declarations, loaded.declarations);
+            for (const std::string& notice : loaded.notices)
+                inputs.fileNotices.push_back({file.path, notice});
         } catch (const FileError& error) {
-            inputs.problems.push_back({file.path, error.what(), dynamic_cast<const AmbiguousFile*>(&error) != nullptr});
+            inputs.problems.push_back({file.path, error.what()});
         }
     }
+    addDeclarations(std::move(declarations), inputs);
 
     try {
         const std::string stamp = request.events.empty() ? "" : request.events + fileStamp(request.events);

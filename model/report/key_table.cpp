@@ -75,8 +75,11 @@ private:
                     appendOnce(columns, column);
             }
         }
-        if (columns.empty() && !m_query[rows.relations().front()].columns.empty())
-            columns.push_back({rows.relations().front(), 0});
+        const RelationId first = rows.relations().front();
+        for (int i = 0; columns.empty() && i < std::ssize(m_query[first].columns); ++i) {
+            if (rows.isRead({first, i}))
+                columns.push_back({first, i});
+        }
         return columns;
     }
 

@@ -17,8 +17,11 @@ SharedTable ownRows(const Report& report, const Inputs& inputs, const Progress& 
         return nullptr;
     const Table& table = report.script->catalog[id];
     try {
-        const bool unread = !source->rows && table.dataSource && table.origin == TableOrigin::Outside;
-        return unread ? inputs.data[*table.dataSource]->rows(progress) : source->rows;
+        if (source->rows || !table.dataSource || table.changedAt >= 0)
+            return source->rows;
+        return rowsAsDeclared(*inputs.data[*table.dataSource], table, std::nullopt, progress);
+    } catch (const SqlError&) {
+        return nullptr;
     } catch (const FileError&) {
         return nullptr;
     }

@@ -1,6 +1,6 @@
 #include "model/report/report.h"
 
-#include "model/data/files.h"
+#include "model/base/files.h"
 
 #include <set>
 
@@ -40,11 +40,14 @@ std::string originText(const Report& report, const SourceReport& source)
     switch (source.origin) {
     case SourceOrigin::Typed: return "typed in";
     case SourceOrigin::Records: return "from records";
-    case SourceOrigin::File: return fileName(source.path);
+    case SourceOrigin::File:
+        return (report.script->catalog[source.table].storedQuery ? "view in " : "") + fileName(source.path);
     case SourceOrigin::Generated: return inferred ? "inferred, generated" : "generated";
     case SourceOrigin::Query: return "from a query";
     case SourceOrigin::Empty: break;
     }
+    if (!source.path.empty())
+        return "declared in " + fileName(source.path);
     return inferred ? "inferred" : "declared";
 }
 

@@ -46,7 +46,7 @@ struct SourceReport {
     TableId table{};
     SourceOrigin origin = SourceOrigin::Empty;
     std::string path;
-    bool fromDatabase = false;
+    bool hasOptions = false;
     std::optional<std::size_t> size;
     SharedTable rows;                          // Null until they are read.
     std::vector<const InsertedRow*> inserted;  // Where each row stands in the script, if all do.
@@ -60,6 +60,14 @@ struct FileProblem {
     std::optional<std::size_t> writtenModel = {};
 };
 
+/// A guess about a data file, or something in it that is left out.
+struct FileNotice {
+    std::string path;
+    std::string message;
+
+    bool operator==(const FileNotice&) const = default;
+};
+
 /// The one immutable value that the window, the command line and exports all show.
 struct Report {
     std::shared_ptr<const BoundScript> script;
@@ -71,6 +79,7 @@ struct Report {
     std::shared_ptr<const ksqldb::EventFile> eventFile;
     std::shared_ptr<const ksqldb::Replay> replay;
     std::vector<FileProblem> fileProblems;
+    std::vector<FileNotice> fileNotices;  // They are among the general diagnostics too.
     bool evaluated = false;
     std::optional<std::size_t> focus;  // The query that was run, if not all were.
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "model/data/import_options.h"
+#include "model/import/import_options.h"
 #include "model/kylin/join_graph.h"
 #include "model/sql/limits.h"
 
@@ -18,6 +18,7 @@ struct Request {
     bool replaying = false;   // ksqlDB's own answer is what is wanted, and plain SQL's only beside it.
     bool generatedRows = true;
     std::size_t maxRows = defaultMaxRows;
+    std::optional<std::size_t> maxMemory = {};  // In bytes. It belongs to the machine, and is not saved.
 
     std::optional<int> focus = {};             // Runs only the query at this offset, and what fills its tables.
     std::vector<std::string> openTables = {};  // Read from their files even if no query needs them.

@@ -60,7 +60,7 @@ std::string labelOf(const BoundQuery& query, const RowSet& rows, std::size_t row
     const std::vector<RelationColumn>& all = query[first].columns;
     std::optional<ColumnRef> telling;
     for (int i = static_cast<int>(all.size()); i-- > 0;) {
-        if (!all[i].pseudo && !contains(columns, ColumnRef{first, i})
+        if (!all[i].pseudo && rows.isRead({first, i}) && !contains(columns, ColumnRef{first, i})
             && (!telling || all[i].type == TypeKind::Text || query[*telling].type != TypeKind::Text))
             telling = {first, i};
     }

@@ -2,7 +2,7 @@
 
 #include "model/base/text.h"
 #include "model/compare/compare.h"
-#include "model/data/data_files.h"
+#include "model/import/data_files.h"
 #include "model/kylin/model_files.h"
 #include "model/report/report.h"
 #include "model/report/request.h"
@@ -12,10 +12,11 @@ namespace joinlens {
 /// What a request's files hold.
 struct Inputs {
     DataTables data;
-    std::vector<Table> tables;  // Those of the data, then those of the models.
+    std::vector<Table> tables;  // Those of the data, then of the schemas, then of the models.
     std::shared_ptr<const std::vector<kylin::Model>> models = std::make_shared<std::vector<kylin::Model>>();
     std::shared_ptr<const ksqldb::EventFile> events;
     std::vector<FileProblem> problems;
+    std::vector<FileNotice> fileNotices;
     Diagnostics notices;
 };
 

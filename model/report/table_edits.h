@@ -1,6 +1,6 @@
 #pragma once
 
-#include "model/data/grid_table.h"
+#include "model/import/data_files.h"
 #include "model/report/report.h"
 
 namespace joinlens {

@@ -227,8 +227,9 @@ TokenKind Lexer::scanSymbol()
 {
     const std::string_view rest = m_script.substr(m_offset);
     if (std::string_view("<>!=|:-~#@&?").find(rest[0]) != std::string_view::npos) {
-        for (const std::string_view symbol : {"<=>", "->>", "#>>", "!~*", "<=", ">=", "<>", "!=", "==", "||", "::",
-                                              ":=",  "->",  "!~",  "~*",  "#>", "@>", "<@", "&&", "?|", "?&", "<<"}) {
+        for (const std::string_view symbol :
+             {"!~~*", "!~~", "~~*", "~~", "<=>", "->>", "#>>", "!~*", "<=", ">=", "<>", "!=", "==",
+              "||",   "::",  ":=",  "->", "!~",  "~*",  "#>",  "@>",  "<@", "&&", "?|", "?&", "<<"}) {
             const bool beginsParameter =
                 symbol == "<@" && continuesWord(at(m_offset + 2)) && !equalsIgnoringCase(rest.substr(2, 6), "ARRAY[");
             if (rest.starts_with(symbol) && !beginsParameter) {

@@ -110,7 +110,8 @@ std::optional<ExprId> Grammar::continued(ExprId left, Precedence weakest)
     if (Precedence::Is > weakest && atAny({"IS", "ISNULL", "NOTNULL"}))
         return isTest(left);
     if (Precedence::Pattern > weakest
-        && atAny({"IN", "BETWEEN", "LIKE", "ILIKE", "SIMILAR", "REGEXP", "RLIKE", "~", "!~", "~*", "!~*"},
+        && atAny({"IN", "BETWEEN", "LIKE", "ILIKE", "SIMILAR", "REGEXP", "RLIKE", "~", "!~", "~*", "!~*", "~~", "!~~",
+                  "~~*", "!~~*"},
                  at("NOT") ? 1 : 0))
         return patternTest(left);
     return namedOperator(left, weakest);
@@ -197,7 +198,7 @@ ExprId Grammar::isTest(ExprId left)
 
 ExprId Grammar::patternTest(ExprId left)
 {
-    const bool negative = accept("NOT") || atAny({"!~", "!~*"});
+    const bool negative = accept("NOT") || peek().text.starts_with("!~");
     const Token& keyword = advance();
     const int begin = beginOf(left);
     std::vector<ExprId> operands{left};
@@ -216,14 +217,15 @@ ExprId Grammar::patternTest(ExprId left)
         operands.push_back(expression(Precedence::Pattern));
         test = operation(Op::Between, std::move(operands), begin);
     } else {
-        Op op = keyword.is("LIKE") ? Op::Like : Op::MatchesRegex;
-        if (keyword.is("ILIKE"))
+        // PostgreSQL prints LIKE as ~~.
+        Op op = keyword.is("LIKE") || keyword.text.ends_with("~~") ? Op::Like : Op::MatchesRegex;
+        if (keyword.is("ILIKE") || keyword.text.ends_with("~~*"))
             op = Op::ILike;
         if (keyword.is("SIMILAR")) {
             expect("TO");
             op = Op::SimilarTo;
         }
-        const std::string flags = keyword.text.ends_with('*') ? "i" : "";
+        const std::string flags = op == Op::MatchesRegex && keyword.text.ends_with('*') ? "i" : "";
         if (atQuantifier()) {
             // `x NOT LIKE ALL (...)` is `NOT (x LIKE ANY (...))`.
             test = arrayComparison(op, left, advance().is("ALL") != negative, flags);

@@ -4,6 +4,7 @@
 #include "model/workspace/lesson.h"
 #include "model/workspace/workspace_file.h"
 
+#include <QCryptographicHash>
 #include <QJsonArray>
 
 namespace joinlens {
@@ -11,6 +12,40 @@ namespace joinlens {
 namespace {
 
 constexpr std::string_view examplePrefix = "example:";
+
+// UTF-16 takes twice the bytes. What is over the limit after decoding gets the parser's error.
+constexpr std::size_t mostScriptBytes = 4 * maxScriptBytes;
+
+std::string fingerprintOf(std::string_view bytes)
+{
+    return QCryptographicHash::hash({bytes.data(), std::ssize(bytes)}, QCryptographicHash::Sha1).toHex().toStdString();
+}
+
+DocumentFile openWorkspace(const std::string& path)
+{
+    const std::string bytes = readFile(path);
+    DocumentFile document = workspaceFromJson(decode(bytes, detectEncoding(bytes)), path);
+    document.fingerprint = fingerprintOf(bytes);
+    return document;
+}
+
+DocumentFile openScript(const std::string& source, const Encoding& otherwise)
+{
+    const std::string bytes = readFile(source, mostScriptBytes);
+    for (const char* signature : {"SQLite format 3", "PK\x03\x04", "\x1F\x8B", "PGDMP"}) {
+        if (bytes.starts_with(signature))
+            throw FileError(source, "this is data, not a SQL script; add it with Add data, or --data");
+    }
+    DocumentFile document;
+    document.encoding = detectEncoding(bytes, otherwise);
+    document.request.script = decode(bytes, document.encoding);
+    document.name = source == "-" ? "stdin" : source;
+    if (bytes.size() < mostScriptBytes && source != "-") {
+        document.path = source;
+        document.fingerprint = fingerprintOf(bytes);
+    }
+    return document;
+}
 
 const QJsonArray& exampleIndex()
 {
@@ -56,24 +91,31 @@ bool isDocumentPath(const std::string& path)
     return isWorkspacePath(path) || fileSuffix(path) == "sql" || fileSuffix(path) == "lesson";
 }
 
-DocumentFile openDocument(const std::string& source)
+DocumentFile openDocument(const std::string& source, const Encoding& otherwise)
 {
     if (isWorkspacePath(source))
-        return workspaceFromJson(readTextFile(source), source);
+        return openWorkspace(source);
     if (source.starts_with(lessonPrefix) || fileSuffix(source) == "lesson") {
         const std::shared_ptr<const Lesson> lesson = openLesson(source);
-        return {lesson->requestFor(lesson->steps[0].query), lesson->id + ".sql", {}, Encoding::Utf8, true, {}, lesson};
+        return {lesson->requestFor(lesson->steps[0].query), lesson->id + ".sql", {}, Encoding(), true, {}, lesson};
     }
     if (source.starts_with(examplePrefix))
         return openExample(source.substr(examplePrefix.size()));
-    // UTF-16 takes twice the bytes. What is over the limit after decoding gets the parser's error.
-    constexpr std::size_t mostBytes = 4 * maxScriptBytes;
-    std::string bytes = readFile(source, mostBytes);
-    if (bytes.starts_with("SQLite format 3") || bytes.starts_with("PK\x03\x04"))
-        throw FileError(source, "this is data, not a SQL script; add it with Add data, or --data");
-    const Encoding encoding = detectEncoding(bytes);
-    const bool whole = bytes.size() < mostBytes && source != "-";
-    return {{decode(std::move(bytes), encoding)}, source == "-" ? "stdin" : source, whole ? source : "", encoding};
+    return openScript(source, otherwise);
+}
+
+std::string encodingNotice(const DocumentFile& document)
+{
+    return "The script is not valid UTF-8 or UTF-16, so it is read in the encoding " + document.encoding.name + ".";
+}
+
+bool differsOnDisk(const DocumentFile& document)
+{
+    try {
+        return !document.path.empty() && fingerprintOf(readFile(document.path)) != document.fingerprint;
+    } catch (const FileError&) {
+        return false;
+    }
 }
 
 void saveDocument(DocumentFile& document, const std::string& path)
@@ -81,7 +123,8 @@ void saveDocument(DocumentFile& document, const std::string& path)
     const std::optional<std::string> bytes =
         isWorkspacePath(path) ? workspaceJson(document, path) : encode(document.request.script, document.encoding);
     writeFile(path, bytes.value_or(document.request.script));
-    document.encoding = bytes ? document.encoding : Encoding::Utf8;
+    document.fingerprint = fingerprintOf(bytes.value_or(document.request.script));
+    document.encoding = bytes ? document.encoding : Encoding();
     document.name = document.path = path;
     document.example = false;
 }

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "model/data/files.h"
+#include "model/base/files.h"
 #include "model/report/request.h"
 #include "model/report/tree.h"
 
@@ -13,10 +13,11 @@ struct DocumentFile {
     Request request;
     std::string name;  // For titles and messages.
     std::string path;  // Empty if it has no file of its own.
-    Encoding encoding = Encoding::Utf8;
+    Encoding encoding = {};
     bool example = false;  // Or a lesson.
     Pins pins = {};
     std::shared_ptr<const Lesson> lesson = {};
+    std::string fingerprint = {};  // Of its file, as it was read or last written.
 };
 
 struct Example {
@@ -33,7 +34,12 @@ bool isWorkspacePath(const std::string& path);
 bool isDocumentPath(const std::string& path);
 
 /// A path, `example:ID`, `lesson:ID`, or `-` for standard input. Throws `FileError`.
-DocumentFile openDocument(const std::string& source);
+/// A script that is not Unicode is read in the encoding `otherwise`.
+DocumentFile openDocument(const std::string& source, const Encoding& otherwise = Encoding::windows1252());
+/// For a script that is not Unicode.
+std::string encodingNotice(const DocumentFile& document);
+/// Whether its file now holds something else than when it was read or last written. False if the file is gone.
+bool differsOnDisk(const DocumentFile& document);
 /// A workspace if the path says so. Else the script alone, in its encoding, or in UTF-8 if that lacks a character.
 /// Throws `FileError`.
 void saveDocument(DocumentFile& document, const std::string& path);

@@ -1,7 +1,7 @@
 #include "model/workspace/lesson.h"
 
+#include "model/base/files.h"
 #include "model/base/text.h"
-#include "model/data/files.h"
 #include "model/workspace/lesson_checks.h"
 
 #include <fmt/core.h>

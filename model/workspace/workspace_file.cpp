@@ -1,5 +1,6 @@
 #include "model/workspace/workspace_file.h"
 
+#include "model/base/text.h"
 #include "model/data/json_values.h"
 
 #include <QDir>
@@ -14,14 +15,16 @@ namespace joinlens {
 namespace {
 
 // In the order of their enums.
-constexpr std::array encodingNames{"utf-8", "utf-8-bom", "utf-16le", "utf-16be", "windows-1252"};
+constexpr std::array quotingNames{"always", "never"};
 constexpr std::array dateOrderNames{"dmy", "mdy"};
 
 QJsonObject optionsJson(const ImportOptions& options)
 {
     QJsonObject json;
     if (options.encoding)
-        json["encoding"] = encodingNames.at(static_cast<std::size_t>(*options.encoding));
+        json["encoding"] = qs(asciiLower(options.encoding->name));
+    if (options.quoting)
+        json["quotes"] = quotingNames.at(static_cast<std::size_t>(*options.quoting));
     if (options.separator)
         json["separator"] = QString(QLatin1Char(*options.separator));
     if (options.headerLine)
@@ -32,6 +35,8 @@ QJsonObject optionsJson(const ImportOptions& options)
         json["date_order"] = dateOrderNames.at(static_cast<std::size_t>(*options.dateOrder));
     if (!options.emptyIsNull)
         json["keep_empty"] = true;
+    if (options.keepAll)
+        json["keep_all"] = true;
     QJsonObject types;
     for (const auto& [column, type] : options.types)
         types[qs(column)] = qs(typeName(type));
@@ -59,8 +64,8 @@ public:
             dialect.isString() && !(request.dialect = dialectNamed(stringOf(dialect))))
             damaged("dialect");
         for (const QJsonValue file : field(whole, "data", QJsonValue::Array).toArray())
-            request.files.push_back(
-                {link(file["path"], "data"), stringOf(field(file, "name", QJsonValue::String)), options(file)});
+            request.files.push_back({link(file["path"], "data"), stringOf(field(file, "name", QJsonValue::String)),
+                                     options(file), field(file, "schema_only", QJsonValue::Bool).toBool()});
         for (const QJsonValue model : field(whole, "models", QJsonValue::Array).toArray())
             request.models.push_back(link(model, "models"));
         for (const QJsonValue sql : field(whole, "written_models", QJsonValue::Array).toArray())
@@ -133,7 +138,13 @@ private:
             return text.size() == 1 ? std::optional(text[0]) : std::nullopt;
         };
         ImportOptions read;
-        read.encoding = choice<Encoding>(file, "encoding", encodingNames);
+        if (const QJsonValue name = field(file, "encoding", QJsonValue::String); name.isString()) {
+            read.encoding = name == "utf-8-bom" ? Encoding() : encodingNamed(stringOf(name));
+            if (!read.encoding)
+                damaged("encoding");
+        }
+        read.quoting = choice<Quoting>(file, "quotes", quotingNames);
+        read.keepAll = field(file, "keep_all", QJsonValue::Bool).toBool();
         read.separator = character("separator");
         if (field(file, "header_line", QJsonValue::Double).toInteger(-1) >= 0)
             read.headerLine = file["header_line"].toInteger();
@@ -166,6 +177,8 @@ std::string workspaceJson(const DocumentFile& document, const std::string& path)
         entry["path"] = link(file.path);
         if (!file.name.empty())
             entry["name"] = qs(file.name);
+        if (file.schemaOnly)
+            entry["schema_only"] = true;
         data.append(entry);
     }
     QJsonArray models;

@@ -180,7 +180,7 @@ private slots:
     {
         type("SELECT sum(n) FROM pasted");
         QApplication::clipboard()->setText("k\tn\na\t1\nb\t2\n");
-        m_window->files().pasteTable();
+        m_window->dataActions().pasteTable();
         QTRY_VERIFY(labelled(m_window->findChild<ImportDialog*>(), "Use this table")->isEnabled());
         labelled(m_window->findChild<ImportDialog*>(), "Use this table")->click();
         settle();
@@ -282,8 +282,7 @@ private slots:
 
     void changesAreNotLostAndTheLayoutIsRemembered()
     {
-        const std::string path =
-            test::scratchFile("mine.sql", encode("SELECT 'é'\r\n", Encoding::Utf16LittleEndian).value());
+        const std::string path = test::scratchFile("mine.sql", encode("SELECT 'é'\r\n", {"UTF-16LE", true}).value());
         open(path);
         type("--");
         answerNextQuestion(QMessageBox::Cancel);
@@ -291,7 +290,7 @@ private slots:
         m_window->addDockWidget(Qt::RightDockWidgetArea, panels().sourcesDock);
         answerNextQuestion(QMessageBox::Save);
         QVERIFY(m_window->close());
-        QVERIFY(readFile(path) == encode("--SELECT 'é'\r\n", Encoding::Utf16LittleEndian));
+        QVERIFY(readFile(path) == encode("--SELECT 'é'\r\n", {"UTF-16LE", true}));
         const MainWindow again;
         QCOMPARE(again.dockWidgetArea(again.panels().sourcesDock), Qt::RightDockWidgetArea);
     }

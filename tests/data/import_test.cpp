@@ -58,9 +58,9 @@ private slots:
         };
         QTest::addColumn<QByteArray>("bytes");
         QTest::newRow("clean") << with({});
-        for (const Encoding encoding :
-             {Encoding::Utf8WithBom, Encoding::Utf16LittleEndian, Encoding::Utf16BigEndian, Encoding::Windows1252})
-            QTest::addRow("encoding %d", static_cast<int>(encoding))
+        for (const Encoding& encoding :
+             {Encoding{"UTF-8", true}, {"UTF-16LE", true}, {"UTF-16BE", true}, Encoding::windows1252()})
+            QTest::addRow("encoding %s", encoding.name.c_str())
                 << QByteArray::fromStdString(encode(clean, encoding).value());
         QTest::newRow("crlf") << with({{"\n", "\r\n"}});
         QTest::newRow("cr") << with({{"\n", "\r"}});
@@ -103,7 +103,7 @@ private slots:
         QCOMPARE(imported("k,n\na,1\nb,2\ntotal,9\n"), "k,n ('a', 1) ('b', 2) ('total', 9)");
         QCOMPARE(imported("k,n\na,none yet\nb,1\nc,2\nd,3\n"),
                  "k,n ('a', 'none yet') ('b', '1') ('c', '2') ('d', '3')");
-        QVERIFY(qstr(importText("n\n1\n2\nabout 3\n", {}, "t", Progress()).notices.at(0))
+        QVERIFY(qstr(importText("n\n1\n2\nabout 3\n", {}, "t", Progress()).notes.notices.at(0))
                     .startsWith("t:4: the column n is read as text"));
         QCOMPARE(imported("1,2\n3,4\n"), "column1,column2 (1, 2) (3, 4)");
         QCOMPARE(imported("price\n1,5\n2,25\n"), "price (1.5) (2.25)");

@@ -1,6 +1,6 @@
 #include "tests/fuzz/targets.h"
 
-#include "model/data/data_files.h"
+#include "model/import/data_files.h"
 #include "model/kylin/model_files.h"
 #include "model/report/output.h"
 #include "model/report/row_matching.h"

@@ -22,7 +22,7 @@ void execute(sqlite3* database, const std::string& sql)
 Report run(const Request& request)
 {
     const Progress progress;
-    Engine engine(progress);
+    Engine engine(progress, request.maxMemory);
     return fullReport(request, InputCache().load(request, progress), engine);
 }
 

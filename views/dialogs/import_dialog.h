@@ -1,6 +1,6 @@
 #pragma once
 
-#include "model/data/grid_table.h"
+#include "model/import/data_files.h"
 #include "views/latest_task.h"
 
 #include <QDialog>
@@ -8,10 +8,10 @@
 class QCheckBox;
 class QComboBox;
 class QGridLayout;
-class QLabel;
+
 class QLineEdit;
+class QPlainTextEdit;
 class QPushButton;
-class QSpinBox;
 
 namespace joinlens {
 
@@ -33,6 +33,7 @@ private:
     QComboBox* addChoice(const QString& label, const QStringList& choices, int current);
     void addField(const QString& label, QWidget* field);
     void refresh();
+    void showMessages(const std::vector<std::string>& messages);
     void showTable();
     void showTypes(const Table& definition);
 
@@ -43,14 +44,16 @@ private:
     int m_fieldCount = 0;
     QLineEdit* m_name;
     QComboBox* m_separator;
+    QComboBox* m_quoting;
     QComboBox* m_encoding;
     QComboBox* m_header;
     QComboBox* m_decimalMark;
     QComboBox* m_dateOrder;
     QComboBox* m_sheet;
     QCheckBox* m_emptyIsNull;
+    QCheckBox* m_keepAll;
     QWidget* m_types;
-    QLabel* m_message;
+    QPlainTextEdit* m_message;
     GridView* m_preview;
     QPushButton* m_accept;
     LatestTask m_task;

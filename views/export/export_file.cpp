@@ -1,6 +1,6 @@
 #include "views/export/export_file.h"
 
-#include "model/data/files.h"
+#include "model/base/files.h"
 #include "model/report/mermaid.h"
 #include "views/export/picture_files.h"
 

@@ -19,6 +19,8 @@ QString findingTitle(const Diagnostic& diagnostic)
         {"null-key", "NULL keys do not match"},
         {"near-miss-keys", "Keys nearly match"},
         {"not-in-null", "A NULL empties NOT IN"},
+        {"data-notice", "How a file is read"},
+        {"missing-data", "Data is missing"},
     };
     if (const auto title = titles.find(diagnostic.code); title != titles.end())
         return title->second;

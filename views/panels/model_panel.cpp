@@ -1,7 +1,7 @@
 #include "views/panels/model_panel.h"
 
+#include "model/base/files.h"
 #include "model/base/text.h"
-#include "model/data/files.h"
 #include "views/diagram/match_picture.h"
 
 #include <QBoxLayout>

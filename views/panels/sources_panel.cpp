@@ -1,14 +1,15 @@
 #include "views/panels/sources_panel.h"
 
 #include "model/base/text.h"
-#include "model/data/data_files.h"
+
 #include "views/panels/cards.h"
+#include "views/panels/file_notes.h"
 #include "views/tables/grid_view.h"
 
 #include <QBoxLayout>
-#include <QFileInfo>
+
 #include <QMenu>
-#include <QPushButton>
+
 #include <QToolButton>
 
 namespace joinlens {
@@ -66,8 +67,8 @@ private:
         m_origin->setText(
             qs((m_source.size ? counted(*m_source.size, "row") + " · " : "") + originText(*m_report, m_source)));
         m_origin->setToolTip(plainTip(qs(m_source.path)));
-        m_more->setVisible(m_source.origin == SourceOrigin::File);
-        m_options->setVisible(!m_source.fromDatabase);
+        m_more->setVisible(!m_source.path.empty());
+        m_options->setVisible(m_source.hasOptions);
         if (m_open && !m_grid)
             makeGrid();
         if (!m_grid)
@@ -105,14 +106,18 @@ private:
     bool m_open = false;
 };
 
-SourcesPanel::SourcesPanel()
+SourcesPanel::SourcesPanel() : m_notes(new FileNotes)
 {
     auto* content = new QWidget;
     content->setObjectName("cards");
     m_column = new QVBoxLayout(content);
     m_column->setContentsMargins(10, 8, 6, 8);
     m_column->setSpacing(2);
+    m_column->addWidget(m_notes);
     m_column->addStretch();
+    connect(m_notes, &FileNotes::locateRequested, this, &SourcesPanel::locateRequested);
+    connect(m_notes, &FileNotes::optionsRequested, this, &SourcesPanel::optionsRequested);
+    connect(m_notes, &FileNotes::removalRequested, this, &SourcesPanel::removalRequested);
     setWidget(content);
     setWidgetResizable(true);
     setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
@@ -131,47 +136,16 @@ void SourcesPanel::setReport(const std::shared_ptr<const Report>& report)
     for (std::size_t i = 0; i < count; ++i)
         m_sections[i]->setSource(report, report->sources[i], m_unfolding);
     m_unfolding.reset();
-    showProblems(*report);
-}
-
-void SourcesPanel::showProblems(const Report& report)
-{
-    if (m_problems) {
-        m_problems->hide();
-        m_problems->deleteLater();
-    }
-    m_problems = new QWidget;
-    auto* column = new QVBoxLayout(m_problems);
-    column->setContentsMargins(4, 0, 8, 0);
-    for (const FileProblem& problem : report.fileProblems) {
-        if (problem.model)
-            continue;
-        column->addWidget(
-            new TextLine(breakable(problem.message), theme::TextStyle::Body, theme::colorsOf(Tone::Bad).text));
-        auto* row = new QHBoxLayout;
-        const bool unusable = !QFileInfo::exists(qs(problem.path)) || fileSuffix(problem.path) == "json";
-        for (const auto& [text, signal] :
-             {unusable
-                  ? std::pair<const char*, decltype(&SourcesPanel::locateRequested)>{"Locate…",
-                                                                                     &SourcesPanel::locateRequested}
-                  : std::pair{"Preview and options…", &SourcesPanel::optionsRequested},
-              {"Remove", &SourcesPanel::removalRequested}}) {
-            auto* button = new QPushButton(text);
-            connect(button, &QPushButton::clicked, this,
-                    [this, emitter = signal, path = problem.path] { (this->*emitter)(path); });
-            row->addWidget(button);
-        }
-        row->addStretch();
-        column->addLayout(row);
-    }
-    if (report.sources.empty() && column->count() == 0)
-        column->addWidget(new TextLine(
-            "Drop CSV, xlsx or SQLite files on this window, or write CREATE TABLE and INSERT in the editor.",
-            theme::TextStyle::Body, theme::muted));
-    if (report.sources.size() > m_sections.size())
-        column->addWidget(new TextLine(qs("The first " + counted(m_sections.size(), "table") + " are listed."),
-                                       theme::TextStyle::Body, theme::muted));
-    m_column->insertWidget(0, m_problems);
+    m_notes->setReport(report);
+    QString hint;
+    if (report->sources.empty() && m_notes->isHidden())
+        hint = "Drop CSV, xlsx, SQLite or dump files on this window, or write CREATE TABLE and INSERT in the editor.";
+    else if (report->sources.size() > count)
+        hint = qs("The first " + counted(count, "table") + " are listed.");
+    delete m_hint;
+    m_hint = hint.isEmpty() ? nullptr : new TextLine(hint, theme::TextStyle::Body, theme::muted);
+    if (m_hint)
+        m_column->insertWidget(0, m_hint);
 }
 
 std::vector<std::string> SourcesPanel::openTables() const

@@ -9,7 +9,9 @@ class QBoxLayout;
 
 namespace joinlens {
 
+class FileNotes;
 class SourceSection;
+class TextLine;
 
 /// Each table, where its rows come from, and the rows. Small tables can be edited here.
 class SourcesPanel : public QScrollArea {
@@ -35,10 +37,9 @@ signals:
 
 private:
     std::optional<bool> m_unfolding;
-    void showProblems(const Report& report);
-
     QBoxLayout* m_column;
-    QWidget* m_problems = nullptr;
+    FileNotes* m_notes;
+    TextLine* m_hint = nullptr;
     std::vector<SourceSection*> m_sections;
 };
 

@@ -1,6 +1,6 @@
 #include "views/tables/grid_view.h"
 
-#include "model/data/files.h"
+#include "model/base/files.h"
 #include "model/report/output.h"
 #include "views/tables/cell_delegate.h"
 #include "views/theme.h"

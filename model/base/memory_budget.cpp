@@ -1,0 +1,70 @@
+#include "model/base/memory_budget.h"
+
+#include <sys/resource.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <fstream>
+#include <utility>
+
+namespace joinlens {
+namespace {
+
+constexpr std::int64_t noLimit = INT64_MAX / 2;
+thread_local std::int64_t bytesLeft = noLimit;
+
+std::size_t usableMemory()
+{
+    auto usable = static_cast<std::size_t>(sysconf(_SC_PHYS_PAGES)) * static_cast<std::size_t>(sysconf(_SC_PAGESIZE));
+    for (const int resource : {RLIMIT_DATA, RLIMIT_AS}) {
+        if (rlimit limit{}; getrlimit(resource, &limit) == 0)
+            usable = std::min<std::size_t>(usable, limit.rlim_cur);
+    }
+    for (const char* container : {"/sys/fs/cgroup/memory.max", "/sys/fs/cgroup/memory/memory.limit_in_bytes"}) {
+        if (std::size_t limit = 0; std::ifstream(container) >> limit)
+            usable = std::min(usable, limit);
+    }
+    return usable;
+}
+
+}  // namespace
+
+std::size_t defaultMemoryBudget()
+{
+    static const std::size_t budget = usableMemory() / 2;
+    return budget;
+}
+
+MemoryBudget::MemoryBudget(std::size_t bytes)
+    : m_size(std::min<std::size_t>(bytes, noLimit)),
+      m_leftBefore(std::exchange(bytesLeft, static_cast<std::int64_t>(m_size)))
+{
+}
+
+MemoryBudget::~MemoryBudget()
+{
+    bytesLeft = m_leftBefore;
+}
+
+bool MemoryBudget::hasRoom(std::size_t bytes)
+{
+    return std::cmp_less_equal(bytes, bytesLeft);
+}
+
+void MemoryBudget::requireRoom(std::size_t bytes)
+{
+    if (!hasRoom(bytes))
+        throw std::bad_alloc();
+}
+
+void MemoryBudget::take(std::size_t bytes)
+{
+    bytesLeft -= static_cast<std::int64_t>(bytes);
+}
+
+void MemoryBudget::giveBack(std::size_t bytes)
+{
+    bytesLeft += static_cast<std::int64_t>(bytes);
+}
+
+}  // namespace joinlens

@@ -1,0 +1,16 @@
+#pragma once
+
+#include "model/query/bound_script.h"
+
+#include <set>
+
+namespace joinlens {
+
+/// The columns of a table that the script's statements name, and those by which its rows are shown.
+/// Nothing if all are needed.
+std::optional<std::set<int>> neededColumns(const BoundScript& script, TableId table);
+
+/// Whether a person would know a row by the value of a column of this name.
+bool namesRows(std::string_view column);
+
+}  // namespace joinlens

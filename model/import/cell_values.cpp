@@ -1,0 +1,204 @@
+#include "model/import/cell_values.h"
+
+#include "model/base/text.h"
+
+#include <algorithm>
+#include <array>
+
+#include <utility>
+
+namespace joinlens {
+
+namespace {
+
+bool takePrefix(std::string_view& text, std::initializer_list<std::string_view> prefixes)
+{
+    for (const std::string_view prefix : prefixes) {
+        if (text.starts_with(prefix)) {
+            text.remove_prefix(prefix.size());
+            return true;
+        }
+    }
+    return false;
+}
+
+std::string_view takeDigits(std::string_view& text)
+{
+    const std::string_view digits = text.substr(0, std::ranges::find_if_not(text, isDigit) - text.begin());
+    text.remove_prefix(digits.size());
+    return digits;
+}
+
+bool takeSpace(std::string_view& text)
+{
+    return takePrefix(text, {" ", "\u00A0", "\u202F"});
+}
+
+bool takeCurrency(std::string_view& text)
+{
+    return takePrefix(text, {"$", "€", "£", "¥"});
+}
+
+// The digits before the decimal mark, without the marks between their groups of three.
+std::string takeWholePart(std::string_view& text, char decimalMark)
+{
+    std::string digits(takeDigits(text));
+    if (digits.empty() || digits.size() > 3 || digits[0] == '0')
+        return digits;
+    // A plain space groups digits only where a comma is the decimal mark; elsewhere it is more likely a phone number.
+    for (std::string_view rest = text; takePrefix(
+             rest, {decimalMark == '.' ? "," : ".", "'", "’", "\u00A0", "\u202F", decimalMark == ',' ? " " : "'"});) {
+        const std::string_view group = takeDigits(rest);
+        if (group.size() != 3)
+            break;
+        digits += group;
+        text = rest;
+    }
+    return digits;
+}
+
+struct DatePart {
+    int number = 0;
+    std::size_t digits = 0;  // 0 for the name of a month.
+};
+
+std::optional<DatePart> takeDatePart(std::string_view& text)
+{
+    if (const std::string_view digits = takeDigits(text); !digits.empty())
+        return digits.size() <= 4 ? std::optional(DatePart{std::stoi(std::string(digits)), digits.size()})
+                                  : std::nullopt;
+    const std::string_view word = text.substr(0, text.find_first_of(" -/.,"));
+    text.remove_prefix(word.size());
+    const std::optional<int> month = monthNamed(word);
+    return month ? std::optional(DatePart{*month, 0}) : std::nullopt;
+}
+
+std::optional<Micros> readClock(std::string_view text)
+{
+    const std::string_view suffix = text.substr(std::max<std::size_t>(text.size(), 2) - 2);
+    const bool afternoon = equalsIgnoringCase(suffix, "PM");
+    if (!afternoon && !equalsIgnoringCase(suffix, "AM"))
+        return parseTimeOfDay(text);
+    const std::optional<Micros> time = parseTimeOfDay(text.substr(0, text.size() - 2));
+    constexpr Micros halfDay = 12 * microsPerHour;
+    return time ? std::optional(*time % halfDay + (afternoon ? halfDay : 0)) : std::nullopt;
+}
+
+}  // namespace
+
+ValueView compactForm(std::string_view text)
+{
+    constexpr std::size_t longestInteger = 18;
+    constexpr std::size_t longestDecimal = 38;
+    std::string_view rest = text;
+    const bool negative = takePrefix(rest, {"-"});
+    const std::string_view whole = takeDigits(rest);
+    const bool negativeZero = negative && text.find_first_not_of("-0.") == std::string_view::npos;
+    if (whole.empty() || (whole[0] == '0' && whole.size() > 1) || negativeZero)
+        return ValueView::ofText(text);
+    if (rest.empty() && whole.size() <= longestInteger) {
+        std::int64_t number = 0;
+        for (const char digit : whole)
+            number = number * 10 + (digit - '0');
+        return ValueView::ofInteger(negative ? -number : number);
+    }
+    const bool decimal = rest.starts_with('.') && allDigits(rest.substr(1)) && text.size() <= longestDecimal;
+    return decimal ? ValueView::ofDecimal(text) : ValueView::ofText(text);
+}
+
+std::optional<Value> readNumber(std::string_view text, char decimalMark)
+{
+    if (const ValueView plain = compactForm(text); plain.kind == ValueKind::Integer)
+        return Value(plain);
+    const bool bracketed =
+        text.size() > 2 && text.starts_with('(') && text.ends_with(')') && !allDigits(text.substr(1, text.size() - 2));
+    if (bracketed)
+        text = text.substr(1, text.size() - 2);
+    // A long number with a plus is a phone number.
+    if (text.starts_with('+') && !(text.size() > 7 && allDigits(text.substr(1))))
+        text.remove_prefix(1);
+    const bool minusLast =
+        text.size() > 1 && text.ends_with('-') && isDigit(text[0]) && !allDigits(text.substr(0, text.size() - 1));
+    text.remove_suffix(minusLast ? 1 : 0);
+    bool negative = takePrefix(text, {"-", "−"}) || bracketed || minusLast;
+    if (takeCurrency(text)) {
+        takeSpace(text);
+        negative = takePrefix(text, {"-", "−"}) || negative;
+    }
+    const std::string whole = takeWholePart(text, decimalMark);
+    const bool hasFraction = text.starts_with(decimalMark);
+    text.remove_prefix(hasFraction ? 1 : 0);
+    const std::string fraction(hasFraction ? takeDigits(text) : "");
+    if ((hasFraction ? fraction.empty() : whole.empty()) || (whole.size() > 1 && whole[0] == '0'))
+        return std::nullopt;
+    std::string plain = (negative ? "-" : "") + whole + (hasFraction ? "." + fraction : "");
+    // 12E3 is more often a code than a number.
+    const bool exponent =
+        text.size() > 1 && asciiUpper(text[0]) == 'E' && (hasFraction || text[1] == '+' || text[1] == '-');
+    if (exponent)
+        plain += std::exchange(text, {});
+    if (std::string_view rest = text; (takeSpace(rest), takeCurrency(rest)))
+        text = rest;
+    const std::optional<Value> number = text.empty() && !plain.ends_with(' ') ? parseNumber(plain) : std::nullopt;
+    // A whole number that no integer holds is an id.
+    const bool isId = number && number->view().kind == ValueKind::Decimal && !hasFraction && !exponent;
+    return isId ? std::nullopt : number;
+}
+
+std::optional<WrittenDate> readDate(std::string_view text, DateOrder order)
+{
+    if (text.size() < 6 || isSpace(text.front()) || isSpace(text.back()))
+        return std::nullopt;
+    if (text == "infinity" || text == "-infinity")
+        return WrittenDate{text[0] == '-' ? -endOfTime : endOfTime};
+    if (const std::optional<Micros> iso = parseInstant(text))
+        return WrittenDate{*iso, text.find(':') != std::string_view::npos};
+    std::array<DatePart, 3> parts;
+    const bool dotted = text.find('.') < 3;
+    for (std::size_t i = 0; i < parts.size(); ++i) {
+        const std::optional<DatePart> part = takeDatePart(text);
+        if (!part || (i < 2 && !takePrefix(text, {", ", ". ", "/", "-", ".", " "})))
+            return std::nullopt;
+        parts.at(i) = *part;
+    }
+    const bool monthFirst = parts[0].digits == 0 || (order == DateOrder::MonthFirst && !dotted && parts[1].digits != 0);
+    DatePart year = parts[2];
+    CivilTime time{0, parts[monthFirst ? 0 : 1].number, parts[monthFirst ? 1 : 0].number};
+    if (parts[0].digits == 4) {
+        year = parts[0];
+        time = {0, parts[1].number, parts[2].number};
+    }
+    // 1.2.10 is a version.
+    if (year.digits != 4 && (year.digits != 2 || (dotted && (parts[0].digits != 2 || parts[1].digits == 1))))
+        return std::nullopt;
+    time.year = year.digits == 4 ? year.number : year.number + (year.number < 69 ? 2000 : 1900);
+    const bool hasTime = takePrefix(text, {", ", " ", "T"});
+    const std::optional<Micros> clock =
+        hasTime ? readClock(text) : (text.empty() ? std::optional<Micros>(0) : std::nullopt);
+    time.timeOfDay = clock.value_or(0);
+    const std::optional<Micros> instant = clock ? instantOf(time) : std::nullopt;
+    return instant ? std::optional(WrittenDate{*instant, hasTime}) : std::nullopt;
+}
+
+bool isNumberOrDate(std::string_view text)
+{
+    return allDigits(text) || readNumber(text, '.') || readNumber(text, ',') || readDate(text, DateOrder::DayFirst)
+           || readDate(text, DateOrder::MonthFirst);
+}
+
+std::optional<bool> readBoolean(std::string_view text)
+{
+    const bool truth = equalsIgnoringCase(text, "true");
+    return truth || equalsIgnoringCase(text, "false") ? std::optional(truth) : std::nullopt;
+}
+
+bool isMissingMarker(std::string_view text)
+{
+    constexpr std::array<std::string_view, 17> markers = {"NULL",  "NA",    "N/A",    "#N/A",   "#DIV/0!", "#VALUE!",
+                                                          "#REF!", "#NUM!", "#NAME?", "#NULL!", "#SPILL!", "#CALC!",
+                                                          "\\N",   "NaN",   "None",   "-",      ""};
+    return std::ranges::any_of(markers,
+                               [text](std::string_view marker) { return equalsIgnoringCase(marker, trimmed(text)); });
+}
+
+}  // namespace joinlens

@@ -1,0 +1,45 @@
+#pragma once
+
+#include "model/import/file_formats.h"
+#include "model/import/import_options.h"
+#include "model/import/loaded_file.h"
+
+#include <deque>
+
+namespace joinlens {
+
+/// Throws `FileError`.
+LoadedFile readDataFile(const DataFile& file, const Progress& progress);
+
+/// A table as the preview shows it.
+struct ImportedTable {
+    Table definition;
+    SharedTable rows;
+    ImportOptions detected;  // The options as given, with what was detected filled in.
+    ReadingNotes notes;
+};
+
+/// The table of a delimited file, or those of a workbook's sheets. Throws `FileError`.
+std::vector<ImportedTable> importFile(const DataFile& file, const Progress& progress);
+/// Cells copied from a spreadsheet.
+ImportedTable importText(std::string_view text, const ImportOptions& options, const std::string& place,
+                         const Progress& progress);
+
+/// Keeps what was read from files, until they or their options change.
+class DataFileCache {
+public:
+    /// Throws `FileError`.
+    const LoadedFile& load(const DataFile& file, const Progress& progress);
+    void forgetAllBut(const std::vector<DataFile>& files);
+
+private:
+    struct Entry {
+        DataFile file;
+        std::string stamp;
+        LoadedFile loaded = {};
+        std::exception_ptr failure = {};
+    };
+    std::deque<Entry> m_entries;
+};
+
+}  // namespace joinlens

@@ -1,0 +1,367 @@
+#include "model/import/dump_file.h"
+
+#include "model/import/dump_rows.h"
+#include "model/query/bound_script.h"
+
+#include <QRegularExpression>
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+namespace joinlens {
+namespace {
+
+constexpr std::size_t headBytes = 1 << 16;
+
+bool mentions(std::string_view text, std::initializer_list<std::string_view> phrases)
+{
+    return std::ranges::any_of(phrases,
+                               [text](std::string_view phrase) { return text.find(phrase) != std::string_view::npos; });
+}
+
+DumpFlavour flavourOf(std::string_view text)
+{
+    const std::string_view head = text.substr(0, headBytes);
+    if (head.starts_with("PRAGMA") || mentions(head.substr(0, 200), {"-- PostgreSQL database"}))
+        return DumpFlavour::Standard;
+    return mentions(head, {"/*!", "/*M!", "MySQL dump", "ENGINE=", "INSERT INTO `"}) ? DumpFlavour::Mysql
+                                                                                     : DumpFlavour::Standard;
+}
+
+bool lacksItsLastLine(std::string_view text)
+{
+    constexpr std::size_t edge = 400;
+    const std::string_view tail = text.substr(text.size() - std::min(text.size(), edge));
+    return mentions(text.substr(0, edge), {"-- PostgreSQL database dump", "-- MySQL dump", "-- MariaDB dump"})
+           && !mentions(tail, {"dump complete", "Dump completed"});
+}
+
+/// A dump's table. Its rows were read with the file.
+class DumpTable final : public DataTable {
+public:
+    DumpTable(Table definition, std::string path, bool namesColumns)
+        : DataTable(std::move(definition), std::move(path)), m_namesColumns(namesColumns)
+    {
+    }
+
+    void setRows(SharedTable rows)
+    {
+        m_rows = std::move(rows);
+        // A zero date has become NULL, whatever is declared.
+        for (std::size_t i = 0; i < m_rows->columns.size(); ++i) {
+            bool& notNull = m_definition.columns[i].notNull;
+            for (std::size_t row = 0; notNull && row < m_rows->size; ++row)
+                notNull = !m_rows->columns[i][row].isNull();
+        }
+    }
+    void setFailure(const BadRows& failure) { m_failure = failure; }
+
+    std::optional<std::size_t> size() const override { return m_rows ? std::optional(m_rows->size) : std::nullopt; }
+    bool namesItsColumns() const override { return m_namesColumns; }
+    SharedTable read(const WantedColumns& columns, const Progress& progress) override
+    {
+        if (m_failure)
+            throw BadRows(*m_failure);
+        Columns values;
+        for (const WantedColumn& wanted : columns)
+            values.push_back(retyped(*this, wanted, m_rows->columns[wanted.column], progress));
+        return tableOf(std::move(values), m_rows->size);
+    }
+
+private:
+    bool m_namesColumns;
+    SharedTable m_rows;
+    std::optional<BadRows> m_failure;
+};
+
+class DumpReader {
+public:
+    DumpReader(std::string_view text, const DataFile& file, const Progress& progress)
+        : m_text(text), m_flavour(flavourOf(text)), m_file(file), m_progress(progress),
+          m_contents(contentsOfDump(text, m_flavour, file.path, progress))
+    {
+    }
+
+    LoadedFile read() &&
+    {
+        bindDeclarations();
+        const bool hasRows = !m_file.schemaOnly && std::ranges::any_of(m_contents.tables, [](const DumpedTable& table) {
+            return !table.blocks.empty();
+        });
+        for (const DumpedTable& dumped : m_contents.tables) {
+            if (dumped.isView)
+                addView(dumped);
+            else if (dumped.declaration.empty() && hasRows)
+                addUndeclared(dumped);
+            else if (const std::optional<Table> table = declared(dumped); table && hasRows)
+                addRows(*table, dumped);
+            else if (table)
+                m_loaded.declarations.push_back(*table);
+        }
+        if (m_loaded.tables.empty() && m_loaded.declarations.empty())
+            throw FileError(m_file.path,
+                            "it declares no table"
+                                + (m_loaded.notices.empty() ? "" : " that can be read. " + m_loaded.notices[0]));
+        for (const auto& [offset, message] : m_contents.notices)
+            notice(offset, message);
+        if (!m_undeclared.empty())
+            m_loaded.notices.push_back(fmt::format(
+                "{}: it does not declare {}, so the columns are text unless a schema or the script declares them.",
+                m_file.path, shortened(listed(m_undeclared), 120)));
+        if (m_contents.ignoresCase)
+            m_loaded.notices.push_back(m_file.path
+                                       + ": as in MySQL, its text is compared without case. Unlike there, only A to Z "
+                                         "count, and accents and trailing spaces differ.");
+        if (lacksItsLastLine(m_text))
+            m_loaded.notices.push_back(
+                m_file.path + ": the line that ends a dump is missing, so it may be cut off and lack rows or keys.");
+        return std::move(m_loaded);
+    }
+
+private:
+    void notice(int offset, std::string_view message)
+    {
+        m_loaded.notices.push_back(fmt::format("{}: {}{}", placeInDump(m_file.path, m_text, offset), message,
+                                               message.ends_with('.') ? "" : "."));
+    }
+
+    void write(const DumpedTable& table, const std::string& statement)
+    {
+        const auto begin = static_cast<int>(m_sql.size());
+        m_sql += statement + "\n;\n";
+        m_ranges[&table].push_back({begin, static_cast<int>(m_sql.size())});
+    }
+
+    // mysqldump writes views by name, whatever they read.
+    void writeView(const DumpedTable& view)
+    {
+        if (!m_ranges.try_emplace(&view).second)
+            return;
+        for (const DumpedTable& other : m_contents.tables) {
+            if (other.isView && contains(view.namesUsed, asciiLower(other.name.name)))
+                writeView(other);
+        }
+        if (!view.obstacle)
+            write(view, view.declaration);
+    }
+
+    void bindDeclarations()
+    {
+        for (const std::string& type : m_contents.types)
+            m_sql += type + "\n;\n";
+        for (const DumpedTable& table : m_contents.tables) {
+            if (table.isView || table.declaration.empty())
+                continue;
+            write(table, table.declaration);
+            for (const std::string& alteration : table.alterations)
+                write(table, alteration);
+        }
+        for (const DumpedTable& table : m_contents.tables) {
+            if (table.isView)
+                writeView(table);
+        }
+        m_declarations = std::make_shared<const DeclaringFile>(DeclaringFile{m_file.path, bindScript(m_sql, {})});
+    }
+
+    std::optional<std::string> errorIn(SourceRange range) const
+    {
+        for (const Diagnostic& diagnostic : m_declarations->script.diagnostics) {
+            if (diagnostic.severity == Severity::Error && range.encloses(diagnostic.range))
+                return diagnostic.message;
+        }
+        return std::nullopt;
+    }
+
+    std::string databaseFor(const std::string& own) const
+    {
+        return m_file.name.empty() || !(isDefaultDatabase(own) || m_flavour == DumpFlavour::Mysql) ? own : m_file.name;
+    }
+
+    /// As the script of the user will see it.
+    Table outside(Table table) const
+    {
+        table.database = databaseFor(table.database);
+        table.origin = TableOrigin::Outside;
+        table.declaredIn = m_declarations;
+        table.declaration = {};
+        table.visibleFrom = 0;
+        return table;
+    }
+
+    const Table* bound(const DumpedTable& dumped) const
+    {
+        const auto ranges = m_ranges.find(&dumped);
+        if (ranges == m_ranges.end() || ranges->second.empty())
+            return nullptr;
+        const Catalog& catalog = m_declarations->script.catalog;
+        const std::optional<TableId> id = catalog.find(dumped.name.database, dumped.name.name, INT_MAX - 1);
+        return id && catalog[*id].origin == TableOrigin::Script && ranges->second[0].encloses(catalog[*id].declaration)
+                   ? &catalog[*id]
+                   : nullptr;
+    }
+
+    std::optional<Table> declared(const DumpedTable& dumped)
+    {
+        if (dumped.declaration.empty())
+            return std::nullopt;
+        const Table* own = bound(dumped);
+        const std::vector<SourceRange>& ranges = m_ranges.at(&dumped);
+        if (!own || own->columns.empty()) {
+            notice(dumped.offset, fmt::format("the table {} is left out: {}", dumped.name.name,
+                                              dumped.obstacle ? dumped.obstacle->second
+                                                              : errorIn(ranges[0]).value_or("it has no columns")));
+            return std::nullopt;
+        }
+        if (const std::optional<std::string> error = errorIn(spanning(ranges.front(), ranges.back())))
+            notice(dumped.offset,
+                   fmt::format("a key, check or default of {} is not known: {}", dumped.name.name, *error));
+        Table table = outside(*own);
+        for (const std::string& name : dumped.numberedColumns) {
+            if (const std::optional<int> column = table.findColumn(name, Dialect::Standard))
+                table.columns[*column].numbering = Numbering{.followsRows = true};
+        }
+        return table;
+    }
+
+    void addView(const DumpedTable& dumped)
+    {
+        const Table* own = bound(dumped);
+        std::optional<std::string> obstacle =
+            dumped.obstacle ? dumped.obstacle->second : errorIn(m_ranges.at(&dumped).at(0));
+        const BoundScript& script = m_declarations->script;
+        const auto statement =
+            std::ranges::find(script.statements, own ? own->declaration : SourceRange(), &BoundStatement::range);
+        if (!obstacle && (!own || !own->view || statement == script.statements.end() || !statement->query))
+            obstacle = "its query cannot be read";
+        if (obstacle) {
+            notice(dumped.offset, fmt::format("the view {} is left out: {}", dumped.name.name, *obstacle));
+            return;
+        }
+        auto query = std::make_shared<BoundQuery>(*statement->query);
+        for (Relation& relation : query->relations) {
+            if (relation.isTable() && script.catalog[relation.table].origin == TableOrigin::Inferred) {
+                notice(dumped.offset,
+                       fmt::format("the view {} is left out, because it reads {}", dumped.name.name, relation.name));
+                return;
+            }
+            if (relation.isTable())
+                relation.database = databaseFor(script.catalog[relation.table].database);
+        }
+        Table view = outside(*own);
+        const std::vector<syntax::Name> names = std::exchange(view.view, std::nullopt).value_or(View()).columns;
+        for (const OutputColumn& column : (*query)[query->root].columns) {
+            const std::size_t index = view.columns.size();
+            view.columns.push_back({index < names.size() ? names[index].text : column.name, column.type,
+                                    typeName(column.type), column.collation});
+        }
+        view.storedQuery = std::move(query);
+        m_loaded.declarations.push_back(std::move(view));
+    }
+
+    void addUndeclared(const DumpedTable& dumped)
+    {
+        if (dumped.blocks.empty())
+            return;
+        Table table;
+        table.database = dumped.name.database;
+        table.name = dumped.name.name;
+        const RowBlock& first = dumped.blocks[0];
+        for (const std::string& name : first.columns)
+            table.columns.push_back({name, TypeKind::Text, "TEXT"});
+        const std::size_t width = first.columns.empty() ? widthOf(first, m_text, m_flavour) : 0;
+        for (std::size_t i = 1; i <= width; ++i)
+            table.columns.push_back({fmt::format("column{}", i), TypeKind::Text, "TEXT"});
+        m_undeclared.push_back(table.name);
+        addRows(outside(std::move(table)), dumped);
+    }
+
+    /// Its own rows, and those of its partitions.
+    void readBlocks(const DumpedTable& dumped, DumpRows& rows, std::vector<const DumpedTable*>& seen) const
+    {
+        if (contains(seen, &dumped))
+            return;
+        seen.push_back(&dumped);
+        if (dumped.obstacle)
+            throw BadRows(
+                placeInDump(m_file.path, m_text, dumped.obstacle->first),
+                fmt::format("the rows of {} are not known, because {}", dumped.name.name, dumped.obstacle->second));
+        for (const RowBlock& block : dumped.blocks)
+            rows.add(block, m_progress);
+        for (const DumpName& name : dumped.partitions) {
+            if (const DumpedTable* partition = m_contents.find(name))
+                readBlocks(*partition, rows, seen);
+        }
+    }
+
+    void addRows(const Table& definition, const DumpedTable& dumped)
+    {
+        const bool namesColumns = !dumped.declaration.empty() || !dumped.blocks[0].columns.empty();
+        const auto table = std::make_shared<DumpTable>(definition, m_file.path, namesColumns);
+        try {
+            DumpRows rows(definition, m_text, m_flavour, m_file.path);
+            std::vector<const DumpedTable*> seen;
+            readBlocks(dumped, rows, seen);
+            table->setRows(std::move(rows).finish(m_loaded.notices));
+        } catch (const BadRows& failure) {
+            table->setFailure(failure);
+            m_loaded.notices.push_back(std::string(failure.what()) + ".");
+        }
+        m_loaded.tables.push_back(table);
+    }
+
+    std::string_view m_text;
+    DumpFlavour m_flavour;
+    const DataFile& m_file;
+    const Progress& m_progress;
+    DumpContents m_contents;
+    std::string m_sql;                                                // The declarations.
+    std::map<const DumpedTable*, std::vector<SourceRange>> m_ranges;  // In those.
+    std::shared_ptr<const DeclaringFile> m_declarations;
+    std::vector<std::string> m_undeclared;
+    LoadedFile m_loaded;
+};
+
+}  // namespace
+
+bool isDump(std::string_view head)
+{
+    constexpr std::size_t firstLines = 600;
+    return mentions(head.substr(0, firstLines),
+                    {"-- PostgreSQL database dump", "-- PostgreSQL database cluster dump", "-- MySQL dump",
+                     "-- MariaDB dump", "-- phpMyAdmin SQL Dump", "/*M!999999", "/*!40101 SET"})
+           || head.starts_with("PRAGMA foreign_keys=OFF;");
+}
+
+std::optional<Encoding> encodingOfDump(std::string_view head)
+{
+    static const QRegularExpression setting(R"(^(?:/\*!\d+ )?SET (NAMES |client_encoding = ')(\w+))",
+                                            QRegularExpression::MultilineOption);
+    const QRegularExpressionMatch match =
+        setting.match(QString::fromLatin1(head.data(), std::ssize(head.substr(0, 4096))));
+    const QString name = match.captured(2).toLower();
+    if (name.startsWith("utf8"))
+        return Encoding();
+    // MySQL's latin1 has the characters that Windows added.
+    if (name == "latin1" && match.captured(1) == "NAMES ")
+        return Encoding::windows1252();
+    return encodingNamed((name.startsWith("win") ? "windows-" + name.mid(3) : name).toStdString());
+}
+
+LoadedFile readDump(std::string_view text, const DataFile& file, const Progress& progress)
+{
+    return DumpReader(text, file, progress).read();
+}
+
+std::optional<std::string> queriesBesideRows(std::string_view script)
+{
+    const DumpContents contents = contentsOfDump(script, flavourOf(script), "the script", Progress());
+    if (std::ranges::all_of(contents.tables, [](const DumpedTable& table) { return table.blocks.empty(); }))
+        return std::nullopt;
+    std::string queries;
+    for (const SourceRange range : contents.queries)
+        queries.append(textIn(script, range)).append(";\n");
+    return queries;
+}
+
+}  // namespace joinlens

@@ -1,0 +1,165 @@
+#include "model/import/header_row.h"
+
+#include "model/base/text.h"
+#include "model/import/cell_values.h"
+
+#include <algorithm>
+
+namespace joinlens {
+
+namespace {
+
+constexpr std::size_t sampleRows = 50;
+
+// Titles and notes above a table fill fewer cells than its header, or stand apart from it.
+std::size_t firstTableRow(const CellGrid& grid)
+{
+    std::vector<RowShape> shapes;
+    std::vector<std::size_t> fills;
+    for (std::size_t row = 0; row < std::min(grid.rows(), sampleRows); ++row)
+        fills.push_back(shapes.emplace_back(shapeOf(grid, row)).filled);
+    std::sort(fills.begin(), fills.end());
+    const std::size_t usual = fills[fills.size() * 3 / 4];
+    constexpr std::size_t longestPreamble = 12;
+    for (std::size_t row = 0; row + 1 < shapes.size() && row < longestPreamble; ++row) {
+        const RowShape& shape = shapes[row];
+        const auto heads = [&](std::size_t later) {
+            return shapes[later].words == shapes[later].filled
+                   && shapes[later].filled >= std::max(usual, shape.filled + 1);
+        };
+        bool headerFollows = false;
+        bool apart = false;
+        for (std::size_t later = row + 1; later < shapes.size() && later <= longestPreamble && !headerFollows;
+             ++later) {
+            apart = grid.line(later) > grid.line(later - 1) + 1;
+            headerFollows = heads(later);
+            if (shapes[later].filled >= usual)
+                break;
+        }
+        const bool narrow = grid.width(row) < usual && (shape.filled == 1 || headerFollows);
+        const bool loneTitle = shape.filled == 1 && shape.extent <= 2 && usual > 2;
+        const bool titleOfOneColumn = usual == 1 && row == 0 && shapes.size() > 2 && grid.line(1) > grid.line(0) + 1
+                                      && grid.line(2) == grid.line(1) + 1 && shapes[1].words == 1
+                                      && grid.cell(0, 0).find(' ') != std::string_view::npos;
+        if (!narrow && !loneTitle && !titleOfOneColumn
+            && !(headerFollows && (apart || shape.words < shape.filled || shape.extent == 1)))
+            return row;
+    }
+    return shapes.size() > 1 && shapes.back().words == shapes.back().filled && shapes.size() <= longestPreamble
+               ? shapes.size() - 1
+               : 0;
+}
+
+bool standsAboveValues(const CellGrid& grid, std::size_t row, std::size_t column)
+{
+    bool anyValue = false;
+    for (std::size_t below = row + 1; below < std::min(grid.rows(), row + sampleRows); ++below) {
+        const std::string_view text = trimmed(grid.cell(below, column));
+        if (isMissingMarker(text))
+            continue;
+        if (!isNumberOrDate(text))
+            return false;
+        anyValue = true;
+    }
+    return anyValue;
+}
+
+std::size_t wordsAboveValues(const CellGrid& grid, std::size_t row)
+{
+    std::size_t count = 0;
+    for (std::size_t column = 0; column < grid.storedCells(row); ++column) {
+        const std::string_view text = trimmed(grid.cell(row, column));
+        if (!isMissingMarker(text) && !isNumberOrDate(text) && standsAboveValues(grid, row, column))
+            ++count;
+    }
+    return count;
+}
+
+bool mayBePartOfHeader(const CellGrid& grid, std::size_t row)
+{
+    constexpr std::size_t fewestRowsBelow = 3;
+    return row + fewestRowsBelow < grid.rows() && shapeOf(grid, row).words == shapeOf(grid, row).filled
+           && wordsAboveValues(grid, row) > 0;
+}
+
+// The row above it only groups the columns.
+bool isLowerHeader(const CellGrid& grid, std::size_t row)
+{
+    return mayBePartOfHeader(grid, row) && shapeOf(grid, row).filled > shapeOf(grid, row - 1).filled;
+}
+
+// Words above numbers, and nothing else. A single long word may as well be a value out of place.
+bool isUnitsRow(const CellGrid& grid, std::size_t row)
+{
+    const RowShape shape = shapeOf(grid, row);
+    if (!mayBePartOfHeader(grid, row) || wordsAboveValues(grid, row) < shape.filled
+        || shape.filled >= shapeOf(grid, row + 1).filled)
+        return false;
+    constexpr std::size_t longestSymbol = 4;
+    const std::string_view last = trimmed(grid.cell(row, shape.extent - 1));
+    return shape.filled > 1 || characterCount(last) <= longestSymbol
+           || last.find_first_of("([/") != std::string_view::npos;
+}
+
+// As in `country,2023,2024`: a word, and then years, dates or numbers that count up.
+bool isHeaderOfPeriods(const CellGrid& grid, std::size_t row)
+{
+    if (isNumberOrDate(trimmed(grid.cell(row, 0))))
+        return false;
+    const RowShape shape = shapeOf(grid, row);
+    const bool several = shape.filled - shape.words > 1;
+    std::optional<std::int64_t> previous;
+    for (std::size_t column = 1; column < shape.extent; ++column) {
+        const std::string_view text = trimmed(grid.cell(row, column));
+        if (!isNumberOrDate(text))
+            continue;
+        const ValueView number = compactForm(text);
+        const bool whole = number.kind == ValueKind::Integer;
+        const bool year = whole && number.integer >= 1900 && number.integer <= 2100;
+        const bool countsUp = several && whole && number.integer == previous.value_or(number.integer - 1) + 1;
+        const bool date = several && (readDate(text, DateOrder::DayFirst) || readDate(text, DateOrder::MonthFirst));
+        if (!year && !countsUp && !date)
+            return false;
+        previous = number.integer;
+    }
+    return true;
+}
+
+}  // namespace
+
+RowShape shapeOf(const CellGrid& grid, std::size_t row)
+{
+    RowShape shape;
+    for (std::size_t column = 0; column < grid.storedCells(row); ++column) {
+        const std::string_view text = trimmed(grid.cell(row, column));
+        if (text.empty())
+            continue;
+        ++shape.filled;
+        shape.extent = column + 1;
+        shape.words += isNumberOrDate(text) ? 0 : 1;
+    }
+    return shape;
+}
+
+Header headerOf(const CellGrid& grid, std::optional<std::size_t> line)
+{
+    Header header;
+    if (line) {
+        while (header.firstRow + 1 < grid.rows() && grid.line(header.firstRow) < *line)
+            ++header.firstRow;
+        header.namesColumns = *line > 0;
+        return header;
+    }
+    header.firstRow = firstTableRow(grid);
+    const bool hasLowerRow = isLowerHeader(grid, header.firstRow + 1);
+    header.firstRow += hasLowerRow ? 1 : 0;
+    const RowShape shape = shapeOf(grid, header.firstRow);
+    if (shape.words == 0 || (shape.words < shape.filled && wordsAboveValues(grid, header.firstRow) == 0)) {
+        header.namesColumns = header.inDoubt = shape.words > 0 && isHeaderOfPeriods(grid, header.firstRow);
+        return header;
+    }
+    header.unitsFollow = !hasLowerRow && isUnitsRow(grid, header.firstRow + 1);
+    return header;
+}
+
+}  // namespace joinlens

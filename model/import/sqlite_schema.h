@@ -1,0 +1,15 @@
+#pragma once
+
+#include "model/data/sqlite.h"
+#include "model/query/catalog.h"
+
+namespace joinlens {
+
+// These fill in a table that has its name. They throw `SqliteError`.
+
+void readColumns(const Connection& database, Table& table);
+void readKeys(const Connection& database, Table& table);
+/// The database must take all text for equal under a collation that it lacks.
+void readCollationsOfView(const Connection& database, Table& view);
+
+}  // namespace joinlens

@@ -1,0 +1,276 @@
+#include "model/import/written_column.h"
+
+#include "model/base/text.h"
+#include "model/import/cell_values.h"
+
+#include <QRegularExpression>
+
+#include <algorithm>
+#include <set>
+
+namespace joinlens {
+namespace {
+
+constexpr std::size_t notFound = std::string_view::npos;
+
+bool holdsNoValue(ValueView cell)
+{
+    return cell.isNull()
+           || (cell.isText() && (cell.bytes.empty() || (!isDigit(cell.bytes[0]) && isMissingMarker(cell.bytes))));
+}
+
+bool hasCurrency(std::string_view text)
+{
+    return text.find('$') != notFound || text.find("€") != notFound || text.find("£") != notFound;
+}
+
+// 1.234,5 and 0,75 are amounts. 4,5 may be a list.
+bool isSurelyAmount(std::string_view text)
+{
+    const bool bothMarks = text.find('.') != notFound && text.find(',') != notFound;
+    return bothMarks || text.starts_with("0,") || text.starts_with("0.") || text.starts_with('-') || hasCurrency(text);
+}
+
+/// Narrows down, cell by cell, what a column can be.
+class EvidenceGatherer {
+public:
+    /// False once only text is left.
+    bool add(ValueView cell, std::size_t row)
+    {
+        m_anyValue = true;
+        m_boolean = m_boolean && cell.isText() && readBoolean(cell.bytes);
+        if (cell.kind == ValueKind::Integer || (cell.kind == ValueKind::Decimal && !m_found.number.second)) {
+            m_found.date = {false, false, std::nullopt};
+            m_hasFraction.first = m_hasFraction.first || cell.kind == ValueKind::Decimal;
+            m_found.surelyAmounts = m_found.surelyAmounts || cell.bytes.starts_with("0.");
+        } else {
+            addNumber(cell.bytes, row);
+            addDate(cell.bytes, row);
+        }
+        return m_found.number.any() || m_found.date.any() || m_boolean;
+    }
+
+    ColumnEvidence result() &&
+    {
+        if (!m_anyValue)
+            m_found.number = m_found.date = {false, false, std::nullopt};
+        m_found.type = m_found.typeWithComma = m_anyValue && m_boolean ? TypeKind::Boolean : TypeKind::Text;
+        if (m_found.number.any()) {
+            m_found.type = m_hasFraction.first ? TypeKind::Decimal : TypeKind::Integer;
+            m_found.typeWithComma = m_hasFraction.second ? TypeKind::Decimal : TypeKind::Integer;
+        } else if (m_found.date.any()) {
+            m_found.type = m_found.typeWithComma = m_hasTime ? TypeKind::Timestamp : TypeKind::Date;
+        }
+        return std::move(m_found);
+    }
+
+    void addNumber(std::string_view text, std::size_t row)
+    {
+        Spellings& fits = m_found.number;
+        const std::optional<Value> withPoint = fits.first ? readNumber(text, '.') : std::nullopt;
+        const std::optional<Value> withComma = fits.second ? readNumber(text, ',') : std::nullopt;
+        fits.first = withPoint.has_value();
+        fits.second = withComma.has_value();
+        m_hasFraction.first = m_hasFraction.first || (withPoint && withPoint->view().kind == ValueKind::Decimal);
+        m_hasFraction.second = m_hasFraction.second || (withComma && withComma->view().kind == ValueKind::Decimal);
+        m_found.surelyAmounts = m_found.surelyAmounts || (fits.any() && isSurelyAmount(text));
+        if (withPoint && withComma && withPoint != withComma && !fits.doubtfulRow)
+            fits.doubtfulRow = row;
+    }
+
+    void addDate(std::string_view text, std::size_t row)
+    {
+        Spellings& fits = m_found.date;
+        if (!fits.any())
+            return;
+        const std::optional<WrittenDate> dayFirst = readDate(text, DateOrder::DayFirst);
+        const bool yearFirst = allDigits(text.substr(0, 4));
+        const std::optional<WrittenDate> monthFirst = yearFirst ? dayFirst : readDate(text, DateOrder::MonthFirst);
+        fits.first = fits.first && dayFirst;
+        fits.second = fits.second && monthFirst;
+        m_hasTime = m_hasTime || (dayFirst && dayFirst->hasTime) || (monthFirst && monthFirst->hasTime);
+        if (dayFirst && monthFirst && dayFirst->instant != monthFirst->instant && !fits.doubtfulRow)
+            fits.doubtfulRow = row;
+    }
+
+    const ColumnEvidence& soFar() const { return m_found; }
+
+private:
+    ColumnEvidence m_found;
+    bool m_anyValue = false;
+    bool m_boolean = true;
+    bool m_hasTime = false;
+    std::pair<bool, bool> m_hasFraction;  // With a decimal point, and with a comma.
+};
+
+ColumnEvidence evidenceOfText(const Column& cells, const Progress& progress)
+{
+    EvidenceGatherer gatherer;
+    std::optional<std::size_t> firstTextRow;
+    for (std::size_t row = 0; row < cells.size() && !firstTextRow; ++row) {
+        progress.tick(row);
+        if (!holdsNoValue(cells[row]) && !gatherer.add(cells[row], row))
+            firstTextRow = row;
+    }
+    ColumnEvidence evidence = std::move(gatherer).result();
+    evidence.firstTextRow = firstTextRow;
+    return evidence;
+}
+
+SqlType typeOfCell(CellKind kind, ValueView cell)
+{
+    switch (kind) {
+    case CellKind::Number: return cell.kind == ValueKind::Integer ? TypeKind::Integer : TypeKind::Decimal;
+    case CellKind::Boolean: return TypeKind::Boolean;
+    case CellKind::Date: return TypeKind::Date;
+    case CellKind::Timestamp: return TypeKind::Timestamp;
+    case CellKind::Time: return TypeKind::Time;
+    case CellKind::Duration: return TypeKind::Interval;
+    default: return TypeKind::Text;
+    }
+}
+
+ColumnEvidence evidenceOfSheet(const CellGrid& grid, const GridLayout& layout, std::size_t column, const Column& cells)
+{
+    ColumnEvidence evidence;
+    evidence.number = evidence.date = {false, false, std::nullopt};
+    std::set<TypeKind> kinds;
+    std::optional<std::size_t> firstTextRow;
+    for (std::size_t row = 0; row < cells.size(); ++row) {
+        const CellKind kind = grid.kind(layout.rows[row], column);
+        if (holdsNoValue(cells[row]))
+            continue;
+        const bool isNew = kinds.insert(typeOfCell(kind, cells[row]).kind).second;
+        if (isNew && kind != CellKind::PaddedNumber && (kind == CellKind::Text || (kinds.size() > 1 && !firstTextRow)))
+            firstTextRow = row;
+    }
+    for (const auto& [narrow, wide] : {std::pair{TypeKind::Integer, TypeKind::Decimal},
+                                       {TypeKind::Date, TypeKind::Timestamp},
+                                       {TypeKind::Time, TypeKind::Interval}}) {
+        if (kinds.contains(wide))
+            kinds.erase(narrow);
+    }
+    evidence.type = evidence.typeWithComma = kinds.size() == 1 ? *kinds.begin() : TypeKind::Text;
+    evidence.firstTextRow = kinds.size() > 1 ? firstTextRow : std::nullopt;
+    return evidence;
+}
+
+template <typename Test>
+std::optional<std::size_t> firstRowWhere(const Column& cells, const Test& test)
+{
+    for (std::size_t row = 0; row < cells.size(); ++row) {
+        if (!holdsNoValue(cells[row]) && test(cells[row].bytes))
+            return row;
+    }
+    return std::nullopt;
+}
+
+// Programs that have no NULL for whole numbers write ids as 7.0. A version 7.0 is no number, though.
+std::optional<std::size_t> fractionUnderNameOfCode(const WrittenColumn& column)
+{
+    static const QRegularExpression version(R"((?i:(\b|_)(version|release|revision))$|[a-z]Version$)");
+    static const QRegularExpression code(
+        R"((?i:(\b|_)(id|key|code|sku|tag|section|chapter|clause))$|[a-z](Id|ID|Key|Code)$)");
+    const QString name = QString::fromStdString(column.name);
+    const bool isVersion = version.match(name).hasMatch();
+    if (!isVersion && !code.match(name).hasMatch())
+        return std::nullopt;
+    return firstRowWhere(*column.cells, [isVersion](std::string_view text) {
+        const std::size_t mark = text.find_first_of(".,");
+        if (mark == notFound)
+            return false;
+        const std::string_view rest = text.substr(mark + 1);
+        const bool groupsThousands = text[mark] == ',' && rest.size() >= 3;
+        return isVersion || (!groupsThousands && rest.find_first_not_of('0') != notFound);
+    });
+}
+
+// Whole numbers in groups of three, as in 203.100.113.201 or 410 220 331.
+std::optional<std::size_t> groupsOfDigits(const WrittenColumn& column, std::optional<char> separator)
+{
+    const ColumnEvidence& evidence = column.evidence;
+    if (evidence.number.first || evidence.typeWithComma != TypeKind::Integer || evidence.surelyAmounts)
+        return std::nullopt;
+    const auto marksIn = [](std::string_view text) {
+        return std::ranges::count(text, '.') + std::ranges::count(text, ' ');
+    };
+    const std::optional<std::size_t> first =
+        firstRowWhere(*column.cells, [&](std::string_view text) { return marksIn(text) > 0; });
+    if (!first || separator == ',')
+        return first;
+    const std::string_view model = (*column.cells)[*first].bytes;
+    const auto differs = [&](std::string_view text) {
+        const bool address = marksIn(text) == 3 && marksIn(model) == 3;
+        return !address && (marksIn(text) < 2 || text.size() != model.size());
+    };
+    return firstRowWhere(*column.cells, differs) ? std::nullopt : first;
+}
+
+// Three pairs of digits between dashes are a sort code as often as a date.
+std::optional<std::size_t> pairsOfDigits(const WrittenColumn& column)
+{
+    return firstRowWhere(*column.cells, [](std::string_view text) {
+        return text.size() == 8 && text[2] == '-' && text[5] == '-'
+               && text.find_first_not_of("0123456789-") == notFound;
+    });
+}
+
+}  // namespace
+
+WrittenColumn writtenColumn(const CellGrid& grid, const GridLayout& layout, std::size_t index, const Progress& progress)
+{
+    const std::size_t column = layout.columns[index];
+    const bool quotesEmptyCells = grid.everyCellIsQuoted();
+    Column cells;
+    cells.reserve(layout.rows.size());
+    bool anyFilled = false;
+    for (const std::size_t row : layout.rows) {
+        progress.tick(row);
+        std::string_view text = grid.cell(row, column);
+        const CellKind kind = grid.kind(row, column);
+        if (layout.spaceAfterSeparator && column > 0 && kind == CellKind::Bare && text.starts_with(' '))
+            text.remove_prefix(1);
+        const bool isNull = text.empty() && (kind != CellKind::Quoted || quotesEmptyCells);
+        const bool mayBeNumber = !grid.isSheet() || kind == CellKind::Number;
+        if (isNull)
+            cells.append({});
+        else
+            cells.append(mayBeNumber ? compactForm(text) : ValueView::ofText(text));
+        anyFilled = anyFilled || !isNull;
+    }
+    WrittenColumn written{layout.names[index], std::make_shared<const Column>(std::move(cells)), grid.isSheet()};
+    written.evidence = grid.isSheet() ? evidenceOfSheet(grid, layout, column, *written.cells)
+                                      : evidenceOfText(*written.cells, progress);
+    if (!anyFilled)
+        written.evidence.type = written.evidence.typeWithComma = TypeKind::Unknown;
+    return written;
+}
+
+ColumnEvidence evidenceAmongOddCells(const WrittenColumn& column, const Progress& progress)
+{
+    EvidenceGatherer gatherer;
+    for (std::size_t row = 0; row < column.cells->size(); ++row) {
+        progress.tick(row);
+        const ValueView cell = (*column.cells)[row];
+        const std::string_view text = trimmed(cell.bytes);
+        if (text.empty() || (column.fromSheet && cell.isNumber()))
+            continue;
+        if (readNumber(text, '.') || readNumber(text, ','))
+            gatherer.addNumber(text, row);
+        else if (isNumberOrDate(text) && !allDigits(text))
+            gatherer.addDate(text, row);
+    }
+    return gatherer.soFar();
+}
+
+std::optional<std::size_t> rowThatLooksLikeCode(const WrittenColumn& column, std::optional<char> separator)
+{
+    if (column.evidence.date.any())
+        return pairsOfDigits(column);
+    if (!column.evidence.number.any())
+        return std::nullopt;
+    const std::optional<std::size_t> named = fractionUnderNameOfCode(column);
+    return named ? named : groupsOfDigits(column, separator);
+}
+
+}  // namespace joinlens

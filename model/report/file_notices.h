@@ -1,0 +1,13 @@
+#pragma once
+
+#include "model/report/session.h"
+
+namespace joinlens {
+
+/// What is guessed about a file, and what is still ambiguous, depends on the types that the script declares for it.
+void addFileNotices(Report& report, const Inputs& inputs, const Progress& progress);
+
+/// The tables that some query of the report reads.
+std::set<TableId> tablesInUse(const Report& report);
+
+}  // namespace joinlens
