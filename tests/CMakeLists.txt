@@ -39,7 +39,7 @@ set_tests_properties(lesson_test PROPERTIES COST 100)
 target_sources(fuzz_corpus_test PRIVATE fuzz/targets.cpp)
 if(JOINLENS_SANITIZE MATCHES "fuzzer")
     add_executable(fuzzer fuzz/fuzzer.cpp fuzz/targets.cpp)
-    target_link_libraries(fuzzer PRIVATE joinlens_model ${ZIP_LIBRARY})
+    target_link_libraries(fuzzer PRIVATE joinlens_model SQLite::SQLite3 ${ZIP_LIBRARY})
     target_link_options(fuzzer PRIVATE -fsanitize=fuzzer)
 else()
     # So that it is compiled and linted with the rest.

@@ -66,6 +66,7 @@ private:
 // The calls' rows stand side by side, and the shorter are filled up with NULL.
 std::pair<Columns, RowNumbers> expanded(Evaluator& evaluator, const SharedRowSet& rows, const std::vector<ExprId>& ids)
 {
+    const ThreadProgress forSlowFunctions(evaluator.progress());
     std::vector<ExpandedCall> calls;
     calls.reserve(ids.size());
     for (const ExprId id : ids)

@@ -1,3 +1,4 @@
+#include "model/base/progress.h"
 #include "model/base/text.h"
 #include "model/functions/function_table.h"
 #include "model/types/composite.h"
@@ -16,6 +17,7 @@ std::vector<Value> elementsOf(const Arguments& a, std::size_t i)
 // Here NULL is the same as NULL.
 bool isSame(const SqlType& type, ValueView x, ValueView y)
 {
+    ThreadProgress::check();
     if (x.isNull() || y.isNull())
         return x.isNull() == y.isNull();
     const Coercion coercion = coercionFor(type, type, Collation::Binary, Comparing::Equality);

@@ -173,7 +173,9 @@ bool Regex::occursIn(std::string_view text) const
 // that leaves less of the text over, until there is none.
 std::optional<QRegularExpressionMatch> Regex::find(const QString& text, qsizetype from) const
 {
-    QRegularExpressionMatch match = checked(m_expression.match(text, from));
+    // It was decoded from UTF-8. Checking it again at each match would take quadratic time.
+    QRegularExpressionMatch match = checked(m_expression.match(text, from, QRegularExpression::NormalMatch,
+                                                               QRegularExpression::DontCheckSubjectStringMatchOption));
     if (!match.hasMatch())
         return std::nullopt;
     while (m_mayHaveLongerMatch && match.capturedEnd() < text.size()) {

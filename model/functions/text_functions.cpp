@@ -1,8 +1,10 @@
+#include "model/base/progress.h"
 #include "model/base/text.h"
 #include "model/functions/function_table.h"
 
 #include <QCryptographicHash>
 #include <QString>
+#include <cstring>
 
 namespace joinlens {
 namespace {
@@ -16,6 +18,15 @@ std::u32string charactersOf(std::string_view text)
 Value textOf(const std::u32string& characters)
 {
     return Value::ofText(QString::fromStdU32String(U" " + characters).toStdString().substr(1));
+}
+
+// Unlike std::string_view::find, this takes linear time whatever is looked for.
+std::size_t findText(std::string_view text, std::string_view wanted)
+{
+    if (wanted.empty() || text.empty())
+        return text.find(wanted);
+    const auto* found = static_cast<const char*>(memmem(text.data(), text.size(), wanted.data(), wanted.size()));
+    return found ? found - text.data() : std::string_view::npos;
 }
 
 std::int64_t lengthOf(std::string_view text)
@@ -57,14 +68,21 @@ Value padded(const Arguments& a)
 template <bool Left, bool Right>
 Value trimmedOf(const Arguments& a)
 {
-    const auto strip = [](auto text, const auto& unwanted) {
+    if (a.size() == 1) {
+        std::string_view text = a.text(0);
         if (Right)
-            text = text.substr(0, text.find_last_not_of(unwanted) + 1);
-        return Left ? text.substr(std::min(text.find_first_not_of(unwanted), text.size())) : text;
-    };
-    if (a.size() == 1)
-        return Value::ofText(strip(a.text(0), ' '));
-    return textOf(strip(charactersOf(a.text(0)), charactersOf(a.text(1))));
+            text = text.substr(0, text.find_last_not_of(' ') + 1);
+        return Value::ofText(Left ? text.substr(std::min(text.find_first_not_of(' '), text.size())) : text);
+    }
+    std::u32string unwanted = charactersOf(a.text(1));
+    std::ranges::sort(unwanted);
+    const auto isKept = [&unwanted](char32_t c) { return !std::ranges::binary_search(unwanted, c); };
+    std::u32string text = charactersOf(a.text(0));
+    if (Right)
+        text.erase(std::find_if(text.rbegin(), text.rend(), isKept).base(), text.end());
+    if (Left)
+        text.erase(text.begin(), std::ranges::find_if(text, isKept));
+    return textOf(text);
 }
 
 // One character for one, so ß stays as it is.
@@ -96,6 +114,9 @@ Value translate(const Arguments& a)
     const std::u32string to = charactersOf(a.text(2));
     std::u32string result;
     for (const char32_t c : charactersOf(a.text(0))) {
+        constexpr std::size_t longList = 1000;
+        if (from.size() > longList)
+            ThreadProgress::check();
         const std::size_t place = from.find(c);
         if (place == std::u32string::npos)
             result += c;
@@ -134,7 +155,7 @@ Value repeat(const Arguments& a)
 
 Value positionIn(std::string_view text, std::string_view wanted)
 {
-    const std::size_t byte = text.find(wanted);
+    const std::size_t byte = findText(text, wanted);
     return Value::ofInteger(byte == std::string_view::npos ? 0 : lengthOf(text.substr(0, byte)) + 1);
 }
 
@@ -206,7 +227,7 @@ void checkTextLength(std::int64_t length)
 std::vector<std::string_view> splitText(std::string_view text, std::string_view separator)
 {
     std::vector<std::string_view> parts;
-    for (std::size_t end = 0; !separator.empty() && (end = text.find(separator)) != std::string_view::npos;) {
+    for (std::size_t end = 0; !separator.empty() && (end = findText(text, separator)) != std::string_view::npos;) {
         parts.push_back(text.substr(0, end));
         text.remove_prefix(end + separator.size());
     }

@@ -174,18 +174,25 @@ private:
         const bool listsColumns = !tokens.empty() && tokens[0].is("(");
         table.declaration =
             "CREATE TABLE " + spelled(name) + (m_mysql && listsColumns ? m_translator.tableBody(tokens) : sql(tokens));
-        if (!listsColumns)
+        if (!listsColumns && !hasWord(tokens, "PARTITION"))
             block(table, "this CREATE TABLE does not list its columns");
-        // A parent has its heirs' rows, and they have its columns.
+        findParents(table, tokens);
+    }
+
+    void findParents(DumpedTable& table, Tokens tokens)
+    {
         for (; !tokens.empty(); tokens = tokens.subspan(1)) {
-            if (!takeWords(tokens, {"INHERITS", "("}) && !takeWords(tokens, {"PARTITION", "OF"}))
+            const bool inherits = takeWords(tokens, {"INHERITS", "("});
+            if (!inherits && !takeWords(tokens, {"PARTITION", "OF"}))
                 continue;
-            block(table, "this table inherits from another");
+            table.isHeir = true;
             do {
-                if (DumpedTable* parent = find(takeTableName(tokens)))
-                    block(*parent, "this table inherits from it");
+                if (DumpedTable* parent = find(takeTableName(tokens))) {
+                    parent->parts.push_back(table.name);
+                    parent->hasHeirs = parent->hasHeirs || inherits;
+                }
             } while (takeWords(tokens, {","}));
-            break;
+            return;
         }
     }
 
@@ -205,7 +212,8 @@ private:
                         columns.empty() ? "" : " (" + joined(columns, ", ") + ")", sql(tokens));
         for (const Token& token : tokens)
             appendOnce(view.namesUsed, asciiLower(nameIn(token)));
-        if (const std::string part = m_mysql ? MysqlTranslator::unsafePartOf(tokens) : ""; !part.empty())
+
+        if (const std::string part = m_mysql ? m_translator.unsafePartOf(tokens) : ""; !part.empty())
             block(view, fmt::format("its {} could give other values here than in MySQL", part));
     }
 
@@ -238,7 +246,7 @@ private:
             return;
         const Tokens action = tokens;
         if (takeWords(tokens, {"ATTACH", "PARTITION"})) {
-            table->partitions.push_back(takeTableName(tokens));
+            table->parts.push_back(takeTableName(tokens));
         } else if (action[0].is("ADD")) {
             // The rows need not keep a constraint that is NOT VALID.
             if (!action.back().is("VALID") && !hasWord(action, "EXCLUDE"))

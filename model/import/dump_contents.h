@@ -24,7 +24,9 @@ struct DumpedTable {
     std::vector<std::string> numberedColumns = {};
     std::vector<std::string> namesUsed = {};  // By a view, in lower case.
     std::vector<RowBlock> blocks = {};
-    std::vector<DumpName> partitions = {};
+    std::vector<DumpName> parts = {};  // Partitions and heirs, whose rows it has too.
+    bool hasHeirs = false;
+    bool isHeir = false;
     std::optional<std::pair<int, std::string>> obstacle = {};  // Where and why its rows cannot be known.
 };
 

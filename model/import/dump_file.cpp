@@ -87,11 +87,14 @@ public:
     {
         bindDeclarations();
         const bool hasRows = !m_file.schemaOnly && std::ranges::any_of(m_contents.tables, [](const DumpedTable& table) {
-            return !table.blocks.empty();
+            return !table.blocks.empty() || (table.obstacle && !table.isView);
         });
+        std::vector<std::string> heirs;
         for (const DumpedTable& dumped : m_contents.tables) {
             if (dumped.isView)
                 addView(dumped);
+            else if (dumped.isHeir)
+                heirs.push_back(dumped.name.name);
             else if (dumped.declaration.empty() && hasRows)
                 addUndeclared(dumped);
             else if (const std::optional<Table> table = declared(dumped); table && hasRows)
@@ -105,6 +108,10 @@ public:
                                 + (m_loaded.notices.empty() ? "" : " that can be read. " + m_loaded.notices[0]));
         for (const auto& [offset, message] : m_contents.notices)
             notice(offset, message);
+        if (!heirs.empty())
+            m_loaded.notices.push_back(
+                fmt::format("{}: tables that inherit are read only as rows of their parents: {}.", m_file.path,
+                            shortened(listed(heirs), 120)));
         if (!m_undeclared.empty())
             m_loaded.notices.push_back(fmt::format(
                 "{}: it does not declare {}, so the columns are text unless a schema or the script declares them.",
@@ -151,7 +158,7 @@ private:
         for (const std::string& type : m_contents.types)
             m_sql += type + "\n;\n";
         for (const DumpedTable& table : m_contents.tables) {
-            if (table.isView || table.declaration.empty())
+            if (table.isView || table.isHeir || table.declaration.empty())
                 continue;
             write(table, table.declaration);
             for (const std::string& alteration : table.alterations)
@@ -217,6 +224,12 @@ private:
             notice(dumped.offset,
                    fmt::format("a key, check or default of {} is not known: {}", dumped.name.name, *error));
         Table table = outside(*own);
+        // Its keys do not cover the rows of its heirs.
+        if (dumped.hasHeirs) {
+            table.primaryKey.clear();
+            table.uniqueKeys.clear();
+            table.foreignKeys.clear();
+        }
         for (const std::string& name : dumped.numberedColumns) {
             if (const std::optional<int> column = table.findColumn(name, Dialect::Standard))
                 table.columns[*column].numbering = Numbering{.followsRows = true};
@@ -276,7 +289,7 @@ private:
         addRows(outside(std::move(table)), dumped);
     }
 
-    /// Its own rows, and those of its partitions.
+    /// Its own rows, and those of its partitions and heirs.
     void readBlocks(const DumpedTable& dumped, DumpRows& rows, std::vector<const DumpedTable*>& seen) const
     {
         if (contains(seen, &dumped))
@@ -287,10 +300,10 @@ private:
                 placeInDump(m_file.path, m_text, dumped.obstacle->first),
                 fmt::format("the rows of {} are not known, because {}", dumped.name.name, dumped.obstacle->second));
         for (const RowBlock& block : dumped.blocks)
-            rows.add(block, m_progress);
-        for (const DumpName& name : dumped.partitions) {
-            if (const DumpedTable* partition = m_contents.find(name))
-                readBlocks(*partition, rows, seen);
+            rows.add(block, dumped.isHeir, m_progress);
+        for (const DumpName& name : dumped.parts) {
+            if (const DumpedTable* part = m_contents.find(name))
+                readBlocks(*part, rows, seen);
         }
     }
 
@@ -335,15 +348,16 @@ bool isDump(std::string_view head)
 
 std::optional<Encoding> encodingOfDump(std::string_view head)
 {
-    static const QRegularExpression setting(R"(^(?:/\*!\d+ )?SET (NAMES |client_encoding = ')(\w+))",
-                                            QRegularExpression::MultilineOption);
+    static const QRegularExpression setting(
+        R"(^(?:/\*!\d+ )?SET (NAMES |character_set_client = |client_encoding = ')(\w+))",
+        QRegularExpression::MultilineOption);
     const QRegularExpressionMatch match =
         setting.match(QString::fromLatin1(head.data(), std::ssize(head.substr(0, 4096))));
     const QString name = match.captured(2).toLower();
     if (name.startsWith("utf8"))
         return Encoding();
     // MySQL's latin1 has the characters that Windows added.
-    if (name == "latin1" && match.captured(1) == "NAMES ")
+    if (name == "latin1" && !match.captured(1).startsWith("client"))
         return Encoding::windows1252();
     return encodingNamed((name.startsWith("win") ? "windows-" + name.mid(3) : name).toStdString());
 }

@@ -36,6 +36,14 @@ Value blobOfHex(std::string_view digits)
     return Value(ValueView::ofBlob(QByteArray::fromHex(QByteArray(digits.data(), std::ssize(digits))).toStdString()));
 }
 
+std::int64_t numberOfBits(std::string_view bytes)
+{
+    std::uint64_t number = 0;
+    for (const char byte : bytes)
+        number = number << 8U | static_cast<unsigned char>(byte);
+    return static_cast<std::int64_t>(number);
+}
+
 /// Moves to the comma or the bracket that ends a value.
 void skipValue(DumpLexer& lexer)
 {
@@ -59,15 +67,15 @@ DumpRows::DumpRows(const Table& table, std::string_view text, DumpFlavour flavou
 {
 }
 
-void DumpRows::add(const RowBlock& block, const Progress& progress)
+void DumpRows::add(const RowBlock& block, bool ofHeir, const Progress& progress)
 {
     std::vector<int> columns;
     for (const std::string& name : block.columns) {
         const std::optional<int> column = m_table.findColumn(name, Dialect::Standard);
-        if (!column || contains(columns, *column))
+        if (column ? contains(columns, *column) : !ofHeir)
             throw BadRows(placeInDump(m_path, m_text, block.range.begin),
                           fmt::format("these rows have a column {}, which {} lacks", name, m_table.name));
-        columns.push_back(*column);
+        columns.push_back(column.value_or(noColumn));
     }
     for (int i = 0; block.columns.empty() && i < std::ssize(m_targets); ++i)
         columns.push_back(i);
@@ -97,7 +105,7 @@ void DumpRows::addCopyLines(SourceRange range, const std::vector<int>& columns, 
         for (std::size_t begin = 0; begin <= line.size(); ++count) {
             const std::string_view field = line.substr(begin, line.find('\t', begin) - begin);
             begin += field.size() + 1;
-            if (count >= columns.size())
+            if (count >= columns.size() || columns[count] == noColumn)
                 continue;
             if (field == "\\N")
                 store(columns[count], {}, offset);
@@ -120,12 +128,8 @@ void DumpRows::addValues(SourceRange range, const std::vector<int>& columns, con
         const int offset = lexer.peek().range.begin;
         std::size_t count = 0;
         for (bool more = lexer.accept("("); more; more = lexer.accept(",")) {
-            const int column = count < columns.size() ? columns[count] : columns.back();
-            const std::optional<Value> value = takeLiteral(lexer, m_table.columns[column].type);
-            if (value && (lexer.peek().is(",") || lexer.peek().is(")")))
-                store(column, value->view(), offset);
-            else
-                spoil(column, offset, "a value of it is an expression, not a literal");
+            if (count < columns.size() && columns[count] != noColumn)
+                addValue(lexer, columns[count], offset);
             skipValue(lexer);
             ++count;
         }
@@ -140,6 +144,15 @@ void DumpRows::addValues(SourceRange range, const std::vector<int>& columns, con
     if (!closed || !rest.empty())
         throw BadRows(placeInDump(m_path, m_text, offset),
                       closed ? "this INSERT is more than a list of rows" : "this INSERT is cut off");
+}
+
+void DumpRows::addValue(DumpLexer& lexer, int column, int offset)
+{
+    const std::optional<Value> value = takeLiteral(lexer, m_table.columns[column].type);
+    if (value && (lexer.peek().is(",") || lexer.peek().is(")")))
+        store(column, value->view(), offset);
+    else
+        spoil(column, offset, "a value of it is not a literal");
 }
 
 std::optional<Value> DumpRows::takeLiteral(DumpLexer& lexer, const SqlType& type) const
@@ -180,6 +193,9 @@ void DumpRows::store(int column, ValueView value, int offset)
     const SqlType& type = m_table.columns[column].type;
     if (target.failure)
         return;
+    if (m_flavour == DumpFlavour::Mysql && m_table.columns[column].declaredType.starts_with("BIT")
+        && !value.bytes.empty())
+        value = ValueView::ofInteger(numberOfBits(value.bytes));
     // MySQL writes binary values as they are, so the dump as a whole need not be valid text.
     if (value.kind == ValueKind::Blob && isString(type))
         value = ValueView::ofText(value.bytes);

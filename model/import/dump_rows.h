@@ -12,8 +12,8 @@ class DumpRows {
 public:
     DumpRows(const Table& table, std::string_view text, DumpFlavour flavour, const std::string& path);
 
-    /// Throws `BadRows` if the block is not a list of rows for this table.
-    void add(const RowBlock& block, const Progress& progress);
+    /// The rows of an heir may have more columns. Throws `BadRows` if the block is not a list of rows for this table.
+    void add(const RowBlock& block, bool ofHeir, const Progress& progress);
     SharedTable finish(std::vector<std::string>& notices) &&;
 
 private:
@@ -23,8 +23,11 @@ private:
         std::optional<int> zeroDateAt = {};
     };
 
+    static constexpr int noColumn = -1;
+
     void addCopyLines(SourceRange range, const std::vector<int>& columns, const Progress& progress);
     void addValues(SourceRange range, const std::vector<int>& columns, const Progress& progress);
+    void addValue(DumpLexer& lexer, int column, int offset);
     std::optional<Value> takeLiteral(DumpLexer& lexer, const SqlType& type) const;
     void store(int column, ValueView value, int offset);
     void spoil(int column, int offset, const std::string& reason);

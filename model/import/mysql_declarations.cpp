@@ -104,6 +104,8 @@ std::string MysqlTranslator::column(Tokens tokens, bool tableIgnoresCase)
     if (text && type != "ENUM") {
         const bool ignoresCase = collationIgnoresCase(tokens).value_or(tableIgnoresCase);
         m_ignoresCase = m_ignoresCase || ignoresCase;
+        if (!ignoresCase)
+            m_columnsWithCase.insert(asciiUpper(nameIn(tokens[0])));
         result += ignoresCase ? " COLLATE NOCASE" : " COLLATE BINARY";
     }
     return result;
@@ -136,13 +138,15 @@ std::string MysqlTranslator::tableBody(Tokens tokens)
     return " (" + joined(translated, ",") + ")";
 }
 
-std::string MysqlTranslator::unsafePartOf(Tokens query)
+std::string MysqlTranslator::unsafePartOf(Tokens query) const
 {
     constexpr std::array<std::string_view, 18> agreeing = {"ABS",   "BY",     "CEILING", "COALESCE", "CONCAT", "COUNT",
                                                            "FLOOR", "IF",     "IFNULL",  "LOWER",    "MAX",    "MIN",
                                                            "MONTH", "NULLIF", "OVER",    "SUM",      "UPPER",  "YEAR"};
     for (std::size_t i = 0; i < query.size(); ++i) {
         const std::string word = asciiUpper(query[i].text);
+        if (m_ignoresCase && m_columnsWithCase.contains(asciiUpper(nameIn(query[i]))) && hasWord(query, "LIKE"))
+            return "LIKE";
         // MySQL sorts NULL first.
         const bool dependsOnOrder = word == "ORDER" && (hasWord(query, "OVER") || hasWord(query, "LIMIT"));
         if (word == "/" || word == "REGEXP" || word == "INTERVAL" || dependsOnOrder

@@ -2,6 +2,8 @@
 
 #include "model/import/dump_lexer.h"
 
+#include <set>
+
 namespace joinlens {
 
 /// MySQL's declarations in standard SQL.
@@ -12,7 +14,7 @@ public:
     /// What follows the name in CREATE TABLE.
     std::string tableBody(std::span<const Token> tokens);
     /// What in a view's query would give other values by our rules than by MySQL's. Empty if nothing does.
-    static std::string unsafePartOf(std::span<const Token> query);
+    std::string unsafePartOf(std::span<const Token> query) const;
     std::string sql(std::span<const Token> tokens) const;
 
     /// Whether any column so far compares text without its case.
@@ -23,6 +25,7 @@ private:
 
     const DumpLexer& m_lexer;
     bool m_ignoresCase = false;
+    std::set<std::string> m_columnsWithCase;
 };
 
 }  // namespace joinlens

@@ -186,7 +186,12 @@ void Grammar::columnOption(ColumnDefinition& column, TableElements& elements, Cr
         rewind(position() - 1);
         skipItem();
     } else if (accept("DEFAULT")) {
-        column.defaultValue = expression(Precedence::Pattern);
+        const ExprId value = expression(Precedence::Pattern);
+        column.defaultValue = value;
+        // A COLLATE after the default is the column's.
+        if (const auto* last = std::get_if<Operation>(&m_script.expressions[value].node);
+            last && last->op == Op::Collate)
+            column.collation = last->detail;
     } else if (accept("COLLATE")) {
         column.collation = expectPath("a collation").back().text;
     } else if (peek().kind == TokenKind::Unclosed || atAny({"SELECT", "CREATE", "INSERT"})) {

@@ -108,7 +108,7 @@ private slots:
         const Outcome done = call({"analyze", path});
         QCOMPARE(done.status, 1);
         QVERIFY(done.out.contains("latin.sql:1:13: error: Expected a table name after 'FROM'."));
-        QVERIFY(done.out.contains("Windows-1252"));
+        QVERIFY(done.out.contains("windows-1252"));
     }
 
     void csvKeepsTextAsText()
@@ -208,6 +208,34 @@ private slots:
              "--timeout", "0.05", "--max-rows", "2e9"});
         QCOMPARE(done.status, 1);
         QVERIFY(done.out.contains("[timeout]"));
+    }
+
+    void aTimeLimitStopsOneSlowCall()
+    {
+        const Outcome done =
+            call({"run", script("SELECT repeat('ab', 3000000) LIKE '%' || repeat('ab', 1000000) || 'c'"), "--timeout",
+                  "0.2"});
+        QVERIFY2(done.out.contains("[timeout]"), qPrintable(done.out));
+    }
+
+    void whatGrowsWithoutEndMeetsTheMemoryBudget_data()
+    {
+        QTest::addColumn<QString>("query");
+        const QString path =
+            "WITH RECURSIVE w (p) AS (SELECT 'x' UNION ALL SELECT p || %1 FROM w) SELECT max(p) FROM w";
+        QTest::newRow("a path") << path.arg("'0123456789'");
+        QTest::newRow("a value") << path.arg("p");
+        QTest::newRow("inside SQLite") << "SELECT (WITH RECURSIVE w (p) AS (SELECT a UNION SELECT p || '0123456789' "
+                                          "FROM w) SELECT count(*) FROM w) FROM (VALUES ('x')) v (a)";
+        QTest::newRow("a join") << "SELECT count(*) FROM generate_series(1, 3000) a, generate_series(1, 3000) b";
+    }
+
+    void whatGrowsWithoutEndMeetsTheMemoryBudget()
+    {
+        QFETCH(const QString, query);
+        const Outcome done = call({"run", script(query), "--max-memory", "8"});
+        QVERIFY2(done.status == 1 && done.out.contains("more than 8 MB") && done.out.contains("[out-of-memory]"),
+                 qPrintable(done.out));
     }
 
     void everyPrefixOfEveryExampleGivesAReport()

@@ -1,6 +1,7 @@
 #include "tests/support/window_fixture.h"
 #include "views/panels/sources_panel.h"
 
+#include <QLabel>
 #include <sqlite3.h>
 
 using namespace joinlens;
@@ -99,9 +100,88 @@ private slots:
         m_window->show();
         answerNextQuestion(QMessageBox::Yes);
         m_window->files().offerRecovery();
+        type(" ");
+        QCOMPARE(shownRows(panels().result), "");
+        QVERIFY(m_window->document().isModified() && !folder.exists("crashed.joinlens"));
+        labelled(panels().diagramTabs, "Run")->click();
         settle();
         QCOMPARE(shownRows(panels().result), "7");
-        QVERIFY(m_window->document().isModified() && !folder.exists("crashed.joinlens"));
+    }
+
+    void aRecoveryCopyOfTheFirstReleaseKeepsItsEncoding()
+    {
+        const QDir folder(QStandardPaths::writableLocation(QStandardPaths::AppLocalDataLocation) + "/recovery");
+        QVERIFY(folder.mkpath("."));
+        writeFile(folder.filePath("old.joinlens").toStdString(),
+                  R"({"format": 1, "script": "SELECT 'é'", "original": {"name": "a.sql", "path": "", "encoding": 4}})");
+        answerNextQuestion(QMessageBox::Yes);
+        m_window->files().offerRecovery();
+        QVERIFY(m_window->files().saveTo(scratchPath("old.sql")));
+        QVERIFY(readFile(scratchPath("old.sql")) == "SELECT '\xE9'");
+    }
+
+    void aScriptThatChangesElsewhereIsReloadedOrAskedAbout()
+    {
+        const std::string path = scratchFile("shared.sql", "SELECT 1");
+        open(path);
+        writeFile(path, "SELECT 22");
+        QTRY_COMPARE(text(), "SELECT 22");
+        QVERIFY(!m_window->document().isModified());
+
+        type(" ");
+        writeFile(path, "SELECT 333");
+        answerNextQuestion(QMessageBox::Cancel);
+        QVERIFY(!m_window->files().save());
+        QTest::qWait(500);
+        QCOMPARE(qstr(readFile(path)), "SELECT 333");
+        QVERIFY(text().contains("22") && labelled(panels().diagramTabs, "Reload"));
+        answerNextQuestion(QMessageBox::Yes);
+        QVERIFY(m_window->files().save());
+        QCOMPARE(qstr(readFile(path)), text());
+    }
+
+    void locatingOneFileFindsThoseThatMovedWithIt()
+    {
+        const std::string first = scratchFile("before/a.csv", "n\n1\n");
+        drop({first, scratchFile("before/more/b.csv", "n\n2\n")});
+        type("CREATE TABLE b (n INT); SELECT count(*) FROM a, b");
+        QVERIFY(QDir().rename(qstr(scratchPath("before")), qstr(scratchPath("after"))));
+        type(" ");
+        QCOMPARE(shownRows(panels().result), "");
+        QVERIFY(labelled<QLabel>(panels().diagramTabs, "a.csv and b.csv are missing"));
+        m_window->document().relink(first, scratchPath("after/a.csv"));
+        settle();
+        QCOMPARE(shownRows(panels().result), "1");
+    }
+
+    void aDatabaseThatNeverRestsStillRefreshes()
+    {
+        const std::string path = scratchDatabase("log.db", "PRAGMA journal_mode = WAL; CREATE TABLE t (n INT)");
+        drop({path});
+        type("SELECT count(*) > 0 FROM t");
+        QCOMPARE(shownRows(panels().result), "FALSE");
+        sqlite3* writer = nullptr;
+        sqlite3_open(path.c_str(), &writer);
+        const auto closing = qScopeGuard([writer] { sqlite3_close(writer); });
+        QTimer writing;
+        connect(&writing, &QTimer::timeout, this,
+                [writer] { sqlite3_exec(writer, "INSERT INTO t VALUES (1)", nullptr, nullptr, nullptr); });
+        writing.start(20);
+        QTRY_COMPARE_WITH_TIMEOUT(shownRows(panels().result), "TRUE", 30'000);
+    }
+
+    void aDumpIsDataAndALargeScriptMayBe()
+    {
+        drop({TESTS_FOLDER "/import/dumps/mariadb.sql"});
+        QCOMPARE(text(), "");
+        QVERIFY(sourcesText().contains("the view dv is left out"));
+        const std::string script =
+            "CREATE TABLE big (s TEXT);\nINSERT INTO big VALUES ('" + std::string(400'000, 'x') + "');\n";
+        answerNextQuestion(QMessageBox::Yes);
+        open(scratchFile("big.sql", script + "SELECT length(s) FROM big"));
+        QCOMPARE(text(), "SELECT length(s) FROM big;\n");
+        QCOMPARE(shownRows(panels().result), "400000");
+        QVERIFY(m_window->document().path().empty());
     }
 };
 

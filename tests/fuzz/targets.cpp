@@ -1,6 +1,7 @@
 #include "tests/fuzz/targets.h"
 
 #include "model/import/data_files.h"
+#include "model/import/dump_file.h"
 #include "model/kylin/model_files.h"
 #include "model/report/output.h"
 #include "model/report/row_matching.h"
@@ -10,6 +11,7 @@
 
 #include <QTemporaryDir>
 
+#include <sqlite3.h>
 #include <zip.h>
 
 namespace joinlens::test {
@@ -24,6 +26,8 @@ void unlessRefused(const Work& work)
     } catch (const FileError&) {
         return;
     } catch (const Interrupted&) {
+        return;
+    } catch (const std::bad_alloc&) {
         return;
     }
 }
@@ -69,19 +73,110 @@ void sql(std::string_view input)
         });
 }
 
+std::string scratchInput(const char* name, std::string_view bytes)
+{
+    static const QTemporaryDir folder;
+    QFile file(folder.filePath(name));
+    if (!file.open(QIODevice::WriteOnly) || file.write(bytes.data(), std::ssize(bytes)) < 0)
+        throw std::runtime_error("the input cannot be written");
+    return file.fileName().toStdString();
+}
+
+void readWhole(DataTable& table, const Table& declared, const Progress& progress)
+{
+    unlessRefused([&] {
+        try {
+            table.notes(columnsAsDeclared(table, declared), progress);
+            rowsAsDeclared(table, declared, std::nullopt, progress);
+        } catch (const SqlError&) {
+            return;
+        }
+    });
+}
+
+// As it is guessed, and as a script might declare it.
+void readEveryWay(const DataFile& file)
+{
+    Progress progress;
+    progress.limitTo(2);
+    const MemoryBudget budget(std::size_t{1} << 28U);
+    unlessRefused([&] {
+        for (const std::shared_ptr<DataTable>& table : readDataFile(file, progress).tables) {
+            Table declared = table->definition();
+            readWhole(*table, declared, progress);
+            for (const char* type : {"TEXT", "INTEGER", "DECIMAL(9,2)", "TIMESTAMP"}) {
+                for (TableColumn& column : declared.columns) {
+                    column.type = typeNamed(type);
+                    column.type.declared = true;
+                }
+                readWhole(*table, declared, progress);
+            }
+        }
+    });
+}
+
+// The first byte chooses the options.
 void delimited(std::string_view input)
 {
-    unlessRefused([&] { importText(decode(std::string(input), detectEncoding(input)), {}, "input", Progress()); });
+    const unsigned choice = input.empty() ? 0 : static_cast<unsigned char>(input[0]);
+    ImportOptions options;
+    if (choice >= 0x80) {
+        input.remove_prefix(1);
+        options.keepAll = (choice & 1U) != 0;
+        options.emptyIsNull = (choice & 2U) != 0;
+        options.quoting = (choice & 4U) != 0 ? Quoting::Always : Quoting::Never;
+        options.headerLine = choice >> 3U & 3U;
+        options.encoding = encodingNamed((choice & 32U) != 0 ? "Shift_JIS" : "UTF-16");
+    }
+    readEveryWay({scratchInput("input.csv", input), "", options});
+}
+
+void dump(std::string_view input)
+{
+    const DataFile file{scratchInput("input.sql", input)};
+    readEveryWay(file);
+    unlessRefused([&] {
+        Request request{.script = "", .files = {file}};
+        const Inputs inputs = InputCache().load(request, Progress());
+        for (const Table& table : inputs.tables)
+            request.script +=
+                "SELECT * FROM " + spellQualifiedName(table.database, table.name, Dialect::Standard) + ";";
+        report(request, inputs);
+        queriesBesideRows(input);
+    });
+}
+
+// Random bytes are no database, so the input is the script that makes one.
+void database(std::string_view input)
+{
+    const std::string path = scratchInput("input.sqlite", "");
+    sqlite3* writer = nullptr;
+    sqlite3_open(path.c_str(), &writer);
+    sqlite3_limit(writer, SQLITE_LIMIT_ATTACHED, 0);
+    sqlite3_limit(writer, SQLITE_LIMIT_LENGTH, 100'000);
+    sqlite3_progress_handler(
+        writer, 100'000, [](void*) { return 1; }, nullptr);
+    sqlite3_set_authorizer(
+        writer,
+        [](void*, int action, const char*, const char*, const char*, const char*) {
+            return action == SQLITE_PRAGMA ? SQLITE_DENY : SQLITE_OK;
+        },
+        nullptr);
+    sqlite3_create_collation(writer, "OWN", SQLITE_UTF8, nullptr,
+                             [](void*, int a, const void*, int b, const void*) { return a - b; });
+    sqlite3_exec(writer, ("BEGIN;" + std::string(input)).c_str(), nullptr, nullptr, nullptr);
+    sqlite3_exec(writer, "COMMIT", nullptr, nullptr, nullptr);
+    sqlite3_close(writer);
+    readEveryWay({path});
 }
 
 // Random bytes are no zip file, so the input is the parts of one, with a form feed between them.
 void workbook(std::string_view input)
 {
-    static const QTemporaryDir folder;
-    const std::string path = folder.filePath("input.xlsx").toStdString();
+    const std::string path = scratchInput("input.xlsx", "");
     zip_t* archive = zip_open(path.c_str(), ZIP_CREATE | ZIP_TRUNCATE, nullptr);
     for (const char* name : {"xl/worksheets/sheet1.xml", "xl/sharedStrings.xml", "xl/styles.xml", "xl/workbook.xml",
-                             "xl/_rels/workbook.xml.rels"}) {
+                             "xl/_rels/workbook.xml.rels", "_rels/.rels"}) {
         const std::string_view part = input.substr(0, input.find('\f'));
         input.remove_prefix(std::min(part.size() + 1, input.size()));
         zip_set_file_compression(
@@ -89,7 +184,7 @@ void workbook(std::string_view input)
             ZIP_CM_STORE, 0);
     }
     zip_close(archive);
-    unlessRefused([&] { importFile({path}, Progress()); });
+    readEveryWay({path});
 }
 
 void models(std::string_view input)
@@ -141,8 +236,8 @@ void lesson(std::string_view input)
 const std::map<std::string, FuzzTarget>& fuzzTargets()
 {
     static const std::map<std::string, FuzzTarget> targets{
-        {"sql", sql},       {"csv", delimited},       {"xlsx", workbook}, {"models", models},
-        {"events", events}, {"workspace", workspace}, {"lesson", lesson}};
+        {"sql", sql},       {"csv", delimited}, {"xlsx", workbook},       {"dump", dump},    {"sqlite", database},
+        {"models", models}, {"events", events}, {"workspace", workspace}, {"lesson", lesson}};
     return targets;
 }
 

@@ -40,6 +40,11 @@ private slots:
     {
         DocumentFile document = openDocument(m_sample);
         document.request.events = scratchPath("deep/input.json");
+        DataFile& added =
+            document.request.files.emplace_back(DataFile{.path = scratchPath("a.sql"), .schemaOnly = true});
+        added.options.encoding = encodingNamed("Shift_JIS");
+        added.options.quoting = Quoting::Never;
+        added.options.keepAll = true;
         const std::string path = scratchFile("deep/er/copy.joinlens", "");
         saveDocument(document, path);
         const DocumentFile again = openDocument(path);
