@@ -128,7 +128,9 @@ void CellTable::explainStrayText(int column)
 {
     const WrittenColumn& written = m_sources[column].written;
     const std::optional<std::size_t> odd = written.evidence.firstTextRow;
-    if (!odd || (!written.fromSheet && allDigits((*written.cells)[*odd].bytes)))
+    const std::string_view oddText = odd ? (*written.cells)[*odd].bytes : "";
+    const bool plainlyCode = allDigits(oddText) && !readNumber(oddText, '.');
+    if (!odd || plainlyCode)
         return;
     const std::size_t sample = std::min<std::size_t>(m_lines.size(), 40);
     std::size_t typed = 0;
@@ -139,7 +141,8 @@ void CellTable::explainStrayText(int column)
     if (typed * 3 >= sample * 2)
         keepAsText(column, *odd,
                    quotedCell(column, *odd)
-                       + (written.fromSheet ? " is stored unlike its other cells" : " is not like its other values"));
+                       + (written.fromSheet ? " is stored as text, or unlike its other cells"
+                                            : " is not like its other values"));
 }
 
 FileHabits CellTable::habitsAmong(const WantedColumns& columns) const

@@ -68,7 +68,9 @@ LoadedFile readDelimited(DataFile file, const Progress& progress)
     file.options.encoding = encoding;
     DecodedText decoded = decodedText(std::move(bytes), encoding, file.path);
     if (std::string_view(decoded.text).substr(0, 512).find('\0') != std::string_view::npos)
-        throw FileError(file.path, "it is not a SQLite database, a workbook, a dump or delimited text");
+        throw FileError(
+            file.path,
+            "it has zero bytes, so it is no delimited text; nor is it a SQLite database, a workbook or a dump");
     return {{tableOfText(std::move(decoded.text), file, progress)}, {}, std::move(decoded.notices)};
 }
 

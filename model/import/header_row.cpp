@@ -91,14 +91,18 @@ bool isLowerHeader(const CellGrid& grid, std::size_t row)
 // Words above numbers, and nothing else. A single long word may as well be a value out of place.
 bool isUnitsRow(const CellGrid& grid, std::size_t row)
 {
-    const RowShape shape = shapeOf(grid, row);
-    if (!mayBePartOfHeader(grid, row) || wordsAboveValues(grid, row) < shape.filled
-        || shape.filled >= shapeOf(grid, row + 1).filled)
+    if (!mayBePartOfHeader(grid, row) || shapeOf(grid, row).filled >= shapeOf(grid, row + 1).filled)
+        return false;
+    std::vector<std::string_view> units;
+    for (std::size_t column = 0; column < grid.storedCells(row); ++column) {
+        if (!isMissingMarker(grid.cell(row, column)))
+            units.push_back(trimmed(grid.cell(row, column)));
+    }
+    if (wordsAboveValues(grid, row) < units.size())
         return false;
     constexpr std::size_t longestSymbol = 4;
-    const std::string_view last = trimmed(grid.cell(row, shape.extent - 1));
-    return shape.filled > 1 || characterCount(last) <= longestSymbol
-           || last.find_first_of("([/") != std::string_view::npos;
+    return units.size() > 1 || characterCount(units[0]) <= longestSymbol
+           || units[0].find_first_of("([/") != std::string_view::npos;
 }
 
 // As in `country,2023,2024`: a word, and then years, dates or numbers that count up.

@@ -151,7 +151,7 @@ ColumnEvidence evidenceOfSheet(const CellGrid& grid, const GridLayout& layout, s
             kinds.erase(narrow);
     }
     evidence.type = evidence.typeWithComma = kinds.size() == 1 ? *kinds.begin() : TypeKind::Text;
-    evidence.firstTextRow = kinds.size() > 1 ? firstTextRow : std::nullopt;
+    evidence.firstTextRow = evidence.type == TypeKind::Text ? firstTextRow : std::nullopt;
     return evidence;
 }
 
