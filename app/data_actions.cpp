@@ -4,12 +4,15 @@
 #include "model/report/output.h"
 #include "views/dialogs/import_dialog.h"
 #include "views/editor/sql_editor.h"
+#include "views/panels/findings_panel.h"
 #include "views/panels/notice_bar.h"
+#include "views/panels/sources_panel.h"
 #include "views/panels/tabbed_panel.h"
 
 #include <QApplication>
 #include <QClipboard>
 #include <QDirIterator>
+#include <QDockWidget>
 #include <QFileDialog>
 
 namespace joinlens {
@@ -29,6 +32,13 @@ DataActions::DataActions(QWidget& window, Document& document, const Presenter& p
 {
     m_missingBar->addChoice("Locate…", [this] { locate(std::string(m_missing.at(0))); });
     panels.diagramTabs->addBanner(m_missingBar);
+    connect(panels.sources, &SourcesPanel::noticesRequested, this, &DataActions::showNotices);
+}
+
+void DataActions::showNotices()
+{
+    m_panels.explanationTabs->showPage(m_panels.findings);
+    m_panels.explanationDock->show();
 }
 
 void DataActions::locate(const std::string& path)
@@ -169,6 +179,9 @@ void DataActions::showProblems(const Report& report)
             names.push_back(fileName(problem.path));
         }
     }
+    if (std::ranges::any_of(report.fileNotices,
+                            [this](const FileNotice& notice) { return contains(m_justAdded, notice.path); }))
+        showNotices();
     m_justAdded.clear();
     if (names.empty())
         m_missingBar->hide();

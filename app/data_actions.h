@@ -24,7 +24,7 @@ public:
     void editOptions(const std::string& path);
     /// Asks where a file that cannot be found is now.
     void locate(const std::string& path);
-    /// Says which files are missing, and opens the preview for one that was just added and needs a choice.
+    /// Says which files are missing. For one that was just added, shows its notices or asks what it needs to know.
     void showProblems(const Report& report);
 
     void chooseAndSaveOutputs();
@@ -35,6 +35,7 @@ signals:
 private:
     void addData(const std::vector<DataFile>& files);
     void leaveExample();
+    void showNotices();
 
     QWidget& m_window;
     Document& m_document;

@@ -6,6 +6,7 @@
 #include "views/dialogs/export_dialog.h"
 #include "views/dialogs/lesson_gallery.h"
 #include "views/editor/sql_editor.h"
+#include "views/panels/findings_panel.h"
 #include "views/panels/model_panel.h"
 #include "views/panels/sources_panel.h"
 #include "views/panels/tabbed_panel.h"
@@ -32,9 +33,10 @@ MainWindow::MainWindow()
     setStatusBar(m_status);
     createMenus();
     connectParts();
+    constexpr QSize roomForFrame(4, 40);
     const QSettings settings;
     if (!restoreGeometry(settings.value("geometry").toByteArray()))
-        resize(QSize(1440, 900).boundedTo(screen()->availableSize()));
+        resize(QSize(1440, 900).boundedTo(screen()->availableSize() - roomForFrame));
     if (!restoreState(settings.value("panels").toByteArray()))
         m_panels.arrange(*this, {});
     m_panels.adapt(*this, {}, {});
@@ -94,6 +96,7 @@ void MainWindow::connectParts()
     connect(m_panels.models, &ModelPanel::locateRequested, &m_data, &DataActions::locate);
     connect(m_panels.models, &ModelPanel::filesRequested, &m_data, &DataActions::chooseModels);
     connect(m_panels.sources, &SourcesPanel::removalRequested, &m_document, &Document::removeFile);
+    connect(m_panels.findings, &FindingsPanel::optionsRequested, &m_data, &DataActions::editOptions);
     connect(m_panels.sources, &SourcesPanel::optionsRequested, &m_data, &DataActions::editOptions);
 }
 

@@ -12,7 +12,7 @@ void addNotice(Report& report, FileNotice notice)
         notice.message.replace(0, notice.path.size(), fileName(notice.path));
     if (contains(report.fileNotices, notice))
         return;
-    report.general.push_back({"data-notice", Severity::Info, notice.message, {}});
+    report.general.push_back({fileNoticeCode, Severity::Info, notice.message, {}});
     report.fileNotices.push_back(std::move(notice));
 }
 
@@ -45,6 +45,14 @@ void addFileNotices(Report& report, const Inputs& inputs, const Progress& progre
         if (notes.ambiguity)
             report.fileProblems.push_back({file.path(), *notes.ambiguity, true});
     }
+}
+
+std::map<std::string, std::vector<std::string>> noticesByFile(const Report& report)
+{
+    std::map<std::string, std::vector<std::string>> byFile;
+    for (const FileNotice& notice : report.fileNotices)
+        byFile[notice.path].push_back(notice.message);
+    return byFile;
 }
 
 std::set<TableId> tablesInUse(const Report& report)

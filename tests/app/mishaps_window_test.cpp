@@ -174,7 +174,7 @@ private slots:
     {
         drop({TESTS_FOLDER "/import/dumps/mariadb.sql"});
         QCOMPARE(text(), "");
-        QVERIFY(sourcesText().contains("the view dv is left out"));
+        QVERIFY(panels().findings->isVisible() && panels().findings->words().contains("the view dv is left out"));
         const std::string script =
             "CREATE TABLE big (s TEXT);\nINSERT INTO big VALUES ('" + std::string(400'000, 'x') + "');\n";
         answerNextQuestion(QMessageBox::Yes);
@@ -187,3 +187,4 @@ private slots:
 
 QTEST_MAIN(MishapsWindowTest)
 #include "mishaps_window_test.moc"
+#include "views/panels/findings_panel.h"

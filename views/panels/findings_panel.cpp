@@ -1,6 +1,8 @@
 #include "views/panels/findings_panel.h"
+#include "model/report/file_notices.h"
 
 #include <QBoxLayout>
+#include <QPushButton>
 
 namespace joinlens {
 
@@ -19,7 +21,7 @@ QString findingTitle(const Diagnostic& diagnostic)
         {"null-key", "NULL keys do not match"},
         {"near-miss-keys", "Keys nearly match"},
         {"not-in-null", "A NULL empties NOT IN"},
-        {"data-notice", "How a file is read"},
+
         {"missing-data", "Data is missing"},
     };
     if (const auto title = titles.find(diagnostic.code); title != titles.end())
@@ -33,8 +35,10 @@ void FindingsPanel::setFindings(const Report& report, const QueryReport* query)
     const std::vector<int> numbers = query ? findingNumbers(*query) : std::vector<int>();
     for (std::size_t i = 0; i < numbers.size(); ++i)
         findings.emplace_back(&query->diagnostics[i], numbers[i]);
-    for (const Diagnostic& diagnostic : report.general)
-        findings.emplace_back(&diagnostic, 0);
+    for (const Diagnostic& diagnostic : report.general) {
+        if (diagnostic.code != fileNoticeCode)
+            findings.emplace_back(&diagnostic, 0);
+    }
     const auto notices = std::stable_partition(findings.begin(), findings.end(), [](const auto& finding) {
         return finding.first->severity != Severity::Info;
     });
@@ -43,13 +47,16 @@ void FindingsPanel::setFindings(const Report& report, const QueryReport* query)
     rebuild([&] {
         constexpr std::size_t mostShown = 30;
         const LineIndex lines(*report.script->text);
-        if (m_count == 0)
+        if (m_count == 0 && (query || report.fileNotices.empty()))
+
             addHint(query ? "Nothing is wrong with this query's joins, as far as JoinLens can tell."
                           : "Warnings about a query's joins appear here.");
         for (std::size_t i = 0; i < std::min(findings.size(), mostShown); ++i)
             addFinding(*findings[i].first, findings[i].second, lines);
         if (findings.size() > mostShown)
             addHint(QString("And %1 more, which are marked in the editor.").arg(findings.size() - mostShown));
+        for (const auto& [path, messages] : noticesByFile(report))
+            addFileNotices(report, path, messages);
     });
 }
 
@@ -69,6 +76,31 @@ void FindingsPanel::addFinding(const Diagnostic& diagnostic, int number, const L
     }
     card->addWidget(lineFor(qs(diagnostic.message), diagnostic.range));
     addFixes(card, diagnostic.fixes);
+}
+
+void FindingsPanel::addFileNotices(const Report& report, const std::string& path,
+                                   const std::vector<std::string>& messages)
+{
+    constexpr std::size_t mostShown = 40;
+    const QString name = qs(fileName(path));
+    QBoxLayout* card = addCard();
+    addHeading(card, markerLabel("i", Tone::Neutral), "How " + name + " is read", {});
+    const auto hasPreview = [&path](const SourceReport& source) { return source.path == path && source.hasOptions; };
+    if (std::ranges::any_of(report.sources, hasPreview))
+        connect(addButton(card, "Preview and options…"), &QPushButton::clicked, this,
+                [this, path] { emit optionsRequested(path); });
+    for (std::size_t i = 0; i < std::min(messages.size(), mostShown); ++i) {
+        QString text = qs(messages[i]);
+        if (text.startsWith(name + ": ")) {
+            text.remove(0, name.size() + 2);
+            text[0] = text[0].toUpper();
+        } else if (text.startsWith(name + ":")) {
+            text.replace(0, name.size() + 1, "Line ");
+        }
+        card->addWidget(new TextLine(text));
+    }
+    if (messages.size() > mostShown)
+        addHint(QString("And %1 more, which joinlens analyze lists.").arg(messages.size() - mostShown));
 }
 
 }  // namespace joinlens

@@ -17,8 +17,12 @@ public:
     /// Of the errors and warnings.
     int count() const { return m_count; }
 
+signals:
+    void optionsRequested(const std::string& path);
+
 private:
     void addFinding(const Diagnostic& diagnostic, int number, const LineIndex& lines);
+    void addFileNotices(const Report& report, const std::string& path, const std::vector<std::string>& messages);
 
     int m_count = 0;
 };

@@ -115,6 +115,7 @@ SourcesPanel::SourcesPanel() : m_notes(new FileNotes)
     m_column->setSpacing(2);
     m_column->addWidget(m_notes);
     m_column->addStretch();
+    connect(m_notes, &FileNotes::noticesRequested, this, &SourcesPanel::noticesRequested);
     connect(m_notes, &FileNotes::locateRequested, this, &SourcesPanel::locateRequested);
     connect(m_notes, &FileNotes::optionsRequested, this, &SourcesPanel::optionsRequested);
     connect(m_notes, &FileNotes::removalRequested, this, &SourcesPanel::removalRequested);
@@ -136,7 +137,7 @@ void SourcesPanel::setReport(const std::shared_ptr<const Report>& report)
     for (std::size_t i = 0; i < count; ++i)
         m_sections[i]->setSource(report, report->sources[i], m_unfolding);
     m_unfolding.reset();
-    m_notes->setReport(report);
+    m_notes->setReport(*report);
     QString hint;
     if (report->sources.empty() && m_notes->isHidden())
         hint = "Drop CSV, xlsx, SQLite or dump files on this window, or write CREATE TABLE and INSERT in the editor.";

@@ -29,6 +29,7 @@ public:
 
 signals:
     void locateRequested(const std::string& path);
+    void noticesRequested();
     void rowsNeeded();
     void editRequested(const joinlens::TableEdit& edit);
     void rowActivated(joinlens::TableId table, std::size_t row, bool insist);
