@@ -30,7 +30,7 @@ ColumnView zeros(std::size_t size)
     return viewOf(std::move(column));
 }
 
-/// For each declared column, its place in the file. Only a pseudo column may have none.
+/// For each declared column, its place in the file. Only a pseudo or a generated column may have none.
 std::vector<std::optional<int>> placesInFile(const DataTable& file, const Table& declared)
 {
     const Table& own = file.definition();
@@ -40,7 +40,7 @@ std::vector<std::optional<int>> placesInFile(const DataTable& file, const Table&
         std::optional<int> place = own.findColumn(column.name, Dialect::Standard);
         if (!place && !column.pseudo && !file.namesItsColumns() && real == std::ssize(own.columns))
             place = static_cast<int>(places.size());
-        if (!place && !column.pseudo) {
+        if (!place && !column.pseudo && !column.computed) {
             std::vector<std::string> names;
             for (const TableColumn& other : own.columns)
                 names.push_back(other.name);
@@ -95,7 +95,11 @@ SharedTable rowsAsDeclared(DataTable& file, const Table& declared, const std::op
     }
     ColumnView unread;
     for (std::size_t i = 0; i < columns.size(); ++i) {
-        if (!places[i]) {
+        if (!places[i] && declared.columns[i].computed) {
+            const std::string message = fmt::format("{} lacks the generated column {}, which is not computed here.",
+                                                    fileName(file.path()), declared.columns[i].name);
+            columns[i] = viewOf(Column::failed(rows->size, SqlError("cannot-run", message, declared.declaration)));
+        } else if (!places[i]) {
             columns[i] = zeros(rows->size);
         } else if (!columns[i].values) {
             unread = unread.values ? unread : viewOf(Column::unread(rows->size));

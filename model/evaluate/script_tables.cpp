@@ -57,14 +57,17 @@ SharedTable ScriptTables::read(const Relation& relation)
     const Table& table = m_script.catalog[relation.table];
     requireItsFile(table, relation.range);
     if (table.origin == TableOrigin::Inferred && m_hasData) {
-        const auto nearest = nearestName(table.name, m_script.catalog.declaredNames(relation.range.begin));
+        std::vector<std::string> others = m_script.catalog.declaredNames(relation.range.begin);
+        // That one is in another schema.
+        std::erase(others, table.name);
+        const auto nearest = nearestName(table.name, others);
         const SourceRange name{relation.range.begin, relation.range.begin + static_cast<int>(table.name.size())};
         std::vector<Fix> fixes;
         if (nearest && equalsIgnoringCase(textIn(*m_script.text, name), table.name))
             fixes.push_back({"Write " + *nearest, {{name, spellName(*nearest, m_script.dialect)}}});
         throw SqlError(
             "unknown-table",
-            fmt::format("There is no table {}. {}", table.name,
+            fmt::format("There is no table {}{}{}. {}", table.database, table.database.empty() ? "" : ".", table.name,
                         nearest ? fmt::format("Did you mean {}?", *nearest) : "Add its file, or declare it."),
             relation.range, fixes);
     }

@@ -12,7 +12,7 @@ Diagnostics findingsFor(const FindingInput& input)
 {
     Diagnostics found;
     for (const auto rule : {findReducedOuterJoins, findPreservedSideFilters, findMissingConditions, findNaturalJoins,
-                            findSplitKeys, findTypeMismatches, findUngroupedColumns})
+                            findSplitKeys, findTypeMismatches, findKeysWrittenDifferently, findUngroupedColumns})
         rule(input, found);
     for (const auto rule : {findFanOuts, findNullKeys, findNearMisses, findNotInNulls}) {
         if (input.evidence)

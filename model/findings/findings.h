@@ -27,6 +27,7 @@ void findMissingConditions(const FindingInput& input, Diagnostics& found);
 void findNaturalJoins(const FindingInput& input, Diagnostics& found);
 void findSplitKeys(const FindingInput& input, Diagnostics& found);
 void findTypeMismatches(const FindingInput& input, Diagnostics& found);
+void findKeysWrittenDifferently(const FindingInput& input, Diagnostics& found);
 void findUngroupedColumns(const FindingInput& input, Diagnostics& found);
 // These need the evidence.
 void findFanOuts(const FindingInput& input, Diagnostics& found);

@@ -17,8 +17,8 @@ void CellGrid::endRow(std::size_t line)
 {
     const std::size_t first = m_rowEnds.back();
     const std::span<const CellKind> kinds = std::span(m_kinds).subspan(first);
-    // DOS ends a file with Ctrl-Z.
-    const bool blank = m_bytes.find_first_not_of(" \t\x1A", m_cellEnds[first]) == std::string::npos;
+
+    const bool blank = m_bytes.find_first_not_of(" \t", m_cellEnds[first]) == std::string::npos;
     if (blank && std::ranges::none_of(kinds, isQuoted)) {
         m_emptyRows.push_back({rows(), line, kinds.size() > 1});
         m_bytes.resize(m_cellEnds[first]);

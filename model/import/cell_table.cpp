@@ -245,6 +245,10 @@ std::string CellTable::ambiguityOf(int column, const ConvertedColumn& converted)
 
 std::string CellTable::changeNotice(int column, const ConvertedColumn& converted, bool guessed) const
 {
+    if (const std::optional<std::size_t> row = converted.fractionRow)
+        return fmt::format("{}: {} in the column {} is no whole number. It keeps its fraction, since rounding would "
+                           "change which rows match.",
+                           placeOf(*row), quotedCell(column, *row), m_sources[column].written.name);
     const std::optional<std::size_t> doubtful = converted.spelling.doubtfulRow;
     if (!converted.changedRow || converted.unfitRow || (!guessed && !doubtful))
         return {};

@@ -104,6 +104,8 @@ ConvertedColumn convertColumn(const WrittenColumn& written, const SqlType& type,
                 continue;
             change(row, value->view());
             result.mayMergeCells = result.mayMergeCells || cell.kind != ValueKind::Integer;
+            if (!result.fractionRow && type == TypeKind::Integer && value->view().kind == ValueKind::Real)
+                result.fractionRow = row;
             if (!result.changedRow && takesDecision(cell, value->view(), type))
                 result.changedRow = row;
         } else {

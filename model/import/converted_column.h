@@ -8,10 +8,11 @@ namespace joinlens {
 struct ConvertedColumn {
     SqlType type;
     Spelling spelling;
-    ColumnView values = {};                      // Shared with the written column if no cell changes.
-    std::optional<std::size_t> unfitRow = {};    // If a cell does not fit the type, there are no values.
-    std::optional<std::size_t> markerRow = {};   // The first in which N/A or the like became NULL.
-    std::optional<std::size_t> changedRow = {};  // The first whose value is not what SQL would make of its text.
+    ColumnView values = {};                       // Shared with the written column if no cell changes.
+    std::optional<std::size_t> unfitRow = {};     // If a cell does not fit the type, there are no values.
+    std::optional<std::size_t> markerRow = {};    // The first in which N/A or the like became NULL.
+    std::optional<std::size_t> changedRow = {};   // The first whose value is not what SQL would make of its text.
+    std::optional<std::size_t> fractionRow = {};  // The first that keeps a fraction in a column of whole numbers.
     bool mayMergeCells = false;
 };
 

@@ -68,9 +68,8 @@ LoadedFile readDelimited(DataFile file, const Progress& progress)
     file.options.encoding = encoding;
     DecodedText decoded = decodedText(std::move(bytes), encoding, file.path);
     if (std::string_view(decoded.text).substr(0, 512).find('\0') != std::string_view::npos)
-        throw FileError(
-            file.path,
-            "it has zero bytes, so it is no delimited text; nor is it a SQLite database, a workbook or a dump");
+        throw FileError(file.path, "it is not a SQLite database, a workbook or a dump, and as text it holds NUL "
+                                   "characters. If it is text, choose its encoding in the preview, or with --encoding");
     return {{tableOfText(std::move(decoded.text), file, progress)}, {}, std::move(decoded.notices)};
 }
 
@@ -95,6 +94,8 @@ LoadedFile readSheets(const DataFile& file, const Progress& progress)
 LoadedFile readDumpFile(const DataFile& file, const Progress& progress)
 {
     std::string bytes = readUnpacked(file.path, progress);
+    if (isSqliteDump(bytes) && !file.schemaOnly)
+        return readSqliteDump(bytes, file.path, file.name, progress);
     const std::optional<Encoding> named = encodingOfDump(bytes);
     if (named == Encoding())
         return readDump(bytes, file, progress);

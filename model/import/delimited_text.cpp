@@ -6,6 +6,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <array>
 #include <map>
 
 namespace joinlens {
@@ -35,6 +36,8 @@ public:
     std::optional<std::size_t> split(const Progress& progress)
     {
         m_grid.reserve(m_text.size());
+        // DOS ends a file with Ctrl-Z.
+        m_text = m_text.substr(0, m_text.find_last_not_of('\x1A') + 1);
         if (declaredSeparator(m_text)) {
             m_at = std::min(m_text.find(m_lineEnd), m_text.size());
             passLineEnd();
@@ -151,8 +154,10 @@ private:
             numbered = numbered && (lines == 0 || allDigits(line.substr(0, line.find(m_separator))));
             begin = end + 1;
         }
-        // Prose has commas, but seldom the same number of tabs on line after line.
-        return numbered || (m_separator == '\t' && lines > 2) ? Likeness::Rows : Likeness::PerhapsRows;
+        // One line of an address can look like a row. It takes two signs to overrule the quotes.
+        const bool closedByInch = isDigit(m_text[closing - 1]);
+        const std::array signs = {numbered, lines > 2, closedByInch, m_separator == '\t'};
+        return std::ranges::count(signs, true) >= 2 ? Likeness::Rows : Likeness::PerhapsRows;
     }
 
     /// False if its quote is never closed.

@@ -106,7 +106,7 @@ private:
     DumpedTable& findOrAdd(const DumpName& name)
     {
         DumpedTable* known = find(name);
-        return known ? *known : m_contents.tables.emplace_back(DumpedTable{name, m_offset});
+        return known ? *known : m_contents.tables.emplace_back(DumpedTable{name, m_offset, m_lexer.connection()});
     }
 
     void block(DumpedTable& table, const std::string& reason) const
@@ -157,11 +157,23 @@ private:
         table.blocks.push_back({std::move(columns), {begin, begin + static_cast<int>(lines->size())}, true});
     }
 
-    DumpedTable& declare(const DumpName& name)
+    bool isSameTable(const DumpedTable& table, const DumpName& name) const
+    {
+        return table.name.name == name.name && table.connection == m_lexer.connection();
+    }
+
+    /// Null if another table has that name here, so that neither can be read.
+    DumpedTable* declare(const DumpName& name)
     {
         DumpedTable& table = findOrAdd(name);
-        table = {name, m_offset};
-        return table;
+        if (!table.declaration.empty() && !isSameTable(table, name)) {
+            block(table, table.name.name == name.name
+                             ? "another database in the dump has it too; dump one database at a time"
+                             : fmt::format("its name differs from {} only in case", name.name));
+            return nullptr;
+        }
+        table = {name, m_offset, m_lexer.connection()};
+        return &table;
     }
 
     void createTable(Tokens tokens)
@@ -170,7 +182,10 @@ private:
         const DumpName name = takeTableName(tokens);
         if (name.name.empty() || asciiLower(name.name).starts_with("sqlite_") || (mayExist && find(name)))
             return;
-        DumpedTable& table = declare(name);
+        DumpedTable* declared = declare(name);
+        if (!declared)
+            return;
+        DumpedTable& table = *declared;
         const bool listsColumns = !tokens.empty() && tokens[0].is("(");
         table.declaration =
             "CREATE TABLE " + spelled(name) + (m_mysql && listsColumns ? m_translator.tableBody(tokens) : sql(tokens));
@@ -198,7 +213,10 @@ private:
 
     void createView(Tokens tokens)
     {
-        DumpedTable& view = declare(takeTableName(tokens));
+        DumpedTable* declared = declare(takeTableName(tokens));
+        if (!declared)
+            return;
+        DumpedTable& view = *declared;
         view.isView = true;
         std::vector<std::string> columns = takeColumnNames(tokens);
         for (std::string& column : columns)
@@ -207,11 +225,15 @@ private:
         dropLastWords(tokens, {"WITH", "NO", "DATA"});
         for (const std::string_view reach : {"LOCAL", "CASCADED"})
             dropLastWords(tokens, {"WITH", reach, "CHECK", "OPTION"});
+        const std::string query = m_mysql ? m_translator.query(tokens) : sql(tokens);
         view.declaration =
             fmt::format("SET search_path = {};\nCREATE VIEW {}{} AS{}", quotedWith(m_schema, '\''), spelled(view.name),
-                        columns.empty() ? "" : " (" + joined(columns, ", ") + ")", sql(tokens));
-        for (const Token& token : tokens)
-            appendOnce(view.namesUsed, asciiLower(nameIn(token)));
+                        columns.empty() ? "" : " (" + joined(columns, ", ") + ")", query);
+        for (std::size_t i = 0; i < tokens.size(); ++i) {
+            appendOnce(view.namesUsed, asciiLower(nameIn(tokens[i])));
+            if (i > 0 && tokens[i].is("ONLY") && !tokens[i - 1].is("ROW") && !tokens[i - 1].is("ROWS"))
+                block(view, "it reads a table without its heirs");
+        }
 
         if (const std::string part = m_mysql ? m_translator.unsafePartOf(tokens) : ""; !part.empty())
             block(view, fmt::format("its {} could give other values here than in MySQL", part));
@@ -267,7 +289,9 @@ private:
     {
         do {
             const DumpName name = takeTableName(tokens);
-            std::erase_if(m_contents.tables, [&name](const DumpedTable& table) { return sameName(table.name, name); });
+            std::erase_if(m_contents.tables, [&](const DumpedTable& table) {
+                return sameName(table.name, name) && isSameTable(table, name);
+            });
         } while (takeWords(tokens, {","}));
     }
 
@@ -302,7 +326,8 @@ private:
             m_schema = takeName(tokens).name;
         } else if (contains(std::array{"UPDATE", "DELETE", "TRUNCATE", "MERGE", "LOAD", "\\"}, first)) {
             changeRows(tokens);
-        } else if (contains(std::array{"DO", "CALL", "EXEC", "EXECUTE", "SOURCE", "ROLLBACK"}, first)) {
+        } else if (contains(std::array{"DO", "CALL", "EXEC", "EXECUTE", "SOURCE", "ROLLBACK"}, first)
+                   && !hasWord(tokens, "SETVAL")) {
             m_contents.notices.emplace_back(m_offset,
                                             "this " + first + " is not run, so the tables lack what it would change");
         } else if ((first == "SELECT" || first == "WITH") && hasWord(tokens, "FROM")) {

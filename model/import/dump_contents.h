@@ -18,6 +18,7 @@ struct RowBlock {
 struct DumpedTable {
     DumpName name;
     int offset = 0;
+    std::string_view connection = {};  // In a dump of a whole cluster, this tells the databases apart.
     bool isView = false;
     std::string declaration = {};  // In standard SQL. Empty if the dump has only its rows.
     std::vector<std::string> alterations = {};

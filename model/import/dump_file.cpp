@@ -23,7 +23,7 @@ bool mentions(std::string_view text, std::initializer_list<std::string_view> phr
 DumpFlavour flavourOf(std::string_view text)
 {
     const std::string_view head = text.substr(0, headBytes);
-    if (head.starts_with("PRAGMA") || mentions(head.substr(0, 200), {"-- PostgreSQL database"}))
+    if (isSqliteDump(head) || mentions(head.substr(0, 200), {"-- PostgreSQL database"}))
         return DumpFlavour::Standard;
     return mentions(head, {"/*!", "/*M!", "MySQL dump", "ENGINE=", "INSERT INTO `"}) ? DumpFlavour::Mysql
                                                                                      : DumpFlavour::Standard;
@@ -100,7 +100,7 @@ public:
             else if (const std::optional<Table> table = declared(dumped); table && hasRows)
                 addRows(*table, dumped);
             else if (table)
-                m_loaded.declarations.push_back(*table);
+                m_loaded.declarations.push_back(withRowsOfPartitions(*table, dumped));
         }
         if (m_loaded.tables.empty() && m_loaded.declarations.empty())
             throw FileError(m_file.path,
@@ -117,9 +117,10 @@ public:
                 "{}: it does not declare {}, so the columns are text unless a schema or the script declares them.",
                 m_file.path, shortened(listed(m_undeclared), 120)));
         if (m_contents.ignoresCase)
-            m_loaded.notices.push_back(m_file.path
-                                       + ": as in MySQL, its text is compared without case. Unlike there, only A to Z "
-                                         "count, and accents and trailing spaces differ.");
+            m_loaded.notices.push_back(
+                m_file.path
+                + ": as in MySQL, its text columns are compared without case. Unlike there, that holds only for A to "
+                  "Z, and not for enums or the results of functions; and accents and trailing spaces count.");
         if (lacksItsLastLine(m_text))
             m_loaded.notices.push_back(
                 m_file.path + ": the line that ends a dump is missing, so it may be cut off and lack rows or keys.");
@@ -237,6 +238,39 @@ private:
         return table;
     }
 
+    void collectLeaves(const DumpedTable& dumped, std::vector<const DumpedTable*>& seen,
+                       std::vector<std::string>& leaves) const
+    {
+        for (const DumpName& name : dumped.parts) {
+            const DumpedTable* part = m_contents.find(name);
+            if (!part || !bound(*part) || contains(seen, part))
+                continue;
+            seen.push_back(part);
+            if (part->parts.empty())
+                leaves.push_back(spellQualifiedName(name.database, name.name, Dialect::Standard));
+            collectLeaves(*part, seen, leaves);
+        }
+    }
+
+    // Another file may have rows for the partitions, and none for the table itself.
+    Table withRowsOfPartitions(Table table, const DumpedTable& dumped) const
+    {
+        std::vector<const DumpedTable*> seen{&dumped};
+        std::vector<std::string> selects;
+        collectLeaves(dumped, seen, selects);
+        if (selects.empty())
+            return table;
+        std::vector<std::string> columns;
+        for (const TableColumn& column : table.columns)
+            columns.push_back(quotedWith(column.name, '"'));
+        for (std::string& leaf : selects)
+            leaf = fmt::format("SELECT {} FROM {}", joined(columns, ", "), leaf);
+        const BoundScript all = bindBeside(m_declarations->script, joined(selects, " UNION ALL "));
+        if (all.diagnostics.empty())
+            table.storedQuery = all.statements.at(0).query;
+        return table;
+    }
+
     void addView(const DumpedTable& dumped)
     {
         const Table* own = bound(dumped);
@@ -299,8 +333,15 @@ private:
             throw BadRows(
                 placeInDump(m_file.path, m_text, dumped.obstacle->first),
                 fmt::format("the rows of {} are not known, because {}", dumped.name.name, dumped.obstacle->second));
-        for (const RowBlock& block : dumped.blocks)
+        // A partition may have its columns in another order than its parent.
+        std::vector<std::string> ownOrder;
+        if (const Table* own = seen.size() > 1 ? bound(dumped) : nullptr)
+            std::ranges::transform(own->columns, std::back_inserter(ownOrder), &TableColumn::name);
+        for (RowBlock block : dumped.blocks) {
+            if (block.columns.empty())
+                block.columns = ownOrder;
             rows.add(block, dumped.isHeir, m_progress);
+        }
         for (const DumpName& name : dumped.parts) {
             if (const DumpedTable* part = m_contents.find(name))
                 readBlocks(*part, rows, seen);
@@ -343,7 +384,12 @@ bool isDump(std::string_view head)
     return mentions(head.substr(0, firstLines),
                     {"-- PostgreSQL database dump", "-- PostgreSQL database cluster dump", "-- MySQL dump",
                      "-- MariaDB dump", "-- phpMyAdmin SQL Dump", "/*M!999999", "/*!40101 SET"})
-           || head.starts_with("PRAGMA foreign_keys=OFF;");
+           || isSqliteDump(head);
+}
+
+bool isSqliteDump(std::string_view head)
+{
+    return head.starts_with("PRAGMA foreign_keys=OFF;");
 }
 
 std::optional<Encoding> encodingOfDump(std::string_view head)

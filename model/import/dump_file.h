@@ -7,6 +7,7 @@ namespace joinlens {
 
 /// Whether a text that begins so says that pg_dump, mysqldump or the like wrote it.
 bool isDump(std::string_view head);
+bool isSqliteDump(std::string_view head);
 /// The encoding that a dump names near its start.
 std::optional<Encoding> encodingOfDump(std::string_view head);
 

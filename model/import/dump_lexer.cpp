@@ -39,6 +39,8 @@ void DumpLexer::skipClientCommands()
             return;
         const std::size_t begin = m_offset;
         skipLine();
+        if (m_token.is("\\") && m_text.substr(begin).starts_with("connect"))
+            m_connection = m_text.substr(begin, m_offset - begin);
         if (m_token.is("\\") || trimmed(m_text.substr(begin, m_offset - begin)) == ";")
             continue;
         constexpr std::string_view command = "DELIMITER";
@@ -123,6 +125,7 @@ bool DumpLexer::skipMysqlComment()
     return true;
 }
 
+// Double quotes hold a name under --compatible=ansi, and among values a string.
 Token DumpLexer::scanMysqlString(std::size_t begin)
 {
     const char quote = m_text[begin];
@@ -133,7 +136,7 @@ Token DumpLexer::scanMysqlString(std::size_t begin)
         if (m_text[m_offset] == '\\' || doubled)
             ++m_offset;
         else if (m_text[m_offset] == quote)
-            token.kind = TokenKind::String;
+            token.kind = quote == '"' ? TokenKind::QuotedName : TokenKind::String;
     }
     m_offset = std::min(m_offset, m_text.size());
     token.range = {static_cast<int>(begin), static_cast<int>(m_offset)};

@@ -25,6 +25,8 @@ public:
     /// At the end of a COPY statement: the lines that follow it. Nothing if they do not end in `\.`.
     std::optional<std::string_view> takeCopyLines();
 
+    /// What followed the last `\connect`.
+    std::string_view connection() const { return m_connection; }
     /// Where a string or a comment opens that is never closed, if one was met.
     std::optional<int> unclosedAt() const { return m_unclosedAt; }
     /// The content of a string.
@@ -41,6 +43,7 @@ private:
     DumpFlavour m_flavour;
     std::size_t m_offset;
     Token m_token;
+    std::string_view m_connection;
     bool m_inVersionedComment = false;
     std::optional<int> m_unclosedAt;
 };

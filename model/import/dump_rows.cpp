@@ -79,6 +79,8 @@ void DumpRows::add(const RowBlock& block, bool ofHeir, const Progress& progress)
     }
     for (int i = 0; block.columns.empty() && i < std::ssize(m_targets); ++i)
         columns.push_back(i);
+    if (ofHeir && block.columns.empty())
+        columns.resize(std::max(columns.size(), widthOf(block, m_text, m_flavour)), noColumn);
     const std::size_t before = m_size;
     if (block.isCopy)
         addCopyLines(block.range, columns, progress);
@@ -180,7 +182,7 @@ std::optional<Value> DumpRows::takeLiteral(DumpLexer& lexer, const SqlType& type
         return Value::ofInteger(std::strtoll(lexer.stringIn(lexer.advance()).c_str(), nullptr, 2));
     if (introduces)
         return takeLiteral(lexer, token.is("_binary") ? TypeKind::Blob : type);
-    if (token.kind != TokenKind::String)
+    if (token.kind != TokenKind::String && !(m_flavour == DumpFlavour::Mysql && token.text.starts_with('"')))
         return std::nullopt;
     const std::string content = lexer.stringIn(token);
     return m_flavour == DumpFlavour::Mysql && type == TypeKind::Blob ? Value(ValueView::ofBlob(content))

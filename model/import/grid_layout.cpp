@@ -107,10 +107,10 @@ private:
         m_layout.lines.push_back(line);
     }
 
-    // In a table of one column, an empty line is how PostgreSQL and DuckDB write NULL. At the end it is just a habit.
+    // In a table of one column, an empty line is how PostgreSQL and DuckDB write NULL.
     void passEmptyRow(const CellGrid::EmptyRow& empty)
     {
-        const bool isNull = m_width == 1 && (empty.before < m_grid.rows() || m_options.keepAll);
+        const bool isNull = m_width == 1;
         if (m_grid.isSheet() || (!isNull && !empty.hasSeparators))
             return;
         if (isNull || m_options.keepAll)
@@ -159,7 +159,8 @@ private:
         std::for_each(empty, m_grid.emptyRows().end(), [this](const CellGrid::EmptyRow& last) { passEmptyRow(last); });
         notice(repeatedHeaders, "this row repeats the header, and is skipped", toKeepAll);
         notice(m_emptyLines, "this row has only empty cells, and is skipped", toKeepAll);
-        notice(m_nullLines, "this empty line is a row with NULL, since the table has one column", "");
+        notice(m_nullLines, "this empty line is a row with NULL, since the table has one column",
+               "If it is not meant, delete the line.");
         notice(shortRows, "this row has fewer cells than the header, and the rest are NULL", "");
     }
 

@@ -57,27 +57,42 @@ bool isCall(Tokens tokens, std::size_t at)
            && tokens[at + 1].is("(");
 }
 
+bool mayGiveText(const Token& function)
+{
+    return contains(std::array{"CONCAT", "COALESCE", "IF", "IFNULL", "NULLIF", "LCASE", "UCASE", "LOWER", "UPPER"},
+                    asciiUpper(function.text));
+}
+
 }  // namespace
 
-std::string MysqlTranslator::sql(Tokens tokens) const
+std::string MysqlTranslator::query(Tokens tokens) const
 {
+    return sql(tokens, m_ignoresCase ? " COLLATE NOCASE" : "");
+}
+
+std::string MysqlTranslator::sql(Tokens tokens, std::string_view afterTextCall) const
+{
+    struct Bracket {
+        bool concat = false;
+        bool givesText = false;
+    };
     std::string text;
-    std::vector<bool> inConcat;  // For each open bracket.
+    std::vector<Bracket> open;
     for (std::size_t i = 0; i < tokens.size(); ++i) {
         const Token& token = tokens[i];
         const bool beforeString = i + 1 < tokens.size() && tokens[i + 1].kind == TokenKind::String;
         // Unlike ours, MySQL's CONCAT is NULL if any part is.
         if (token.is("CONCAT") && isCall(tokens, i)) {
             text += " ('' || (";
-            inConcat.push_back(true);
+            open.push_back({true, true});
             ++i;
         } else if (token.is("(")) {
             text += " (";
-            inConcat.push_back(false);
-        } else if (token.is(")") && !inConcat.empty()) {
-            text += inConcat.back() ? "))" : ")";
-            inConcat.pop_back();
-        } else if (token.is(",") && !inConcat.empty() && inConcat.back()) {
+            open.push_back({false, i > 0 && mayGiveText(tokens[i - 1])});
+        } else if (token.is(")") && !open.empty()) {
+            text.append(open.back().concat ? "))" : ")").append(open.back().givesText ? afterTextCall : "");
+            open.pop_back();
+        } else if (token.is(",") && !open.empty() && open.back().concat) {
             text += ") || (";
         } else if (token.is("B") && beforeString) {
             text += " " + std::to_string(std::strtoll(m_lexer.stringIn(tokens[++i]).c_str(), nullptr, 2));
@@ -140,17 +155,17 @@ std::string MysqlTranslator::tableBody(Tokens tokens)
 
 std::string MysqlTranslator::unsafePartOf(Tokens query) const
 {
-    constexpr std::array<std::string_view, 18> agreeing = {"ABS",   "BY",     "CEILING", "COALESCE", "CONCAT", "COUNT",
-                                                           "FLOOR", "IF",     "IFNULL",  "LOWER",    "MAX",    "MIN",
-                                                           "MONTH", "NULLIF", "OVER",    "SUM",      "UPPER",  "YEAR"};
+    constexpr std::array<std::string_view, 11> agreeing = {"ABS", "BY",    "CEILING", "COUNT", "FLOOR", "MAX",
+                                                           "MIN", "MONTH", "OVER",    "SUM",   "YEAR"};
     for (std::size_t i = 0; i < query.size(); ++i) {
         const std::string word = asciiUpper(query[i].text);
-        if (m_ignoresCase && m_columnsWithCase.contains(asciiUpper(nameIn(query[i]))) && hasWord(query, "LIKE"))
-            return "LIKE";
+        if (m_ignoresCase && m_columnsWithCase.contains(asciiUpper(nameIn(query[i])))
+            && (hasWord(query, "LIKE") || std::ranges::any_of(query, mayGiveText)))
+            return "use of " + nameIn(query[i]);
         // MySQL sorts NULL first.
         const bool dependsOnOrder = word == "ORDER" && (hasWord(query, "OVER") || hasWord(query, "LIMIT"));
-        if (word == "/" || word == "REGEXP" || word == "INTERVAL" || dependsOnOrder
-            || (isCall(query, i) && !contains(agreeing, word)))
+        if (word == "/" || word == "^" || word == "REGEXP" || word == "INTERVAL" || dependsOnOrder
+            || (isCall(query, i) && !contains(agreeing, word) && !mayGiveText(query[i])))
             return word;
     }
     return {};

@@ -15,7 +15,9 @@ public:
     std::string tableBody(std::span<const Token> tokens);
     /// What in a view's query would give other values by our rules than by MySQL's. Empty if nothing does.
     std::string unsafePartOf(std::span<const Token> query) const;
-    std::string sql(std::span<const Token> tokens) const;
+    /// Of a view. What its functions give is compared without case, as their arguments are.
+    std::string query(std::span<const Token> tokens) const;
+    std::string sql(std::span<const Token> tokens, std::string_view afterTextCall = "") const;
 
     /// Whether any column so far compares text without its case.
     bool ignoresCase() const { return m_ignoresCase; }

@@ -8,6 +8,7 @@
 #include <fmt/core.h>
 #include <sqlite3.h>
 
+#include <QTemporaryFile>
 #include <algorithm>
 #include <map>
 
@@ -61,12 +62,19 @@ private:
     Connection m_connection;
 };
 
+/// Where the rows are. For a dump, that is not the file that the user knows.
+struct Storage {
+    std::string path;
+    std::shared_ptr<QTemporaryFile> restored = {};
+};
+
 /// Reads a column when it is first wanted.
 class SqliteTable final : public DataTable {
 public:
     /// A view has no size.
-    SqliteTable(Table definition, std::string path, std::optional<std::size_t> size)
-        : DataTable(std::move(definition), std::move(path)), m_stored(size.has_value()), m_size(size)
+    SqliteTable(Table definition, std::string path, Storage storage, std::optional<std::size_t> size)
+        : DataTable(std::move(definition), std::move(path)), m_storage(std::move(storage)), m_stored(size.has_value()),
+          m_size(size)
     {
     }
 
@@ -103,7 +111,7 @@ private:
         names.reserve(places.size());
         for (const int place : places)
             names.push_back("t." + quotedWith(m_definition.columns[place].name, '"'));
-        const Database database(path(), progress);
+        const Database database(m_storage.path, progress);
         // An index that covers the columns would give the rows in another order.
         Statement rows(database.connection(),
                        fmt::format("SELECT {} FROM {} t {}", names.empty() ? "1" : joined(names, ", "),
@@ -123,6 +131,7 @@ private:
         m_size = size;
     }
 
+    Storage m_storage;
     bool m_stored;
     std::optional<std::size_t> m_size;
     std::map<int, ColumnView> m_columns;
@@ -134,13 +143,11 @@ std::size_t rowCountOf(const Connection& database, const Table& table)
     return count.step() ? count[0].integer : 0;
 }
 
-}  // namespace
-
-LoadedFile readSqliteFile(const std::string& path, const std::string& name, const Progress& progress)
+LoadedFile tablesIn(const Storage& storage, const std::string& path, const std::string& name, const Progress& progress)
 {
     LoadedFile loaded;
     try {
-        const Database file(path, progress);
+        const Database file(storage.path, progress);
         const Connection& database = file.connection();
 
         Statement listed(database,
@@ -163,7 +170,7 @@ LoadedFile readSqliteFile(const std::string& path, const std::string& name, cons
                 } else if (hasCollations) {
                     readCollationsOfView(database, table);
                 }
-                loaded.tables.push_back(std::make_shared<SqliteTable>(table, path, size));
+                loaded.tables.push_back(std::make_shared<SqliteTable>(table, path, storage, size));
             } catch (const SqliteError& error) {
                 // A view or virtual table that needs an extension must not keep the others out.
                 if (stored)
@@ -178,6 +185,45 @@ LoadedFile readSqliteFile(const std::string& path, const std::string& name, cons
     if (loaded.tables.empty())
         throw FileError(path, "the database has no tables");
     return loaded;
+}
+
+// The script may fill its own database, and reach nothing else.
+int refuseOtherFiles(void* /*data*/, int action, const char* /*a*/, const char* /*b*/, const char* /*c*/,
+                     const char* /*d*/)
+{
+    if (action == SQLITE_ATTACH)
+        return SQLITE_DENY;
+    return action == SQLITE_PRAGMA ? SQLITE_IGNORE : SQLITE_OK;
+}
+
+}  // namespace
+
+LoadedFile readSqliteFile(const std::string& path, const std::string& name, const Progress& progress)
+{
+    return tablesIn({path}, path, name, progress);
+}
+
+LoadedFile readSqliteDump(const std::string& text, const std::string& path, const std::string& name,
+                          const Progress& progress)
+{
+    const auto file = std::make_shared<QTemporaryFile>();
+    if (!file->open())
+        throw FileError(path, "there is no temporary file to restore it into: " + file->errorString().toStdString());
+    const Storage storage{file->fileName().toStdString(), file};
+    sqlite3* opened = nullptr;
+    sqlite3_open(storage.path.c_str(), &opened);
+    const std::unique_ptr<sqlite3, int (*)(sqlite3*)> writer(opened, sqlite3_close_v2);
+    sqlite3_exec(opened, "PRAGMA journal_mode = MEMORY; PRAGMA synchronous = OFF", nullptr, nullptr, nullptr);
+    sqlite3_set_authorizer(opened, refuseOtherFiles, nullptr);
+    const auto ask = [](void* watched) { return static_cast<const Progress*>(watched)->shouldStop() ? 1 : 0; };
+    sqlite3_progress_handler(opened, 1000, ask, const_cast<Progress*>(&progress));
+    const int status = sqlite3_exec(opened, text.c_str(), nullptr, nullptr, nullptr);
+    progress.check();
+    if (status != SQLITE_OK)
+        throw FileError(path, std::string("SQLite cannot restore it: ") + sqlite3_errmsg(opened));
+    if (sqlite3_get_autocommit(opened) == 0)
+        throw FileError(path, "it does not end in COMMIT, so it may be cut off");
+    return tablesIn(storage, path, name, progress);
 }
 
 }  // namespace joinlens

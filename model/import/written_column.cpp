@@ -135,13 +135,15 @@ ColumnEvidence evidenceOfSheet(const CellGrid& grid, const GridLayout& layout, s
     ColumnEvidence evidence;
     evidence.number = evidence.date = {false, false, std::nullopt};
     std::set<TypeKind> kinds;
+    bool padded = false;
     std::optional<std::size_t> firstTextRow;
     for (std::size_t row = 0; row < cells.size(); ++row) {
         const CellKind kind = grid.kind(layout.rows[row], column);
         if (holdsNoValue(cells[row]))
             continue;
+        padded = padded || kind == CellKind::PaddedNumber;
         const bool isNew = kinds.insert(typeOfCell(kind, cells[row]).kind).second;
-        if (isNew && kind != CellKind::PaddedNumber && (kind == CellKind::Text || (kinds.size() > 1 && !firstTextRow)))
+        if (isNew && (kind == CellKind::Text || (kinds.size() > 1 && !firstTextRow)))
             firstTextRow = row;
     }
     for (const auto& [narrow, wide] : {std::pair{TypeKind::Integer, TypeKind::Decimal},
@@ -151,7 +153,7 @@ ColumnEvidence evidenceOfSheet(const CellGrid& grid, const GridLayout& layout, s
             kinds.erase(narrow);
     }
     evidence.type = evidence.typeWithComma = kinds.size() == 1 ? *kinds.begin() : TypeKind::Text;
-    evidence.firstTextRow = evidence.type == TypeKind::Text ? firstTextRow : std::nullopt;
+    evidence.firstTextRow = evidence.type == TypeKind::Text && !padded ? firstTextRow : std::nullopt;
     return evidence;
 }
 
@@ -168,7 +170,7 @@ std::optional<std::size_t> firstRowWhere(const Column& cells, const Test& test)
 // Programs that have no NULL for whole numbers write ids as 7.0. A version 7.0 is no number, though.
 std::optional<std::size_t> fractionUnderNameOfCode(const WrittenColumn& column)
 {
-    static const QRegularExpression version(R"((?i:(\b|_)(version|release|revision))$|[a-z]Version$)");
+    static const QRegularExpression version(R"((?i:(\b|_)(version|ver|release|revision))$|[a-z]Version$)");
     static const QRegularExpression code(
         R"((?i:(\b|_)(id|key|code|sku|tag|section|chapter|clause))$|[a-z](Id|ID|Key|Code)$)");
     const QString name = QString::fromStdString(column.name);
@@ -265,8 +267,10 @@ ColumnEvidence evidenceAmongOddCells(const WrittenColumn& column, const Progress
 
 std::optional<std::size_t> rowThatLooksLikeCode(const WrittenColumn& column, std::optional<char> separator)
 {
-    if (column.evidence.date.any())
-        return pairsOfDigits(column);
+    if (column.evidence.date.any()) {
+        const std::optional<std::size_t> pairs = pairsOfDigits(column);
+        return pairs || !asciiLower(column.name).ends_with("version") ? pairs : fractionUnderNameOfCode(column);
+    }
     if (!column.evidence.number.any())
         return std::nullopt;
     const std::optional<std::size_t> named = fractionUnderNameOfCode(column);

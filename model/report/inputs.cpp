@@ -36,18 +36,17 @@ void addDeclarations(std::vector<Table> declarations, Inputs& inputs)
     std::set<std::size_t> declaredSources;
     for (Table& table : declarations) {
         const auto isItsData = [&](const Table& other) {
-            return other.dataSource && !table.storedQuery && !declaredSources.contains(*other.dataSource)
+            return other.dataSource && !declaredSources.contains(*other.dataSource)
                    && equalsIgnoringCase(other.name, table.name)
                    && (!other.declaredIn || isDefaultDatabase(other.database)
                        || equalsIgnoringCase(other.database, table.database));
         };
         const auto isNamesake = [&table](const Table& other) {
-            return equalsIgnoringCase(other.name, table.name)
-                   && (equalsIgnoringCase(other.database, table.database)
-                       || (table.storedQuery && other.database.empty()));
+            return equalsIgnoringCase(other.name, table.name) && equalsIgnoringCase(other.database, table.database);
         };
         if (const auto data = std::ranges::find_if(inputs.tables, isItsData); data != inputs.tables.end()) {
             table.dataSource = data->dataSource;
+            table.storedQuery.reset();
             declaredSources.insert(table.dataSource.value_or(0));
             *data = std::move(table);
         } else if (std::ranges::none_of(inputs.tables, isNamesake)) {

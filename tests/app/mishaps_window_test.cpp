@@ -1,4 +1,5 @@
 #include "tests/support/window_fixture.h"
+#include "views/panels/findings_panel.h"
 #include "views/panels/sources_panel.h"
 
 #include <QLabel>
@@ -187,4 +188,3 @@ private slots:
 
 QTEST_MAIN(MishapsWindowTest)
 #include "mishaps_window_test.moc"
-#include "views/panels/findings_panel.h"

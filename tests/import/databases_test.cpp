@@ -1,6 +1,7 @@
 // SQLite files, and dumps. The two dumps are the output of pg_dump 15 and MariaDB 10.11, and the values are what
 // those servers give.
 
+#include "model/data/sqlite.h"
 #include "tests/support/data_files.h"
 
 #include <QDir>
@@ -142,6 +143,49 @@ private slots:
         QVERIFY(run({"SELECT * FROM one", {}, {schema}}).queries.back().generatedRows);
     }
 
+    void partitionsFillTheirTable()
+    {
+        const std::string schema =
+            "CREATE TABLE p (a INT, b INT) PARTITION BY RANGE (a); CREATE TABLE p1 (b INT, a INT);"
+            "ALTER TABLE ONLY p ATTACH PARTITION p1 DEFAULT;\n";
+        const std::string rows = "INSERT INTO p1 VALUES (100, 1);";
+        QCOMPARE(fromScript(schema + rows, "SELECT * FROM p"), "(1, 100)");
+        QCOMPARE(answer("SELECT * FROM p", {{scratchFile("schema.sql", schema)}, {scratchFile("rows.sql", rows)}}),
+                 "(1, 100)");
+    }
+
+    void tablesThatCannotBeToldApartAreNotMixed()
+    {
+        const auto table = [](const std::string& name) {
+            return "CREATE TABLE " + name + " (n INT); INSERT INTO " + name + " VALUES (1);\n";
+        };
+        VERIFY_SAYS(fromScript(table("\"T\"") + table("t"), "SELECT * FROM t"), "only in case");
+        VERIFY_SAYS(
+            fromScript("\\connect a\n" + table("t") + "\\connect b\nDROP TABLE t;" + table("t"), "SELECT * FROM t"),
+            "another database");
+    }
+
+    void aViewOfMysqlIgnoresCaseThroughFunctions()
+    {
+        QCOMPARE(
+            fromScript(
+                "CREATE TABLE \"t\" (s TEXT, n INT) ENGINE=InnoDB; INSERT INTO t VALUES ('New', NULL), (\"old\", 2);"
+                "CREATE VIEW v AS SELECT ucase(s), ifnull(n, 0) + 1 FROM t WHERE ifnull(s, '') = 'NEW'",
+                "SELECT * FROM v"),
+            "('NEW', 1)");
+    }
+
+    void aDumpOfSqliteMeansWhatItDoesThere()
+    {
+        const std::string head = "PRAGMA foreign_keys=OFF;\nBEGIN TRANSACTION;\n";
+        const std::string rows = "CREATE TABLE t (n integer, s varchar(1)); INSERT INTO t VALUES (1700000000000, "
+                                 "replace('a_b', '_', char(10)));";
+        QCOMPARE(fromScript(head + rows + "COMMIT;", "SELECT * FROM t"), "(1700000000000, 'a\nb')");
+        VERIFY_SAYS(fromScript(head + rows, "SELECT * FROM t"), "cut off");
+        VERIFY_SAYS(fromScript(head + "COMMIT; VACUUM INTO '" + scratchPath("made.db") + "'", ""), "cannot restore");
+        QVERIFY(!fileExists(scratchPath("made.db")) || readFile(scratchPath("made.db")).empty());
+    }
+
     void whatCannotBeReadIsNeverTakenForEmpty()
     {
         const std::string table = "CREATE TABLE t (n INT);\n";
@@ -159,4 +203,3 @@ private slots:
 
 QTEST_GUILESS_MAIN(DatabasesTest)
 #include "databases_test.moc"
-#include "model/data/sqlite.h"

@@ -153,11 +153,12 @@ private slots:
         row("a zone", "t\n2024-01-31T10:00+02:00\n", "('2024-01-31 08:00:00')", "choose TEXT");
         row("empty text", "a,b\n\"\",\n", "('', NULL)", "");
         row("all quoted", "\"a\",\"b\"\n\"\",\"x\"\n", "(NULL, 'x')", "");
-        row("NULL in one column", "a\nx\n\n\"\"\n\n", "('x') (NULL) ('')", "t.csv:3: this empty line is a row");
+        row("NULL in one column", "a\nx\n\n\"\"\n\n", "('x') (NULL) ('') (NULL)", "t.csv:3: this empty line is a row");
         row("text after a quote", "n,s\n1,\"Al\" B\n2,x\n3,\"y\"\n", "(1, '\"Al\" B') (2, 'x') (3, 'y')", "t.csv:2:");
         row("a quote closed by an inch", "n,s\n1,\"a\n2,7\"\n", "(1, '\"a') (2, '7\"')", "--quotes always");
         row("a quote closed by another cell", "n,s\nx,\"a\ny,\"b\"\n", "('x', '\"a') ('y', 'b')", "--quotes always");
         row("lines that could be rows", "n,s\n1,\"a\nb,c\"\n", "(1, 'a\nb,c')", "--quotes never");
+        row("an address in quotes", "n,s\n1,\"To:\n12, High St\"\n", "(1, 'To:\n12, High St')", "--quotes never");
         row("no total", "s,n\na,1\nb,2\nSummer,3\n", "('a', 1) ('b', 2) ('Summer', 3)", "");
         row("perhaps a total", "s,n\na,1\nb,2\nTotal Oil,3\n", "('a', 1) ('b', 2) ('Total Oil', 3)", "is kept");
         row("a total", "s,n\na,1\nb,2\nTotal:,3\n", "('a', 1) ('b', 2)", "t.csv:4: this row is the total");
@@ -203,6 +204,17 @@ private slots:
                     "t.csv:2: '$1.50' in the column tag is not DATE");
         QCOMPARE(answer("CREATE TABLE t (id INT, town TEXT); SELECT town FROM t", {csv("1,Cork\n2,Oslo\n")}),
                  "('Cork') ('Oslo')");
+    }
+
+    void codesThatMatchOnlyAsNumbersAreNoticed()
+    {
+        const auto notices = [](const char* other) {
+            return codes(
+                run({"SELECT * FROM t JOIN u USING (py)", {}, {csv("py\n3.10\n4.0\n"), {scratchFile("u.csv", other)}}}),
+                Severity::Info);
+        };
+        QCOMPARE(notices("py\n3.1\n"), "keys-written-differently");
+        QCOMPARE(notices("py\n3.10\n4\n"), "none");
     }
 
     void anEmptyColumnHasNoTypeToMismatch()
