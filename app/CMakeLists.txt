@@ -1,5 +1,5 @@
 file(GLOB sources CONFIGURE_DEPENDS *.cpp *.h)
-list(FILTER sources EXCLUDE REGEX "/main\\.cpp$")
+list(FILTER sources EXCLUDE REGEX "/(main|throwing_new)\\.cpp$")
 add_library(joinlens_app STATIC ${sources})
 set_target_properties(joinlens_app PROPERTIES AUTOMOC ON)
 target_link_libraries(joinlens_app PUBLIC joinlens_views)
@@ -7,6 +7,9 @@ target_compile_definitions(joinlens_app PRIVATE JOINLENS_VERSION="${PROJECT_VERS
 target_precompile_headers(joinlens_app REUSE_FROM joinlens_views)
 
 add_executable(joinlens main.cpp)
+if(MIMALLOC_LIBRARY)
+    target_sources(joinlens PRIVATE throwing_new.cpp)
+endif()
 set_target_properties(joinlens PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 target_link_libraries(joinlens PRIVATE joinlens_app)
 target_precompile_headers(joinlens REUSE_FROM joinlens_views)

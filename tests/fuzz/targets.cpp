@@ -138,10 +138,13 @@ void dump(std::string_view input)
     unlessRefused([&] {
         Request request{.script = "", .files = {file}};
         const Inputs inputs = InputCache().load(request, Progress());
-        for (const Table& table : inputs.tables)
-            request.script +=
-                "SELECT * FROM " + spellQualifiedName(table.database, table.name, Dialect::Standard) + ";";
-        report(request, inputs);
+        for (const Table& table : inputs.tables) {
+            if (table.storedQuery)
+                request.script +=
+                    "SELECT * FROM " + spellQualifiedName(table.database, table.name, Dialect::Standard) + ";";
+        }
+        if (!request.script.empty())
+            report(request, inputs);
         queriesBesideRows(input);
     });
 }
