@@ -79,7 +79,8 @@ LoadedFile readSheets(const DataFile& file, const Progress& progress)
     if (workbook.sheets.empty())
         throw FileError(file.path,
                         "the workbook has no cells" + (workbook.notices.empty() ? "" : ". " + workbook.notices[0]));
-    LoadedFile loaded{{}, {}, std::move(workbook.notices)};
+    LoadedFile loaded;
+    loaded.notices = std::move(workbook.notices);
     const bool several = workbook.sheets.size() > 1;
     for (const Sheet& sheet : workbook.sheets) {
         Table named = several ? tableNamed(plainName(sheet.name), nameOf(file)) : tableNamed(nameOf(file));

@@ -68,6 +68,16 @@ public:
             values.push_back(retyped(*this, wanted, m_rows->columns[wanted.column], progress));
         return tableOf(std::move(values), m_rows->size);
     }
+    ReadingNotes notes(const WantedColumns& columns, const Progress& /*progress*/) override
+    {
+        const auto isDeclared = [](const WantedColumn& column) { return column.type.declared; };
+        if (columns.empty() || std::ranges::any_of(columns, isDeclared))
+            return {};
+        return {{fmt::format("{}: it does not declare {}, whose columns are therefore text. To give them types, add a "
+                             "schema or declare the table.",
+                             path(), m_definition.name)},
+                std::nullopt};
+    }
 
 private:
     bool m_namesColumns;
@@ -109,13 +119,10 @@ public:
         for (const auto& [offset, message] : m_contents.notices)
             notice(offset, message);
         if (!heirs.empty())
-            m_loaded.notices.push_back(
-                fmt::format("{}: tables that inherit are read only as rows of their parents: {}.", m_file.path,
-                            shortened(listed(heirs), 120)));
-        if (!m_undeclared.empty())
-            m_loaded.notices.push_back(fmt::format(
-                "{}: it does not declare {}, so the columns are text unless a schema or the script declares them.",
-                m_file.path, shortened(listed(m_undeclared), 120)));
+            m_loaded.notices.push_back(fmt::format("{}: tables that inherit are {}: {}.", m_file.path,
+                                                   hasRows ? "read only as rows of their parents"
+                                                           : "not declared, and their parents lack their rows",
+                                                   shortened(listed(heirs), 120)));
         if (m_contents.ignoresCase)
             m_loaded.notices.push_back(
                 m_file.path
@@ -319,7 +326,7 @@ private:
         const std::size_t width = first.columns.empty() ? widthOf(first, m_text, m_flavour) : 0;
         for (std::size_t i = 1; i <= width; ++i)
             table.columns.push_back({fmt::format("column{}", i), TypeKind::Text, "TEXT"});
-        m_undeclared.push_back(table.name);
+
         addRows(outside(std::move(table)), dumped);
     }
 
@@ -372,7 +379,7 @@ private:
     std::string m_sql;                                                // The declarations.
     std::map<const DumpedTable*, std::vector<SourceRange>> m_ranges;  // In those.
     std::shared_ptr<const DeclaringFile> m_declarations;
-    std::vector<std::string> m_undeclared;
+
     LoadedFile m_loaded;
 };
 

@@ -49,9 +49,12 @@ void addDeclarations(std::vector<Table> declarations, Inputs& inputs)
             table.storedQuery.reset();
             declaredSources.insert(table.dataSource.value_or(0));
             *data = std::move(table);
-        } else if (std::ranges::none_of(inputs.tables, isNamesake)) {
+            continue;
+        }
+        const auto namesake = std::ranges::find_if(inputs.tables, isNamesake);
+        if (namesake == inputs.tables.end()) {
             inputs.tables.push_back(std::move(table));
-        } else {
+        } else if (!namesake->declaredIn || namesake->declaredIn->path != table.declaredIn->path) {
             const std::string& path = table.declaredIn->path;
             inputs.fileNotices.push_back(
                 {path, fmt::format("{}: its {} is left out, since another file has one too.", path, table.name)});
