@@ -363,7 +363,7 @@ private:
             DumpRows rows(definition, m_text, m_flavour, m_file.path);
             std::vector<const DumpedTable*> seen;
             readBlocks(dumped, rows, seen);
-            table->setRows(std::move(rows).finish(m_loaded.notices));
+            table->setRows(std::move(rows).finish(m_loaded.notices, m_progress));
         } catch (const BadRows& failure) {
             table->setFailure(failure);
             m_loaded.notices.push_back(std::string(failure.what()) + ".");

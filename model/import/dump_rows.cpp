@@ -1,6 +1,7 @@
 #include "model/import/dump_rows.h"
 
 #include "model/data/data_table.h"
+#include "model/data/key_groups.h"
 #include "model/import/cell_values.h"
 #include "model/types/convert.h"
 
@@ -151,7 +152,9 @@ void DumpRows::addValues(SourceRange range, const std::vector<int>& columns, con
 void DumpRows::addValue(DumpLexer& lexer, int column, int offset)
 {
     const std::optional<Value> value = takeLiteral(lexer, m_table.columns[column].type);
-    if (value && (lexer.peek().is(",") || lexer.peek().is(")")))
+    if (value && value->isNull() && m_table.columns[column].numbering && m_table.columns[column].notNull)
+        spoil(column, offset, "this row leaves it to the database to number");
+    else if (value && (lexer.peek().is(",") || lexer.peek().is(")")))
         store(column, value->view(), offset);
     else
         spoil(column, offset, "a value of it is not a literal");
@@ -239,7 +242,25 @@ void DumpRows::endRow(std::size_t values, std::size_t columns, int offset)
     ++m_size;
 }
 
-SharedTable DumpRows::finish(std::vector<std::string>& notices) &&
+void DumpRows::requireUnique(const Columns& columns, const std::vector<int>& key, const Progress& progress) const
+{
+    Columns parts;
+    for (const int column : key) {
+        if (m_targets[column].failure)
+            return;
+        parts.push_back(columns[column]);
+    }
+    const KeyGroups groups(parts, m_size, progress);
+    for (std::size_t row = 0; row < m_size && groups.size() < m_size; ++row) {
+        const auto isNull = [row](const ColumnView& part) { return part[row].isNull(); };
+        if (groups.members(groups.groupOf()[row]).size() > 1 && std::ranges::none_of(parts, isNull))
+            throw BadRows(m_path, fmt::format("the rows of {} are not known, because several have {} in its key {}",
+                                              m_table.name, shortened(sqlLiteral(parts[0][row]), 40),
+                                              m_table.columns[key[0]].name));
+    }
+}
+
+SharedTable DumpRows::finish(std::vector<std::string>& notices, const Progress& progress) &&
 {
     Columns columns;
     for (Target& target : m_targets) {
@@ -251,6 +272,8 @@ SharedTable DumpRows::finish(std::vector<std::string>& notices) &&
                 placeInDump(m_path, m_text, *target.zeroDateAt), m_table.columns[columns.size()].name, m_table.name));
         columns.push_back(viewOf(target.failure ? Column::failed(m_size, *target.failure) : std::move(target.values)));
     }
+    for (const std::vector<int>& key : m_table.keys())
+        requireUnique(columns, key, progress);
     return tableOf(std::move(columns), m_size);
 }
 

@@ -14,7 +14,8 @@ public:
 
     /// The rows of an heir may have more columns. Throws `BadRows` if the block is not a list of rows for this table.
     void add(const RowBlock& block, bool ofHeir, const Progress& progress);
-    SharedTable finish(std::vector<std::string>& notices) &&;
+    /// Throws `BadRows` if the rows break a unique key, as those of INSERT OR REPLACE may.
+    SharedTable finish(std::vector<std::string>& notices, const Progress& progress) &&;
 
 private:
     struct Target {
@@ -31,6 +32,7 @@ private:
     std::optional<Value> takeLiteral(DumpLexer& lexer, const SqlType& type) const;
     void store(int column, ValueView value, int offset);
     void spoil(int column, int offset, const std::string& reason);
+    void requireUnique(const Columns& columns, const std::vector<int>& key, const Progress& progress) const;
     void endRow(std::size_t values, std::size_t columns, int offset);
 
     const Table& m_table;

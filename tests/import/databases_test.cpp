@@ -197,6 +197,11 @@ private slots:
         VERIFY_SAYS(fromScript(table + "INSERT INTO t VALUES (1 + 1)", "SELECT * FROM t"), "not a literal");
         VERIFY_SAYS(fromScript(table + "INSERT INTO t VALUES (1), (2", "SELECT * FROM t"), "cut off");
         VERIFY_SAYS(fromScript(table + "COPY t FROM stdin;\n1\n", "SELECT * FROM t"), "rows.sql:2:", "cut off");
+        const std::string keyed =
+            "CREATE TABLE t (n INTEGER PRIMARY KEY, u INT UNIQUE); INSERT OR IGNORE INTO t VALUES (1, NULL), ";
+        QCOMPARE(fromScript(keyed + "(2, NULL)", "SELECT n FROM t"), "(1) (2)");
+        VERIFY_SAYS(fromScript(keyed + "(1, 5)", "SELECT n FROM t"), "several have 1 in its key n");
+        VERIFY_SAYS(fromScript(keyed + "(NULL, 5)", "SELECT n FROM t"), "to number");
         QCOMPARE(fromScript("COPY t (n) FROM stdin;\n07\n\\.\n", "SELECT * FROM t"), "('07')");
     }
 };
