@@ -2,6 +2,7 @@
 
 #include "app/file_dialogs.h"
 #include "model/import/dump_file.h"
+#include "model/import/dump_signs.h"
 #include "views/panels/notice_bar.h"
 #include "views/panels/tabbed_panel.h"
 

@@ -4,6 +4,7 @@
 #include "model/import/cell_table.h"
 #include "model/import/delimited_text.h"
 #include "model/import/dump_file.h"
+#include "model/import/dump_signs.h"
 #include "model/import/sqlite_file.h"
 #include "model/import/workbook.h"
 

@@ -3,7 +3,7 @@
 #include "model/base/files.h"
 #include "model/base/ids.h"
 #include "model/base/text.h"
-#include "model/import/dump_file.h"
+#include "model/import/dump_signs.h"
 
 #include <QRegularExpression>
 
