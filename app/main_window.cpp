@@ -47,7 +47,9 @@ MainWindow::MainWindow()
 // The panels outlive the members, and must not call into them.
 MainWindow::~MainWindow()
 {
-    m_panels.editor->disconnect();
+    // Each receiver is named, since Qt's style sheets must still hear that the editor is destroyed.
+    m_panels.editor->disconnect(this);
+    m_panels.editor->disconnect(&m_document);
     for (QWidget* view : findChildren<QWidget*>()) {
         for (const QObject* member : std::initializer_list<const QObject*>{&m_presenter, &m_replays, &m_models,
                                                                            &m_matching, &m_lessons, &m_nodes})

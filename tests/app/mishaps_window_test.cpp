@@ -47,6 +47,19 @@ private slots:
         m_window.reset();
     }
 
+    // Qt's style sheets remember each widget until it says so, and the next change of look visits them all.
+    void everyWidgetOfAClosedWindowSaysThatItIsGone()
+    {
+        QStringList silent;
+        for (const QWidget* widget : m_window->findChildren<QWidget*>()) {
+            const QString kind = widget->metaObject()->className();
+            silent << kind;
+            connect(widget, &QObject::destroyed, this, [&silent, kind] { silent.removeOne(kind); });
+        }
+        m_window.reset();
+        QCOMPARE(silent.join(' '), "");
+    }
+
     void aFileThatVanishesIsLocatedAgain()
     {
         const std::string path = scratchFile("sales.csv", "n\n7\n");
