@@ -44,22 +44,20 @@ MainWindow::MainWindow()
     m_document.replaceWith({});
 }
 
-// The panels outlive the members, and must not call into them.
+// The panels outlive the members, and must not call into them. Each receiver is named, since Qt's style sheets must
+// still hear that a widget is destroyed.
 MainWindow::~MainWindow()
 {
-    // Each receiver is named, since Qt's style sheets must still hear that the editor is destroyed.
-    m_panels.editor->disconnect(this);
-    m_panels.editor->disconnect(&m_document);
+    const std::initializer_list<const QObject*> receivers = {this,      &m_document, &m_presenter, &m_replays,
+                                                             &m_models, &m_matching, &m_lessons,   &m_nodes};
     for (QWidget* view : findChildren<QWidget*>()) {
-        for (const QObject* member : std::initializer_list<const QObject*>{&m_presenter, &m_replays, &m_models,
-                                                                           &m_matching, &m_lessons, &m_nodes})
-            view->disconnect(member);
+        for (const QObject* receiver : receivers)
+            view->disconnect(receiver);
     }
 }
 
 void MainWindow::connectParts()
 {
-
     m_awaitingRows.setSingleShot(true);
     m_awaitingRows.setInterval(120);
     connect(&m_scheduler, &Scheduler::due, this, &MainWindow::submit);
