@@ -206,6 +206,7 @@ private:
             notice(dumped.offset,
                    fmt::format("a key, check or default of {} is not known: {}", dumped.name.name, *error));
         Table table = outside(*own);
+        table.includesParts = !dumped.parts.empty();
         // Its keys do not cover the rows of its heirs.
         if (dumped.hasHeirs) {
             table.primaryKey.clear();

@@ -30,6 +30,13 @@ QueryBinder::BoundSource QueryBinder::source(syntax::FromId id, Scope* outer, Sc
         relation.database = databaseOf(table->path);
         relation.alias = table->path.back().text;
         checkQualifier(relation, from.range);
+        if (table->only && relation.isTable() && m_context.script.catalog[relation.table].includesParts) {
+            error("cannot-run",
+                  fmt::format(
+                      "ONLY cannot be run: the rows of {} are not told apart from those of its partitions or heirs.",
+                      relation.name),
+                  from.range);
+        }
     } else if (const auto* derived = std::get_if<syntax::Derived>(&from.node)) {
         relation = blockRelation(RelationKind::Derived, query(derived->query, derived->lateral ? lateral : outer), {});
     } else if (std::holds_alternative<syntax::TableFunction>(from.node)) {

@@ -60,8 +60,9 @@ struct Table {
     std::shared_ptr<const BoundQuery> storedQuery;
 
     bool stream = false;
-    bool outdated = false;  // A statement that was skipped has changed its declaration.
-    int changedAt = -1;     // The offset of the last statement so far that changes its rows.
+    bool includesParts = false;  // Its rows are mixed with those of its partitions or heirs.
+    bool outdated = false;       // A statement that was skipped has changed its declaration.
+    int changedAt = -1;          // The offset of the last statement so far that changes its rows.
     Properties properties;
 
     SourceRange declaration;

@@ -24,6 +24,8 @@ private:
     void report(const SqlError& error);
     /// Reports the error, then skips from `start` to where the next clause or join begins.
     SourceRange recover(const SqlError& error, std::size_t start);
+    /// Throws if SQL that is valid but is not read here begins at the next token.
+    void refuseIf(bool found, std::string_view construct) const;
     void rejectInKsqldb(std::string_view construct, SourceRange range);
     int checkedHeight(int height, SourceRange range);
     bool ksqldb() const { return m_script.dialect == Dialect::Ksqldb; }
@@ -104,6 +106,7 @@ private:
     FromId tableOrBroken();
     FromId table();
     std::optional<Alias> tableAlias();
+    bool atTableSample() const { return at("TABLESAMPLE") && (at("(", 1) || (atName(1) && at("(", 2))); }
     JoinWindow within();
     GroupWindow groupWindow();
     std::int64_t span();

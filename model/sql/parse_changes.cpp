@@ -63,6 +63,7 @@ void Grammar::insert(Statement& statement, Query& with)
     if (at("(") && !atQuery(1))
         insert.columns = expectNameList();
     acceptAll({"OVERRIDING", "SYSTEM", "VALUE"});
+    refuseIf(at("DEFAULT") && at("VALUES", 1), "DEFAULT VALUES");
     if (at("VALUES") && with.ctes.empty()) {
         insert.values = values();
     } else {
@@ -82,8 +83,10 @@ void Grammar::insert(Statement& statement, Query& with)
 
 void Grammar::onConflict(Insert& insert)
 {
+    refuseIf(at("ON") && at("CONSTRAINT", 1), "ON CONFLICT ON CONSTRAINT");
     if (at("("))
         insert.conflictKey = expectNameList();
+    refuseIf(at("WHERE"), "ON CONFLICT on a partial index");
     const int begin = offset();
     expect("DO");
     if (accept("NOTHING")) {
@@ -220,6 +223,7 @@ std::vector<Assignment> Grammar::assignments()
         if (several) {
             accept("ROW");
             expect("(");
+            refuseIf(atQuery(), "Setting several columns from one subquery");
         }
         for (const Name& column : columns) {
             if (&column != &columns.front())

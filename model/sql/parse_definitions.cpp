@@ -120,6 +120,7 @@ bool Grammar::drop(Statement& statement)
 
 void Grammar::tableElement(TableElements& elements, Create::Kind kind)
 {
+    refuseIf(at("LIKE"), "CREATE TABLE (LIKE ...)");
     if (accept("CONSTRAINT"))
         expectName("the constraint's name");
     const bool plainIndex = !ksqldb() && atAny({"KEY", "INDEX"})

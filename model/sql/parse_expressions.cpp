@@ -212,6 +212,8 @@ ExprId Grammar::patternTest(ExprId left)
         expect(")");
         test = operation(Op::InList, std::move(operands), begin);
     } else if (keyword.is("BETWEEN")) {
+        refuseIf(at("SYMMETRIC"), "BETWEEN SYMMETRIC");
+        accept("ASYMMETRIC");
         operands.push_back(expression(Precedence::Pattern));
         expect("AND");
         operands.push_back(expression(Precedence::Pattern));

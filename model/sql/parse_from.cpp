@@ -137,18 +137,18 @@ FromId Grammar::table()
         rejectInKsqldb("bracketed joins", rangeFrom(begin));
         from = m_script.sources[inner];
     } else {
-        if (at("ONLY") && atName(1) && !ksqldb())
-            advance();
+        const bool only = !ksqldb() && atName(1) && accept("ONLY");
         Path path = expectPath("a table name");
         if (at("(")) {
             const ExprId rows = call(path.back());
             from.node = TableFunction{rows, acceptAll({"WITH", "ORDINALITY"})};
         } else {
-            from.node = TableName{std::move(path)};
+            from.node = TableName{std::move(path), only};
         }
     }
     if (std::optional<Alias> alias = tableAlias())
         from.alias = std::move(alias);
+    refuseIf(atTableSample(), "TABLESAMPLE");
     from.range = rangeFrom(begin);
     acceptAll({"WITH", "(", "NOLOCK", ")"});
     return m_script.sources.add(std::move(from));

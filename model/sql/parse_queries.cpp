@@ -52,7 +52,9 @@ std::vector<Cte> Grammar::ctes()
         expect("AS");
         if (!acceptAll({"NOT", "MATERIALIZED"}))
             accept("MATERIALIZED");
+        refuseIf(at("(") && atAny({"INSERT", "UPDATE", "DELETE", "MERGE"}, 1), "A change of rows inside WITH");
         cte.query = bracketedQuery();
+        refuseIf(atAny({"SEARCH", "CYCLE"}), "SEARCH or CYCLE in a recursive query");
         named.push_back(std::move(cte));
     } while (accept(","));
     return named;
@@ -168,6 +170,7 @@ Select Grammar::select(Query& query)
     do {
         select.items.push_back(selectItem());
     } while (accept(","));
+    refuseIf(at("INTO"), "SELECT INTO");
     if (accept("FROM"))
         fromList(select);
     clausesAfterFrom(select);
@@ -203,7 +206,7 @@ bool Grammar::atImplicitAlias() const
 {
     if (!atName() || (at("PARTITION") && at("BY", 1)) || (at("EMIT") && atAny({"CHANGES", "FINAL"}, 1))
         || (at("FOR") && atAny({"UPDATE", "SHARE"}, 1)) || (at("INSERT") && at("INTO", 1))
-        || (at("SET") && (atName(1) || at("(", 1))))
+        || (at("SET") && (atName(1) || at("(", 1))) || atTableSample())
         return false;
     const bool endsHere = atAny({",", ")", ";", "FROM"}, 1) || peek(1).kind == TokenKind::End;
     return endsHere || !atAny({"WINDOW", "WITHIN", "OFFSET", "MINUS", "RETURNING"});

@@ -151,6 +151,12 @@ SourceRange Grammar::recover(const SqlError& error, std::size_t start)
     return rangeFrom(begin);
 }
 
+void Grammar::refuseIf(bool found, std::string_view construct) const
+{
+    if (found)
+        throw SqlError("syntax-error", fmt::format("{} is not supported.", construct), peek().range);
+}
+
 // The statement can still be read, so it keeps its joins.
 void Grammar::rejectInKsqldb(std::string_view construct, SourceRange range)
 {

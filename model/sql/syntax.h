@@ -138,6 +138,7 @@ struct Alias {
 };
 struct TableName {
     Path path;
+    bool only = false;
 };
 struct Derived {
     QueryId query{};

@@ -154,6 +154,17 @@ private slots:
                  "(1, 100)");
     }
 
+    void onlyNeverGivesTheRowsOfOtherTables()
+    {
+        VERIFY_SAYS(answer("SELECT id FROM ONLY p", {m_postgres}), "ONLY cannot be run");
+        VERIFY_SAYS(answer("SELECT id FROM ONLY m", {m_postgres}), "ONLY cannot be run");
+        QCOMPARE(answer("SELECT x FROM ONLY sales.t", {m_postgres}), "('s')");
+        const DataFile dump{scratchFile("own.sql",
+                                        "CREATE TABLE p (a INT); CREATE TABLE k (b INT) INHERITS (p);"
+                                        "CREATE VIEW own AS SELECT a FROM ONLY p; INSERT INTO p VALUES (1);")};
+        VERIFY_SAYS(noticesOn({dump}), "the view own is left out", "without its heirs");
+    }
+
     void tablesThatCannotBeToldApartAreNotMixed()
     {
         const auto table = [](const std::string& name) {
