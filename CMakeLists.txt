@@ -17,6 +17,7 @@ find_package(ICU REQUIRED COMPONENTS uc)
 find_package(ZLIB REQUIRED)
 find_library(GMP_LIBRARY gmp REQUIRED)
 find_library(MPFR_LIBRARY mpfr REQUIRED)
+find_library(PCRE2_LIBRARY pcre2-16 REQUIRED)
 # Debian's CMake files for libzip fail unless its command-line tools are installed too.
 find_library(ZIP_LIBRARY zip REQUIRED)
 

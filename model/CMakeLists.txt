@@ -7,7 +7,7 @@ qt_add_resources(joinlens_model resources PREFIX / BASE ${PROJECT_SOURCE_DIR}/re
 
 # No Qt Gui or Widgets here, so that a stray dialog fails the build.
 target_link_libraries(joinlens_model PUBLIC Qt6::Core fmt::fmt
-    PRIVATE SQLite::SQLite3 ICU::uc ZLIB::ZLIB ${ZIP_LIBRARY} ${MPFR_LIBRARY} ${GMP_LIBRARY})
+    PRIVATE SQLite::SQLite3 ICU::uc ZLIB::ZLIB ${ZIP_LIBRARY} ${PCRE2_LIBRARY} ${MPFR_LIBRARY} ${GMP_LIBRARY})
 target_precompile_headers(joinlens_model PRIVATE
     <algorithm> <array> <deque> <functional> <map> <memory> <optional> <set> <stdexcept> <string> <unordered_map>
     <variant> <vector> <fmt/core.h>)

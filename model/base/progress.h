@@ -70,11 +70,12 @@ public:
     ThreadProgress(const ThreadProgress&) = delete;
     ThreadProgress& operator=(const ThreadProgress&) = delete;
 
+    static bool shouldStop() { return current != nullptr && current->shouldStop(); }
     /// Throws `Interrupted`.
     static void check()
     {
-        if (current)
-            current->check();
+        if (shouldStop())
+            throw Interrupted();
     }
 
 private:

@@ -17,12 +17,12 @@ Regex regexOf(const Arguments& a, std::size_t flags, bool takesGlobal = false)
     return {a.text(1), a.size() > flags ? a.text(flags) : ""};
 }
 
-Value capturedValue(const QRegularExpressionMatch& match, int group)
+Value capturedValue(const RegexMatch& match, int group)
 {
-    return match.capturedStart(group) < 0 ? Value() : Value::ofText(match.captured(group).toStdString());
+    return match.start(group) < 0 ? Value() : Value::ofText(match.captured(group).toStdString());
 }
 
-Value groupsOf(const Regex& regex, const QRegularExpressionMatch& match)
+Value groupsOf(const Regex& regex, const RegexMatch& match)
 {
     std::vector<Value> groups;
     for (int group = std::min(regex.groupCount(), 1); group <= regex.groupCount(); ++group)
@@ -30,7 +30,7 @@ Value groupsOf(const Regex& regex, const QRegularExpressionMatch& match)
     return compositeOf(groups, SqlType::of(TypeKind::Array, TypeKind::Text));
 }
 
-std::string filledIn(std::string_view replacement, const QRegularExpressionMatch& match)
+std::string filledIn(std::string_view replacement, const RegexMatch& match)
 {
     std::string text;
     for (std::size_t i = 0; i < replacement.size(); ++i) {
@@ -48,10 +48,10 @@ Value replaced(const Arguments& a)
     const QString subject = subjectOf(a);
     std::string text;
     qsizetype copied = 0;
-    for (const QRegularExpressionMatch& match : regexOf(a, 3, true).findEach(subject)) {
-        text += subject.mid(copied, match.capturedStart() - copied).toStdString() + filledIn(a.text(2), match);
+    for (const RegexMatch& match : regexOf(a, 3, true).findEach(subject)) {
+        text += subject.mid(copied, match.start() - copied).toStdString() + filledIn(a.text(2), match);
         checkTextLength(std::ssize(text));
-        copied = match.capturedEnd();
+        copied = match.end();
     }
     return Value::ofText(text + subject.mid(copied).toStdString());
 }
@@ -62,11 +62,11 @@ std::vector<Value> pieces(const Arguments& a)
     const QString subject = subjectOf(a);
     std::vector<Value> found;
     qsizetype start = 0;
-    for (const QRegularExpressionMatch& match : regexOf(a, 2).findEach(subject, true)) {
-        if (match.capturedStart() == subject.size() || match.capturedEnd() == start)
+    for (const RegexMatch& match : regexOf(a, 2).findEach(subject, true)) {
+        if (match.start() == subject.size() || match.end() == start)
             continue;
-        found.push_back(Value::ofText(subject.mid(start, match.capturedStart() - start).toStdString()));
-        start = match.capturedEnd();
+        found.push_back(Value::ofText(subject.mid(start, match.start() - start).toStdString()));
+        start = match.end();
     }
     found.push_back(Value::ofText(subject.mid(start).toStdString()));
     return found;
@@ -88,7 +88,7 @@ Value matchedGroups(const Arguments& a)
 void eachMatch(const Arguments& a, const RowSink& add)
 {
     const Regex regex = regexOf(a, 2, true);
-    for (const QRegularExpressionMatch& match : regex.findEach(subjectOf(a)))
+    for (const RegexMatch& match : regex.findEach(subjectOf(a)))
         add({groupsOf(regex, match)});
 }
 

@@ -4,6 +4,8 @@
 #include "model/base/text.h"
 #include "model/types/value.h"
 
+#include <QList>
+
 namespace joinlens {
 namespace {
 
@@ -52,26 +54,13 @@ std::string lowerCase(std::string_view text)
 }
 
 // A pattern is mostly the same from row to row.
-QRegularExpression compiled(const QString& pattern)
+CompiledRegex compiled(const QString& pattern)
 {
     constexpr std::size_t mostKept = 100;
-    thread_local std::map<QString, QRegularExpression> kept;
+    thread_local std::map<QString, CompiledRegex> kept;
     if (kept.size() > mostKept)
         kept.clear();
-    const auto options =
-        QRegularExpression::DotMatchesEverythingOption | QRegularExpression::UseUnicodePropertiesOption;
-    const QRegularExpression& expression = kept.try_emplace(pattern, pattern, options).first->second;
-    if (!expression.isValid())
-        throw ValueError("the regular expression is not valid: " + expression.errorString().toStdString());
-    return expression;
-}
-
-QRegularExpressionMatch checked(QRegularExpressionMatch match)
-{
-    ThreadProgress::check();
-    if (!match.isValid())
-        throw ValueError("the regular expression takes more steps than its engine allows");
-    return match;
+    return kept.try_emplace(pattern, pattern).first->second;
 }
 
 QString escapeInPerlSyntax(QChar letter)
@@ -121,6 +110,14 @@ QString inPerlSyntax(const QString& pattern)
     return result;
 }
 
+QString optionsFor(std::string_view flags)
+{
+    if (flags.find_first_not_of("gic") != std::string_view::npos)
+        throw ValueError("of the flags of a regular expression, only g, i and c can be run");
+    const std::size_t caseFlag = flags.find_last_of("ic");
+    return caseFlag != std::string_view::npos && flags[caseFlag] == 'i' ? "(?i)" : "";
+}
+
 }  // namespace
 
 bool matchesLike(std::string_view text, std::string_view pattern, std::string_view escape, bool ignoreCase)
@@ -152,13 +149,10 @@ bool matchesSimilar(std::string_view text, std::string_view pattern, std::string
     return Regex("^(?:" + regex.toStdString() + ")$", "").occursIn(text);
 }
 
-Regex::Regex(std::string_view pattern, std::string_view flags) : m_global(flags.find('g') != std::string_view::npos)
+Regex::Regex(std::string_view pattern, std::string_view flags)
+    : m_expression(compiled(optionsFor(flags) + inPerlSyntax(wide(pattern)))),
+      m_global(flags.find('g') != std::string_view::npos)
 {
-    if (const std::size_t other = flags.find_first_not_of("gic"); other != std::string_view::npos)
-        throw ValueError("of the flags of a regular expression, only g, i and c can be run");
-    const std::size_t caseFlag = flags.find_last_of("ic");
-    const bool ignoreCase = caseFlag != std::string_view::npos && flags[caseFlag] == 'i';
-    m_expression = compiled((ignoreCase ? "(?i)" : "") + inPerlSyntax(wide(pattern)));
     const auto has = [pattern](std::string_view part) { return pattern.find(part) != std::string_view::npos; };
     const bool lazy = has("*?") || has("+?") || has("??") || has("}?");
     m_mayHaveLongerMatch = !lazy && (has("|") || has(")?") || has(")*"));
@@ -166,41 +160,35 @@ Regex::Regex(std::string_view pattern, std::string_view flags) : m_global(flags.
 
 bool Regex::occursIn(std::string_view text) const
 {
-    return checked(m_expression.match(wide(text))).hasMatch();
+    return m_expression.search(wide(text), 0).has_value();
 }
 
 // Perl's engine takes the first alternative that fits, and PostgreSQL's the longest. So it is asked again for a match
 // that leaves less of the text over, until there is none.
-std::optional<QRegularExpressionMatch> Regex::find(const QString& text, qsizetype from) const
+std::optional<RegexMatch> Regex::find(const QString& text, qsizetype from) const
 {
-    // It was decoded from UTF-8. Checking it again at each match would take quadratic time.
-    QRegularExpressionMatch match = checked(m_expression.match(text, from, QRegularExpression::NormalMatch,
-                                                               QRegularExpression::DontCheckSubjectStringMatchOption));
-    if (!match.hasMatch())
-        return std::nullopt;
-    while (m_mayHaveLongerMatch && match.capturedEnd() < text.size()) {
-        const qsizetype left = text.mid(match.capturedEnd()).toUcs4().size();
-        const QRegularExpression longer =
+    std::optional<RegexMatch> match = m_expression.search(text, from);
+    while (match && m_mayHaveLongerMatch && match->end() < text.size()) {
+        const qsizetype left = text.mid(match->end()).toUcs4().size();
+        const CompiledRegex longer =
             compiled(QString("(?:%1)(?!.{%2})").arg(m_expression.pattern(), QString::number(left)));
-        const QRegularExpressionMatch next =
-            checked(longer.match(text, match.capturedStart(), QRegularExpression::NormalMatch,
-                                 QRegularExpression::AnchorAtOffsetMatchOption));
-        if (!next.hasMatch())
+        std::optional<RegexMatch> next = longer.search(text, match->start(), CompiledRegex::Start::AtOffset);
+        if (!next)
             break;
-        match = next;
+        match = std::move(next);
     }
     return match;
 }
 
-std::vector<QRegularExpressionMatch> Regex::findEach(const QString& text, bool all) const
+std::vector<RegexMatch> Regex::findEach(const QString& text, bool all) const
 {
-    std::vector<QRegularExpressionMatch> matches;
+    std::vector<RegexMatch> matches;
     for (qsizetype from = 0; from <= text.size() && (all || m_global || matches.empty());) {
-        const std::optional<QRegularExpressionMatch> match = find(text, from);
+        const std::optional<RegexMatch> match = find(text, from);
         if (!match)
             break;
-        from = matches.emplace_back(*match).capturedEnd();
-        if (match->capturedLength() == 0)
+        from = matches.emplace_back(*match).end();
+        if (match->start() == from)
             from += from < text.size() && text[from].isHighSurrogate() ? 2 : 1;
     }
     return matches;

@@ -2,7 +2,7 @@
 
 // LIKE, SIMILAR TO and regular expressions, as PostgreSQL reads them. All throw `ValueError`.
 
-#include <QRegularExpression>
+#include "model/functions/regex_engine.h"
 
 #include <optional>
 #include <string_view>
@@ -20,13 +20,13 @@ public:
 
     bool occursIn(std::string_view text) const;
     /// The first match from that place on, and of those the longest.
-    std::optional<QRegularExpressionMatch> find(const QString& text, qsizetype from) const;
+    std::optional<RegexMatch> find(const QString& text, qsizetype from) const;
     /// The first match or, with the flag `g` or `all`, each in turn.
-    std::vector<QRegularExpressionMatch> findEach(const QString& text, bool all = false) const;
-    int groupCount() const { return m_expression.captureCount(); }
+    std::vector<RegexMatch> findEach(const QString& text, bool all = false) const;
+    int groupCount() const { return m_expression.groupCount(); }
 
 private:
-    QRegularExpression m_expression;
+    CompiledRegex m_expression;
     bool m_global = false;
     bool m_mayHaveLongerMatch = false;
 };

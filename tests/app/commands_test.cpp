@@ -201,6 +201,32 @@ private slots:
         QVERIFY2(done.out.contains(says), qPrintable(done.out.right(300)));
     }
 
+    void whatIsNotReadIsNamed_data()
+    {
+        QTest::addColumn<QString>("sql");
+        QTest::newRow("ON CONFLICT ON CONSTRAINT") << "INSERT INTO t VALUES (1) ON CONFLICT ON CONSTRAINT k DO NOTHING";
+        QTest::newRow("ON CONFLICT on a partial index")
+            << "INSERT INTO t VALUES (1) ON CONFLICT (x) WHERE x > 0 DO NOTHING";
+        QTest::newRow("DEFAULT VALUES") << "INSERT INTO t DEFAULT VALUES";
+        QTest::newRow("Setting several columns from one subquery") << "UPDATE t SET (x, y) = (SELECT 1, 2)";
+        QTest::newRow("A change of rows inside WITH") << "WITH d AS (DELETE FROM t RETURNING x) SELECT * FROM d";
+        QTest::newRow("SEARCH or CYCLE in a recursive query")
+            << "WITH RECURSIVE r (i) AS (SELECT 1 UNION SELECT i FROM r) CYCLE i SET c USING p SELECT * FROM r";
+        QTest::newRow("SELECT INTO") << "SELECT x INTO u FROM t";
+        QTest::newRow("TABLESAMPLE") << "SELECT * FROM t TABLESAMPLE SYSTEM (10)";
+        QTest::newRow("A named argument") << "SELECT make_interval(days => 1)";
+        QTest::newRow("BETWEEN SYMMETRIC") << "SELECT * FROM t WHERE x BETWEEN SYMMETRIC -1 AND 3";
+        QTest::newRow("CREATE TABLE (LIKE ...)") << "CREATE TABLE u (LIKE t)";
+    }
+
+    void whatIsNotReadIsNamed()
+    {
+        QFETCH(const QString, sql);
+        const Outcome done = call({"run", script(sql)});
+        QCOMPARE(done.status, 1);
+        QVERIFY2(done.out.contains(QTest::currentDataTag() + QString(" is not supported.")), qPrintable(done.out));
+    }
+
     void aTimeoutIsAnError()
     {
         const Outcome done = call(
@@ -210,11 +236,19 @@ private slots:
         QVERIFY(done.out.contains("[timeout]"));
     }
 
+    void aTimeLimitStopsOneSlowCall_data()
+    {
+        QTest::addColumn<QString>("slowCall");
+        QTest::newRow("LIKE") << "repeat('ab', 3000000) LIKE '%' || repeat('ab', 1000000) || 'c'";
+        QTest::newRow("a search that reads on from each place") << "repeat('ab', 100000) ~ '(a|b){1,9}.*[xy][0-9]'";
+        QTest::newRow("a search that backtracks at each word")
+            << "regexp_replace(repeat(repeat('a', 18) || ' ', 20000), '(a+)+[xy]', '')";
+    }
+
     void aTimeLimitStopsOneSlowCall()
     {
-        const Outcome done =
-            call({"run", script("SELECT repeat('ab', 3000000) LIKE '%' || repeat('ab', 1000000) || 'c'"), "--timeout",
-                  "0.2"});
+        QFETCH(const QString, slowCall);
+        const Outcome done = call({"run", script("SELECT " + slowCall), "--timeout", "0.2"});
         QVERIFY2(done.out.contains("[timeout]"), qPrintable(done.out));
     }
 
