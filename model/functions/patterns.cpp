@@ -6,6 +6,8 @@
 
 #include <QList>
 
+#include <map>
+
 namespace joinlens {
 namespace {
 
