@@ -56,60 +56,20 @@ std::string lowerCase(std::string_view text)
 }
 
 // A pattern is mostly the same from row to row.
-CompiledRegex compiled(const QString& pattern)
+template <typename Result>
+Result remembered(const QString& pattern, Result (*make)(const QString&))
 {
     constexpr std::size_t mostKept = 100;
-    thread_local std::map<QString, CompiledRegex> kept;
+    thread_local std::map<QString, Result> kept;
     if (kept.size() > mostKept)
         kept.clear();
-    return kept.try_emplace(pattern, pattern).first->second;
+    const auto found = kept.find(pattern);
+    return found != kept.end() ? found->second : kept.emplace(pattern, make(pattern)).first->second;
 }
 
-QString escapeInPerlSyntax(QChar letter)
+CompiledRegex compiled(const QString& pattern)
 {
-    switch (letter.unicode()) {
-    case 'y': return R"(\b)";
-    case 'Y': return R"(\B)";
-    case 'm': return R"(\b(?=\w))";
-    case 'M': return R"(\b(?<=\w))";
-    case 'b': return R"(\x08)";
-    case 'B': return R"(\\)";
-    case 'Z': return R"(\z)";
-    case 'v': return R"(\x0B)";
-    default: break;
-    }
-    if (letter.isLetter() && !QStringView(u"aAdDefnrsStwWx").contains(letter))
-        throw ValueError("the regular expression has the unknown escape \\" + QString(letter).toStdString());
-    return QString('\\') + letter;
-}
-
-/// The index of the bracket that closes the class which opens at `opening`.
-qsizetype endOfClass(const QString& pattern, qsizetype opening)
-{
-    qsizetype at = opening + (pattern.mid(opening + 1, 1) == "^" ? 2 : 1);
-    for (const qsizetype first = at; at < pattern.size() && (at == first || pattern[at] != ']'); ++at) {
-        if (pattern[at] == '\\')
-            ++at;
-        else if (pattern.mid(at, 2) == "[:")
-            at = std::max(at, pattern.indexOf(":]", at) + 1);
-    }
-    return at;
-}
-
-QString inPerlSyntax(const QString& pattern)
-{
-    QString result;
-    for (qsizetype at = 0; at < pattern.size(); ++at) {
-        if (pattern[at] == '\\' && at + 1 < pattern.size()) {
-            result += escapeInPerlSyntax(pattern[++at]);
-        } else if (pattern[at] == '[') {
-            const qsizetype opening = std::exchange(at, endOfClass(pattern, at));
-            result += pattern.mid(opening, at - opening + 1);
-        } else {
-            result += pattern[at] == '$' ? QString(R"(\z)") : QString(pattern[at]);
-        }
-    }
-    return result;
+    return remembered<CompiledRegex>(pattern, [](const QString& text) { return CompiledRegex(text); });
 }
 
 QString optionsFor(std::string_view flags)
@@ -151,13 +111,14 @@ bool matchesSimilar(std::string_view text, std::string_view pattern, std::string
     return Regex("^(?:" + regex.toStdString() + ")$", "").occursIn(text);
 }
 
-Regex::Regex(std::string_view pattern, std::string_view flags)
-    : m_expression(compiled(optionsFor(flags) + inPerlSyntax(wide(pattern)))),
-      m_global(flags.find('g') != std::string_view::npos)
+Regex::Regex(std::string_view pattern, std::string_view flags) : Regex(remembered(wide(pattern), inPerlSyntax), flags)
 {
-    const auto has = [pattern](std::string_view part) { return pattern.find(part) != std::string_view::npos; };
-    const bool lazy = has("*?") || has("+?") || has("??") || has("}?");
-    m_mayHaveLongerMatch = !lazy && (has("|") || has(")?") || has(")*"));
+}
+
+Regex::Regex(const PerlPattern& pattern, std::string_view flags)
+    : m_expression(compiled(optionsFor(flags) + pattern.text)), m_global(flags.find('g') != std::string_view::npos),
+      m_preferred(pattern.preferred)
+{
 }
 
 bool Regex::occursIn(std::string_view text) const
@@ -165,16 +126,16 @@ bool Regex::occursIn(std::string_view text) const
     return m_expression.search(wide(text), 0).has_value();
 }
 
-// Perl's engine takes the first alternative that fits, and PostgreSQL's the longest. So it is asked again for a match
-// that leaves less of the text over, until there is none.
+// The engine is asked again for a match that leaves less of the text over, or more, until there is none.
 std::optional<RegexMatch> Regex::find(const QString& text, qsizetype from) const
 {
     std::optional<RegexMatch> match = m_expression.search(text, from);
-    while (match && m_mayHaveLongerMatch && match->end() < text.size()) {
+    const bool longest = m_preferred == PreferredMatch::Longest;
+    while (match && m_preferred != PreferredMatch::First && match->end() != (longest ? text.size() : match->start())) {
         const qsizetype left = text.mid(match->end()).toUcs4().size();
-        const CompiledRegex longer =
-            compiled(QString("(?:%1)(?!.{%2})").arg(m_expression.pattern(), QString::number(left)));
-        std::optional<RegexMatch> next = longer.search(text, match->start(), CompiledRegex::Start::AtOffset);
+        const QString rest = longest ? QString("(?!.{%1})").arg(left) : QString("(?=.{%1}.)").arg(left);
+        const CompiledRegex better = compiled("(?:" + m_expression.pattern() + ')' + rest);
+        std::optional<RegexMatch> next = better.search(text, match->start(), CompiledRegex::Start::AtOffset);
         if (!next)
             break;
         match = std::move(next);

@@ -59,11 +59,12 @@ CompiledRegex::CompiledRegex(const QString& pattern) : m_pattern(pattern)
 {
     // The engine's step limit begins anew at each place where a match could start, so this calls back at each.
     const QString stoppable = "(?C)" + pattern;
+    // PCRE2 10.42's guess at where a match can start misses some after a lookahead: (?=a+)a?a in "ab".
+    const std::uint32_t options =
+        PCRE2_UTF | PCRE2_UCP | PCRE2_DOTALL | (pattern.contains("(?=") ? PCRE2_NO_START_OPTIMIZE : 0);
     int error = 0;
     PCRE2_SIZE place = 0;
-    m_code.reset(pcre2_compile(stoppable.utf16(), stoppable.size(), PCRE2_UTF | PCRE2_UCP | PCRE2_DOTALL, &error,
-                               &place, nullptr),
-                 pcre2_code_free);
+    m_code.reset(pcre2_compile(stoppable.utf16(), stoppable.size(), options, &error, &place, nullptr), pcre2_code_free);
     if (!m_code)
         throw ValueError("the regular expression is not valid: " + errorText(error));
     pcre2_jit_compile(m_code.get(), PCRE2_JIT_COMPLETE);

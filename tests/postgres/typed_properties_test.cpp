@@ -152,6 +152,30 @@ private slots:
         });
     }
 
+    void regularExpressionsMatchTheSameText()
+    {
+        forEachSeed(1500, [this](RandomSql& random, const QString&) {
+            QString pattern;
+            for (int part = 0; part < 3; ++part) {
+                pattern += random.pick({"a", "b", ".", "[ab]", "[*?|]", R"(\?)", R"(\x61)", R"([\v\u0062])", "(ab)",
+                                        "(?:a|ab)", "(a+?)", "(b*)", "(?=a+?)a"})
+                           + random.pick({"", "", "?", "*", "+", "{2}", "{0,1}", "??", "*?", "+?", "{1,2}?"})
+                           + random.pick({"", "", "", "", "", "", "|"});
+            }
+            return agree("SELECT s, regexp_replace(s, '" + pattern + "', '<\\&>', 'g') FROM unnest(ARRAY['aab', 'abb', "
+                         + "'ababa', 'aaaa', 'ab?*', 'b' || chr(10) || 'ab']) s");
+        });
+    }
+
+    void regularExpressionsThatPerlReadsDifferentlyAreRefused()
+    {
+        for (const QString pattern : {"(?m)a$", "(?n)a.b", "a*+", "(*ACCEPT)b", R"([\h])", "(?>a)b", "(?<n>a)"}) {
+            const QString query = "SELECT regexp_substr('a' || chr(10) || 'b', '" + pattern + "')";
+            const QString error = test::answerOf(test::run({query.toStdString()})).error;
+            QVERIFY2(error.contains("regular expression"), qPrintable(pattern + ": " + error));
+        }
+    }
+
 private:
     // `trial` says whether PostgreSQL could judge its query. Most must be judged, or the test would show nothing.
     void forEachSeed(int count, const std::function<bool(RandomSql&, const QString&)>& trial)
