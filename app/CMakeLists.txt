@@ -1,4 +1,4 @@
-file(GLOB sources CONFIGURE_DEPENDS *.cpp *.h)
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp *.h)
 list(FILTER sources EXCLUDE REGEX "/(main|throwing_new)\\.cpp$")
 add_library(joinlens_app STATIC ${sources})
 set_target_properties(joinlens_app PROPERTIES AUTOMOC ON)

@@ -1,6 +1,6 @@
-#include "app/commands.h"
-#include "app/main_window.h"
-#include "views/theme.h"
+#include "app/cli/commands.h"
+#include "app/window/main_window.h"
+#include "views/pictures/theme.h"
 
 #include <QApplication>
 #include <QLoggingCategory>

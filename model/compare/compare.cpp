@@ -1,9 +1,9 @@
 #include "model/compare/compare.h"
 
+#include "model/backends/memory/interpreter.h"
 #include "model/base/text.h"
-#include "model/compare/canonical_form.h"
 #include "model/compare/counterexample.h"
-#include "model/evaluate/sqlite_folder.h"
+#include "model/prove/canonical_form.h"
 #include "model/query/describe.h"
 #include "model/query/walk.h"
 
@@ -127,7 +127,7 @@ std::string_view verdictName(Verdict verdict)
     return verdict == Verdict::Equivalent ? "equivalent" : "different";
 }
 
-Comparison compareQueries(Engine& engine, const ComparedQuery& first, const ComparedQuery& second, Effort effort)
+Comparison compareQueries(SqliteHost& engine, const ComparedQuery& first, const ComparedQuery& second, Effort effort)
 {
     for (const auto& mismatch :
          {tableMismatch(first, second), tableMismatch(second, first), caseMismatch(first.query, second.query)}) {
@@ -173,7 +173,7 @@ Comparison compareQueries(Engine& engine, const ComparedQuery& first, const Comp
     return comparison;
 }
 
-Comparison compareWithInnerJoin(Engine& engine, const ComparedQuery& query, JoinId join)
+Comparison compareWithInnerJoin(SqliteHost& engine, const ComparedQuery& query, JoinId join)
 {
     BoundQuery inner = query.query;
     inner.joins[join].kind = JoinKind::Inner;

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "model/data/columns.h"
-#include "model/evaluate/engine.h"
+#include "model/backends/memory/sqlite_host.h"
+#include "model/columns/columns.h"
 #include "model/query/bound_script.h"
 
 namespace joinlens {
@@ -41,10 +41,10 @@ std::string_view verdictName(Verdict verdict);
 
 /// "Equivalent" is proved, and "different" is shown by a minimal database that respects the declarations.
 /// Results are compared as bags of rows; column names do not count. Throws `Interrupted`.
-Comparison compareQueries(Engine& engine, const ComparedQuery& first, const ComparedQuery& second,
+Comparison compareQueries(SqliteHost& engine, const ComparedQuery& first, const ComparedQuery& second,
                           Effort effort = Effort::Thorough);
 
 /// The query against itself with one join made INNER.
-Comparison compareWithInnerJoin(Engine& engine, const ComparedQuery& query, JoinId join);
+Comparison compareWithInnerJoin(SqliteHost& engine, const ComparedQuery& query, JoinId join);
 
 }  // namespace joinlens

@@ -1,10 +1,10 @@
 #include "model/compare/counterexample.h"
 
+#include "model/backends/memory/interpreter.h"
 #include "model/base/text.h"
 #include "model/compare/small_database.h"
 #include "model/compare/unchecked_rules.h"
-#include "model/data/table_sql.h"
-#include "model/evaluate/sqlite_folder.h"
+#include "model/query/table_sql.h"
 
 #include <fmt/core.h>
 
@@ -41,7 +41,7 @@ std::vector<std::string> bagOf(const RowTable& table, const std::set<std::size_t
 
 class Finder {
 public:
-    Finder(Engine& engine, const ComparedQuery& first, const ComparedQuery& second)
+    Finder(SqliteHost& engine, const ComparedQuery& first, const ComparedQuery& second)
         : m_engine(engine), m_queries{&first, &second}
     {
         for (const ComparedQuery* compared : m_queries) {
@@ -187,7 +187,8 @@ private:
             const Table& definition = table.definition();
             NamedRows named{definition.name, {}, tableOf(table.rows, definition.columns.size())};
             for (const TableColumn& column : definition.columns)
-                named.columns.push_back({column.name, column.type, column.collation, column.notNull, column.pseudo});
+                named.columns.push_back(
+                    {column.name, column.type, column.collation, column.notNull, column.pseudo, column.shownWithRows});
             example.tables.push_back(std::move(named));
             example.inserts += insertStatements(definition, table.rows, dialect);
             if (definition.origin == TableOrigin::Inferred)
@@ -202,7 +203,7 @@ private:
         return example;
     }
 
-    Engine& m_engine;
+    SqliteHost& m_engine;
     std::array<const ComparedQuery*, 2> m_queries;
     ColumnHints m_hints;
     std::set<std::size_t> m_floatColumns;  // Of either result.
@@ -213,7 +214,7 @@ private:
 
 }  // namespace
 
-Search findCounterexample(Engine& engine, const ComparedQuery& first, const ComparedQuery& second, Effort effort)
+Search findCounterexample(SqliteHost& engine, const ComparedQuery& first, const ComparedQuery& second, Effort effort)
 {
     return Finder(engine, first, second).run(effort);
 }

@@ -38,7 +38,7 @@ bool clashes(const Table& table, const Row& a, const Row& b)
 }
 
 // All of them, if the CHECK cannot be run.
-RowNumbers rowsThatFail(Engine& engine, const BoundQuery& violations, const SmallTable& table)
+RowNumbers rowsThatFail(SqliteHost& engine, const BoundQuery& violations, const SmallTable& table)
 {
     const auto rows = [&table](const Relation& /*only*/) {
         return tableOf(table.rows, table.definition().columns.size());
@@ -204,7 +204,7 @@ void SmallDatabase::fillMatching(const ColumnHints& hints)
     }
 }
 
-void SmallDatabase::dropRowsThatFailChecks(Engine& engine)
+void SmallDatabase::dropRowsThatFailChecks(SqliteHost& engine)
 {
     for (SmallTable& table : m_tables) {
         for (const std::shared_ptr<const BoundQuery>& violations : table.definition().checkViolations) {

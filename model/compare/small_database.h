@@ -1,7 +1,7 @@
 #pragma once
 
-#include "model/data/column_hints.h"
-#include "model/evaluate/runner.h"
+#include "model/backends/memory/runner.h"
+#include "model/query/column_hints.h"
 
 #include <random>
 
@@ -30,7 +30,7 @@ public:
     void fill(const ColumnHints& hints, std::mt19937& random, int mostRows);
     /// Replaces the rows with one for each table, all of which join and pass the filters as far as the hints tell.
     void fillMatching(const ColumnHints& hints);
-    void dropRowsThatFailChecks(Engine& engine);
+    void dropRowsThatFailChecks(SqliteHost& engine);
     /// Rows are numbered through the tables in turn.
     SmallDatabase keeping(const std::vector<bool>& kept) const;
     SmallDatabase reversed() const;

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "model/evaluate/evidence.h"
+#include "model/backends/memory/evidence.h"
 #include "model/nulls/effective_joins.h"
 
 namespace joinlens {

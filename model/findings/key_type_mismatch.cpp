@@ -49,7 +49,7 @@ std::string looseMatch(const JoinRun& run, std::size_t key)
 void findTypeMismatches(const FindingInput& input, Diagnostics& found)
 {
     const BoundQuery& query = input.query;
-    if (query.dialect == Dialect::Ksqldb)
+    if (!query.dialect->semantics.forgiving)
         return;
     std::set<ExprId> keys;
     for (const JoinId id : query.joins.ids()) {

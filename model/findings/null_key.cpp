@@ -1,5 +1,5 @@
 #include "model/base/text.h"
-#include "model/data/key_groups.h"
+#include "model/columns/key_groups.h"
 #include "model/findings/edits.h"
 #include "model/findings/findings.h"
 #include "model/query/describe.h"

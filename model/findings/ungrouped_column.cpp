@@ -28,7 +28,7 @@ void findUngroupedColumns(const FindingInput& input, Diagnostics& found)
     const BoundQuery& query = input.query;
     const auto unpredictable = [&query](ExprId id) { return query[id].unpredictable; };
     for (const BlockId id : query.bottomUp) {
-        if (!query[id].grouped || query.dialect == Dialect::Ksqldb
+        if (!query[id].grouped || !query.dialect->semantics.forgiving
             || std::ranges::any_of(allExpressions(query, id), unpredictable))
             continue;
         for (const ExprId loose : ungroupedColumns(query, id)) {

@@ -1,6 +1,5 @@
 #pragma once
 
-#include "model/sql/dialect.h"
 #include "model/types/comparison.h"
 #include "model/types/convert.h"
 #include "model/types/decimal.h"
@@ -133,7 +132,7 @@ struct Function {
 };
 
 /// Operators are found by their symbols, and synonyms give the same object. Null if the function is not known.
-const Function* findFunction(std::string_view name, Dialect dialect = Dialect::Standard);
+const Function* findFunction(std::string_view name);
 /// Stands for a call that can only be of an aggregate, though of none that is known.
 const Function& unknownAggregate();
 /// Those of the standard dialect.

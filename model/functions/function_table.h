@@ -55,8 +55,6 @@ void addGeneralFunctions(FunctionTable& table);
 void addSeriesFunctions(FunctionTable& table);
 void addAggregates(FunctionTable& table);
 void addStatistics(FunctionTable& table);
-/// Those that only ksqlDB has, or that mean something else there.
-void addKsqldbFunctions(FunctionTable& table);
 
 // What several of those files need.
 /// Throws `ValueError` if finite arguments gave no finite result, and rounds a REAL.

@@ -1,6 +1,6 @@
 #include "model/functions/java_time.h"
 
-#include "model/data/json_values.h"
+#include "model/types/json_values.h"
 
 #include <QDateTime>
 #include <QLocale>

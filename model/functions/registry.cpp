@@ -104,17 +104,6 @@ ByName standardNames()
     return names;
 }
 
-const ByName& ksqldbNames()
-{
-    static const FunctionTable table = [] {
-        FunctionTable own;
-        addKsqldbFunctions(own);
-        return own;
-    }();
-    static const ByName names = byName(table.functions());
-    return names;
-}
-
 }  // namespace
 
 void FunctionTable::add(std::string_view name, FunctionKind kind, NullRule nulls,
@@ -162,13 +151,10 @@ const Function& unknownAggregate()
     return unknown;
 }
 
-const Function* findFunction(std::string_view name, Dialect dialect)
+const Function* findFunction(std::string_view name)
 {
     static const ByName standard = standardNames();
-    const std::string lower = asciiLower(name);
-    if (dialect == Dialect::Ksqldb && ksqldbNames().contains(lower))
-        return ksqldbNames().at(lower);
-    const auto found = standard.find(lower);
+    const auto found = standard.find(asciiLower(name));
     return found == standard.end() ? nullptr : found->second;
 }
 

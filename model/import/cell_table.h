@@ -1,7 +1,7 @@
 #pragma once
 
-#include "model/data/data_table.h"
 #include "model/import/converted_column.h"
+#include "model/import/data_table.h"
 
 namespace joinlens {
 

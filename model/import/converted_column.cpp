@@ -1,7 +1,7 @@
 #include "model/import/converted_column.h"
 
 #include "model/base/text.h"
-#include "model/data/key_groups.h"
+#include "model/columns/key_groups.h"
 #include "model/import/cell_values.h"
 
 #include <utility>

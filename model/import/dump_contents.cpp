@@ -99,7 +99,7 @@ private:
 
     static std::string spelled(const DumpName& name)
     {
-        return spellQualifiedName(name.database, name.name, Dialect::Standard);
+        return spellQualifiedName(name.database, name.name, standardDialect());
     }
 
     DumpedTable* find(const DumpName& name) { return const_cast<DumpedTable*>(m_contents.find(name)); }
@@ -220,7 +220,7 @@ private:
         view.isView = true;
         std::vector<std::string> columns = takeColumnNames(tokens);
         for (std::string& column : columns)
-            column = spellName(column, Dialect::Standard);
+            column = spellName(column, standardDialect());
         takeThrough(tokens, {"AS"});
         dropLastWords(tokens, {"WITH", "NO", "DATA"});
         for (const std::string_view reach : {"LOCAL", "CASCADED"})

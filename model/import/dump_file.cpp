@@ -214,7 +214,7 @@ private:
             table.foreignKeys.clear();
         }
         for (const std::string& name : dumped.numberedColumns) {
-            if (const std::optional<int> column = table.findColumn(name, Dialect::Standard))
+            if (const std::optional<int> column = table.findColumn(name))
                 table.columns[*column].numbering = Numbering{.followsRows = true};
         }
         return table;
@@ -229,7 +229,7 @@ private:
                 continue;
             seen.push_back(part);
             if (part->parts.empty())
-                leaves.push_back(spellQualifiedName(name.database, name.name, Dialect::Standard));
+                leaves.push_back(spellQualifiedName(name.database, name.name, standardDialect()));
             collectLeaves(*part, seen, leaves);
         }
     }

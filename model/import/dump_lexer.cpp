@@ -159,7 +159,7 @@ Token DumpLexer::scan()
         } else if (mysql && asciiUpper(m_text[m_offset]) == 'N' && m_text.substr(m_offset + 1).starts_with('\'')) {
             token = scanMysqlString(m_offset + 1);
         } else {
-            token = Lexer(m_text, Dialect::Standard, static_cast<int>(m_offset)).nextOrComment();
+            token = Lexer(m_text, standardDialect(), static_cast<int>(m_offset)).nextOrComment();
             m_offset = token.range.end;
         }
     }

@@ -1,8 +1,8 @@
 #include "model/import/dump_rows.h"
 
-#include "model/data/data_table.h"
-#include "model/data/key_groups.h"
+#include "model/columns/key_groups.h"
 #include "model/import/cell_values.h"
+#include "model/import/data_table.h"
 #include "model/types/convert.h"
 
 #include <QByteArray>
@@ -72,7 +72,7 @@ void DumpRows::add(const RowBlock& block, bool ofHeir, const Progress& progress)
 {
     std::vector<int> columns;
     for (const std::string& name : block.columns) {
-        const std::optional<int> column = m_table.findColumn(name, Dialect::Standard);
+        const std::optional<int> column = m_table.findColumn(name);
         if (column ? contains(columns, *column) : !ofHeir)
             throw BadRows(placeInDump(m_path, m_text, block.range.begin),
                           fmt::format("these rows have a column {}, which {} lacks", name, m_table.name));

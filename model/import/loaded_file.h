@@ -1,6 +1,6 @@
 #pragma once
 
-#include "model/data/data_table.h"
+#include "model/import/data_table.h"
 
 namespace joinlens {
 

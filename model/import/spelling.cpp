@@ -1,8 +1,8 @@
 #include "model/import/spelling.h"
 
 #include "model/base/text.h"
-#include "model/data/data_table.h"
 #include "model/import/cell_values.h"
+#include "model/import/data_table.h"
 
 namespace joinlens {
 namespace {

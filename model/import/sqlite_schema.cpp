@@ -74,7 +74,7 @@ void readKeys(const Connection& database, Table& table)
         std::vector<int> key;
         Statement parts = about(database, "SELECT name, coll FROM pragma_index_xinfo(?) WHERE key", indexes.text(0));
         while (parts.step()) {
-            const int column = table.findColumn(parts.text(0), Dialect::Standard).value_or(-1);
+            const int column = table.findColumn(parts.text(0)).value_or(-1);
             // An index that tells 'a' from 'A' is no key of a column that does not.
             const Collation own = column < 0 ? Collation::Binary : table.columns[column].collation;
             key.push_back(own == Collation::Binary || own == collationOf(parts.text(1)) ? column : -1);
@@ -87,7 +87,7 @@ void readKeys(const Connection& database, Table& table)
     while (links.step()) {
         if (links[0].integer == 0)
             table.foreignKeys.push_back({{}, links.text(1), {}});
-        table.foreignKeys.back().columns.push_back(table.findColumn(links.text(2), Dialect::Standard).value_or(0));
+        table.foreignKeys.back().columns.push_back(table.findColumn(links.text(2)).value_or(0));
         if (!links[3].isNull())
             table.foreignKeys.back().parentColumns.push_back(links.text(3));
     }

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "model/data/sqlite.h"
+#include "model/columns/sqlite.h"
 #include "model/query/catalog.h"
 
 namespace joinlens {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "model/data/columns.h"
+#include "model/columns/columns.h"
 #include "model/import/grid_layout.h"
 
 namespace joinlens {

@@ -1,8 +1,8 @@
 #include "model/ksqldb/accumulator.h"
 
+#include "model/backends/memory/computations.h"
 #include "model/base/text.h"
-#include "model/data/json_values.h"
-#include "model/evaluate/computations.h"
+#include "model/types/json_values.h"
 
 #include <QJsonArray>
 

@@ -18,7 +18,7 @@ std::vector<ExprId> firstArguments(const BoundQuery& query)
 
 }  // namespace
 
-Aggregation::Aggregation(Engine& engine, const StepContext& context, bool ofTable, Emitter emitter)
+Aggregation::Aggregation(SqliteHost& engine, const StepContext& context, bool ofTable, Emitter emitter)
     : m_context(context), m_block(context.query[context.query.root]), m_emitter(std::move(emitter)),
       m_keys(engine, context.query, m_block.groupBy), m_arguments(engine, context.query, firstArguments(context.query)),
       m_having(engine, context.query, m_block.having ? m_block.having->terms : std::vector<ExprId>())
@@ -26,8 +26,9 @@ Aggregation::Aggregation(Engine& engine, const StepContext& context, bool ofTabl
     for (const ExprId call : m_block.aggregates)
         m_empty.emplace_back(context.query, call, ofTable);
     constexpr Millis day = 24LL * 60 * 60 * 1000;
-    if (const std::optional<GroupWindow>& window = m_block.timeWindow)
-        m_grace = window->grace.value_or(m_block.emits == Emit::Final ? 0 : std::max<Millis>(day - window->size, 0));
+    if (const std::optional<GroupWindow>& window = clausesOf(m_block).timeWindow)
+        m_grace = window->grace.value_or(
+            clausesOf(m_block).emits == Emit::Final ? 0 : std::max<Millis>(day - window->size, 0));
 }
 
 Aggregation::Group& Aggregation::groupFor(const Row& key, const std::optional<TimeWindow>& window)
@@ -61,7 +62,7 @@ void Aggregation::accept(const Change& change, const Parts* replaced)
         apply(*(left = &groupFor(key, {})), *replaced, change.timestamp, true);
     const Row key = change.nullValue ? Row() : m_keys.run(m_context.reader(change.parts));
     const bool joins = !change.nullValue && !hasNull(key);
-    Group* entered = joins && !m_block.timeWindow ? &groupFor(key, {}) : nullptr;
+    Group* entered = joins && !clausesOf(m_block).timeWindow ? &groupFor(key, {}) : nullptr;
     if (left && left != entered)
         changed(*left);
     if (!change.nullValue && !joins)
@@ -71,7 +72,7 @@ void Aggregation::accept(const Change& change, const Parts* replaced)
         changed(*entered);
     } else if (joins) {
         m_now = std::max(m_now, change.timestamp);
-        if (m_block.timeWindow->kind == Kind::Session)
+        if (clausesOf(m_block).timeWindow->kind == Kind::Session)
             acceptSession(key, change);
         else
             acceptWindowed(key, change);
@@ -82,12 +83,12 @@ void Aggregation::accept(const Change& change, const Parts* replaced)
 bool Aggregation::isClosed(const TimeWindow& window) const
 {
     // A session can still grow by a record that is exactly one gap after it.
-    return window.end + m_grace + (window.session ? m_block.timeWindow->size + 1 : 0) <= m_now;
+    return window.end + m_grace + (window.session ? clausesOf(m_block).timeWindow->size + 1 : 0) <= m_now;
 }
 
 void Aggregation::acceptWindowed(const Row& key, const Change& change)
 {
-    const GroupWindow& shape = *m_block.timeWindow;
+    const GroupWindow& shape = *clausesOf(m_block).timeWindow;
     constexpr Millis mostWindows = 10'000;
     if (shape.size / shape.advance > mostWindows)
         throw SqlError("too-many-rows", "Each record would fall into more than 10,000 windows.", shape.range);
@@ -107,7 +108,7 @@ void Aggregation::acceptWindowed(const Row& key, const Change& change)
 
 void Aggregation::acceptSession(const Row& key, const Change& change)
 {
-    const Millis gap = m_block.timeWindow->size;
+    const Millis gap = clausesOf(m_block).timeWindow->size;
     std::map<Millis, TimeWindow>& sessions = m_sessions[keyIdentity(key, {})];
     const auto first = sessions.lower_bound(change.timestamp - gap);
     auto last = first;
@@ -139,7 +140,8 @@ void Aggregation::acceptSession(const Row& key, const Change& change)
 
 void Aggregation::changed(Group& group)
 {
-    if (const std::optional<TimeWindow>& window = group.latest.window; window && m_block.emits == Emit::Final) {
+    if (const std::optional<TimeWindow>& window = group.latest.window;
+        window && clausesOf(m_block).emits == Emit::Final) {
         note(Outcome::HeldForFinal, window->end + m_grace);
         m_held.emplace(window->end, group.latest.identity());
     } else {

@@ -45,8 +45,7 @@ public:
             if (step.leftIsStream && !step.rightIsStream && padded)
                 return row.inKsqldb ? Difference::TableRowTooLate : Difference::TableRowChanged;
             if (step.rightIsStream && padded && row.inKsqldb)
-                return m_query[step.join].window.value_or(JoinWindow()).grace ? Difference::PartnerTooLate
-                                                                              : Difference::EarlyUnmatched;
+                return windowOf(m_query[step.join])->grace ? Difference::PartnerTooLate : Difference::EarlyUnmatched;
         }
         return row.inSql && std::ranges::any_of(m_plan.steps, &JoinStep::rightIsStream) ? Difference::PartnerTooLate
                                                                                         : Difference::Other;

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "model/evaluate/query_run.h"
+#include "model/backends/memory/query_run.h"
 #include "model/ksqldb/replay.h"
 
 namespace joinlens::ksqldb {

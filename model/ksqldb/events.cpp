@@ -1,8 +1,8 @@
 #include "model/ksqldb/events.h"
 
 #include "model/base/progress.h"
-#include "model/data/json_values.h"
 #include "model/ksqldb/record_codec.h"
+#include "model/types/json_values.h"
 
 #include <QJsonArray>
 #include <QJsonObject>

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "model/sql/source.h"
+#include "model/base/source.h"
 
 #include <QJsonValue>
 

@@ -24,7 +24,7 @@ Diagnostic unaliasedKeyHint(const BoundQuery& query, const Plan& plan, const Out
     if (key.fromStar) {
         std::vector<std::string> items{fmt::format("{} AS {}", key.name, alias)};
         for (const RelationId source : plan.sources)
-            items.push_back(spellName(query[source].alias, Dialect::Ksqldb) + ".*");
+            items.push_back(spellName(query[source].alias, ksqldbDialect()) + ".*");
         fix.edits = {{key.range, joined(items, ", ")}};
     }
     return {
@@ -95,14 +95,14 @@ std::string keyAlias(const BoundQuery& query, const Plan& plan)
     const std::vector<OutputColumn>& selected = query[query.root].columns;
     while (std::ranges::find(selected, name, &OutputColumn::name) != selected.end())
         name.insert(0, "JOIN_");
-    return spellName(name, Dialect::Ksqldb);
+    return spellName(name, ksqldbDialect());
 }
 
 Diagnostics hintsFor(const BoundQuery& query, const Plan& plan)
 {
     const Block& block = query[query.root];
     Diagnostics hints;
-    if (!plan.persistent && block.emits == Emit::None && !plan.steps.empty()) {
+    if (!plan.persistent && clausesOf(block).emits == Emit::None && !plan.steps.empty()) {
         const int end = block.limited() ? block.limitRange.begin : block.range.end;
         hints.push_back({"pull-query-join",
                          Severity::Warning,

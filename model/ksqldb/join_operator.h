@@ -1,6 +1,6 @@
 #pragma once
 
-#include "model/evaluate/row_program.h"
+#include "model/backends/memory/row_program.h"
 #include "model/ksqldb/replay.h"
 
 namespace joinlens::ksqldb {

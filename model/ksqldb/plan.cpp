@@ -1,8 +1,8 @@
 #include "model/ksqldb/plan.h"
 
 #include "model/base/text.h"
+#include "model/ksqldb/binding.h"
 #include "model/query/describe.h"
-#include "model/query/query_binder.h"
 #include "model/query/walk.h"
 #include "model/types/temporal.h"
 
@@ -30,11 +30,13 @@ void findRepartitions(JoinStep& step, const JoinStep* previous, const Table& fir
 JoinStep planStep(const BoundQuery& query, const Catalog& catalog, JoinId id, const JoinStep* previous)
 {
     const Join& join = query[id];
-    const auto isStream = [&](Source source) { return catalog[query[std::get<RelationId>(source)].table].stream; };
+    const auto readsStream = [&](Source source) {
+        return isStream(catalog[query[std::get<RelationId>(source)].table]);
+    };
     JoinStep step;
     step.join = id;
-    step.leftIsStream = previous ? previous->leftIsStream || previous->rightIsStream : isStream(join.left);
-    step.rightIsStream = isStream(join.right);
+    step.leftIsStream = previous ? previous->leftIsStream || previous->rightIsStream : readsStream(join.left);
+    step.rightIsStream = readsStream(join.right);
     const std::vector<JoinKey> keys = classifyTerms(query, id).keys;
     if (keys.empty())
         return step;
@@ -89,8 +91,8 @@ void findKeyItems(const BoundQuery& query, const Catalog& catalog, Plan& plan)
         plan.keyItems.push_back(std::move(items));
         plan.keyDescriptions.push_back(std::move(description));
     };
-    if (!block.partitionBy.empty() || !block.groupBy.empty()) {
-        for (const ExprId key : block.groupBy.empty() ? block.partitionBy : block.groupBy) {
+    if (!clausesOf(block).partitionBy.empty() || !block.groupBy.empty()) {
+        for (const ExprId key : block.groupBy.empty() ? clausesOf(block).partitionBy : block.groupBy) {
             if (!query[key].as<Literal>() || !query[key].as<Literal>()->value.isNull())
                 add(itemsLike(key), describe(query, key));
         }
@@ -117,30 +119,30 @@ void findKeyItems(const BoundQuery& query, const Catalog& catalog, Plan& plan)
 
 std::string formatOf(const Table& table, const std::string& property)
 {
-    const std::string format = asciiUpper(table.property(table.properties.contains(property) ? property : "FORMAT"));
+    const std::string format =
+        asciiUpper(propertyOf(table, propertiesOf(table).contains(property) ? property : "FORMAT"));
     return format.empty() && property == "KEY_FORMAT" ? "KAFKA" : format;
 }
 
 std::string topicOf(const Table& table)
 {
-    return table.properties.contains("KAFKA_TOPIC") ? table.property("KAFKA_TOPIC") : table.name;
+    return propertiesOf(table).contains("KAFKA_TOPIC") ? propertyOf(table, "KAFKA_TOPIC") : table.name;
 }
 
 std::optional<std::int64_t> windowSizeOf(const Table& table)
 {
-    const std::optional<Interval> size = parseInterval(table.property("WINDOW_SIZE"));
-    if (!size || !table.windowed() || equalsIgnoringCase(table.property("WINDOW_TYPE"), "SESSION"))
+    const std::optional<Interval> size = parseInterval(propertyOf(table, "WINDOW_SIZE"));
+    if (!size || !isWindowed(table) || equalsIgnoringCase(propertyOf(table, "WINDOW_TYPE"), "SESSION"))
         return std::nullopt;
     return size->micros / 1000;
 }
 
 std::optional<int> timestampColumn(const Table& source)
 {
-    const std::string name = source.property("TIMESTAMP");
+    const std::string name = propertyOf(source, "TIMESTAMP");
     if (name.empty())
         return std::nullopt;
-    return source.findColumn(name.size() > 2 && name[0] == '`' ? name.substr(1, name.size() - 2) : asciiUpper(name),
-                             Dialect::Standard);
+    return source.findColumn(name.size() > 2 && name[0] == '`' ? name.substr(1, name.size() - 2) : asciiUpper(name));
 }
 
 bool usesSchemaRegistry(std::string_view format)
@@ -169,10 +171,10 @@ std::optional<Plan> planJoins(const BoundStatement& statement, const Catalog& ca
     for (const JoinId join : joinsUnder(query, *block.from))
         plan.steps.push_back(planStep(query, catalog, join, plan.steps.empty() ? nullptr : &plan.steps.back()));
     plan.resultIsStream = block.groupBy.empty() && std::ranges::any_of(plan.sources, [&](RelationId id) {
-                              return catalog[query[id].table].stream;
+                              return isStream(catalog[query[id].table]);
                           });
-    plan.syntheticKey =
-        !plan.steps.empty() && plan.steps.back().synthetic() && block.groupBy.empty() && block.partitionBy.empty();
+    plan.syntheticKey = !plan.steps.empty() && plan.steps.back().synthetic() && block.groupBy.empty()
+                        && clausesOf(block).partitionBy.empty();
     plan.syntheticName = syntheticKeyName(query, plan.sources);
     return plan;
 }

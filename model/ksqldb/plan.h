@@ -1,5 +1,6 @@
 #pragma once
 
+#include "model/ksqldb/clauses.h"
 #include "model/query/bound_script.h"
 #include "model/query/join_keys.h"
 
@@ -46,7 +47,7 @@ std::optional<Plan> planJoins(const BoundStatement& statement, const Catalog& ca
 /// That, and the result's key and value columns. The statement must have been through `shapeResult`.
 std::optional<Plan> planQuery(const BoundStatement& statement, const Catalog& catalog);
 
-/// For `BindOptions`: expands `*` and names the columns as ksqlDB does, and gives the sink its columns and key.
+/// Expands `*` and names the columns as ksqlDB does, and gives the sink its columns and key.
 void shapeResult(BoundStatement& statement, const Catalog& catalog, Table* sink);
 
 /// `property` is KEY_FORMAT or VALUE_FORMAT. In upper case.

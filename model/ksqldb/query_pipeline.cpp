@@ -22,10 +22,10 @@ Table resultOf(const BoundStatement& statement, const Catalog& catalog, const Pl
     Table result;
     if (statement.load) {
         result.name = catalog[statement.load->table].name;
-        result.properties = catalog[statement.load->table].properties;
+        result.attached = catalog[statement.load->table].attached;
     }
     result.declaration = statement.range;
-    result.stream = plan.resultIsStream;
+    result.appendOnly = plan.resultIsStream;
     for (const OutputColumn& column : query[query.root].columns)
         result.columns.push_back({column.name, column.type, nameOfType(query[column.expr].type)});
     for (std::size_t i = 0; plan.persistent && i < plan.keyItems.size(); ++i)
@@ -47,7 +47,7 @@ void checkRecordCount(std::size_t records, std::size_t maxRows, SourceRange rang
             range);
 }
 
-QueryPipeline::QueryPipeline(Engine& engine, const Catalog& catalog, const PlannedQuery& planned, QueryReplay& log,
+QueryPipeline::QueryPipeline(SqliteHost& engine, const Catalog& catalog, const PlannedQuery& planned, QueryReplay& log,
                              std::size_t maxRows)
     : m_progress(engine.progress()), m_catalog(catalog), m_context{*planned.statement->query, *planned.plan, log},
       m_block(m_context.query[m_context.query.root]), m_maxRows(maxRows),
@@ -57,7 +57,7 @@ QueryPipeline::QueryPipeline(Engine& engine, const Catalog& catalog, const Plann
     const Plan& plan = *planned.plan;
     const Table& first = catalog[m_context.query[plan.sources[0]].table];
     log.result = resultOf(*planned.statement, catalog, plan);
-    m_ofTable = !first.stream;
+    m_ofTable = !isStream(first);
     m_windowSize = m_block.groupBy.empty() ? windowSizeOf(first) : std::nullopt;
     for (std::size_t i = 0; i < plan.steps.size(); ++i) {
         const JoinStep& step = plan.steps[i];
@@ -153,10 +153,11 @@ void QueryPipeline::project(const Change& change, const RowProgram::Reader& read
     }
     Output output{m_context.arrival(), {}, !read, change.timestamp, change.window, change.parts};
     output.row = read ? m_items.run(read) : Row(m_block.columns.size());
-    if (!read && !m_block.partitionBy.empty())
+    if (!read && !clausesOf(m_block).partitionBy.empty())
         output.row = m_items.run(m_context.reader(change.parts));
     const Plan& plan = m_context.plan;
-    for (std::size_t i = 0; m_block.partitionBy.empty() && i < std::min(plan.keyItems.size(), change.key.size()); ++i) {
+    for (std::size_t i = 0;
+         clausesOf(m_block).partitionBy.empty() && i < std::min(plan.keyItems.size(), change.key.size()); ++i) {
         for (const std::size_t item : plan.keyItems[i]) {
             if (plan.persistent || !read)
                 output.row[item] = change.key[i];

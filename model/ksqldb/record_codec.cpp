@@ -1,10 +1,10 @@
 #include "model/ksqldb/record_codec.h"
 
 #include "model/base/text.h"
-#include "model/data/json_values.h"
 #include "model/import/delimited_text.h"
 #include "model/ksqldb/plan.h"
 #include "model/ksqldb/type_names.h"
+#include "model/types/json_values.h"
 
 #include <QJsonArray>
 #include <QJsonObject>
@@ -101,7 +101,7 @@ QJsonValue toWire(ValueView value, const SqlType& type)
 
 char delimiterOf(const Table& source, const std::string& property)
 {
-    const std::string written = source.property(property);
+    const std::string written = propertyOf(source, property);
     if (written == "TAB" || written == "SPACE")
         return written == "TAB" ? '\t' : ' ';
     return written.empty() ? ',' : written[0];

@@ -89,13 +89,13 @@ private:
             throw SqlError("join-sides-same-source",
                            fmt::format("Both sides of = use {}. One must use each input.", m_query[used[0]].alias),
                            on.range);
-        if (table(used[0]).windowed() != table(used[1]).windowed())
+        if (isWindowed(table(used[0])) != isWindowed(table(used[1])))
             throw SqlError(
                 "windowed-with-unwindowed",
                 "A windowed source can be joined only to another windowed source, since the window is part of the key.",
                 on.range);
-        if (equalsIgnoringCase(table(used[0]).property("WINDOW_TYPE"), "SESSION")
-            != equalsIgnoringCase(table(used[1]).property("WINDOW_TYPE"), "SESSION"))
+        if (equalsIgnoringCase(propertyOf(table(used[0]), "WINDOW_TYPE"), "SESSION")
+            != equalsIgnoringCase(propertyOf(table(used[1]), "WINDOW_TYPE"), "SESSION"))
             throw SqlError("window-kinds-differ", "Session windows can be joined only to session windows.", on.range);
         if (!contains(used, added))
             throw SqlError(
@@ -164,19 +164,20 @@ private:
                            fmt::format("The keys must have exactly the same type, but {} is {} and {} is {}.",
                                        text(key.left), left, text(key.right), right),
                            m_query[key.term].range, castKey(m_query, step, key, left, right));
-        if (step.foreignKey && rightTable(index).windowed())
+        if (step.foreignKey && isWindowed(rightTable(index)))
             throw SqlError("fk-join-windowed", "Windowed tables cannot have a foreign-key join.", join.keywords);
     }
 
     void checkGrouping() const
     {
-        const bool ofStream = std::ranges::any_of(m_plan.sources, [this](RelationId id) { return table(id).stream; });
-        if (!m_block.partitionBy.empty() && (!ofStream || !m_block.groupBy.empty()))
+        const bool ofStream =
+            std::ranges::any_of(m_plan.sources, [this](RelationId id) { return isStream(table(id)); });
+        if (!clausesOf(m_block).partitionBy.empty() && (!ofStream || !m_block.groupBy.empty()))
             throw SqlError("partition-by-not-allowed", "PARTITION BY is only for a stream, without GROUP BY.",
-                           m_query[m_block.partitionBy[0]].range);
-        if (m_block.timeWindow && (!ofStream || m_block.groupBy.empty()))
+                           m_query[clausesOf(m_block).partitionBy[0]].range);
+        if (clausesOf(m_block).timeWindow && (!ofStream || m_block.groupBy.empty()))
             throw SqlError("window-not-allowed", "WINDOW is only for a stream with GROUP BY.",
-                           m_block.timeWindow->range);
+                           clausesOf(m_block).timeWindow->range);
         if (!m_block.aggregates.empty() && m_block.groupBy.empty() && m_plan.persistent)
             throw SqlError("aggregate-needs-group-by", "In ksqlDB an aggregate needs GROUP BY.",
                            m_query[m_block.aggregates[0]].range);
@@ -243,9 +244,10 @@ private:
         }
         if (missing.empty())
             return;
-        const JoinStep* last = m_plan.steps.empty() || !m_block.groupBy.empty() || !m_block.partitionBy.empty()
-                                   ? nullptr
-                                   : &m_plan.steps.back();
+        const JoinStep* last =
+            m_plan.steps.empty() || !m_block.groupBy.empty() || !clausesOf(m_block).partitionBy.empty()
+                ? nullptr
+                : &m_plan.steps.back();
         std::string advice = fmt::format("Select {}.", listed(missing));
         if (m_plan.syntheticKey) {
             advice = fmt::format("No column of a source holds this join's key, so ksqlDB makes one, {0}. Select {0}.",
@@ -271,26 +273,26 @@ private:
         const Join& join = m_query[step.join];
         const Table& first = table(m_plan.sources[0]);
         const Table& right = rightTable(index);
-        const std::string partitions = first.property("PARTITIONS");
-        if (!step.foreignKey && !partitions.empty() && !right.property("PARTITIONS").empty()
-            && partitions != right.property("PARTITIONS"))
+        const std::string partitions = propertyOf(first, "PARTITIONS");
+        if (!step.foreignKey && !partitions.empty() && !propertyOf(right, "PARTITIONS").empty()
+            && partitions != propertyOf(right, "PARTITIONS"))
             throw SqlError("partition-count-mismatch",
                            fmt::format("{} has {} partitions and {} has {}; joined inputs need the same number.",
-                                       first.name, partitions, right.name, right.property("PARTITIONS")),
+                                       first.name, partitions, right.name, propertyOf(right, "PARTITIONS")),
                            join.keywords);
         const int afterSource = m_query[m_plan.sources[index + 1]].range.end;
-        if (step.rightIsStream && !join.window)
+        if (step.rightIsStream && !windowOf(join))
             throw SqlError("within-required",
                            "Joining two streams needs WITHIN, to say how far apart in time two records may be.",
                            join.keywords, {{"Add WITHIN 1 HOUR", {{{afterSource, afterSource}, " WITHIN 1 HOUR"}}}});
-        if (!step.rightIsStream && join.window)
-            throw SqlError("within-not-allowed", "WITHIN is only for joining two streams.", join.window->range,
-                           {{"Remove WITHIN", {{{afterSource, join.window->range.end}, ""}}}});
+        if (!step.rightIsStream && windowOf(join))
+            throw SqlError("within-not-allowed", "WITHIN is only for joining two streams.", windowOf(join)->range,
+                           {{"Remove WITHIN", {{{afterSource, windowOf(join)->range.end}, ""}}}});
         const bool registry = usesSchemaRegistry(step.keyFormat);
         const auto windowOf = [](const Table& source) {
-            return std::pair(asciiUpper(source.property("WINDOW_TYPE")), windowSizeOf(source));
+            return std::pair(asciiUpper(propertyOf(source, "WINDOW_TYPE")), windowSizeOf(source));
         };
-        if (right.windowed()
+        if (isWindowed(right)
             && (step.leftRekeyed || step.rightRekeyed
                 || (registry ? !step.rightIsStream : windowOf(first) != windowOf(right))))
             throw SqlError("windowed-repartition",
@@ -316,7 +318,7 @@ private:
         const Table* target = m_statement.role == StatementRole::Insert && m_statement.load
                                   ? &m_catalog[m_statement.load->table]
                                   : nullptr;
-        if (m_plan.resultIsStream == (m_statement.role == StatementRole::CreateTable) || (target && !target->stream))
+        if (m_plan.resultIsStream == (m_statement.role == StatementRole::CreateTable) || (target && !isStream(*target)))
             throw SqlError("wrong-result-type",
                            fmt::format("This query gives a {}, which this statement cannot hold.",
                                        m_plan.resultIsStream ? "stream" : "table"),
@@ -331,7 +333,7 @@ private:
         const auto typeDiffers = [&](const OutputColumn& column) {
             const std::string type = nameOfType(m_query[column.expr].type);
             const std::string declared =
-                nameOfType(target->columns[target->findColumn(column.name, Dialect::Ksqldb).value_or(0)].type);
+                nameOfType(target->columns[target->findExactColumn(column.name).value_or(0)].type);
             return !type.empty() && !declared.empty() && type != declared;
         };
         if (wanted[0] != m_plan.keyColumns || wanted[1] != m_plan.valueColumns

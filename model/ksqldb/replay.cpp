@@ -23,7 +23,7 @@ Millis timestampIn(const Table& source, int column, const Row& row)
     Millis millis = time.view().kind == ValueKind::Integer ? time.view().integer : -1;
     try {
         if (time.view().isText())
-            millis = parseJavaTime(time.view().bytes, source.property("TIMESTAMP_FORMAT"), "UTC").value_or(-1);
+            millis = parseJavaTime(time.view().bytes, propertyOf(source, "TIMESTAMP_FORMAT"), "UTC").value_or(-1);
     } catch (const std::invalid_argument& error) {
         throw SqlError("cannot-run", fmt::format("In TIMESTAMP_FORMAT, {}.", error.what()), source.declaration);
     }
@@ -33,7 +33,7 @@ Millis timestampIn(const Table& source, int column, const Row& row)
 /// Carries records from topics to the queries that read them, and their outputs on to further topics.
 class Broker {
 public:
-    Broker(Engine& engine, const Catalog& catalog, Replay& replay, std::size_t maxRows)
+    Broker(SqliteHost& engine, const Catalog& catalog, Replay& replay, std::size_t maxRows)
         : m_engine(engine), m_catalog(catalog), m_replay(replay), m_maxRows(maxRows)
     {
         for (const TableId id : catalog.ids()) {
@@ -101,7 +101,7 @@ private:
         std::vector<std::string> names;
         for (auto& [other, topic] : m_topics) {
             if (equalsIgnoringCase(other, name)
-                && !m_catalog[topic.sources[0].table].properties.contains("KAFKA_TOPIC"))
+                && !propertiesOf(m_catalog[topic.sources[0].table]).contains("KAFKA_TOPIC"))
                 return topic;
             names.push_back(other);
         }
@@ -116,10 +116,10 @@ private:
         Record record{source.codec.decode(event), event.value.isNull(), event.timestamp, {}, m_event};
         if (source.timestamp && !record.nullValue)
             record.timestamp = timestampIn(table, *source.timestamp, record.row);
-        if (table.windowed() && !event.window && !event.key.isNull())
+        if (isWindowed(table) && !event.window && !event.key.isNull())
             throw BadRecord(
                 fmt::format(R"({} is windowed, so its key needs a "window" with a start and an end)", table.name));
-        if (table.windowed() && (record.window = event.window) && source.windowSize)
+        if (isWindowed(table) && (record.window = event.window) && source.windowSize)
             record.window->end = record.window->start + *source.windowSize;
         for (std::size_t i = table.columns.size(); i-- > 0 && table.columns[i].pseudo;) {
             const std::string& name = table.columns[i].name;
@@ -176,7 +176,7 @@ private:
         }
     }
 
-    Engine& m_engine;
+    SqliteHost& m_engine;
     const Catalog& m_catalog;
     Replay& m_replay;
     std::size_t m_maxRows;
@@ -187,8 +187,9 @@ private:
 
 }  // namespace
 
-std::shared_ptr<const Replay> replay(Engine& engine, const Catalog& catalog, const std::vector<PlannedQuery>& queries,
-                                     std::vector<Event> events, std::size_t maxRows, Diagnostics& problems)
+std::shared_ptr<const Replay> replay(SqliteHost& engine, const Catalog& catalog,
+                                     const std::vector<PlannedQuery>& queries, std::vector<Event> events,
+                                     std::size_t maxRows, Diagnostics& problems)
 {
     auto result = std::make_shared<Replay>();
     result->events = std::move(events);
@@ -220,9 +221,9 @@ std::vector<std::size_t> finalContents(const Table& source, const std::deque<Rec
     std::unordered_set<std::string> seen;
     for (std::size_t i = log.size(); i-- > 0;) {
         const Record& record = log[i];
-        const Row key = source.stream ? Row() : keyOf(source, record.row);
+        const Row key = isStream(source) ? Row() : keyOf(source, record.row);
         const bool current =
-            source.stream
+            isStream(source)
             || (!isNullKey(key) && record.timestamp >= 0 && seen.insert(keyIdentity(key, record.window)).second);
         if (current && !record.nullValue && record.timestamp >= 0)
             kept.push_back(i);

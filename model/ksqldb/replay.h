@@ -1,6 +1,6 @@
 #pragma once
 
-#include "model/evaluate/engine.h"
+#include "model/backends/memory/sqlite_host.h"
 #include "model/ksqldb/events.h"
 #include "model/ksqldb/plan.h"
 
@@ -114,8 +114,9 @@ struct PlannedQuery {
 
 /// Pushes each event through all of the queries before it takes the next. Throws `Interrupted`.
 /// The queries must be ones that ksqlDB accepts; one that cannot be run gets an error in `problems`.
-std::shared_ptr<const Replay> replay(Engine& engine, const Catalog& catalog, const std::vector<PlannedQuery>& queries,
-                                     std::vector<Event> events, std::size_t maxRows, Diagnostics& problems);
+std::shared_ptr<const Replay> replay(SqliteHost& engine, const Catalog& catalog,
+                                     const std::vector<PlannedQuery>& queries, std::vector<Event> events,
+                                     std::size_t maxRows, Diagnostics& problems);
 
 /// Which records of its log a source holds at the end: a stream's all, and a table's last for each key.
 std::vector<std::size_t> finalContents(const Table& source, const std::deque<Record>& log);

@@ -74,7 +74,7 @@ std::string ReplayWords::value(int arrival) const
 {
     const Record& record = *m_replay.arrivals[arrival].record;
     if (record.nullValue)
-        return sourceOf(arrival).stream ? "null value" : "tombstone";
+        return isStream(sourceOf(arrival)) ? "null value" : "tombstone";
     return valueText(sourceOf(arrival), record.row);
 }
 

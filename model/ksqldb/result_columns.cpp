@@ -95,7 +95,7 @@ private:
             else if (table.columns[i].pseudo)
                 (table.columns[i].name.starts_with("WINDOW") ? keys : pseudo).push_back(i);
         }
-        if (m_block.partitionBy.empty()) {
+        if (clausesOf(m_block).partitionBy.empty()) {
             append(keys, values);
             return keys;
         }
@@ -111,7 +111,7 @@ private:
         if (!star.relation && m_plan.syntheticKey && last && last->key)
             add(m_plan.syntheticName, addMergedKey(m_query, last->join, last->key->left, last->key->right, star.range),
                 star.range);
-        std::vector<ExprId> newKeys = star.relation ? std::vector<ExprId>() : m_block.partitionBy;
+        std::vector<ExprId> newKeys = star.relation ? std::vector<ExprId>() : clausesOf(m_block).partitionBy;
         std::erase_if(newKeys, [this](ExprId key) { return m_query[key].as<Literal>() != nullptr; });
         for (const ExprId key : newKeys)
             add(m_query[key].as<ColumnRef>() ? prefixed(*m_query[key].as<ColumnRef>()) : nameOf(key), key, star.range);
@@ -152,18 +152,20 @@ void shapeResult(BoundStatement& statement, const Catalog& catalog, Table* sink)
         if (!items.empty())
             sink->primaryKey.push_back(static_cast<int>(items.front()));
     }
-    Properties inherited = catalog[query[plan->sources[0]].table].properties;
+    Properties inherited = propertiesOf(catalog[query[plan->sources[0]].table]);
     std::erase_if(inherited, [](const auto& property) {
         return property.first == "KAFKA_TOPIC" || property.first.starts_with("TIMESTAMP");
     });
-    if (const std::optional<GroupWindow>& window = query[query.root].timeWindow) {
+    if (const std::optional<GroupWindow>& window = clausesOf(query[query.root]).timeWindow) {
         inherited["WINDOW_TYPE"] =
             std::array{"TUMBLING", "HOPPING", "SESSION"}.at(static_cast<std::size_t>(window->kind));
         inherited["WINDOW_SIZE"] = std::to_string(window->size) + " MILLISECONDS";
     } else if (!query[query.root].groupBy.empty()) {
         inherited.erase("WINDOW_TYPE");
     }
-    sink->properties.merge(inherited);
+    Properties properties = propertiesOf(*sink);
+    properties.merge(inherited);
+    sink->attached.set(SourceClauses{properties});
 }
 
 }  // namespace joinlens::ksqldb

@@ -1,12 +1,12 @@
 #include "model/ksqldb/script_events.h"
 
+#include "model/backends/memory/runner.h"
 #include "model/base/text.h"
-#include "model/data/json_values.h"
-#include "model/data/table_sql.h"
-#include "model/evaluate/runner.h"
 #include "model/ksqldb/plan.h"
 #include "model/ksqldb/record_codec.h"
+#include "model/query/table_sql.h"
 #include "model/sql/lexer.h"
+#include "model/types/json_values.h"
 
 #include <QJsonObject>
 
@@ -18,7 +18,7 @@ namespace {
 
 Value pseudoColumn(const Table& source, const Row& row, std::string_view name)
 {
-    const std::optional<int> column = source.findColumn(name, Dialect::Ksqldb);
+    const std::optional<int> column = source.findExactColumn(name);
     return column ? row[*column] : Value();
 }
 
@@ -26,7 +26,7 @@ Event eventOf(const Table& source, const RecordCodec& codec, const Row& row, Eve
 {
     Event event{topicOf(source), codec.key(row), codec.value(row),
                 std::clamp<Millis>(pseudoColumn(source, row, "ROWTIME").view().integer, 0, latestTime)};
-    if (source.windowed()) {
+    if (isWindowed(source)) {
         const Millis start = std::clamp<Millis>(pseudoColumn(source, row, "WINDOWSTART").view().integer, 0, latestTime);
         event.window = {start, start + windowSizeOf(source).value_or(0), !windowSizeOf(source)};
     }
@@ -34,7 +34,7 @@ Event eventOf(const Table& source, const RecordCodec& codec, const Row& row, Eve
     return event;
 }
 
-Row insertedRow(Engine& engine, const BoundStatement& statement, const Table& source, const InsertedRow& written)
+Row insertedRow(SqliteHost& engine, const BoundStatement& statement, const Table& source, const InsertedRow& written)
 {
     Row row(source.columns.size());
     for (std::size_t i = 0; i < written.cells.size(); ++i) {
@@ -56,7 +56,7 @@ Row insertedRow(Engine& engine, const BoundStatement& statement, const Table& so
                            cell.range);
         row[index] = *stored;
     }
-    for (const int key : source.stream ? std::vector<int>() : source.primaryKey) {
+    for (const int key : isStream(source) ? std::vector<int>() : source.primaryKey) {
         if (!contains(statement.load->columns, key))
             throw SqlError("bad-value",
                            fmt::format("An INSERT into a table must list its key, {}.", source.columns[key].name),
@@ -84,7 +84,7 @@ void addCommentEvents(const BoundScript& script, std::vector<Event>& events, Dia
 
 }  // namespace
 
-std::vector<Event> scriptEvents(Engine& engine, const BoundScript& script, Diagnostics& problems)
+std::vector<Event> scriptEvents(SqliteHost& engine, const BoundScript& script, Diagnostics& problems)
 {
     std::vector<Event> events;
     std::map<TableId, RecordCodec> codecs;
@@ -118,7 +118,8 @@ static Millis generatedPace(const BoundScript& script, Millis streams)
         if (!statement.query)
             continue;
         for (const Join& join : statement.query->joins) {
-            while (join.window && pace > std::min(join.window->before, join.window->after) / (2 * streams) && pace > 0)
+            const JoinWindow* window = windowOf(join);
+            while (window && pace > std::min(window->before, window->after) / (2 * streams) && pace > 0)
                 pace /= 10;
         }
     }
@@ -135,10 +136,10 @@ std::vector<Event> rowEvents(const BoundScript& script, ScriptTables& tables)
             continue;
         const RecordCodec codec(source);
         const SharedTable rows = tables.rowsOf(id);
-        if (source.stream && !source.dataSource && rows->size > 0)
+        if (isStream(source) && !source.dataSource && rows->size > 0)
             generatedStreams.emplace_back(events[1].size(), rows->size);
         for (std::size_t row = 0; row < rows->size; ++row)
-            events.at(source.stream ? 1 : 0)
+            events.at(isStream(source) ? 1 : 0)
                 .push_back(eventOf(source, codec, rowAt(*rows, row),
                                    source.dataSource ? EventOrigin::DataFile : EventOrigin::Generated));
     }
@@ -173,13 +174,13 @@ std::string eventSql(const Event& event, const Catalog& catalog)
         for (std::size_t i = 0; i < row.size() && !source.columns[i].pseudo; ++i) {
             if (isStructured(source.columns[i].type) && !row[i].isNull())
                 return comment;
-            names.push_back(spellName(source.columns[i].name, Dialect::Ksqldb));
+            names.push_back(spellName(source.columns[i].name, ksqldbDialect()));
             values.push_back(cellSql(row[i], source.columns[i].type));
         }
     } catch (const BadRecord&) {
         return comment;
     }
-    return fmt::format("INSERT INTO {} ({}) VALUES ({});", spellName(source.name, Dialect::Ksqldb), joined(names, ", "),
+    return fmt::format("INSERT INTO {} ({}) VALUES ({});", spellName(source.name, ksqldbDialect()), joined(names, ", "),
                        joined(values, ", "));
 }
 

@@ -1,12 +1,12 @@
 #pragma once
 
-#include "model/evaluate/script_tables.h"
+#include "model/backends/memory/script_tables.h"
 #include "model/ksqldb/events.h"
 
 namespace joinlens::ksqldb {
 
 /// Those of INSERT ... VALUES and of record comments, in text order. One that is refused gets an error.
-std::vector<Event> scriptEvents(Engine& engine, const BoundScript& script, Diagnostics& problems);
+std::vector<Event> scriptEvents(SqliteHost& engine, const BoundScript& script, Diagnostics& problems);
 
 /// The rows of data files, or generated ones, as records: those of tables first, then those of streams by time.
 std::vector<Event> rowEvents(const BoundScript& script, ScriptTables& tables);

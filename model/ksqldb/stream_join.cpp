@@ -9,7 +9,7 @@ namespace {
 class StreamStreamJoin final : public JoinOperator {
 public:
     StreamStreamJoin(const StepContext& context, std::size_t step, Downstream next)
-        : JoinOperator(context, step, std::move(next)), m_window(m_join.window.value_or(JoinWindow()))
+        : JoinOperator(context, step, std::move(next)), m_window(*windowOf(m_join))
     {
         constexpr Millis day = 24LL * 60 * 60 * 1000;
         const Millis beforeAsWritten = m_join.kind == JoinKind::Right ? m_window.after : m_window.before;

@@ -1,5 +1,5 @@
-#include "model/data/json_values.h"
 #include "model/ksqldb/join_operator.h"
+#include "model/types/json_values.h"
 
 namespace joinlens::ksqldb {
 

@@ -1,8 +1,8 @@
 #include "model/kylin/audit.h"
 
+#include "model/backends/memory/runner.h"
 #include "model/base/text.h"
-#include "model/data/key_groups.h"
-#include "model/evaluate/runner.h"
+#include "model/columns/key_groups.h"
 #include "model/query/join_keys.h"
 #include "model/query/walk.h"
 

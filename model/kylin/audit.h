@@ -1,6 +1,6 @@
 #pragma once
 
-#include "model/evaluate/evaluator.h"
+#include "model/backends/memory/evaluator.h"
 #include "model/kylin/on_model.h"
 
 namespace joinlens::kylin {
@@ -11,7 +11,7 @@ public:
     /// Gives the user's own rows of a table; null if there are none.
     using Data = std::function<SharedTable(TableId)>;
 
-    Auditor(Engine& engine, const BoundScript& script, std::span<const Model> models, Data data)
+    Auditor(SqliteHost& engine, const BoundScript& script, std::span<const Model> models, Data data)
         : m_engine(engine), m_script(script), m_models(models), m_data(std::move(data))
     {
     }
@@ -31,7 +31,7 @@ private:
     const Prepared& prepared(std::size_t model, bool expand);
     std::string refutation(const BoundModel& bound, const JoinGraph& graph, int index);
 
-    Engine& m_engine;
+    SqliteHost& m_engine;
     const BoundScript& m_script;
     std::span<const Model> m_models;
     Data m_data;

@@ -144,7 +144,7 @@ private:
             return "it is a FULL JOIN";
         if (right.graph.tables[0].identity == left.graph.tables[0].identity)
             return "it repeats the query's first table";
-        if (m_catalog[m_query[right.graph.tables[0].relation].table].properties.contains("INCREMENT_LOADING"))
+        if (m_catalog[m_query[right.graph.tables[0].relation].table].attached.find<LoadedIncrementally>())
             return "its right side is loaded incrementally";
         GraphJoin edge{-1, static_cast<int>(left.graph.tables.size()),
                        isOuter(join.kind) ? JoinKind::Left : JoinKind::Inner};

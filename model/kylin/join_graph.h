@@ -32,6 +32,9 @@ struct JoinGraph {
     std::vector<GraphJoin> joins;
 };
 
+/// Attached to a table that Kylin loads in increments.
+struct LoadedIncrementally {};
+
 struct ComputedColumn {
     int table = 0;
     std::string name;

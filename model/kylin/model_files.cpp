@@ -59,11 +59,12 @@ void addComputedColumns(ModelFiles& found)
     for (const Model& model : found.models) {
         for (const ComputedColumn& computed : model.computed) {
             Table* table = findTable(found.tables, model.graph.tables[computed.table].identity);
-            if (table && !table->findColumn(computed.name, Dialect::Kylin))
+            if (table && !table->findColumn(computed.name))
                 table->columns.push_back({.name = computed.name,
                                           .type = typeNamed(computed.type),
                                           .declaredType = computed.type,
-                                          .pseudo = true});
+                                          .pseudo = true,
+                                          .shownWithRows = false});
         }
     }
 }

@@ -1,8 +1,8 @@
 #include "model/base/files.h"
 #include "model/base/text.h"
-#include "model/data/json_values.h"
 #include "model/kylin/model_files.h"
 #include "model/kylin/model_sql.h"
+#include "model/types/json_values.h"
 
 #include <QJsonArray>
 #include <QJsonObject>
@@ -120,7 +120,7 @@ private:
             for (int i = 0; i < std::ssize(tables()); ++i) {
                 const auto hasIt = [&](const Table& schema) {
                     return identityOf(schema.database, schema.name) == tables()[i].identity
-                           && schema.findColumn(column, Dialect::Kylin);
+                           && schema.findColumn(column);
                 };
                 if (i != child && tables()[i].lookup == lookups && std::ranges::any_of(m_schemas, hasIt))
                     return i;
@@ -245,7 +245,7 @@ std::optional<Table> tableFromJson(const std::string& json, const std::string& p
     if (table.database.empty())
         table.database = whole["database"].isString() ? upper(whole["database"]) : "DEFAULT";
     if (whole["increment_loading"].toBool())
-        table.properties["INCREMENT_LOADING"] = "true";
+        table.attached.set(LoadedIncrementally());
     std::multimap<int, TableColumn> byId;
     for (const QJsonValue column : whole["columns"].toArray())
         byId.emplace(

@@ -14,7 +14,7 @@ namespace {
 
 std::string spelled(std::string_view name)
 {
-    return spellName(name, Dialect::Kylin);
+    return spellName(name, kylinDialect());
 }
 
 std::string tableSql(const GraphTable& table)
@@ -66,7 +66,7 @@ std::string modelScript(const Model& model)
 
 std::vector<Model> modelsFromSql(std::string sql, const std::string& path)
 {
-    const BoundScript script = bindScript(std::move(sql), {Dialect::Kylin});
+    const BoundScript script = bindScript(std::move(sql), {kylinDialect()});
     const auto fail = [&](SourceRange range, const std::string& cause) {
         const Place place = LineIndex(*script.text).placeOf(range.begin);
         return FileError(fmt::format("{}:{}:{}", path, place.line, place.column), cause);
@@ -103,7 +103,7 @@ std::string canonicalExpression(const JoinGraph& graph, const std::string& sql)
     for (const GraphTable& table : graph.tables)
         tables.push_back(tableSql(table));
     const BoundScript script =
-        bindScript(fmt::format("SELECT ({}\n) FROM {}", sql, joined(tables, " CROSS JOIN ")), {Dialect::Kylin});
+        bindScript(fmt::format("SELECT ({}\n) FROM {}", sql, joined(tables, " CROSS JOIN ")), {kylinDialect()});
     if (script.statements.size() != 1 || script.statements[0].hasErrors || !script.statements[0].holdsSelect)
         return {};
     const BoundQuery& query = *script.statements[0].query;

@@ -88,13 +88,13 @@ Fix inModelsOrder(const Miss& miss)
 
 }  // namespace
 
-std::optional<Fix> matchingRewrite(Engine& engine, const Miss& miss)
+std::optional<Fix> matchingRewrite(SqliteHost& engine, const Miss& miss)
 {
     for (Fix fix : {withModelsTypes(miss), inModelsOrder(miss)}) {
         const auto isInside = [&miss](const TextEdit& edit) { return miss.statement.range.encloses(edit.range); };
         if (fix.edits.empty() || !std::ranges::all_of(fix.edits, isInside))
             continue;
-        const BoundScript edited = rebindStatement(miss.script, miss.statement, fix.edits, {miss.script.dialect});
+        const BoundScript edited = rebindStatement(miss.script, miss.statement, fix.edits);
         if (edited.statements.empty() || !edited.statements[0].holdsSelect || edited.statements[0].hasErrors)
             continue;
         const BoundQuery& query = *edited.statements[0].query;

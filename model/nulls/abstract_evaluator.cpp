@@ -108,10 +108,9 @@ std::vector<Outcomes> AbstractEvaluator::operandsOf(const Expr& expr, const Assu
     return operands;
 }
 
-// In ksqlDB a comparison with NULL is false, not unknown.
 Outcomes AbstractEvaluator::inDialect(const Outcomes& comparison) const
 {
-    if (m_query.dialect != Dialect::Ksqldb)
+    if (!m_query.dialect->semantics.comparisonWithNullIsFalse)
         return comparison;
     return Outcomes::truth(comparison.mayBeTrue(), comparison.mayBeFalse() || comparison.mayBeNull, false);
 }
@@ -372,9 +371,8 @@ Outcomes AbstractEvaluator::valueOverNoRows(ExprId aggregate) const
     const Call& node = *m_query[aggregate].as<Call>();
     if (node.function->nulls == NullRule::Counts)
         return Outcomes::of(Value::ofInteger(0));
-    // ksqlDB's SUM starts from 0.
-    return node.function->nulls == NullRule::SkipsRow && m_query.dialect != Dialect::Ksqldb ? Outcomes::null()
-                                                                                            : Outcomes::anything();
+    const bool isNull = node.function->nulls == NullRule::SkipsRow && !m_query.dialect->semantics.sumOfNothingIsZero;
+    return isNull ? Outcomes::null() : Outcomes::anything();
 }
 
 }  // namespace joinlens

@@ -171,7 +171,7 @@ bool mayJoinArrays(const BoundQuery& query, ExprId concatenation)
         return isOpen(written.type) && !written.as<Literal>();
     };
     return std::ranges::any_of(operands, isArray)
-           || (query.dialect == Dialect::Standard && std::ranges::any_of(operands, mayBeArray)
+           || (query.dialect->semantics.concatenatesArrays && std::ranges::any_of(operands, mayBeArray)
                && !isSurelyText(query, concatenation));
 }
 

@@ -145,10 +145,10 @@ private:
         return std::nullopt;
     }
 
-    // Without a repartition ksqlDB matches on the record key, which is set even where the column is NULL.
+    // Without a repartition, keyed records match on their key, which is set even where the column is NULL.
     bool matchesOnRecordKey(const Join& join) const
     {
-        if (m_query.dialect != Dialect::Ksqldb)
+        if (!m_query.dialect->semantics.keyedRecords)
             return false;
         const std::vector<JoinKey> keys = classifyTerms(m_query, join, join.terms).keys;
         for (const JoinId earlier : joinsUnder(m_query, join.left)) {

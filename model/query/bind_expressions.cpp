@@ -153,7 +153,8 @@ ExprId QueryBinder::call(const syntax::Expr& expr, Scope& scope)
     // Inside an aggregate a name is a column, never a name from the SELECT list.
     Scope inner = scope;
     const Function* function = findFunction(written.name.text, m_query.dialect);
-    if (function && !function->takes(expr.operands.size()) && m_query.dialect == Dialect::Ksqldb)
+    // A dialect's own function hides the standard one only where it takes as many arguments.
+    if (function && !function->takes(expr.operands.size()) && !m_query.dialect->functions.empty())
         function = findFunction(written.name.text);
     if (function && function->kind == FunctionKind::Aggregate && written.clauses && !written.clauses->window)
         inner.aliases = nullptr;

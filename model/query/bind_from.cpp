@@ -1,8 +1,8 @@
+#include "model/base/limits.h"
 #include "model/base/text.h"
 #include "model/query/query_binder.h"
 #include "model/query/type_rules.h"
 #include "model/query/walk.h"
-#include "model/sql/limits.h"
 
 #include <fmt/core.h>
 
@@ -174,9 +174,9 @@ Relation QueryBinder::namedRelation(const syntax::Path& path)
                                   [&key](const NamedBlock& named) { return !key.empty() && named.key == key; });
     const Catalog& catalog = m_context.script.catalog;
     const std::optional<TableId> found = catalog.find(path, m_offset);
-    // Beside a table a, the WITH query "A" is another name.
+
     const bool meansTable = cte != m_ctes.rend() && found && cte->alias->name.exact() != path[0].exact()
-                            && m_query.dialect == Dialect::Standard;
+                            && m_query.dialect->names.quotedCteDiffersFromTable;
     if (cte != m_ctes.rend() && !meansTable) {
         if (!cte->block) {
             error("syntax-error",
@@ -193,21 +193,34 @@ Relation QueryBinder::namedRelation(const syntax::Path& path)
     const TableId id = found ? *found : inferTable(path);
     if (catalog[id].origin == TableOrigin::Inferred)
         m_query.undeclaredNames.insert(path.back().exact());
-    if (const std::optional<View>& definition = catalog[id].view) {
-        Relation relation = blockRelation(RelationKind::View, view(id), definition->columns);
-        relation.name = catalog[id].name;
-        checkFresh(catalog[id], relation.block, path.back().range);
-        return relation;
-    }
-    if (catalog[id].origin == TableOrigin::Inferred && m_query.dialect == Dialect::Ksqldb
-        && m_context.sourcesDeclared) {
+    if (catalog[id].view)
+        return viewRelation(id, path.back().range);
+    const std::string_view declarable = m_context.engine.wordForDeclaredTable();
+    if (catalog[id].origin == TableOrigin::Inferred && !declarable.empty() && m_context.sourcesDeclared) {
         const auto nearest = nearestName(path.back().text, catalog.declaredNames(m_offset));
-        error("unknown-source",
-              fmt::format("There is no stream or table {}.{}", path.back().text,
+        error(m_context.engine.unknownTableCode(),
+              fmt::format("There is no {} {}.{}", declarable, path.back().text,
                           nearest ? fmt::format(" Did you mean {}?", *nearest) : ""),
               path.back().range, replacement(nearest, path.back().range));
     }
     return tableRelation(id);
+}
+
+Relation QueryBinder::viewRelation(TableId id, SourceRange range)
+{
+    // A short chain costs little, and seen whole it can show more.
+    constexpr int longestAlwaysBound = 8;
+    const Table& table = m_context.script.catalog[id];
+    const View& definition = table.view.value();
+    m_chainLength = std::max(m_chainLength, definition.chainLength);
+    if (m_viewsAsTables && definition.columnsKnown && definition.chainLength >= longestAlwaysBound) {
+        m_hasReadViewAsTable = true;
+        return tableRelation(id);
+    }
+    Relation relation = blockRelation(RelationKind::View, view(id), definition.columns);
+    relation.name = table.name;
+    checkFresh(table, relation.block, range);
+    return relation;
 }
 
 Relation QueryBinder::tableRelation(TableId id) const
@@ -218,7 +231,8 @@ Relation QueryBinder::tableRelation(TableId id) const
     relation.table = id;
     relation.name = relation.alias = table.name;
     for (const TableColumn& column : table.columns)
-        relation.columns.push_back({column.name, column.type, column.collation, column.notNull, column.pseudo});
+        relation.columns.push_back(
+            {column.name, column.type, column.collation, column.notNull, column.pseudo, column.shownWithRows});
     return relation;
 }
 
@@ -267,8 +281,7 @@ TableId QueryBinder::inferTable(const syntax::Path& path)
     table.database = path.size() > 1 ? databaseOf(path) : m_context.script.catalog.currentSchema(m_offset);
     table.name = path.back().text;
     table.origin = TableOrigin::Inferred;
-    if (m_query.dialect == Dialect::Ksqldb)
-        addPseudoColumns(table);
+    m_context.engine.adopt(table);
     return m_context.script.catalog.add(std::move(table));
 }
 
@@ -289,13 +302,7 @@ QueryBinder::BoundSource QueryBinder::join(const syntax::From& from, Scope* oute
     join.keywords = written.keywords;
     join.title = written.title;
     join.range = {written.keywords.begin, std::max(from.range.end, written.keywords.end)};
-    join.window = written.within;
-
-    // ksqlDB runs a RIGHT join with its inputs exchanged, but leaves the two spans as they are written.
-    if (join.window && join.kind == JoinKind::Right)
-        std::swap(join.window->before, join.window->after);
-    if (join.window)
-        join.windowTerm = windowTerm(*join.window, left.names.relations, right.names.relations.front());
+    m_context.engine.bindJoin(written, id, m_query, m_context.script.catalog);
     if (written.natural || !written.usingColumns.empty()) {
         join.form = written.natural ? JoinForm::Natural : JoinForm::Using;
         mergeColumns(id,
@@ -391,30 +398,6 @@ void QueryBinder::mergeColumns(JoinId id, const std::vector<syntax::Name>& share
     left.entries.insert(left.entries.begin(), merged.begin(), merged.end());
     left.index.clear();
     left.indexed = 0;
-}
-
-// right.ROWTIME BETWEEN t - before AND t + after, where t is the latest timestamp on the left.
-ExprId QueryBinder::windowTerm(const JoinWindow& window, const std::vector<RelationId>& left, RelationId right)
-{
-    const SourceRange range = window.range;
-    const Catalog& catalog = m_context.script.catalog;
-    const auto timestamp = [&](RelationId id) {
-        const auto column =
-            m_query[id].isTable() ? catalog[m_query[id].table].findColumn("ROWTIME", Dialect::Ksqldb) : std::nullopt;
-        return column ? reference(ColumnRef{id, *column}, range, true)
-                      : m_query.add({Opaque{"This source has no timestamps."}, {}, range});
-    };
-    std::vector<ExprId> times;
-    for (const RelationId id : left) {
-        if (times.empty() || (m_query[id].isTable() && catalog[m_query[id].table].stream))
-            times.push_back(timestamp(id));
-    }
-    const ExprId latest = addCall(m_query, "greatest", times, range);
-    const auto moved = [&](std::int64_t by) {
-        const ExprId span = addLiteral(m_query, Value::ofInteger(by), SqlType::bigInt(), range);
-        return addOperation(m_query, {Op::Add}, {latest, span}, range);
-    };
-    return addOperation(m_query, {Op::Between}, {timestamp(right), moved(-window.before), moved(window.after)}, range);
 }
 
 }  // namespace joinlens

@@ -36,11 +36,11 @@ std::optional<RelationId> QueryBinder::findRelation(std::span<const syntax::Name
         std::optional<RelationId> found;
         for (const RelationId id : level->names->relations) {
             const Relation& relation = m_query[id];
-            const bool ksqldbSource = m_query.dialect == Dialect::Ksqldb && !found && relation.name == name.text;
-            if ((!sameName(relation.alias, name.text) && !ksqldbSource)
+            const bool byTableName = m_query.dialect->names.tableNameQualifies && !found && relation.name == name.text;
+            if ((!sameName(relation.alias, name.text) && !byTableName)
                 || (!database.empty() && !relation.database.empty() && !mayBeSameDatabase(relation.database, database)))
                 continue;
-            if (found && m_query.dialect != Dialect::Ksqldb) {
+            if (found && !m_query.dialect->names.tableNameQualifies) {
                 error("ambiguous-column", fmt::format("Two tables are called {}; give each an alias.", name.text),
                       name.range);
                 return std::nullopt;
@@ -128,8 +128,10 @@ ExprId QueryBinder::qualifiedColumn(const syntax::Path& path, SourceRange range,
 
 ExprId QueryBinder::bareColumn(const syntax::Name& name, SourceRange range, Scope& scope)
 {
-    if (const std::optional<ExprId> special = ksqldbName(name, range, scope))
-        return *special;
+    if (const std::optional<NameSite> site = siteOf(scope)) {
+        if (const std::optional<ExprId> ofEngine = m_context.engine.bindName(name, range, *site, m_query))
+            return *ofEngine;
+    }
     std::vector<RelationId> searched;
     for (const Scope* level = &scope; level; level = level->outer) {
         if (!level->names)
@@ -163,7 +165,7 @@ ExprId QueryBinder::bareColumn(const syntax::Name& name, SourceRange range, Scop
         append(searched, level->names->relations);
     }
     for (const RelationId relation : searched) {
-        if (!sameName(m_query[relation].alias, name.text) || m_query.dialect != Dialect::Standard)
+        if (!sameName(m_query[relation].alias, name.text) || !m_query.dialect->names.aliasIsRow)
             continue;
         const bool oneValue = m_query[relation].kind == RelationKind::Function && m_query[relation].columns.size() == 1;
         return oneValue ? reference(ColumnRef{relation, 0}, range, false) : wholeRow(relation, range);
@@ -206,7 +208,7 @@ std::optional<ExprId> QueryBinder::undeclaredColumn(const syntax::Name& name, So
 std::optional<ExprId> QueryBinder::sessionValue(const syntax::Name& name, SourceRange range)
 {
     const std::string word = asciiUpper(name.text);
-    if (name.quoted || m_query.dialect == Dialect::Ksqldb)
+    if (name.quoted || !m_query.dialect->names.sessionValues)
         return std::nullopt;
     if (word == "LOCALTIME" || word == "SYSDATE" || word == "SYSTIMESTAMP")
         return addCall(m_query, word == "LOCALTIME" ? "localtime" : "localtimestamp", {}, range);

@@ -1,6 +1,6 @@
+#include "model/base/limits.h"
 #include "model/query/query_binder.h"
 #include "model/query/type_rules.h"
-#include "model/sql/limits.h"
 
 #include <fmt/core.h>
 

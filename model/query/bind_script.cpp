@@ -1,4 +1,5 @@
 #include "model/base/text.h"
+#include "model/query/contained_views.h"
 #include "model/query/inference.h"
 #include "model/query/query_binder.h"
 #include "model/query/statement_effects.h"
@@ -10,11 +11,18 @@ namespace joinlens {
 
 namespace {
 
+const EngineRules& engineRulesOf(const BoundScript& script)
+{
+    static const EngineRules none;
+    return script.engineRules ? *script.engineRules : none;
+}
+
 /// Takes the statements in order, since each sees the tables that those before it left.
 class ScriptBinder {
 public:
-    ScriptBinder(BoundScript& script, const syntax::Script& syntax, const BindOptions& options)
-        : m_context{script}, m_syntax(syntax), m_options(options), m_catalog(script.catalog), m_effects(script.catalog)
+    ScriptBinder(BoundScript& script, const syntax::Script& syntax, std::set<int> outlined = {})
+        : m_context{script, engineRulesOf(script)}, m_syntax(syntax), m_outlined(std::move(outlined)),
+          m_catalog(script.catalog), m_effects(script.catalog)
     {
         for (const TableId id : m_catalog.ids())
             m_context.sourcesDeclared = m_context.sourcesDeclared || m_catalog[id].origin != TableOrigin::Inferred;
@@ -56,7 +64,11 @@ private:
         remember(written);
         if (written.query) {
             QueryBinder binder(m_context, m_syntax, written);
+            if (m_outlined.contains(written.range.begin))
+                binder.allowViewsAsTables();
             binder.bindRoot(*written.query);
+            m_chainLength = binder.chainLength();
+            statement.readsViewsAsTables = binder.hasReadViewAsTable();
             statement.query = binder.result();
             statement.holdsSelect = true;
             statement.role = StatementRole::Query;
@@ -103,8 +115,8 @@ private:
 
     void shapeResult(BoundStatement& statement, Table* sink)
     {
-        if (m_options.shapeResult && statement.holdsSelect)
-            m_options.shapeResult(statement, m_catalog, sink);
+        if (statement.holdsSelect)
+            m_context.engine.shapeResult(statement, m_catalog, sink);
     }
 
     TableId declared(const syntax::Path& path, const syntax::Statement& written) const
@@ -117,7 +129,7 @@ private:
             return *id;
         const auto nearest = nearestName(name.text, m_catalog.declaredNames(written.range.begin));
         throw SqlError(
-            ksqldb() ? "unknown-source" : "unknown-table",
+            m_context.engine.unknownTableCode(),
             fmt::format("There is no table {}. {}", name.text,
                         nearest ? fmt::format("Did you mean {}?", *nearest) : "Declare it with CREATE TABLE first."),
             name.range);
@@ -127,7 +139,7 @@ private:
     {
         std::vector<int> columns;
         for (const syntax::Name& name : names) {
-            const std::optional<int> column = table.findColumn(name.text, m_options.dialect);
+            const std::optional<int> column = table.findColumn(name.text, dialect());
             if (!column)
                 throw SqlError("unknown-column", fmt::format("There is no column {} in {}.", name.text, table.name),
                                name.range);
@@ -167,19 +179,17 @@ private:
         table.database =
             creation.name.size() > 1 ? databaseOf(creation.name) : m_catalog.currentSchema(written.range.begin);
         table.name = statement.target = creation.name.back().text;
-        table.stream = creation.kind == Kind::Stream;
-        table.properties = creation.properties;
+        table.appendOnly = creation.kind == Kind::Stream;
+        m_context.engine.declare(creation, table);
         table.declaration = written.range;
         table.visibleFrom = written.range.end;
-        statement.role = table.stream ? StatementRole::CreateStream : StatementRole::CreateTable;
+        statement.role = table.appendOnly ? StatementRole::CreateStream : StatementRole::CreateTable;
         std::vector<syntax::Name> names;
         for (const syntax::ColumnDefinition& column : creation.elements.columns)
             names.push_back(column.name);
         if (creation.kind == Kind::View && written.query) {
             statement.role = StatementRole::CreateView;
-            table.view = View{*written.query, names, std::nullopt};
-            if (creation.materialized)
-                table.view->filledAt = written.range.end;
+            defineView(table, creation, written, *statement.query);
         } else if (written.query) {
             shapeResult(statement, &table);
             Load load;
@@ -202,19 +212,36 @@ private:
         m_context.sourcesDeclared = m_context.sourcesDeclared || !written.query;
         if (!written.query)
             addElements(id, creation.elements, written);
-        if (!ksqldb())
+        m_context.engine.complete(written, m_catalog[id]);
+    }
+
+    void defineView(Table& table, const syntax::Create& creation, const syntax::Statement& written,
+                    const BoundQuery& query) const
+    {
+        View& view = table.view.emplace();
+        view.query = written.query.value();
+        view.chainLength = m_chainLength + 1;
+        for (const syntax::ColumnDefinition& column : creation.elements.columns)
+            view.columns.push_back(column.name);
+        if (creation.materialized)
+            view.filledAt = written.range.end;
+
+        const Block& root = query[query.root];
+        view.columnsKnown =
+            !m_outlined.empty() && !root.mayHaveMoreColumns && view.columns.size() <= root.columns.size();
+        if (!view.columnsKnown)
             return;
-        addPseudoColumns(m_catalog[id]);
-        if (creation.kind == Kind::Table && !written.query && m_catalog[id].primaryKey.empty())
-            throw SqlError("table-needs-primary-key", "A ksqlDB table needs a PRIMARY KEY column.",
-                           creation.name.back().range);
+        for (const OutputColumn& column : root.columns)
+            table.columns.push_back({.name = column.name, .type = column.type, .collation = column.collation});
+        for (std::size_t i = 0; i < view.columns.size(); ++i)
+            table.columns[i].name = view.columns[i].text;
     }
 
     void addElements(TableId id, const syntax::TableElements& elements, const syntax::Statement& written)
     {
         Table& table = m_catalog[id];
         for (const syntax::ColumnDefinition& column : elements.columns) {
-            if (const auto twin = table.findColumn(column.name.text, Dialect::Ksqldb); twin)
+            if (const auto twin = table.findExactColumn(column.name.text); twin)
                 throw SqlError("duplicate-column", fmt::format("{} is declared twice.", column.name.text),
                                column.name.range);
             auto [type, collation] = m_context.declaredType(column.type);
@@ -257,8 +284,9 @@ private:
             append(table.primaryKey, columns);
             for (const int index : columns) {
                 TableColumn& column = table.columns[index];
-                column.notNull = column.notNull || !table.stream;
-                if (!column.numbering && !ksqldb() && columns.size() == 1 && column.declaredType == "INTEGER")
+                column.notNull = column.notNull || !table.appendOnly;
+                if (!column.numbering && dialect()->semantics.numbersIntegerKeys && columns.size() == 1
+                    && column.declaredType == "INTEGER")
                     column.numbering = Numbering{.followsRows = true};
             }
         }
@@ -285,10 +313,11 @@ private:
         }
         const auto expectWidth = [&](std::size_t width, SourceRange range) {
             // Without a list, the values are for the first columns.
-            if (insertion.columns.empty() && !ksqldb() && load.rows.empty() && width > 0 && width < load.columns.size())
+            if (insertion.columns.empty() && dialect()->semantics.insertsFirstColumns && load.rows.empty() && width > 0
+                && width < load.columns.size())
                 load.columns.resize(width);
             if (width != load.columns.size()) {
-                throw SqlError(ksqldb() && statement.holdsSelect ? "insert-schema-mismatch" : "column-count-mismatch",
+                throw SqlError(statement.holdsSelect ? m_context.engine.insertMismatchCode() : "column-count-mismatch",
                                fmt::format("There are {} for {} of {}.", counted(width, "value"),
                                            counted(load.columns.size(), "column"), table.name),
                                range);
@@ -321,11 +350,12 @@ private:
         return {ready.bindConstant(id), expr.range};
     }
 
-    bool ksqldb() const { return m_options.dialect == Dialect::Ksqldb; }
+    Dialect dialect() const { return m_context.script.dialect; }
 
     BindContext m_context;
     const syntax::Script& m_syntax;
-    const BindOptions& m_options;
+    std::set<int> m_outlined;  // The statements that may read views as tables, by their offsets.
+    int m_chainLength = 0;     // Of the views that the statement at hand reads.
     Catalog& m_catalog;
     StatementEffects m_effects;
 };
@@ -336,14 +366,23 @@ void bindAll(BoundScript& script, const std::vector<Table>& outside, const BindO
     script.statements.clear();
     script.diagnostics = script.syntax->diagnostics;
     for (Table table : outside) {
-        if (options.dialect == Dialect::Ksqldb)
-            addPseudoColumns(table);
+        engineRulesOf(script).adopt(table);
         table.changedAt = -1;
         script.catalog.add(std::move(table));
     }
-    ScriptBinder binder(script, *script.syntax, options);
+    ScriptBinder binder(script, *script.syntax,
+                        options.shownAt ? containedViews(script, *options.shownAt) : std::set<int>());
     for (const syntax::Statement& statement : script.syntax->statements)
         binder.bind(statement, true);
+}
+
+void inferTables(BoundScript& script)
+{
+    for (const BoundStatement& statement : script.statements) {
+        if (statement.query)
+            engineRulesOf(script).infer(statement, script.catalog);
+    }
+    inferFromUse(script.catalog, script.statements);
 }
 
 std::vector<Table> tablesFrom(const Catalog& catalog, TableOrigin origin)
@@ -363,20 +402,21 @@ BoundScript bindScript(std::string text, const BindOptions& options)
     BoundScript script;
     script.text = std::make_shared<const std::string>(std::move(text));
     script.dialect = options.dialect;
+    script.engineRules = options.engineRules;
     script.syntax = std::make_shared<const syntax::Script>(parseScript(*script.text, options.dialect));
     bindAll(script, options.tables, options);
     if (tablesFrom(script.catalog, TableOrigin::Inferred).empty())
         return script;
 
     // The first pass collects the columns of undeclared tables. The second sees them from the start.
-    inferFromUse(script.catalog, script.statements);
+    inferTables(script);
     SqlType guessedInteger = TypeKind::Integer;
     guessedInteger.guessed = true;
     std::vector<Table> outside = options.tables;
     std::erase_if(outside, [](const Table& table) { return table.origin == TableOrigin::Inferred; });
     for (Table& table : tablesFrom(script.catalog, TableOrigin::Inferred)) {
         if (std::ranges::all_of(table.columns, &TableColumn::pseudo))
-            table.columns.push_back({options.dialect == Dialect::Standard ? "id" : "ID", guessedInteger});
+            table.columns.push_back({options.dialect->names.upperCasesBare ? "ID" : "id", guessedInteger});
         outside.push_back(std::move(table));
     }
     bindAll(script, outside, options);
@@ -385,39 +425,43 @@ BoundScript bindScript(std::string text, const BindOptions& options)
 
 BoundScript bindBeside(const BoundScript& script, std::string text)
 {
-    BoundScript beside{
-        std::make_shared<const std::string>(std::move(text)), script.dialect, nullptr, script.catalog, {}, {}};
+    BoundScript beside;
+    beside.text = std::make_shared<const std::string>(std::move(text));
+    beside.dialect = script.dialect;
+    beside.engineRules = script.engineRules;
+    beside.catalog = script.catalog;
     beside.syntax = std::make_shared<const syntax::Script>(parseScript(*beside.text, script.dialect));
     for (const TableId id : beside.catalog.ids()) {
         Table& table = beside.catalog[id];
         table.visibleFrom = 0;
         table.visibleUntil = table.visibleUntil == INT_MAX && !table.view ? INT_MAX : 0;
     }
-    const BindOptions options{script.dialect};
+
     for (const bool typesKnown : {false, true}) {
         beside.statements.clear();
         beside.diagnostics = beside.syntax->diagnostics;
-        ScriptBinder binder(beside, *beside.syntax, options);
+        ScriptBinder binder(beside, *beside.syntax);
         for (const syntax::Statement& statement : beside.syntax->statements)
             binder.bind(statement, false);
         if (!typesKnown)
-            inferFromUse(beside.catalog, beside.statements);
+            inferTables(beside);
     }
     return beside;
 }
 
 BoundScript rebindStatement(const BoundScript& script, const BoundStatement& statement,
-                            const std::vector<TextEdit>& edits, const BindOptions& options)
+                            const std::vector<TextEdit>& edits)
 {
     BoundScript edited;
     edited.text =
         std::make_shared<const std::string>(applyEdits(textIn(*script.text, {0, statement.range.end}), edits));
     edited.dialect = script.dialect;
+    edited.engineRules = script.engineRules;
     edited.syntax = script.syntax;
     edited.catalog = script.catalog;
     const syntax::Script syntax = parseScript(*edited.text, script.dialect, statement.range.begin);
     edited.diagnostics = syntax.diagnostics;
-    ScriptBinder binder(edited, syntax, options);
+    ScriptBinder binder(edited, syntax);
     for (const syntax::Statement& earlier : script.syntax->statements) {
         if (earlier.range.end <= statement.range.begin)
             binder.remember(earlier);

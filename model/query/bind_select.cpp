@@ -1,6 +1,5 @@
 #include "model/base/text.h"
 #include "model/query/describe.h"
-#include "model/query/join_keys.h"
 #include "model/query/query_binder.h"
 #include "model/query/type_rules.h"
 #include "model/query/walk.h"
@@ -26,19 +25,6 @@ std::optional<ExprId> firstAggregateOrWindow(const BoundQuery& query, ExprId id)
 }
 
 }  // namespace
-
-std::string syntheticKeyName(const BoundQuery& query, const std::vector<RelationId>& sources)
-{
-    std::set<std::string_view> taken;
-    for (const RelationId source : sources) {
-        for (const RelationColumn& column : query[source].columns)
-            taken.insert(column.name);
-    }
-    std::string name = "ROWKEY";
-    for (int number = 1; taken.contains(name); ++number)
-        name = fmt::format("ROWKEY_{}", number);
-    return name;
-}
 
 BlockId QueryBinder::select(const syntax::Query& query, Scope* outer)
 {
@@ -67,11 +53,9 @@ BlockId QueryBinder::select(const syntax::Query& query, Scope* outer)
     scope.selectList = false;
     if (!written.changes.empty())
         changeItems(written, block, scope);
-    block.partitionBy = expressions(written.partitionBy, scope);
-    block.timeWindow = written.timeWindow;
-    block.emits = written.emits;
-
-    scope.aliases = m_query.dialect == Dialect::Ksqldb ? nullptr : &block;
+    m_context.engine.bindSelect(written, expressions(written.partitionBy, scope), block);
+    if (m_query.dialect->names.seesOutputNames)
+        scope.aliases = &block;
     groupBy(written, block, scope);
     block.having = filter(written.having, scope);
     block.qualify = filter(written.qualify, scope);
@@ -91,10 +75,12 @@ void QueryBinder::selectItem(const syntax::SelectItem& item, Block& block, Scope
         expandStar(star->qualifier, item.range, block, scope);
         return;
     }
-    const std::optional<ExprId> key = recordKey(item.expr, block, scope);
-    const ExprId id = key ? *key : expression(item.expr, scope);
-    const auto* column = m_query[id].as<ColumnRef>();
     const auto* path = std::get_if<syntax::Column>(&written.node);
+    std::optional<ExprId> ofEngine;
+    if (path && path->path.size() == 1)
+        ofEngine = m_context.engine.bindItem(path->path[0], written.range, siteOf(scope).value(), m_query);
+    const ExprId id = ofEngine ? *ofEngine : expression(item.expr, scope);
+    const auto* column = m_query[id].as<ColumnRef>();
     std::string name;
     if (item.alias)
         name = item.alias->text;
@@ -108,34 +94,11 @@ void QueryBinder::selectItem(const syntax::SelectItem& item, Block& block, Scope
         {std::move(name), id, m_query[id].type, m_query[id].collation, item.alias.has_value(), false, item.range});
 }
 
-// ksqlDB's ROWKEY. Whether the join really has a synthetic key is for its planner to say.
-std::optional<ExprId> QueryBinder::recordKey(syntax::ExprId id, const Block& block, Scope& scope)
+std::optional<NameSite> QueryBinder::siteOf(const Scope& scope) const
 {
-    const syntax::Expr& written = m_syntax->expressions[id];
-    const auto* column = std::get_if<syntax::Column>(&written.node);
-    const auto* last = block.from ? std::get_if<JoinId>(&*block.from) : nullptr;
-    if (m_query.dialect != Dialect::Ksqldb || !column || !last || column->path.size() != 1
-        || column->path[0].text != syntheticKeyName(m_query, scope.names->relations))
+    if (!scope.select || !scope.names)
         return std::nullopt;
-    const std::vector<JoinKey> keys = classifyTerms(m_query, *last).keys;
-    if (keys.empty())
-        return m_query.add({Opaque{"This join has no key."}, {}, written.range});
-    return addMergedKey(m_query, *last, keys[0].left, keys[0].right, written.range);
-}
-
-// The bounds of a WINDOW; and the synthetic key, which is NULL unless it is a whole item.
-std::optional<ExprId> QueryBinder::ksqldbName(const syntax::Name& name, SourceRange range, const Scope& scope)
-{
-    if (m_query.dialect != Dialect::Ksqldb || !scope.select || !scope.names)
-        return std::nullopt;
-    if (scope.select->timeWindow && (name.text == "WINDOWSTART" || name.text == "WINDOWEND")) {
-        const auto clauses = std::make_shared<CallClauses>(CallClauses{name.text, false, false, {}, {}, {}});
-        return addCall(m_query, {findFunction(name.text, Dialect::Ksqldb), 0, {}, clauses, m_open.back()}, {}, range);
-    }
-    if (scope.selectList && scope.names->relations.size() > 1 && scope.select->groupBy.empty()
-        && name.text == syntheticKeyName(m_query, scope.names->relations))
-        return m_query.add({Literal{{}, true}, {}, range});
-    return std::nullopt;
+    return NameSite{*scope.select, m_open.back(), scope.names->relations, scope.selectList};
 }
 
 void QueryBinder::expandStar(const syntax::Path& qualifier, SourceRange range, Block& block, Scope& scope)
@@ -207,12 +170,12 @@ ExprId QueryBinder::outputOrExpression(syntax::ExprId id, const Block& block, Sc
 {
     const syntax::Expr& written = m_syntax->expressions[id];
     const auto* literal = std::get_if<syntax::Literal>(&written.node);
-    if (literal && literal->type == TypeKind::Integer && m_query.dialect != Dialect::Ksqldb) {
+    const NumberAsKey numbers = m_query.dialect->semantics.numberAsKey;
+    if (literal && literal->type == TypeKind::Integer && numbers != NumberAsKey::Constant) {
         const std::int64_t position = literal->value.view().integer;
         if (position >= 1 && position <= std::ssize(block.columns))
             return block.columns[position - 1].expr;
-        // Kylin groups by a number that is no position as by any constant.
-        if (m_query.dialect == Dialect::Kylin && !outputFirst)
+        if (numbers == NumberAsKey::PositionIfItFits && !outputFirst)
             return expression(id, scope);
         const std::string message = fmt::format("The SELECT list has no column {}.", position);
         return block.mayHaveMoreColumns ? m_query.add({Opaque{message}, {}, written.range})

@@ -81,7 +81,7 @@ struct Subquery {
     BlockId block{};
     std::vector<Coercion> coercions = {};
 };
-/// The first non-NULL of a join's two keys: a column of FULL JOIN ... USING, or ksqlDB's ROWKEY.
+/// The first non-NULL of a join's two keys: a column of FULL JOIN ... USING, or an engine's record key.
 struct MergedKey {
     JoinId join{};
 };
@@ -96,7 +96,7 @@ struct Expr {
     SourceRange range = {};
     SqlType type = {};
     Collation collation = Collation::Binary;
-    bool implied = false;       // Not written out at `range`: from `*`, USING or WITHIN.
+    bool implied = false;       // Not written out at `range`: from `*`, USING or an engine's clause.
     bool guessedOwner = false;  // A column that is only taken to be of its relation, and may be another's.
 
     // Set by BoundQuery::add.
@@ -127,6 +127,7 @@ struct RelationColumn {
     Collation collation = Collation::Binary;
     bool notNull = false;
     bool pseudo = false;
+    bool shownWithRows = true;
 };
 
 enum class RelationKind {
@@ -166,14 +167,15 @@ struct Join {
     std::vector<ExprId> terms;  // ANDed. A comma join takes its own from WHERE.
     std::optional<ExprId> on;
     std::vector<std::string> sharedColumns;  // Of USING or NATURAL.
-    std::optional<JoinWindow> window;
-    std::optional<ExprId> windowTerm;  // WITHIN as a condition on the timestamps.
-    bool reordered = false;            // A comma join that was moved ahead to avoid a cross product.
-    std::string title;                 // If a statement makes it without the word JOIN.
+    /// What a clause beside ON asks of each pair, such as a window of time. It has the range of that clause.
+    std::optional<ExprId> clauseTerm;
+    bool reordered = false;  // A comma join that was moved ahead to avoid a cross product.
+    std::string title;       // If a statement makes it without the word JOIN.
     BlockId owner{};
     std::optional<JoinId> parent;
     SourceRange keywords;
     SourceRange range;  // From the keywords to the end of the condition.
+    Attachments attached;
 
     Source input(Side side) const { return side == Side::Left ? left : right; }
 };
@@ -199,6 +201,12 @@ struct StarItem {
     std::optional<RelationId> relation;
     std::size_t firstColumn = 0;
     SourceRange range;
+};
+
+/// A clause that forms other groups than GROUP BY alone would.
+struct EngineGrouping {
+    SourceRange range;
+    std::string obstacle;  // Why plain SQL cannot run it.
 };
 
 enum class BlockKind { Select, SetOperation, Values, Function };
@@ -240,10 +248,10 @@ struct Block {
     std::vector<std::vector<ExprId>> rows;
     bool withOrdinality = false;
 
-    // ksqlDB
-    std::vector<ExprId> partitionBy;
-    std::optional<GroupWindow> timeWindow;
-    Emit emits = Emit::None;
+    /// Of an engine's own clauses, what anyone who runs or compares the block must know.
+    std::vector<ExprId> engineKeys;
+    std::optional<EngineGrouping> engineGrouping;
+    Attachments attached;
 
     std::vector<ColumnRef> outerColumns;  // Of enclosing queries.
     bool readsRecursion = false;
@@ -274,7 +282,7 @@ struct Change {
 
 /// One statement's query, with every name resolved. The tree stays as written.
 struct BoundQuery {
-    Dialect dialect = Dialect::Standard;
+    Dialect dialect = {};
     std::shared_ptr<const std::string> script;
     IdVector<ExprId, Expr> expressions;
     StableIdVector<RelationId, Relation> relations;

@@ -4,6 +4,8 @@
 
 namespace joinlens {
 
+class EngineRules;
+
 struct InsertedCell {
     std::variant<std::monostate, Value, ExprId> content;  // The column's default, a literal, or more.
     SourceRange range;
@@ -40,15 +42,18 @@ struct BoundStatement {
     SourceRange range;
     bool broken = false;  // It has a syntax error.
     bool hasErrors = false;
+    /// It defines a view that a later query holds whole, and reads the views beneath as tables. It cannot be run.
+    bool readsViewsAsTables = false;
 };
 
 struct BoundScript {
     std::shared_ptr<const std::string> text;
-    Dialect dialect = Dialect::Standard;
+    Dialect dialect = {};
     std::shared_ptr<const syntax::Script> syntax;
     Catalog catalog;
     std::vector<BoundStatement> statements;
     Diagnostics diagnostics;
+    const EngineRules* engineRules = nullptr;  // Null if it has none.
 };
 
 /// A dump or a schema, which declares tables apart from the user's script.
@@ -58,11 +63,12 @@ struct DeclaringFile {
 };
 
 struct BindOptions {
-    Dialect dialect = Dialect::Standard;
+    Dialect dialect = {};
     /// Tables from outside the script. Those marked as inferred can still gain columns.
     std::vector<Table> tables = {};
-    /// Lets a dialect name a query's columns, and shape the table that it creates (null if none).
-    std::function<void(BoundStatement&, const Catalog&, Table*)> shapeResult = {};
+    const EngineRules* engineRules = nullptr;
+    /// If only the query at this offset will be shown, a long chain of views is not bound anew for each of its links.
+    std::optional<int> shownAt = {};
 };
 
 BoundScript bindScript(std::string text, const BindOptions& options);
@@ -73,6 +79,6 @@ BoundScript bindBeside(const BoundScript& script, std::string text);
 /// The statement as it would be after the edits, which must lie within it.
 /// The result has that one statement, and only its diagnostics.
 BoundScript rebindStatement(const BoundScript& script, const BoundStatement& statement,
-                            const std::vector<TextEdit>& edits, const BindOptions& options);
+                            const std::vector<TextEdit>& edits);
 
 }  // namespace joinlens

@@ -6,45 +6,37 @@
 
 namespace joinlens {
 
-std::optional<int> Table::findColumn(std::string_view wanted, Dialect dialect) const
+std::optional<int> Table::findExactColumn(std::string_view wanted) const
 {
-    std::optional<int> found;
     for (int i = 0; i < std::ssize(columns); ++i) {
         if (columns[i].name == wanted)
             return i;
-        if (!found && dialect != Dialect::Ksqldb && equalsIgnoringCase(columns[i].name, wanted))
-            found = i;
     }
-    return found;
+    return std::nullopt;
+}
+
+std::optional<int> Table::findColumn(std::string_view wanted) const
+{
+    if (const std::optional<int> exact = findExactColumn(wanted))
+        return exact;
+    for (int i = 0; i < std::ssize(columns); ++i) {
+        if (equalsIgnoringCase(columns[i].name, wanted))
+            return i;
+    }
+    return std::nullopt;
+}
+
+std::optional<int> Table::findColumn(std::string_view wanted, Dialect dialect) const
+{
+    return dialect->names.caseCounts ? findExactColumn(wanted) : findColumn(wanted);
 }
 
 std::vector<std::vector<int>> Table::keys() const
 {
     std::vector<std::vector<int>> all = uniqueKeys;
-    if (!primaryKey.empty() && !stream)
+    if (!primaryKey.empty() && !appendOnly)
         all.insert(all.begin(), primaryKey);
     return all;
-}
-
-std::string Table::property(const std::string& wanted) const
-{
-    const auto found = properties.find(wanted);
-    return found == properties.end() ? std::string() : found->second;
-}
-
-void addPseudoColumns(Table& table)
-{
-    const auto add = [&table](const char* name, const char* type) {
-        if (!table.findColumn(name, Dialect::Ksqldb))
-            table.columns.push_back({.name = name, .type = typeNamed(type), .declaredType = type, .pseudo = true});
-    };
-    add("ROWTIME", "BIGINT");
-    add("ROWPARTITION", "INT");
-    add("ROWOFFSET", "BIGINT");
-    if (table.windowed()) {
-        add("WINDOWSTART", "BIGINT");
-        add("WINDOWEND", "BIGINT");
-    }
 }
 
 std::string databaseOf(const syntax::Path& path)

@@ -1,5 +1,7 @@
 #pragma once
 
+#include "model/base/attachments.h"
+#include "model/sql/lexer.h"
 #include "model/sql/syntax.h"
 
 #include <climits>
@@ -25,7 +27,8 @@ struct TableColumn {
     Collation collation = Collation::Binary;
     bool notNull = false;
     std::optional<Numbering> numbering = {};
-    bool pseudo = false;  // ksqlDB's ROWTIME and the like, which `*` leaves out.
+    bool pseudo = false;  // An engine adds it, and `*` leaves it out.
+    bool shownWithRows = true;
     std::shared_ptr<const BoundQuery> defaultValue = {};
     bool computed = false;
 };
@@ -42,6 +45,10 @@ struct View {
     std::vector<syntax::Name> columns;
     /// Of a materialized view: the offset at which it last took its rows.
     std::optional<int> filledAt;
+    /// The views in the longest chain that ends in this one.
+    int chainLength = 1;
+    /// Whether the table's columns are all that its query gives, so that it can stand in for that query.
+    bool columnsKnown = false;
 };
 
 struct Table {
@@ -49,7 +56,7 @@ struct Table {
     std::string name;
     TableOrigin origin = TableOrigin::Script;
     std::vector<TableColumn> columns;
-    std::vector<int> primaryKey;  // Not unique in a stream.
+    std::vector<int> primaryKey;
     std::vector<std::vector<int>> uniqueKeys;
     std::vector<ForeignKey> foreignKeys;
     std::vector<std::shared_ptr<const BoundQuery>> checkViolations;  // Each selects the rows that break a CHECK.
@@ -59,28 +66,28 @@ struct Table {
     /// Of a view in that file. It is run as a whole, and finds its tables by their names.
     std::shared_ptr<const BoundQuery> storedQuery;
 
-    bool stream = false;
+    bool appendOnly = false;     // It is a log, in which the primary key may repeat.
     bool includesParts = false;  // Its rows are mixed with those of its partitions or heirs.
     bool outdated = false;       // A statement that was skipped has changed its declaration.
     int changedAt = -1;          // The offset of the last statement so far that changes its rows.
-    Properties properties;
+    Attachments attached;
 
     SourceRange declaration;
     int visibleFrom = 0;  // Offsets in the script.
     int visibleUntil = INT_MAX;
 
+    std::optional<int> findExactColumn(std::string_view wanted) const;
+    /// That, or else the first whose name differs only in its case.
+    std::optional<int> findColumn(std::string_view wanted) const;
+    /// As the dialect compares names.
     std::optional<int> findColumn(std::string_view wanted, Dialect dialect) const;
     /// The sets of columns in which no two rows agree.
     std::vector<std::vector<int>> keys() const;
-    std::string property(const std::string& wanted) const;
-    bool windowed() const { return properties.contains("WINDOW_TYPE"); }
 };
-
-void addPseudoColumns(Table& table);
 
 class Catalog {
 public:
-    explicit Catalog(Dialect dialect = Dialect::Standard) : m_dialect(dialect) {}
+    explicit Catalog(Dialect dialect = {}) : m_dialect(dialect) {}
 
     TableId add(Table table);
     /// The table that this name denotes at this offset in the script.

@@ -197,39 +197,14 @@ private:
     std::vector<std::pair<TableColumn*, TableColumn*>> m_links;
 };
 
-// Sources are streams under WITHIN or CREATE STREAM, and otherwise tables keyed on their ON column.
-void inferKsqldbSources(Catalog& catalog, const BoundStatement& statement)
-{
-    const BoundQuery& query = *statement.query;
-    for (const Relation& relation : query.relations) {
-        if (!relation.isTable() || catalog[relation.table].origin != TableOrigin::Inferred)
-            continue;
-        const bool within = relation.parent && query[*relation.parent].window;
-        if (within || statement.role == StatementRole::CreateStream)
-            catalog[relation.table].stream = true;
-    }
-    for (const Join& join : query.joins) {
-        for (const ColumnRef column : join.on ? columnsIn(query, *join.on) : std::vector<ColumnRef>()) {
-            if (!query[column.relation].isTable())
-                continue;
-            Table& table = catalog[query[column.relation].table];
-            if (table.origin == TableOrigin::Inferred && table.primaryKey.empty())
-                table.primaryKey = {column.column};
-        }
-    }
-}
-
 }  // namespace
 
 void inferFromUse(Catalog& catalog, const std::vector<BoundStatement>& statements)
 {
     TypeGuesser guesser(catalog);
     for (const BoundStatement& statement : statements) {
-        if (!statement.query)
-            continue;
-        guesser.read(*statement.query);
-        if (statement.query->dialect == Dialect::Ksqldb)
-            inferKsqldbSources(catalog, statement);
+        if (statement.query)
+            guesser.read(*statement.query);
     }
     guesser.finish();
 }

@@ -4,7 +4,7 @@
 
 namespace joinlens {
 
-/// Gives the columns of inferred tables the types that their use suggests, and ksqlDB's sources a kind and a key.
+/// Gives the columns of inferred tables the types that their use suggests.
 void inferFromUse(Catalog& catalog, const std::vector<BoundStatement>& statements);
 
 }  // namespace joinlens

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "model/base/text.h"
-#include "model/query/bound_script.h"
+#include "model/query/engine_rules.h"
 
 #include <set>
 #include <span>
@@ -11,6 +11,7 @@ namespace joinlens {
 /// What the statements of one script share while they are bound.
 struct BindContext {
     BoundScript& script;
+    const EngineRules& engine;
     bool sourcesDeclared = false;
     std::map<std::string, syntax::ExprId> parameters = {};
     std::map<std::string, syntax::DeclareType> types = {};  // By their names in upper case.
@@ -26,6 +27,11 @@ public:
     QueryBinder(BindContext& context, const syntax::Script& syntax, const syntax::Statement& statement);
 
     void bindRoot(syntax::QueryId id);
+    /// From now on a view at the end of a long chain is read as a table, with the columns that it was found to have.
+    void allowViewsAsTables() { m_viewsAsTables = true; }
+    bool hasReadViewAsTable() const { return m_hasReadViewAsTable; }
+    /// Of the longest chain of views that it has read.
+    int chainLength() const { return m_chainLength; }
     /// For an expression that can name no column.
     ExprId bindConstant(syntax::ExprId id);
     /// `VALUES (expression)`
@@ -92,7 +98,7 @@ private:
     BlockId select(const syntax::Query& query, Scope* outer);
     void selectItem(const syntax::SelectItem& item, Block& block, Scope& scope);
     void expandStar(const syntax::Path& qualifier, SourceRange range, Block& block, Scope& scope);
-    std::optional<ExprId> recordKey(syntax::ExprId id, const Block& block, Scope& scope);
+
     std::optional<Filter> filter(const std::optional<syntax::Clause>& clause, Scope& scope);
     void groupBy(const syntax::Select& written, Block& block, Scope& scope);
     void orderAndLimit(const syntax::Query& written, Block& block, Scope& scope);
@@ -124,7 +130,7 @@ private:
     void checkFresh(const Table& view, BlockId block, SourceRange range);
     void mergeColumns(JoinId id, const std::vector<syntax::Name>& shared, Names& left, Names& right);
     std::vector<syntax::Name> commonColumns(const Names& left, const Names& right, SourceRange range);
-    ExprId windowTerm(const JoinWindow& window, const std::vector<RelationId>& left, RelationId right);
+    Relation viewRelation(TableId id, SourceRange range);
     Relation namedRelation(const syntax::Path& path);
     Relation tableRelation(TableId id) const;
     Relation blockRelation(RelationKind kind, BlockId block, const std::vector<syntax::Name>& columnNames);
@@ -136,7 +142,7 @@ private:
     // bind_names.cpp
     ExprId column(const syntax::Path& path, SourceRange range, Scope& scope);
     ExprId qualifiedColumn(const syntax::Path& path, SourceRange range, Scope& scope);
-    std::optional<ExprId> ksqldbName(const syntax::Name& name, SourceRange range, const Scope& scope);
+    std::optional<NameSite> siteOf(const Scope& scope) const;
     ExprId bareColumn(const syntax::Name& name, SourceRange range, Scope& scope);
     std::optional<RelationId> findRelation(std::span<const syntax::Name> qualifier, Scope& scope);
     std::optional<ExprId> undeclaredColumn(const syntax::Name& name, SourceRange range, const Entry* known,
@@ -155,7 +161,7 @@ private:
     ExprId unknownColumn(const syntax::Name& name, const std::vector<RelationId>& searched);
     bool sameName(std::string_view a, std::string_view b) const
     {
-        return m_query.dialect == Dialect::Ksqldb ? a == b : equalsIgnoringCase(a, b);
+        return m_query.dialect->names.caseCounts ? a == b : equalsIgnoringCase(a, b);
     }
 
     // bind_expressions.cpp
@@ -181,6 +187,9 @@ private:
     bool m_quiet;  // Errors are not reported for a broken statement, nor again for a view.
     int m_errorCount = 0;
     int m_viewDepth = 0;
+    int m_chainLength = 0;
+    bool m_viewsAsTables = false;
+    bool m_hasReadViewAsTable = false;
     bool m_inParameter = false;
     std::vector<BlockId> m_open;
     std::vector<NamedBlock> m_ctes;
@@ -191,8 +200,5 @@ private:
 
 /// Joins the items of a FROM list, taking each comma's condition out of WHERE.
 Source joinCommaItems(BoundQuery& query, BlockId block, std::vector<Source> items, std::vector<SourceRange> commas);
-
-/// ROWKEY, or ROWKEY_n with the smallest n that no column of the sources uses.
-std::string syntheticKeyName(const BoundQuery& query, const std::vector<RelationId>& sources);
 
 }  // namespace joinlens

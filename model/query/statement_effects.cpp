@@ -24,7 +24,7 @@ std::vector<syntax::Path> targetsOf(const syntax::Statement& written)
 
 bool hasWords(std::string_view text, std::initializer_list<std::string_view> words)
 {
-    Lexer lexer(text, Dialect::Standard);
+    Lexer lexer(text, standardDialect());
     const auto* wanted = words.begin();
     for (Token token = lexer.next(); token.kind != TokenKind::End && wanted != words.end(); token = lexer.next())
         wanted += token.is(*wanted) ? 1 : 0;

@@ -120,7 +120,7 @@ SqlType rowType(const BoundQuery& query, const std::vector<ExprId>& fields)
 SqlType memberType(BoundQuery& query, Operation& operation, std::vector<ExprId>& operands)
 {
     const SqlType whole = query[operands[0]].type;
-    if (query.dialect != Dialect::Ksqldb) {
+    if (!query.dialect->semantics.structures) {
         const char* name = operands.size() > 2 ? "[:]" : "[]";
         return applyOverload(query, *findFunction(isJson(whole) ? "->" : name), operands, operands.size(),
                              operation.overload);
@@ -162,7 +162,7 @@ SqlType typeOperation(BoundQuery& query, Operation& operation, std::vector<ExprI
     return applyOverload(query, function, operands, operands.size(), operation.overload);
 }
 
-// ksqlDB's lists, maps and structs have the types of what they are made of.
+// Lists, maps and structs have the types of what they are made of.
 SqlType structureType(const BoundQuery& query, const Call& call, const std::vector<ExprId>& operands)
 {
     const auto operand = [&](std::size_t i) { return i < operands.size() ? query[operands[i]].type : SqlType(); };
@@ -262,9 +262,9 @@ ExprId convertedTo(BoundQuery& query, ExprId id, const SqlType& type)
 ExprId comparedWith(BoundQuery& query, ExprId id, const SqlType& type)
 {
     const Expr& literal = query[id];
-    // ksqlDB does not read text as a number, and a type that is only guessed must not change what was written.
+    // A type that is only guessed must not change what was written.
     if (!isUntyped(literal) || type.guessed || type == TypeKind::Unknown
-        || (query.dialect == Dialect::Ksqldb && isNumeric(type)))
+        || (!query.dialect->semantics.literalsAdapt && isNumeric(type)))
         return id;
     if (isString(type))
         return addLiteral(query, literal.as<Literal>()->value, type.unconstrained(), literal.range);
@@ -278,7 +278,8 @@ ExprId comparedWith(BoundQuery& query, ExprId id, const SqlType& type)
 ExprId addCast(BoundQuery& query, Operation cast, ExprId operand, const SqlType& type, SourceRange range)
 {
     const Expr& from = query[operand];
-    const bool staysWritten = query.dialect == Dialect::Ksqldb || cast.nullOnFailure || type == TypeKind::Unknown;
+    const bool staysWritten =
+        !query.dialect->semantics.literalsAdapt || cast.nullOnFailure || type == TypeKind::Unknown;
     const bool folds = from.as<Literal>() && !type.guessed && (cast.implicit || (isUntyped(from) && !staysWritten));
     if (const std::optional<Value> value = folds ? certainValue(from, type) : std::nullopt)
         return addLiteral(query, *value, type, range);
@@ -306,7 +307,7 @@ ExprId addCall(BoundQuery& query, Call call, std::vector<ExprId> operands, Sourc
         prepareArguments(query, call, operands);
         type = applyOverload(query, *call.function, operands, call.argumentCount, call.overload);
     }
-    if (query.dialect == Dialect::Ksqldb && type == TypeKind::Unknown && !type.guessed)
+    if (query.dialect->semantics.structures && type == TypeKind::Unknown && !type.guessed)
         type = structureType(query, call, operands);
     // These exist for TEXT and CHAR, and take a VARCHAR as one of them.
     if (type.varying && (call.is("nullif") || call.is("min") || call.is("max")))

@@ -160,7 +160,7 @@ std::vector<ExprId> allExpressions(const BoundQuery& query, BlockId id)
     if (block.where)
         append(expressions, block.where->terms);
     append(expressions, block.groupBy);
-    append(expressions, block.partitionBy);
+    append(expressions, block.engineKeys);
     for (const std::optional<ExprId>& bound : {block.limit, block.offset}) {
         if (bound)
             expressions.push_back(*bound);

@@ -26,9 +26,10 @@ private:
     SourceRange recover(const SqlError& error, std::size_t start);
     /// Throws if SQL that is valid but is not read here begins at the next token.
     void refuseIf(bool found, std::string_view construct) const;
-    void rejectInKsqldb(std::string_view construct, SourceRange range);
+    /// Reports an error if the dialect lacks what was just read.
+    void require(bool allowed, std::string_view construct, SourceRange range);
     int checkedHeight(int height, SourceRange range);
-    bool ksqldb() const { return m_script.dialect == Dialect::Ksqldb; }
+    const GrammarFlags& grammar() const { return m_script.dialect->grammar; }
 
     // parse_changes.cpp
     bool atChange();

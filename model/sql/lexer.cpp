@@ -136,7 +136,7 @@ TokenKind Lexer::scan()
     }
     if (isDigit(first) || (first == '.' && isDigit(second) && !continuesWord(before)))
         return scanNumber();
-    if (first == second && (first == '-' || (first == '/' && m_dialect == Dialect::Kylin))) {
+    if (first == second && (first == '-' || (first == '/' && m_dialect->lexis.slashComments))) {
         m_offset = std::min(m_script.find_first_of("\r\n", m_offset), m_script.size());
         return TokenKind::Comment;
     }
@@ -147,7 +147,7 @@ TokenKind Lexer::scan()
     if (first == '"' || first == '`')
         return scanQuoted(first, TokenKind::QuotedName);
     const bool subscript = continuesWord(before) || before == ')' || before == ']';
-    if (first == '[' && m_dialect != Dialect::Ksqldb && !subscript && second != ']' && !followsWord("ARRAY"))
+    if (first == '[' && m_dialect->lexis.bracketedNames && !subscript && second != ']' && !followsWord("ARRAY"))
         return scanQuoted(']', TokenKind::QuotedName);
     if (first == '$')
         return scanDollar();
@@ -309,6 +309,14 @@ const std::vector<std::string_view>& keywords()
         return all;
     }();
     return words;
+}
+
+std::string spellName(std::string_view name, Dialect dialect)
+{
+    const Token token = Lexer(name, dialect).next();
+    const bool plain = token.kind == TokenKind::Word && !token.reserved && token.text.size() == name.size();
+    const bool becomesAnother = dialect->names.caseCounts && dialect->names.upperCasesBare && name != asciiUpper(name);
+    return plain && !becomesAnother ? std::string(name) : quotedWith(name, dialect->names.quote);
 }
 
 }  // namespace joinlens

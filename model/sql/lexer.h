@@ -1,8 +1,8 @@
 #pragma once
 
+#include "model/base/source.h"
 #include "model/base/text.h"
-#include "model/sql/dialect.h"
-#include "model/sql/source.h"
+#include "model/dialects/dialect.h"
 
 namespace joinlens {
 
@@ -67,5 +67,8 @@ std::string oneLine(std::string_view script, SourceRange range, Dialect dialect,
 
 /// Words that an editor highlights and completes, in upper case.
 const std::vector<std::string_view>& keywords();
+
+/// The name as it has to be typed: quoted if it would not be read back as it is.
+std::string spellName(std::string_view name, Dialect dialect);
 
 }  // namespace joinlens

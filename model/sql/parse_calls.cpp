@@ -43,7 +43,7 @@ ExprId Grammar::call(Name name)
             advance();
         }
         do {
-            refuseIf(!ksqldb() && atName() && at("=", 1) && at(">", 2), "A named argument");
+            refuseIf(grammar().namedArguments && atName() && at("=", 1) && at(">", 2), "A named argument");
             if (atName() && at(":=", 1)) {
                 const Name field = expectName("a field name");
                 arguments.push_back(literal(Value::ofText(field.text), TypeKind::Text, field.range));

@@ -8,7 +8,7 @@ namespace joinlens::syntax {
 
 bool Grammar::atChange()
 {
-    if (ksqldb())
+    if (!grammar().changesRows)
         return at("INSERT");
     const std::size_t start = position();
     if (accept("WITH")) {
@@ -58,7 +58,7 @@ void Grammar::insert(Statement& statement, Query& with)
     insert.name = expectPath("a table name");
     if (accept("AS"))
         insert.alias = expectName("an alias");
-    if (ksqldb() && at("WITH"))
+    if (grammar().streaming && at("WITH"))
         properties();
     if (at("(") && !atQuery(1))
         insert.columns = expectNameList();
@@ -75,7 +75,8 @@ void Grammar::insert(Statement& statement, Query& with)
         }
     }
     if (insert.values && insert.values->rows.size() > 1)
-        rejectInKsqldb("INSERT of several rows; write one statement for each", insert.values->rows[1].range);
+        require(grammar().severalRowsInInsert, "INSERT of several rows; write one statement for each",
+                insert.values->rows[1].range);
     if (acceptAll({"ON", "CONFLICT"}))
         onConflict(insert);
     statement.action = std::move(insert);

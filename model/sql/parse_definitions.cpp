@@ -8,7 +8,7 @@ bool Grammar::create(Statement& statement)
     create.orReplace = acceptAll({"OR", "REPLACE"});
     if (acceptAll({"UNIQUE", "INDEX"}))
         return createIndex(statement);
-    if (!ksqldb() && atAny({"DOMAIN", "TYPE"}))
+    if (grammar().declaresTypes && atAny({"DOMAIN", "TYPE"}))
         return createType(statement);
     while (acceptAny({"TEMP", "TEMPORARY", "GLOBAL", "LOCAL", "UNLOGGED", "SOURCE", "EXTERNAL"})) {
     }
@@ -27,7 +27,7 @@ bool Grammar::create(Statement& statement)
         } while (accept(","));
         expect(")");
     }
-    if (ksqldb() && at("WITH"))
+    if (grammar().streaming && at("WITH"))
         create.properties = properties();
     if (accept("AS")) {
         statement.query = query();
@@ -123,7 +123,7 @@ void Grammar::tableElement(TableElements& elements, Create::Kind kind)
     refuseIf(at("LIKE"), "CREATE TABLE (LIKE ...)");
     if (accept("CONSTRAINT"))
         expectName("the constraint's name");
-    const bool plainIndex = !ksqldb() && atAny({"KEY", "INDEX"})
+    const bool plainIndex = grammar().declaresIndexes && atAny({"KEY", "INDEX"})
                             && ((at("(", 1) && atName(2)) || (at("(", 2) && atName(3) && !at("MAX", 3)));
     if (acceptAll({"PRIMARY", "KEY"})) {
         acceptAny({"CLUSTERED", "NONCLUSTERED"});
@@ -164,12 +164,12 @@ void Grammar::columnOption(ColumnDefinition& column, TableElements& elements, Cr
     if (acceptAll({"NOT", "NULL"})) {
         column.notNull = true;
     } else if (acceptAll({"PRIMARY", "KEY"})) {
-        if (kind == Create::Kind::Stream)
-            rejectInKsqldb("PRIMARY KEY on a stream; write KEY", rangeFrom(begin));
+        if (grammar().streaming)
+            require(kind != Create::Kind::Stream, "PRIMARY KEY on a stream; write KEY", rangeFrom(begin));
         elements.constraints.push_back({Constraint::Kind::PrimaryKey, {column.name}});
     } else if (accept("KEY")) {
-        if (kind != Create::Kind::Stream)
-            rejectInKsqldb("plain KEY on a table; write PRIMARY KEY", rangeFrom(begin));
+        if (grammar().streaming)
+            require(kind == Create::Kind::Stream, "plain KEY on a table; write PRIMARY KEY", rangeFrom(begin));
         elements.constraints.push_back({Constraint::Kind::StreamKey, {column.name}});
     } else if (accept("UNIQUE")) {
         accept("KEY");

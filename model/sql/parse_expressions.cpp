@@ -24,7 +24,7 @@ ExprId Grammar::negated(ExprId operand)
 
 ExprId Grammar::subquery(Subquery node, std::vector<ExprId> operands, int begin)
 {
-    rejectInKsqldb("subqueries", rangeFrom(begin));
+    require(grammar().subqueries, "subqueries", rangeFrom(begin));
     return add(Expr{node, std::move(operands), rangeFrom(begin), m_script.queries[node.query].height});
 }
 
@@ -279,7 +279,7 @@ ExprId Grammar::postfixed(ExprId operand)
                 operands.push_back(at("]") ? openEnd(INT32_MAX) : expression());
             expect("]");
             operand = operation(Op::Subscript, std::move(operands), begin);
-        } else if (ksqldb() && accept("->")) {
+        } else if (m_script.dialect->semantics.structures && accept("->")) {
             operand = operation(Op::Field, {operand}, begin, accept("*") ? "*" : expectName("a field name", true).text);
         } else if (const int keyword = offset(); acceptAll({"AT", "TIME", "ZONE"})) {
             const Name name{"timezone", rangeFrom(keyword)};

@@ -8,7 +8,7 @@ void Grammar::fromList(Select& select)
     select.from.push_back(joinChain());
     while (at(",")) {
         select.commas.push_back(advance().range);
-        rejectInKsqldb("comma joins; write JOIN ... ON", select.commas.back());
+        require(grammar().commaJoins, "comma joins; write JOIN ... ON", select.commas.back());
         select.from.push_back(joinChain());
         m_tallest = std::max(m_tallest, checkedHeight(static_cast<int>(select.from.size()), select.commas.back()));
     }
@@ -27,7 +27,7 @@ FromId Grammar::joinChain()
         checkedHeight(static_cast<int>(links.size()) + 1, join.keywords);
         const int end = rangeFrom(join.keywords.begin).end;
         links.push_back({std::move(join), end});
-        while (!ksqldb() && atAny({"ON", "USING"}) && nestLastJoins(links)) {
+        while (grammar().nestedJoins && atAny({"ON", "USING"}) && nestLastJoins(links)) {
             joinCondition(links.back().join);
             links.back().end = rangeFrom(links.back().join.keywords.begin).end;
         }
@@ -83,13 +83,13 @@ bool Grammar::joinKeywords(Join& join)
         report(unexpected("JOIN"));
     join.keywords = rangeFrom(begin);
     if (join.natural || join.kind == JoinKind::Cross)
-        rejectInKsqldb(join.natural ? "NATURAL JOIN" : "CROSS JOIN", join.keywords);
+        require(grammar().joinsWithoutOn, join.natural ? "NATURAL JOIN" : "CROSS JOIN", join.keywords);
     return true;
 }
 
 void Grammar::joinCondition(Join& join)
 {
-    if (ksqldb() && at("WITHIN"))
+    if (grammar().streaming && at("WITHIN"))
         join.within = within();
     const SourceRange keyword = peek().range;
     if (join.natural)
@@ -97,11 +97,11 @@ void Grammar::joinCondition(Join& join)
     if (accept("ON")) {
         join.on = expressionOrBroken();
     } else if (accept("USING")) {
-        rejectInKsqldb("USING; write ON", keyword);
+        require(grammar().joinsWithoutOn, "USING; write ON", keyword);
         join.usingColumns = expectNameList();
         if (accept("AS"))
             join.usingAlias = expectName("an alias");
-    } else if (ksqldb() && join.kind != JoinKind::Cross) {
+    } else if (!grammar().joinsWithoutOn && join.kind != JoinKind::Cross) {
         report(unexpected("ON"));
     }
     if (join.kind == JoinKind::Cross && (join.on || !join.usingColumns.empty()))
@@ -127,17 +127,17 @@ FromId Grammar::table()
     const bool lateral = accept("LATERAL");
     if (at("(") && atQuery(1)) {
         const QueryId inner = bracketedQuery();
-        rejectInKsqldb("subqueries", rangeFrom(begin));
+        require(grammar().subqueries, "subqueries", rangeFrom(begin));
         from.node = Derived{inner, lateral};
         from.height = m_script.queries[inner].height;
     } else if (accept("(")) {
         const Nesting nesting(*this);
         const FromId inner = joinChain();
         expect(")");
-        rejectInKsqldb("bracketed joins", rangeFrom(begin));
+        require(grammar().nestedJoins, "bracketed joins", rangeFrom(begin));
         from = m_script.sources[inner];
     } else {
-        const bool only = !ksqldb() && atName(1) && accept("ONLY");
+        const bool only = grammar().inheritance && atName(1) && accept("ONLY");
         Path path = expectPath("a table name");
         if (at("(")) {
             const ExprId rows = call(path.back());

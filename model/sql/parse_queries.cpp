@@ -18,7 +18,7 @@ QueryId Grammar::query()
     const bool with = accept("WITH");
     const bool recursive = with && accept("RECURSIVE");
     if (with)
-        rejectInKsqldb("WITH queries", rangeFrom(begin));
+        require(grammar().withQueries, "WITH queries", rangeFrom(begin));
     std::vector<Cte> named = with ? ctes() : std::vector<Cte>();
     const QueryId id = setOperation(false);
 
@@ -75,7 +75,7 @@ QueryId Grammar::setOperation(bool intersections)
         const bool all = accept("ALL");
         accept("DISTINCT");
         const SourceRange keywords = rangeFrom(keyword);
-        rejectInKsqldb("set operations", keywords);
+        require(grammar().setOperations, "set operations", keywords);
         const QueryId right = operand();
 
         auto* run = leftIsRun ? std::get_if<SetOperation>(&m_script.queries[left].body) : nullptr;
@@ -110,7 +110,7 @@ void Grammar::orderAndLimit(Query& query)
 {
     const int begin = offset();
     if (acceptAll({"ORDER", "BY"})) {
-        rejectInKsqldb("ORDER BY", rangeFrom(begin));
+        require(grammar().orderBy, "ORDER BY", rangeFrom(begin));
         query.orderBy = orderItems();
     }
     const int limitBegin = offset();
@@ -154,7 +154,7 @@ Select Grammar::select(Query& query)
     Select select;
     expect("SELECT");
     if (accept("DISTINCT")) {
-        rejectInKsqldb("SELECT DISTINCT", peek().range);
+        require(grammar().distinct, "SELECT DISTINCT", peek().range);
         select.distinct = !acceptAll({"ON", "("});
         if (!select.distinct) {
             select.distinctOn = expressionList();
@@ -179,15 +179,15 @@ Select Grammar::select(Query& query)
 
 void Grammar::clausesAfterFrom(Select& select)
 {
-    if (ksqldb() && at("WINDOW"))
+    if (grammar().streaming && at("WINDOW"))
         select.timeWindow = groupWindow();
     select.where = clause("WHERE");
     groupBy(select);
-    if (ksqldb() && acceptAll({"PARTITION", "BY"}))
+    if (grammar().streaming && acceptAll({"PARTITION", "BY"}))
         select.partitionBy = expressionList();
     select.having = clause("HAVING");
     select.qualify = clause("QUALIFY");
-    if (!ksqldb() && accept("WINDOW")) {
+    if (grammar().namedWindows && accept("WINDOW")) {
         do {
             Name name = expectName("a window name");
             expect("AS");
@@ -196,9 +196,9 @@ void Grammar::clausesAfterFrom(Select& select)
     }
     if (!select.qualify)
         select.qualify = clause("QUALIFY");
-    if (ksqldb() && acceptAll({"EMIT", "CHANGES"}))
+    if (grammar().streaming && acceptAll({"EMIT", "CHANGES"}))
         select.emits = Emit::Changes;
-    else if (ksqldb() && acceptAll({"EMIT", "FINAL"}))
+    else if (grammar().streaming && acceptAll({"EMIT", "FINAL"}))
         select.emits = Emit::Final;
 }
 

@@ -33,7 +33,7 @@ bool Grammar::setting(Statement& statement)
     const std::size_t start = position();
     const int begin = offset();
     const bool use = at("USE");
-    if (ksqldb() || !acceptAny({"SET", "USE"}))
+    if (!grammar().settings || !acceptAny({"SET", "USE"}))
         return false;
     acceptAny({"SESSION", "LOCAL"});
     if (use || acceptAny({"search_path", "SCHEMA"})) {
@@ -80,7 +80,7 @@ void Grammar::skip(Statement& statement)
         fail("a statement such as SELECT");
     const SourceRange words = at("CREATE") ? spanning(peek().range, peek(1).range) : peek().range;
     const std::size_t start = position();
-    Skipped skipped = ksqldb() ? Skipped() : effectOfSkipped();
+    Skipped skipped = grammar().changesRows ? effectOfSkipped() : Skipped();
     rewind(start);
     skipStatement();
     m_script.diagnostics.push_back(

@@ -1,7 +1,7 @@
 #include "model/sql/parser.h"
 
+#include "model/base/limits.h"
 #include "model/sql/grammar.h"
-#include "model/sql/limits.h"
 
 #include <fmt/core.h>
 
@@ -89,7 +89,7 @@ void Grammar::action(Statement& statement)
         statement.query = query();
         return;
     }
-    if (!ksqldb() && accept("TRUNCATE")) {
+    if (grammar().changesRows && accept("TRUNCATE")) {
         truncate(statement);
         return;
     }
@@ -158,11 +158,11 @@ void Grammar::refuseIf(bool found, std::string_view construct) const
 }
 
 // The statement can still be read, so it keeps its joins.
-void Grammar::rejectInKsqldb(std::string_view construct, SourceRange range)
+void Grammar::require(bool allowed, std::string_view construct, SourceRange range)
 {
-    if (ksqldb())
+    if (!allowed)
         m_script.diagnostics.push_back(
-            {"syntax-error", Severity::Error, fmt::format("ksqlDB has no {}.", construct), range});
+            {"syntax-error", Severity::Error, fmt::format("{} has no {}.", m_script.dialect->title, construct), range});
 }
 
 int Grammar::checkedHeight(int height, SourceRange range)

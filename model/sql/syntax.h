@@ -1,9 +1,9 @@
 #pragma once
 
+#include "model/base/diagnostic.h"
 #include "model/base/ids.h"
 #include "model/base/text.h"
-#include "model/sql/diagnostic.h"
-#include "model/sql/dialect.h"
+#include "model/dialects/dialect.h"
 #include "model/sql/operators.h"
 #include "model/types/convert.h"
 
@@ -211,7 +211,7 @@ struct Select {
     std::vector<ChangeClause> changes;
     bool isMerge = false;
 
-    // ksqlDB
+    // Of a streaming dialect.
     std::vector<ExprId> partitionBy;
     std::optional<GroupWindow> timeWindow;
     Emit emits = Emit::None;
@@ -359,7 +359,7 @@ struct Statement {
 };
 
 struct Script {
-    Dialect dialect = Dialect::Standard;
+    Dialect dialect = {};
     IdVector<ExprId, Expr> expressions;
     IdVector<FromId, From> sources;
     IdVector<QueryId, Query> queries;

@@ -1,6 +1,6 @@
 #include "model/sql/token_cursor.h"
 
-#include "model/sql/limits.h"
+#include "model/base/limits.h"
 
 #include <fmt/core.h>
 
@@ -85,7 +85,7 @@ syntax::Name TokenCursor::expectName(std::string_view what, bool evenReserved)
     const Token& token = advance();
     const bool quoted = token.kind == TokenKind::QuotedName;
     syntax::Name name{quoted ? unquote(token) : std::string(token.text), token.range, quoted};
-    if (m_dialect == Dialect::Kylin || (m_dialect == Dialect::Ksqldb && !quoted))
+    if (quoted ? m_dialect->names.upperCasesQuoted : m_dialect->names.upperCasesBare)
         name.text = asciiUpper(name.text);
     return name;
 }

@@ -5,6 +5,7 @@
 #include <stdexcept>
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace joinlens {
 
@@ -61,6 +62,8 @@ private:
     double m_real = 0;
     std::string m_bytes;
 };
+
+using Row = std::vector<Value>;
 
 /// Negative, zero or positive. NULL comes first, then numbers of any kind by their value, NaN, text and blobs.
 int compareValues(ValueView a, ValueView b);

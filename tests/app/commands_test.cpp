@@ -1,5 +1,5 @@
-#include "app/commands.h"
-#include "model/workspace/document_file.h"
+#include "app/cli/commands.h"
+#include "model/project/document_file.h"
 #include "tests/support/commands.h"
 
 #include <QImage>

@@ -1,9 +1,9 @@
 #include "tests/support/window_fixture.h"
-#include "views/diagram/stepped_view.h"
-#include "views/dialogs/comparison_view.h"
-#include "views/dialogs/model_dialog.h"
-#include "views/panels/model_panel.h"
-#include "views/panels/record_panel.h"
+#include "views/widgets/dialogs/comparison_view.h"
+#include "views/widgets/dialogs/model_dialog.h"
+#include "views/widgets/panels/model_panel.h"
+#include "views/widgets/panels/record_panel.h"
+#include "views/widgets/stepped_view.h"
 
 #include <QCheckBox>
 #include <QMenuBar>

@@ -1,6 +1,6 @@
 #include "tests/support/window_fixture.h"
-#include "views/panels/findings_panel.h"
-#include "views/panels/sources_panel.h"
+#include "views/widgets/panels/findings_panel.h"
+#include "views/widgets/panels/sources_panel.h"
 
 #include <QLabel>
 #include <sqlite3.h>

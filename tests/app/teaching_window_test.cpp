@@ -1,7 +1,7 @@
 #include "tests/support/window_fixture.h"
-#include "views/diagram/stepped_view.h"
-#include "views/dialogs/export_dialog.h"
-#include "views/panels/lesson_panel.h"
+#include "views/widgets/dialogs/export_dialog.h"
+#include "views/widgets/panels/lesson_panel.h"
+#include "views/widgets/stepped_view.h"
 
 #include <QClipboard>
 #include <QDockWidget>

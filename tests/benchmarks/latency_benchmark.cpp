@@ -2,10 +2,10 @@
 // the time to find a counterexample; and the time to the window's first paint, beside that of an empty Qt window.
 // Run it under a display, or with QT_QPA_PLATFORM=offscreen.
 
-#include "app/main_window.h"
-#include "model/data/sqlite.h"
-#include "model/report/session.h"
-#include "views/diagram/diagrams.h"
+#include "app/window/main_window.h"
+#include "model/columns/sqlite.h"
+#include "model/session/session.h"
+#include "views/pictures/diagrams.h"
 
 #include <QApplication>
 #include <QElapsedTimer>
@@ -61,7 +61,7 @@ void measureDiagram(const std::string& name, const std::string& query, int runs)
     const std::string schema = schemaOf(21);
     const double ours = medianMilliseconds(runs, [&] {
         const Progress progress;
-        Engine engine(progress);
+        SqliteHost engine(progress);
         const Report report = analyze({schema + query}, {}, engine);
         if (hasSeverity(report.diagnostics(), Severity::Error)
             || treePicture(treeOf(report.queries.back())).shapes.empty())
@@ -79,7 +79,7 @@ void measureCounterexample(const std::string& name, const std::string& query)
     inner.erase(inner.rfind("LEFT "), 5);
     const double time = medianMilliseconds(21, [&] {
         const Progress progress;
-        Engine engine(progress);
+        SqliteHost engine(progress);
         if (compareScripts({schemaOf(3) + query}, inner, {}, engine).comparison.verdict != Verdict::Different)
             throw std::runtime_error("no counterexample was found");
     });

@@ -6,12 +6,12 @@
 //     aspect: expected value
 
 #include "model/findings/explanation.h"
+#include "model/ksqldb/plan_words.h"
+#include "model/ksqldb/replay_grids.h"
+#include "model/present/key_table.h"
+#include "model/present/output.h"
+#include "model/present/tree.h"
 #include "model/query/walk.h"
-#include "model/report/key_table.h"
-#include "model/report/ksqldb_notes.h"
-#include "model/report/output.h"
-#include "model/report/replay_grids.h"
-#include "model/report/tree.h"
 #include "tests/support/fixtures.h"
 
 #include <QDir>

@@ -1,7 +1,7 @@
 // Seeded properties over random queries. JOINLENS_SEED picks other seeds, and JOINLENS_PERCENT fewer or more of them.
 
-#include "model/evaluate/script_tables.h"
-#include "model/evaluate/sqlite_folder.h"
+#include "model/backends/memory/interpreter.h"
+#include "model/backends/memory/script_tables.h"
 #include "model/query/walk.h"
 #include "tests/support/fixtures.h"
 
@@ -135,7 +135,8 @@ private:
     int m_aliases = 0;
 };
 
-QString resultOf(Engine& engine, const BoundScript& script, const BoundQuery& query, Pairing pairing = Pairing::Hashed)
+QString resultOf(SqliteHost& engine, const BoundScript& script, const BoundQuery& query,
+                 Pairing pairing = Pairing::Hashed)
 {
     ScriptTables tables(engine, script, {}, false);
     Diagnostics problems;
@@ -253,7 +254,7 @@ private slots:
 
 private:
     Progress m_progress;
-    Engine m_engine{m_progress};
+    SqliteHost m_engine{m_progress};
 };
 
 QTEST_GUILESS_MAIN(PropertiesTest)

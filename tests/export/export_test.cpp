@@ -1,4 +1,4 @@
-#include "model/workspace/lesson.h"
+#include "model/project/lesson.h"
 #include "tests/support/fixtures.h"
 #include "views/export/export_file.h"
 
@@ -55,7 +55,7 @@ class ExportTest : public QObject {
     Q_OBJECT
 
     Progress m_progress;
-    Engine m_engine{m_progress};
+    SqliteHost m_engine{m_progress};
 
 private slots:
     void noTextOverlapsOrIsClipped()

@@ -3,11 +3,11 @@
 #include "model/import/data_files.h"
 #include "model/import/dump_file.h"
 #include "model/kylin/model_files.h"
-#include "model/report/output.h"
-#include "model/report/row_matching.h"
-#include "model/report/session.h"
-#include "model/workspace/lesson.h"
-#include "model/workspace/workspace_file.h"
+#include "model/present/output.h"
+#include "model/present/row_matching.h"
+#include "model/project/lesson.h"
+#include "model/project/workspace_file.h"
+#include "model/session/session.h"
 
 #include <QTemporaryDir>
 
@@ -37,7 +37,7 @@ void report(Request request, const Inputs& inputs)
     Progress progress;
     // A fuzzer gains more from many inputs than from a long search for a counterexample.
     progress.limitTo(qEnvironmentVariableIsSet("JOINLENS_FUZZ_TARGET") ? 0.05 : 1);
-    Engine engine(progress);
+    SqliteHost engine(progress);
     request.maxRows = 2000;
     const Report whole = fullReport(request, inputs, engine);
     for (const bool replay : {false, true}) {
@@ -66,10 +66,10 @@ void sql(std::string_view input)
     static const Inputs model =
         withModels(kylin::readModels({}, {"SELECT * FROM a LEFT JOIN b ON a.id = b.id JOIN c ON b.k = c.id"}).models);
     const std::string script = decode(std::string(input), detectEncoding(input));
-    for (const Dialect dialect : {Dialect::Standard, Dialect::Ksqldb, Dialect::Kylin})
+    for (const Dialect dialect : {standardDialect(), ksqldbDialect(), kylinDialect()})
         unlessRefused([&] {
             report({.script = script, .dialect = dialect, .settings = {.optimization = true}},
-                   dialect == Dialect::Kylin ? model : Inputs());
+                   dialect == kylinDialect() ? model : Inputs());
         });
 }
 
@@ -141,7 +141,7 @@ void dump(std::string_view input)
         for (const Table& table : inputs.tables) {
             if (table.storedQuery)
                 request.script +=
-                    "SELECT * FROM " + spellQualifiedName(table.database, table.name, Dialect::Standard) + ";";
+                    "SELECT * FROM " + spellQualifiedName(table.database, table.name, standardDialect()) + ";";
         }
         if (!request.script.empty())
             report(request, inputs);
@@ -196,7 +196,7 @@ void models(std::string_view input)
         kylin::tableFromJson(std::string(input), "input");
         report({.script = "SELECT COUNT(*) FROM f LEFT JOIN d ON f.d = d.id AND f.t < d.t WHERE d.x = 1; SELECT 1 FROM "
                           "f JOIN d ON f.d + 1 = d.id",
-                .dialect = Dialect::Kylin,
+                .dialect = kylinDialect(),
                 .settings = {true, true, true, true}},
                withModels(kylin::modelsFromJson(std::string(input), "input", {})));
     });
@@ -216,7 +216,7 @@ void events(std::string_view input)
     unlessRefused([&] {
         Inputs inputs;
         inputs.events = std::make_shared<const ksqldb::EventFile>(ksqldb::eventsFromJson(input, "input"));
-        report({.script = script, .dialect = Dialect::Ksqldb, .replaying = true}, inputs);
+        report({.script = script, .dialect = ksqldbDialect(), .replaying = true}, inputs);
     });
 }
 

@@ -1,7 +1,7 @@
 // SQLite files, and dumps. The two dumps are the output of pg_dump 15 and MariaDB 10.11, and the values are what
 // those servers give.
 
-#include "model/data/sqlite.h"
+#include "model/columns/sqlite.h"
 #include "tests/support/data_files.h"
 
 #include <QDir>

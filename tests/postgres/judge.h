@@ -1,6 +1,6 @@
 #pragma once
 
-#include "model/report/report.h"
+#include "model/session/report.h"
 
 #include <QStringList>
 

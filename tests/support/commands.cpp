@@ -1,6 +1,6 @@
 #include "tests/support/commands.h"
 
-#include "app/commands.h"
+#include "app/cli/commands.h"
 
 #include <QThread>
 

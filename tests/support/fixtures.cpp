@@ -1,6 +1,6 @@
 #include "tests/support/fixtures.h"
 
-#include "model/data/sqlite.h"
+#include "model/columns/sqlite.h"
 
 #include <QStringList>
 #include <QTemporaryDir>
@@ -22,14 +22,14 @@ void execute(sqlite3* database, const std::string& sql)
 Report run(const Request& request)
 {
     const Progress progress;
-    Engine engine(progress, request.maxMemory);
+    SqliteHost engine(progress, request.maxMemory);
     return fullReport(request, InputCache().load(request, progress), engine);
 }
 
 Comparison compare(const std::string& first, const std::string& second)
 {
     const Progress progress;
-    Engine engine(progress);
+    SqliteHost engine(progress);
     return compareScripts({first}, second, {}, engine).comparison;
 }
 

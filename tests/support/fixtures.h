@@ -1,7 +1,7 @@
 #pragma once
 
-#include "model/report/grid.h"
-#include "model/report/session.h"
+#include "model/present/grid.h"
+#include "model/session/session.h"
 
 #include <QString>
 

@@ -1,11 +1,11 @@
 #pragma once
 
-#include "app/main_window.h"
+#include "app/window/main_window.h"
 #include "tests/support/fixtures.h"
-#include "views/diagram/picture_view.h"
-#include "views/editor/sql_editor.h"
-#include "views/panels/tabbed_panel.h"
-#include "views/tables/grid_view.h"
+#include "views/widgets/editor/sql_editor.h"
+#include "views/widgets/panels/tabbed_panel.h"
+#include "views/widgets/picture_view.h"
+#include "views/widgets/tables/grid_view.h"
 
 #include <QAbstractButton>
 #include <QDir>

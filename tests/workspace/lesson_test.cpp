@@ -1,4 +1,4 @@
-#include "model/workspace/lesson_checks.h"
+#include "model/project/lesson_checks.h"
 #include "tests/support/fixtures.h"
 
 #include <QTest>
@@ -10,7 +10,7 @@ class LessonTest : public QObject {
     Q_OBJECT
 
     Progress m_progress;
-    Engine m_engine{m_progress};
+    SqliteHost m_engine{m_progress};
 
 private slots:
     void everyLessonKeepsItsClaims()

@@ -1,4 +1,4 @@
-#include "model/report/table_edits.h"
+#include "model/project/table_edits.h"
 #include "tests/support/fixtures.h"
 
 #include <QTest>

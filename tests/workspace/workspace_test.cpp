@@ -1,4 +1,4 @@
-#include "model/workspace/workspace_file.h"
+#include "model/project/workspace_file.h"
 #include "tests/support/commands.h"
 
 #include <QDir>
@@ -28,7 +28,7 @@ private slots:
         const QueryReport& query = report.queries.back();
         QCOMPARE(rowsText(query.result()), "('Ben', '', '2024-02-03', 12.0) ('Zoë', 'cat', '2024-02-01', 4.5)");
         QCOMPARE(query.matches.size(), 2U);
-        QCOMPARE(document.request.dialect, Dialect::Kylin);
+        QCOMPARE(document.request.dialect, kylinDialect());
         QCOMPARE(document.request.maxRows, 5000U);
         QVERIFY(document.request.settings.optimization && !document.request.generatedRows);
         const Tree tree = treeOf(query);

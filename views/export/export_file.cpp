@@ -1,7 +1,7 @@
 #include "views/export/export_file.h"
 
 #include "model/base/files.h"
-#include "model/report/mermaid.h"
+#include "model/present/mermaid.h"
 #include "views/export/picture_files.h"
 
 namespace joinlens {
@@ -14,7 +14,8 @@ FileFormat fileFormatOf(const std::string& path)
     return static_cast<FileFormat>(suffix - fileSuffixes.begin());
 }
 
-QByteArray exportedBytes(Engine& engine, const ExportSubject& subject, const ExportOptions& options, FileFormat format)
+QByteArray exportedBytes(SqliteHost& engine, const ExportSubject& subject, const ExportOptions& options,
+                         FileFormat format)
 {
     if (format == FileFormat::Html)
         return htmlReportOf(engine, subject, options);
@@ -28,7 +29,7 @@ QByteArray exportedBytes(Engine& engine, const ExportSubject& subject, const Exp
     return QByteArray::fromStdString(mermaidOf(treeOf(*subject.query, subject.tree), options.title, options.dark));
 }
 
-void exportFile(Engine& engine, const ExportSubject& subject, const ExportOptions& options, const std::string& path)
+void exportFile(SqliteHost& engine, const ExportSubject& subject, const ExportOptions& options, const std::string& path)
 {
     const QByteArray bytes = exportedBytes(engine, subject, options, fileFormatOf(path));
     writeFile(path, {bytes.constData(), static_cast<std::size_t>(bytes.size())});

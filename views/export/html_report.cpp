@@ -1,8 +1,8 @@
 #include "model/findings/explanation.h"
+#include "model/ksqldb/replay_grids.h"
+#include "model/present/key_table.h"
+#include "model/present/output.h"
 #include "model/query/walk.h"
-#include "model/report/key_table.h"
-#include "model/report/output.h"
-#include "model/report/replay_grids.h"
 #include "views/export/export_file.h"
 #include "views/export/picture_files.h"
 
@@ -68,7 +68,7 @@ QString findingsHtml(const QueryReport& query, bool hideValues)
 
 }  // namespace
 
-QByteArray htmlReportOf(Engine& engine, const ExportSubject& subject, const ExportOptions& options)
+QByteArray htmlReportOf(SqliteHost& engine, const ExportSubject& subject, const ExportOptions& options)
 {
     const QueryReport& query = *subject.query;
     const QString title = options.title.empty() ? "JoinLens report" : qs(options.title);

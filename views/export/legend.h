@@ -1,7 +1,7 @@
 #pragma once
 
-#include "views/diagram/picture.h"
 #include "views/export/export_options.h"
+#include "views/pictures/picture.h"
 
 namespace joinlens {
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "views/diagram/picture.h"
+#include "views/pictures/picture.h"
 
 #include <QImage>
 

@@ -1,13 +1,13 @@
 #include "views/export/sheet.h"
 
 #include "model/base/text.h"
+#include "model/present/key_table.h"
 #include "model/query/walk.h"
-#include "model/report/key_table.h"
-#include "views/diagram/diagrams.h"
-#include "views/diagram/match_picture.h"
-#include "views/diagram/timeline_picture.h"
 #include "views/export/legend.h"
-#include "views/panels/findings_panel.h"
+#include "views/pictures/diagrams.h"
+#include "views/pictures/model_match_picture.h"
+#include "views/pictures/timeline_picture.h"
+#include "views/widgets/panels/findings_panel.h"
 
 namespace joinlens {
 
@@ -169,7 +169,7 @@ std::string_view whyNoPicture(const ExportSubject& subject, PictureKind kind)
     return "";
 }
 
-Picture diagramOf(Engine& engine, const ExportSubject& subject, PictureKind kind, bool hideValues)
+Picture diagramOf(SqliteHost& engine, const ExportSubject& subject, PictureKind kind, bool hideValues)
 {
     const QueryReport& query = *subject.query;
     if (const std::string_view why = whyNoPicture(subject, kind); !why.empty())
@@ -187,7 +187,7 @@ Picture diagramOf(Engine& engine, const ExportSubject& subject, PictureKind kind
     return treePicture(treeOf(query, subject.tree), subject.pins, Labels::Whole);
 }
 
-Picture sheetOf(Engine& engine, const ExportSubject& subject, const ExportOptions& options)
+Picture sheetOf(SqliteHost& engine, const ExportSubject& subject, const ExportOptions& options)
 {
     return SheetPainter(*subject.query, options).paint(diagramOf(engine, subject, options.picture, options.hideValues));
 }
@@ -218,7 +218,7 @@ QString footerText(const QueryReport& query, bool hideValues)
     const char* data =
         query.generatedRows ? "generated sample rows" : (query.evidence || query.replay ? "supplied data" : "not run");
     return QString("JoinLens · dialect: %1 · %2%3")
-        .arg(qs(dialectTitle(query.script->dialect)), data, hideValues ? " · values hidden" : "");
+        .arg(qs(query.script->dialect->title), data, hideValues ? " · values hidden" : "");
 }
 
 }  // namespace joinlens

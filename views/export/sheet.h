@@ -1,7 +1,7 @@
 #pragma once
 
-#include "views/diagram/picture.h"
 #include "views/export/export_options.h"
+#include "views/pictures/picture.h"
 
 namespace joinlens {
 
@@ -18,9 +18,9 @@ struct ExportSubject {
 /// Why the query has no such picture; empty if it has.
 std::string_view whyNoPicture(const ExportSubject& subject, PictureKind kind);
 /// The picture alone, with no name cut short. Throws `Interrupted` and `SqlError`.
-Picture diagramOf(Engine& engine, const ExportSubject& subject, PictureKind kind, bool hideValues);
+Picture diagramOf(SqliteHost& engine, const ExportSubject& subject, PictureKind kind, bool hideValues);
 /// The picture with all that the options put around it.
-Picture sheetOf(Engine& engine, const ExportSubject& subject, const ExportOptions& options);
+Picture sheetOf(SqliteHost& engine, const ExportSubject& subject, const ExportOptions& options);
 
 struct Callout {
     int number = 0;

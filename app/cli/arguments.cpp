@@ -1,0 +1,267 @@
+#include "app/cli/arguments.h"
+
+#include "model/base/text.h"
+#include "model/import/data_files.h"
+
+#include <QCommandLineParser>
+#include <QFileInfo>
+
+namespace joinlens {
+
+namespace {
+
+const std::map<QString, std::pair<Command, std::size_t>>& commands()
+{
+    static const std::map<QString, std::pair<Command, std::size_t>> withScriptCounts = {
+        {"analyze", {Command::Analyze, 1}}, {"run", {Command::Run, 1}},       {"compare", {Command::Compare, 2}},
+        {"replay", {Command::Replay, 1}},   {"export", {Command::Export, 1}}, {"examples", {Command::Examples, 0}},
+        {"lessons", {Command::Lessons, 0}},
+    };
+    return withScriptCounts;
+}
+
+template <typename T>
+std::optional<T> choice(const QCommandLineParser& parser, const QString& option,
+                        const std::map<std::string, T>& choices)
+{
+    if (!parser.isSet(option))
+        return std::nullopt;
+    const auto found = choices.find(parser.value(option).toLower().toStdString());
+    if (found != choices.end())
+        return found->second;
+    std::vector<std::string> names;
+    names.reserve(choices.size());
+    for (const auto& entry : choices)
+        names.push_back(entry.first);
+    throw UsageError("--" + option.toStdString() + " takes " + listed(names, "or") + ", not '"
+                     + parser.value(option).toStdString() + "'");
+}
+
+std::optional<double> amount(const QCommandLineParser& parser, const QString& option, double least, double most)
+{
+    if (!parser.isSet(option))
+        return std::nullopt;
+    const std::optional<Value> number = parseNumber(parser.value(option).toStdString());
+    if (!number || number->view().number() < least || number->view().number() > most)
+        throw UsageError("--" + option.toStdString() + " takes a number from " + plainText(ValueView::ofReal(least))
+                         + " to " + plainText(ValueView::ofReal(most)));
+    return number->view().number();
+}
+
+std::optional<Encoding> encodingOption(const QCommandLineParser& parser)
+{
+    if (!parser.isSet("encoding"))
+        return std::nullopt;
+    const std::string name = parser.value("encoding").toStdString();
+    std::optional<Encoding> encoding = encodingNamed(name);
+    if (!encoding)
+        throw UsageError("--encoding takes an IANA name such as Shift_JIS or windows-1251, not '" + name + "'");
+    return encoding;
+}
+
+ImportOptions importOptions(const QCommandLineParser& parser)
+{
+    ImportOptions options;
+    options.encoding = encodingOption(parser);
+    options.separator =
+        choice<char>(parser, "separator", {{"comma", ','}, {"semicolon", ';'}, {"tab", '\t'}, {"bar", '|'}});
+    options.quoting = choice<Quoting>(parser, "quotes", {{"always", Quoting::Always}, {"never", Quoting::Never}});
+    options.headerLine = amount(parser, "header-line", 0, INT_MAX);
+    options.dateOrder =
+        choice<DateOrder>(parser, "date-order", {{"dmy", DateOrder::DayFirst}, {"mdy", DateOrder::MonthFirst}});
+    options.decimalMark = choice<char>(parser, "decimal-mark", {{"point", '.'}, {"comma", ','}});
+    options.emptyIsNull = !parser.isSet("keep-empty");
+    options.keepAll = parser.isSet("keep-all");
+    return options;
+}
+
+std::vector<DataFile> dataFiles(const QCommandLineParser& parser)
+{
+    const ImportOptions options = importOptions(parser);
+    std::vector<DataFile> files;
+    for (const QString& value : parser.values("schema")) {
+        for (const std::string& path : filesAt(value.toStdString(), {"sql", "sql.gz"}, false))
+            appendOnce(files, DataFile{.path = path, .options = options, .schemaOnly = true});
+    }
+    for (const QString& value : parser.values("data")) {
+        const qsizetype equals = QFileInfo::exists(value) ? -1 : value.indexOf('=');
+        const std::vector<std::string> paths = filesAt(value.mid(equals + 1).toStdString(), dataSuffixes(), false);
+        if (equals > 0 && paths.size() > 1)
+            throw UsageError("--data NAME=PATH names one file, not a folder");
+        for (const std::string& path : paths)
+            appendOnce(files, DataFile{path, value.left(std::max<qsizetype>(equals, 0)).toStdString(), options});
+    }
+    return files;
+}
+
+void readOptions(const QCommandLineParser& parser, CommandLine& arguments)
+{
+    Request& options = arguments.options;
+    options.dialect = choice<Dialect>(
+        parser, "dialect", {{"standard", standardDialect()}, {"ksqldb", ksqldbDialect()}, {"kylin", kylinDialect()}});
+    options.files = dataFiles(parser);
+    for (const QString& path : parser.values("model"))
+        appendOnce(options.models, path.toStdString());
+    for (const QString& setting : parser.values("set")) {
+        const std::string name = setting.section('=', 0, 0).trimmed().toStdString();
+        const QString value = setting.section('=', 1).trimmed().toLower();
+        if (!options.settings.find(name))
+            throw UsageError("there is no setting " + name + "; the main one is "
+                             + std::string(kylin::allSettings[0].name));
+        if (value != "true" && value != "false")
+            throw UsageError(name + " takes true or false");
+        arguments.settings[name] = value == "true";
+    }
+    options.events = parser.value("events").toStdString();
+    options.generatedRows = !parser.isSet("no-generated-rows");
+    arguments.scriptEncoding = encodingOption(parser).value_or(arguments.scriptEncoding);
+    if (const std::optional<double> megabytes = amount(parser, "max-memory", 1, 1e9))
+        options.maxMemory = static_cast<std::size_t>(*megabytes * (1 << 20));
+    arguments.maxRows = amount(parser, "max-rows", 1, highestMaxRows);
+    arguments.rowLimit =
+        static_cast<std::size_t>(amount(parser, "limit", 0, highestMaxRows).value_or(arguments.rowLimit));
+    arguments.timeout = amount(parser, "timeout", 0.001, 1e6);
+    arguments.format =
+        choice<Format>(parser, "format", {{"text", Format::Text}, {"json", Format::Json}, {"csv", Format::Csv}})
+            .value_or(Format::Text);
+    arguments.failOnWarning = choice<bool>(parser, "fail-on", {{"warning", true}, {"error", false}}).value_or(false);
+    arguments.raw = parser.isSet("raw");
+    arguments.output = parser.value("output").toStdString();
+}
+
+void readExportOptions(const QCommandLineParser& parser, CommandLine& arguments)
+{
+    std::map<std::string, PictureKind> pictures;
+    for (const char* name : pictureNames)
+        pictures.emplace(name, static_cast<PictureKind>(pictures.size()));
+    arguments.sheet = {.picture = choice(parser, "picture", pictures).value_or(PictureKind::Tree),
+                       .title = parser.value("title").toStdString(),
+                       .callouts = !parser.isSet("no-callouts"),
+                       .legend = parser.isSet("legend"),
+                       .sql = parser.isSet("sql"),
+                       .keyTables = parser.isSet("key-tables"),
+                       .hideValues = parser.isSet("hide-values"),
+                       .footer = !parser.isSet("no-footer"),
+                       .dark = choice<bool>(parser, "theme", {{"light", false}, {"dark", true}}).value_or(false),
+                       .scale = amount(parser, "scale", 0.1, 10).value_or(1)};
+    arguments.line = amount(parser, "line", 1, INT_MAX);
+}
+
+}  // namespace
+
+void CommandLine::applyTo(Request& request) const
+{
+    request.dialect = options.dialect ? options.dialect : request.dialect;
+    for (const DataFile& file : options.files)
+        appendOnce(request.files, file);
+    for (const std::string& model : options.models)
+        appendOnce(request.models, model);
+    for (const auto& [name, on] : settings)
+        *request.settings.find(name) = on;
+    request.events = options.events.empty() ? request.events : options.events;
+    request.generatedRows = request.generatedRows && options.generatedRows;
+    request.maxRows = maxRows.value_or(request.maxRows);
+    request.maxMemory = options.maxMemory;
+}
+
+CommandLine parseArguments(const QStringList& words)
+{
+    QCommandLineParser parser;
+    for (const char* name : {"dialect", "model", "set", "events", "format", "limit", "timeout", "fail-on", "max-rows",
+                             "picture", "title", "theme", "scale", "line", "max-memory"})
+        parser.addOption({name, {}, "value"});
+    for (const char* name :
+         {"data", "schema", "encoding", "separator", "quotes", "header-line", "date-order", "decimal-mark"})
+        parser.addOption({name, {}, "value"});
+    for (const char* name : {"version", "no-generated-rows", "raw", "keep-empty", "keep-all", "legend", "sql",
+                             "key-tables", "hide-values", "no-callouts", "no-footer"})
+        parser.addOption(QCommandLineOption(name));
+    parser.addOptions({{{"o", "output"}, {}, "path"}, QCommandLineOption(QStringList{"h", "help"})});
+    if (!parser.parse(words))
+        throw UsageError(parser.errorText().toStdString());
+    CommandLine arguments;
+    if (parser.isSet("help") || parser.isSet("version")) {
+        arguments.command = parser.isSet("help") ? Command::Help : Command::Version;
+        return arguments;
+    }
+    QStringList positional = parser.positionalArguments();
+    if (const auto command = commands().find(positional.value(0)); command != commands().end()) {
+        arguments.command = command->second.first;
+        positional.removeFirst();
+        if (static_cast<std::size_t>(positional.size()) != command->second.second
+            && arguments.command != Command::Lessons)
+            throw UsageError(command->first.toStdString() + " takes " + counted(command->second.second, "file"));
+    } else if (positional.size() > 1) {
+        throw UsageError("there is no command '" + positional[0].toStdString() + "'");
+    }
+    for (const QString& script : std::as_const(positional))
+        arguments.scripts.push_back(script.toStdString());
+    readOptions(parser, arguments);
+    readExportOptions(parser, arguments);
+    if ((arguments.command == Command::Export) == arguments.output.empty() && arguments.command != Command::Replay)
+        throw UsageError(arguments.output.empty() ? "export needs -o OUT" : "-o is only for export and replay");
+    if (arguments.command == Command::Replay && arguments.options.dialect.value_or(ksqldbDialect()) != ksqldbDialect())
+        throw UsageError("replay is only for the dialect ksqldb");
+    if (arguments.command == Command::Replay)
+        arguments.options.dialect = ksqldbDialect();
+    if (arguments.format == Format::Csv && arguments.command != Command::Run)
+        throw UsageError("--format csv is only for run");
+    return arguments;
+}
+
+std::string helpText()
+{
+    return R"(JoinLens shows what each join in a SQL query really does.
+
+Usage:
+  joinlens [FILE] [options]      open the window
+  joinlens analyze FILE          what can be said without running the query
+  joinlens run FILE              that, plus rows, counts, key tables and findings about the data
+  joinlens replay FILE [-o OUT]  ksqlDB: the records that come out, in order; OUT is a test runner's output.json
+  joinlens compare FILE FILE     are the two scripts' last queries equivalent?
+  joinlens export FILE -o OUT    a diagram as .svg, .png, .pdf, .mmd (Mermaid) or .html
+  joinlens lessons [FILE...]     list the lessons, or check what these lessons claim
+  joinlens examples              list the examples
+
+FILE is a .sql script, a .joinlens workspace, a .lesson, lesson:ID, example:ID, or - for standard input.
+
+Options:
+  --dialect standard|ksqldb|kylin  default: detected
+  --data [NAME=]PATH             a CSV, TSV, xlsx or SQLite file, a folder of them, or a dump; repeatable
+  --schema PATH                  only the declarations of a script or a dump; repeatable
+  --model PATH                   a Kylin model as JSON or .sql, or a folder of JSON; repeatable
+  --set NAME=VALUE               such as kylin.query.join-match-optimization-enabled=true
+  --events PATH                  ksqlDB records, as in the test runner's input.json
+  --format text|json|csv         default: text; csv is the last query's whole result
+  --raw                          in csv, do not guard text that starts with = + - or @
+  --limit N                      rows listed for each table (default 1000)
+  --max-rows N                   most rows that one join may make (default 10000000)
+  --max-memory MB                most that an evaluation may hold (default: half of what there is)
+  --no-generated-rows            empty tables stay empty
+  --timeout SECONDS              stop evaluating, and report an error
+  --fail-on warning              warnings also give status 1
+  --help, --version
+
+Options for data files; without them, each is detected:
+  --encoding NAME                such as Shift_JIS; also for a script that is not Unicode
+  --separator comma|semicolon|tab|bar
+  --quotes always|never          whether a quote at the start of a cell encloses it
+  --header-line N                the line with the names; 0 if there is none
+  --date-order dmy|mdy           for data in which 01/02/2024 could be either
+  --decimal-mark point|comma     for data in which 1.234 could be either
+  --keep-empty                   an empty text cell stays empty instead of NULL
+  --keep-all                     skip no total, units or empty row, and trim no space
+
+Options of export:
+  --picture NAME                 tree (default), graph, matching, totals, timeline or model
+  --line N                       the query and the join on this line; default: the last query
+  --title TEXT, --legend, --sql, --key-tables   what to put around the picture
+  --no-callouts, --no-footer     what to leave out
+  --hide-values                  show no value from the data
+  --theme light|dark, --scale N
+
+Exit status: 0 fine; 1 an error in the report, or no proof of equivalence; 2 wrong usage or a bad file.
+)";
+}
+
+}  // namespace joinlens

@@ -1,0 +1,43 @@
+#pragma once
+
+#include "model/session/request.h"
+
+#include "views/export/export_options.h"
+
+#include <QStringList>
+
+namespace joinlens {
+
+enum class Command { Window, Analyze, Run, Replay, Compare, Export, Examples, Lessons, Help, Version };
+enum class Format { Text, Json, Csv };
+
+struct CommandLine {
+    Command command = Command::Window;
+    std::vector<std::string> scripts;
+    Request options;  // All but the script.
+    std::map<std::string, bool> settings;
+    Format format = Format::Text;
+    std::size_t rowLimit = 1000;
+    std::optional<double> timeout;
+    bool failOnWarning = false;
+    bool raw = false;
+    std::string output;
+    ExportOptions sheet;
+    std::optional<int> line;  // Of the query and the join to export.
+    std::optional<std::size_t> maxRows;
+    Encoding scriptEncoding = Encoding::windows1252();  // Unless it is Unicode.
+
+    /// Adds the options to those that a document came with.
+    void applyTo(Request& request) const;
+};
+
+class UsageError : public std::runtime_error {
+public:
+    using std::runtime_error::runtime_error;
+};
+
+/// The words include the program's name. Throws `UsageError`, and `FileError` for a folder without data.
+CommandLine parseArguments(const QStringList& words);
+std::string helpText();
+
+}  // namespace joinlens

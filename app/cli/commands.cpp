@@ -1,0 +1,214 @@
+#include "app/cli/commands.h"
+
+#include "model/present/output.h"
+#include "model/project/document_file.h"
+#include "model/project/lesson_checks.h"
+#include "model/query/walk.h"
+#include "model/session/session.h"
+#include "model/types/json_writer.h"
+#include "views/export/export_file.h"
+
+#include <fmt/core.h>
+
+namespace joinlens {
+
+namespace {
+
+constexpr int statusFine = 0;
+constexpr int statusFindings = 1;
+constexpr int statusRefused = 2;
+
+class CommandRunner {
+public:
+    CommandRunner(const CommandLine& arguments, std::ostream& out, std::ostream& errors)
+        : m_arguments(arguments), m_out(out), m_errors(errors)
+    {
+    }
+
+    int run()
+    {
+        if (m_arguments.command == Command::Export)
+            fileFormatOf(m_arguments.output);
+        DocumentFile document = openDocument(m_arguments.scripts.at(0), m_arguments.scriptEncoding);
+        Request& request = document.request;
+        m_arguments.applyTo(request);
+        request.replaying = m_arguments.command != Command::Run;
+        Inputs inputs = InputCache().load(request, Progress());
+        if (refuse(inputs.problems))
+            return statusRefused;
+        if (!document.encoding.isUnicode())
+            inputs.notices.push_back({"script-encoding", Severity::Info, encodingNotice(document), {}});
+        Progress progress;
+        SqliteHost engine(progress);
+        if (m_arguments.command == Command::Compare)
+            return compare(request, inputs, progress, engine);
+
+        Report report = analyze(request, inputs, engine);
+        if (m_arguments.command != Command::Analyze && report.fileProblems.empty()) {
+            if (m_arguments.command == Command::Export)
+                request.focus = endOfChosenLine(request.script);
+            Progress limited;
+            if (m_arguments.timeout)
+                limited.limitTo(*m_arguments.timeout);
+            SqliteHost limitedEngine(limited, request.maxMemory);
+            evaluate(report, request, inputs, limitedEngine);
+        }
+        if (refuse(report.fileProblems))
+            return statusRefused;
+        auditModels(report, inputs, engine, m_arguments.command == Command::Export);
+        vetFixes(report, request, inputs, engine);
+        const bool delivered = deliver(report, document, engine);
+        const Diagnostics diagnostics = report.diagnostics();
+        const bool failed = hasSeverity(diagnostics, Severity::Error)
+                            || (m_arguments.failOnWarning && hasSeverity(diagnostics, Severity::Warning));
+        return failed || !delivered ? statusFindings : statusFine;
+    }
+
+private:
+    bool refuse(const std::vector<FileProblem>& problems)
+    {
+        for (const FileProblem& problem : problems)
+            m_errors << "joinlens: " << problem.message << '\n';
+        return !problems.empty();
+    }
+
+    int endOfChosenLine(const std::string& script) const
+    {
+        std::size_t end = script.find('\n');
+        for (int line = 1; line < m_arguments.line.value_or(INT_MAX) && end != std::string::npos; ++line)
+            end = script.find('\n', end + 1);
+        return static_cast<int>(std::min(end, script.size()));
+    }
+
+    void exportDiagram(const Report& whole, const DocumentFile& document, SqliteHost& engine) const
+    {
+        const auto report = std::make_shared<const Report>(whole);
+        const QueryReport& query = report->queries[report->focus.value_or(report->queries.size() - 1)];
+        ExportSubject subject{report,
+                              &query,
+                              mostTellingJoin(query),
+                              query.matches.empty() ? nullptr : kylin::nearestFirst(query.matches).front(),
+                              {},
+                              document.pins};
+        const LineIndex lines(*report->script->text);
+        for (const JoinId id : joinsInTextOrder(query.query())) {
+            if (lines.placeOf(query.query()[id].keywords.begin).line == m_arguments.line)
+                subject.join = id;
+        }
+        ExportOptions options = m_arguments.sheet;
+        if (options.title.empty() && document.lesson)
+            options.title = document.lesson->title;
+        exportFile(engine, subject, options, m_arguments.output);
+    }
+
+    bool deliver(const Report& report, const DocumentFile& document, SqliteHost& engine)
+    {
+        const std::string& name = document.name;
+        const OutputOptions options{name, m_arguments.rowLimit, m_arguments.command == Command::Replay};
+        if (options.replay && !m_arguments.output.empty())
+            writeFile(m_arguments.output, testRunnerOutputs(report));
+        const bool needsQuery = m_arguments.command == Command::Export || m_arguments.format == Format::Csv;
+        if (m_arguments.format == Format::Json)
+            m_out << jsonOf(report, options);
+        else if (needsQuery)
+            m_errors << diagnosticsText(report, name);
+        else
+            m_out << textOf(report, options);
+        if (!needsQuery)
+            return true;
+        if (report.queries.empty()) {
+            m_errors << "joinlens: " << name << " has no query\n";
+            return false;
+        }
+        if (m_arguments.command == Command::Export)
+            exportDiagram(report, document, engine);
+        else if (const SharedGrid result = resultGrid(report.queries.back()))
+            m_out << delimitedText(*result, {.guardFormulas = !m_arguments.raw}, Progress());
+        return true;
+    }
+
+    int compare(const Request& first, const Inputs& inputs, Progress& progress, SqliteHost& engine)
+    {
+        const std::string second = openDocument(m_arguments.scripts.at(1), m_arguments.scriptEncoding).request.script;
+        if (m_arguments.timeout)
+            progress.limitTo(*m_arguments.timeout);
+        Comparison comparison;
+        try {
+            comparison = compareScripts(first, second, inputs, engine).comparison;
+        } catch (const Interrupted&) {
+            comparison.reasons = {"The time limit ran out."};
+        }
+        m_out << (m_arguments.format == Format::Json ? jsonOf(comparison) : textOf(comparison));
+        return comparison.verdict == Verdict::Equivalent ? statusFine : statusFindings;
+    }
+
+    const CommandLine& m_arguments;
+    std::ostream& m_out;
+    std::ostream& m_errors;
+};
+
+std::string lessonList(Format format)
+{
+    std::string text;
+    JsonWriter json;
+    {
+        const auto whole = json.object();
+        json.key("format").number(1);
+        const auto list = json.key("lessons").array();
+        for (const std::shared_ptr<const Lesson>& lesson : lessons()) {
+            text += fmt::format("{:<26} {}: {}\n", lesson->source, lesson->group, lesson->title);
+            const auto entry = json.object();
+            json.key("id").text(lesson->id);
+            json.key("title").text(lesson->title);
+            json.key("group").text(lesson->group);
+            json.key("summary").text(lesson->summary);
+        }
+    }
+    return format == Format::Json ? std::move(json).finish() : text;
+}
+
+int checkLessons(const std::vector<std::string>& sources, std::ostream& out)
+{
+    const Progress progress;
+    SqliteHost engine(progress);
+    int status = statusFine;
+    for (const std::string& source : sources) {
+        const std::vector<std::string> problems = lessonProblems(engine, *openLesson(source));
+        out << (problems.empty() ? source + ": every claim holds" : joined(problems, "\n")) << '\n';
+        status = problems.empty() ? status : statusFindings;
+    }
+    return status;
+}
+
+}  // namespace
+
+int runCommand(const CommandLine& arguments, std::ostream& out, std::ostream& errors)
+{
+    try {
+        if (arguments.command == Command::Help) {
+            out << helpText();
+        } else if (arguments.command == Command::Version) {
+            out << "JoinLens " JOINLENS_VERSION "\n";
+        } else if (arguments.command == Command::Lessons) {
+            out << (arguments.scripts.empty() ? lessonList(arguments.format) : "");
+            return checkLessons(arguments.scripts, out);
+        } else if (arguments.command == Command::Examples) {
+            for (const Example& example : examples())
+                out << fmt::format("example:{:<16} {}: {}\n", example.id, example.group, example.title);
+        } else {
+            const int status = CommandRunner(arguments, out, errors).run();
+            if (!out.flush())
+                throw FileError("standard output", "it cannot be written");
+            return status;
+        }
+        return statusFine;
+    } catch (const std::bad_alloc&) {
+        errors << "joinlens: there is not enough memory\n";
+        return statusRefused;
+    } catch (const std::exception& error) {
+        errors << "joinlens: " << error.what() << '\n';
+        return statusRefused;
+    }
+}
+
+}  // namespace joinlens

@@ -1,0 +1,34 @@
+#pragma once
+
+#include "model/base/source.h"
+
+#include <QStatusBar>
+#include <QTimer>
+
+class QLabel;
+
+namespace joinlens {
+
+class Worker;
+
+/// The query's summary, the cursor's place and, during long work, what is being done and a way to stop it.
+class StatusLine : public QStatusBar {
+    Q_OBJECT
+
+public:
+    explicit StatusLine(Worker& worker);
+
+    void setSummary(const QString& summary);
+    void setPlace(Place place);
+    void say(const QString& text);
+    void workStarted();
+
+private:
+    QLabel* m_summary;
+    QLabel* m_activity;
+    QLabel* m_place;
+    QWidget* m_busy;
+    QTimer m_patience;
+};
+
+}  // namespace joinlens

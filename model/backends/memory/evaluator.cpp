@@ -1,0 +1,325 @@
+#include "model/backends/memory/evaluator.h"
+
+#include "model/backends/memory/runner.h"
+#include "model/backends/memory/sql_printer.h"
+#include "model/base/text.h"
+#include "model/query/type_rules.h"
+
+#include <fmt/core.h>
+
+namespace joinlens {
+
+/// One statement over a set of rows. While it is printed, it collects the columns that it reads;
+/// SQLite then sees just those, as the table `f`.
+class Evaluator::Frame final : public PrintSources {
+public:
+    Frame(Evaluator& owner, SharedRowSet rows, bool stepwise)
+        : printer(owner.m_sqlite, owner.m_query, *this, stepwise), m_owner(owner), m_rows(std::move(rows))
+    {
+    }
+
+    std::optional<std::string> known(ExprId id) override
+    {
+        const Expr& expr = m_owner.m_query[id];
+        if (expr.as<Literal>() || expr.as<ColumnRef>())
+            return std::nullopt;
+        const std::optional<ColumnView> values = m_rows->find(m_owner.m_query, id);
+        return values ? std::optional(add(*values)) : std::nullopt;
+    }
+
+    std::optional<std::string> knownColumn(ColumnRef column) override
+    {
+        if (const auto seen = m_names.find(column); seen != m_names.end())
+            return seen->second;
+        if (m_rows->has(column.relation))
+            return m_names[column] = add(m_rows->column(column));
+        const auto outer = m_owner.m_surroundings.outerValues.find(column);
+        return outer == m_owner.m_surroundings.outerValues.end()
+                   ? std::nullopt
+                   : std::optional(m_names[column] = printer.constant(outer->second.view()));
+    }
+
+    std::optional<std::string> computedAhead(Op op, const std::vector<ExprId>& terms) override;
+    SharedTable rowsOf(const Relation& table) override { return m_owner.rowsOf(table); }
+    SharedTable resultOf(const Block& /*block*/, BlockId id) override { return m_owner.resultOf(id); }
+    SharedTable stepwiseResultOf(const Block& block, BlockId id, Values outer) override
+    {
+        return m_owner.within(block, outer).resultOf(id);
+    }
+
+    /// From now on columns are printed as parameters, to be given row by row.
+    void readThroughParameters() { m_asParameters = true; }
+    const Columns& columns() const { return m_columns; }
+
+    void scan(const std::vector<std::string>& list, const std::function<void(Values)>& onRow)
+    {
+        const TableSlots::Lease frame = m_owner.m_sqlite.tableSlots().lend(tableOf(m_columns, m_rows->size()));
+        m_owner.m_sqlite.run(fmt::format("SELECT {} FROM {} f", joined(list, ", "), frame.name()), {}, onRow);
+    }
+
+    Columns select(const std::vector<std::string>& list)
+    {
+        std::vector<Column> results(list.size());
+        scan(list, [&results](Values row) {
+            for (std::size_t i = 0; i < results.size(); ++i)
+                results[i].append(row[i]);
+        });
+        return viewsOf(std::move(results));
+    }
+
+    SqlPrinter printer;
+
+private:
+    std::string add(ColumnView values)
+    {
+        values.requireValues();
+        m_columns.push_back(std::move(values));
+        return m_asParameters ? fmt::format("?{}", m_columns.size()) : fmt::format("f.c{}", m_columns.size() - 1);
+    }
+
+    Evaluator& m_owner;
+    SharedRowSet m_rows;
+    bool m_asParameters = false;
+    Columns m_columns;
+    std::map<ColumnRef, std::string> m_names;
+};
+
+namespace {
+
+// SQLite allows 2,000 columns in a table or a result.
+constexpr std::size_t mostAtOnce = 100;
+
+/// Gathers rows into columns.
+class RowCollector {
+public:
+    explicit RowCollector(std::size_t width) : m_columns(width) {}
+
+    void add(Values row)
+    {
+        for (std::size_t i = 0; i < m_columns.size(); ++i)
+            m_columns[i].append(row[i]);
+        ++m_size;
+    }
+    std::size_t size() const { return m_size; }
+    SharedTable table() && { return tableOf(viewsOf(std::move(m_columns)), m_size); }
+
+private:
+    std::vector<Column> m_columns;
+    std::size_t m_size = 0;
+};
+
+}  // namespace
+
+// SQLite refuses some correlated subqueries only when it sees them: for their depth, or for where they read the outer
+// row.
+template <typename Work>
+auto Evaluator::inFrame(const SharedRowSet& rows, SourceRange range, const Work& work)
+{
+    for (bool stepwise = false;; stepwise = true) {
+        try {
+            Frame frame(*this, rows, stepwise);
+            return work(frame);
+        } catch (const BeyondSqlite&) {
+            if (stepwise)
+                throw cannotRun("This subquery is correlated in a way that cannot be run.", range);
+        } catch (const SqliteError& error) {
+            if (stepwise)
+                throw cannotRun(fmt::format("This cannot be run: {}.", error.what()), range);
+        }
+    }
+}
+
+std::optional<std::string> Evaluator::Frame::computedAhead(Op op, const std::vector<ExprId>& terms)
+{
+    const auto over = [&owner = m_owner, op, terms](const SharedRowSet& rows) {
+        return owner.inFrame(rows, owner.m_query[terms[0]].range, [&](Frame& inner) {
+            return inner
+                .select({op == Op::Row ? inner.printer.expression(terms[0]) : inner.printer.junction(op, terms)})
+                .front();
+        });
+    };
+    try {
+        return add(over(m_rows));
+    } catch (const SqlError&) {
+        if (m_rows->size() == 0)
+            throw;
+    }
+    // It may fail only for rows that a CASE around it never lets it see. So each is computed when it is asked for.
+    const auto forRow = [over, rows = m_rows](Values row) {
+        return Value(over(RowSet::picked(rows, share({static_cast<RowNumber>(row[0].integer)})))[0]);
+    };
+    return printer.callback(forRow, {"f.rowid"});
+}
+
+Evaluator::Evaluator(SqliteHost& sqlite, const BoundQuery& query, const QueryRun& run, TableReader tables,
+                     std::size_t maxRows)
+    : m_sqlite(sqlite), m_query(query), m_run(run), m_tables(std::move(tables)), m_maxRows(maxRows)
+{
+}
+
+Evaluator Evaluator::within(const Block& block, Values outer) const
+{
+    Evaluator inner = *this;
+    for (std::size_t i = 0; i < outer.size(); ++i)
+        inner.m_surroundings.outerValues[block.outerColumns[i]] = Value(outer[i]);
+    return inner;
+}
+
+Evaluator Evaluator::withLastRound(BlockId recursion, SharedTable rows) const
+{
+    Evaluator inner = *this;
+    inner.m_surroundings.lastRounds[recursion] = std::move(rows);
+    return inner;
+}
+
+SharedTable Evaluator::rowsOf(const Relation& relation) const
+{
+    if (relation.isTable())
+        return m_tables(relation);
+    if (relation.readsBlock())
+        return resultOf(relation.block);
+    if (relation.kind == RelationKind::Recursion && m_surroundings.lastRounds.contains(relation.block))
+        return m_surroundings.lastRounds.at(relation.block);
+    throw cannotRun("The rows of this cannot be read here.", relation.range);
+}
+
+SharedTable Evaluator::resultOf(BlockId block) const
+{
+    const BlockRun& run = m_run.blocks[block];
+    if (run.failure)
+        throw SqlError(*run.failure);
+    if (run.result)
+        return run.result;
+    const auto isGiven = [this](ColumnRef column) { return m_surroundings.outerValues.contains(column); };
+    if (!m_query[block].repeats() || !std::ranges::all_of(m_query[block].outerColumns, isGiven))
+        throw cannotRun("A LATERAL subquery can be run only as the right side of an inner or LEFT join to the tables "
+                        "that it reads.",
+                        m_query[block].range);
+    return runRepeatingBlock(*this, block);
+}
+
+const KeyGroups& Evaluator::indexOn(ColumnRef column) const
+{
+    if (const auto known = m_indexes->find(column); known != m_indexes->end())
+        return known->second;
+    const SharedTable table = rowsOf(m_query[column.relation]);
+    table->columns.at(column.column).requireValues();
+    return m_indexes->try_emplace(column, Columns{table->columns[column.column]}, table->size, progress())
+        .first->second;
+}
+
+void Evaluator::checkRowCount(std::size_t rows, std::string_view what, SourceRange range) const
+{
+    if (rows > m_maxRows) {
+        throw SqlError(
+            "too-many-rows",
+            fmt::format(
+                "This {} makes more than {}. Check its condition, or raise the row limit (Query menu, or --max-rows).",
+                what, counted(m_maxRows, "row")),
+            range);
+    }
+}
+
+Columns Evaluator::values(const SharedRowSet& rows, const std::vector<ExprId>& expressions)
+{
+    Columns columns(expressions.size());
+    for (std::size_t next = 0; next < expressions.size();) {
+        std::vector<std::size_t> places;
+        for (; next < expressions.size() && places.size() < mostAtOnce; ++next) {
+            if (std::optional<ColumnView> ready = rows->find(m_query, expressions[next])) {
+                ready->requireValues();
+                columns[next] = std::move(*ready);
+            } else {
+                places.push_back(next);
+            }
+        }
+        if (places.empty())
+            break;
+        const SourceRange range =
+            spanning(m_query[expressions[places.front()]].range, m_query[expressions[places.back()]].range);
+        const Columns computed = inFrame(rows, range, [&](Frame& frame) {
+            std::vector<std::string> list;
+            list.reserve(places.size());
+            for (const std::size_t place : places)
+                list.push_back(frame.printer.expression(expressions[place]));
+            return frame.select(list);
+        });
+        for (std::size_t i = 0; i < places.size(); ++i)
+            columns[places[i]] = computed[i];
+    }
+    return columns;
+}
+
+ColumnView Evaluator::values(const SharedRowSet& rows, ExprId id, Coercion coercion)
+{
+    return comparables(values(rows, std::vector{id}).front(), id, coercion);
+}
+
+ColumnView Evaluator::comparables(const ColumnView& values, ExprId id, Coercion coercion) const
+{
+    return blaming(m_query, id, [&] { return comparableColumn(values, m_query[id].type, coercion, progress()); });
+}
+
+Columns Evaluator::keys(const SharedRowSet& rows, const std::vector<ExprId>& expressions, Comparing comparing)
+{
+    Columns keys = values(rows, expressions);
+    for (std::size_t i = 0; i < keys.size(); ++i)
+        keys[i] = comparables(keys[i], expressions[i], coercionFor(m_query[expressions[i]], comparing));
+    return keys;
+}
+
+std::vector<char> Evaluator::passes(const SharedRowSet& rows, const std::vector<ExprId>& terms)
+{
+    if (terms.empty())
+        return std::vector<char>(rows->size(), 1);
+    return inFrame(rows, spanning(m_query[terms.front()].range, m_query[terms.back()].range), [&](Frame& frame) {
+        std::vector<char> passed;
+        passed.reserve(rows->size());
+        // Unlike a bare AND, CASE stops at the first term that fails, and so spares the subqueries after it.
+        frame.scan({"CASE WHEN " + frame.printer.junction(Op::And, terms) + " THEN 1 ELSE 0 END"},
+                   [&passed](Values row) { passed.push_back(static_cast<char>(row[0].integer)); });
+        return passed;
+    });
+}
+
+SharedTable Evaluator::recursionInSqlite(BlockId block, std::optional<std::size_t> wanted)
+{
+    RowCollector rows(m_query[block].columns.size());
+    try {
+        Frame frame(*this, RowSet::unit(), false);
+        m_sqlite.run(frame.printer.printed(block) + (wanted ? fmt::format(" LIMIT {}", *wanted) : ""), {},
+                     [&](Values row) {
+                         rows.add(row);
+                         checkRowCount(rows.size(), "recursion", m_query[block].setKeywords);
+                     });
+    } catch (const BeyondSqlite&) {
+        return nullptr;
+    } catch (const SqliteError&) {
+        return nullptr;
+    }
+    return std::move(rows).table();
+}
+
+std::pair<SharedTable, RowNumbers> Evaluator::lateral(const SharedRowSet& left, BlockId block)
+{
+    return inFrame(left, m_query[block].range, [&](Frame& frame) {
+        frame.readThroughParameters();
+        const std::string sql = frame.printer.query(block);
+        RowCollector rows(m_query[block].columns.size());
+        RowNumbers owners;
+        for (std::size_t leftRow = 0; leftRow < left->size(); ++leftRow) {
+            progress().tick(leftRow * 64);
+            std::vector<ValueView> parameters;
+            for (const ColumnView& column : frame.columns())
+                parameters.push_back(column[leftRow]);
+            m_sqlite.run(sql, parameters, [&](Values row) {
+                owners.push_back(static_cast<RowNumber>(leftRow));
+                checkRowCount(owners.size(), "subquery", m_query[block].range);
+                rows.add(row);
+            });
+        }
+        return std::pair(std::move(rows).table(), owners);
+    });
+}
+
+}  // namespace joinlens

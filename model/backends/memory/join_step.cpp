@@ -1,0 +1,241 @@
+#include "model/backends/memory/join_step.h"
+
+#include "model/backends/memory/key_values.h"
+#include "model/columns/key_groups.h"
+#include "model/query/walk.h"
+
+namespace joinlens {
+
+namespace {
+
+std::vector<ExprId> allTerms(const Join& join)
+{
+    std::vector<ExprId> terms = join.terms;
+    if (join.clauseTerm)
+        terms.push_back(*join.clauseTerm);
+    return terms;
+}
+
+/// Finds, for a left row, the right rows that agree with it on some keys and pass their own side's terms.
+class PartnerIndex {
+public:
+    PartnerIndex(Evaluator& evaluator, const JoinRun& run, const JoinTerms& terms)
+    {
+        std::vector<ExprId> leftTerms = terms.leftOnly;
+        append(leftTerms, terms.constant);
+        m_leftPasses = evaluator.passes(run.left.rows, leftTerms);
+        std::vector<char> rightPasses = evaluator.passes(run.right.rows, terms.rightOnly);
+        Columns leftKeys;
+        Columns rightKeys;
+        for (const JoinKey& key : terms.keys) {
+            leftKeys.push_back(comparable(evaluator, run, key, Side::Left));
+            rightKeys.push_back(comparable(evaluator, run, key, Side::Right));
+            for (std::size_t row = 0; !key.nullsMatch && row < rightPasses.size(); ++row)
+                rightPasses[row] = static_cast<char>(rightPasses[row] != 0 && !rightKeys.back()[row].isNull());
+        }
+        m_groups =
+            std::make_unique<KeyGroups>(std::move(rightKeys), rightPasses.size(), evaluator.progress(), rightPasses);
+        m_groupOfLeft = m_groups->findAll(leftKeys, m_leftPasses.size(), evaluator.progress());
+    }
+
+    std::span<const RowNumber> partners(std::size_t leftRow) const
+    {
+        return m_groups->members(m_leftPasses[leftRow] != 0 ? m_groupOfLeft[leftRow] : noRow);
+    }
+
+private:
+    static ColumnView comparable(Evaluator& evaluator, const JoinRun& run, const JoinKey& key, Side side)
+    {
+        for (std::size_t i = 0; i < run.keys.size(); ++i) {
+            if (run.keys[i].term == key.term)
+                return evaluator.comparables(run.side(side).keys[i], key.on(side), key.coercion);
+        }
+        return evaluator.values(run.side(side).rows, key.on(side), key.coercion);
+    }
+
+    std::vector<char> m_leftPasses;
+    RowNumbers m_groupOfLeft;
+    std::unique_ptr<KeyGroups> m_groups;
+};
+
+/// Takes candidate pairs in order of their left rows, keeps those that pass, and pads the rest.
+class JoinBuilder {
+public:
+    JoinBuilder(Evaluator& evaluator, JoinId id, SharedRowSet left, SharedRowSet right)
+        : m_evaluator(evaluator), m_join(evaluator.query()[id])
+    {
+        m_run.keys = classifyTerms(evaluator.query(), id).keys;
+        prepare(m_run.left, std::move(left), Side::Left);
+        prepare(m_run.right, std::move(right), Side::Right);
+    }
+
+    const JoinRun& run() const { return m_run; }
+    void testCandidatesWith(std::vector<ExprId> terms) { m_residual = std::move(terms); }
+
+    void addCandidates(std::size_t leftRow, std::span<const RowNumber> rightRows)
+    {
+        constexpr std::size_t batchSize = 1 << 18;
+        m_evaluator.checkRowCount(m_residual.empty() ? m_left.size() + rightRows.size() : 0, "join", m_join.keywords);
+        m_left.insert(m_left.end(), rightRows.size(), static_cast<RowNumber>(leftRow));
+        m_right.insert(m_right.end(), rightRows.begin(), rightRows.end());
+        if (m_left.size() - m_tested >= batchSize)
+            test();
+    }
+
+    JoinRun finish() &&
+    {
+        test();
+        m_run.matchedPairs = m_left.size();
+        count(m_run.left, m_left);
+        count(m_run.right, m_right);
+        const bool keepsLeft = preserves(m_join.kind, Side::Left);
+        const bool keepsRight = preserves(m_join.kind, Side::Right);
+        m_evaluator.checkRowCount(m_left.size() + (keepsLeft ? m_run.left.unmatched : 0)
+                                      + (keepsRight ? m_run.right.unmatched : 0),
+                                  "join", m_join.keywords);
+        if (keepsLeft)
+            padLeftRows();
+        for (RowNumber row = 0; keepsRight && row < std::ssize(m_run.right.partners); ++row) {
+            if (m_run.right.partners[row] == 0) {
+                m_left.push_back(noRow);
+                m_right.push_back(row);
+            }
+        }
+        m_run.output =
+            RowSet::pairs({m_run.left.rows, share(std::move(m_left))}, {m_run.right.rows, share(std::move(m_right))});
+        return std::move(m_run);
+    }
+
+private:
+    void prepare(JoinSide& side, SharedRowSet rows, Side which)
+    {
+        side.rows = std::move(rows);
+        side.keys = keyValues(m_evaluator, m_join, m_run.keys, which, side.rows);
+        for (std::size_t row = 0; row < side.rows->size(); ++row)
+            side.nullKeys +=
+                std::ranges::any_of(side.keys, [row](const ColumnView& key) { return key[row].isNull(); }) ? 1 : 0;
+    }
+
+    void test()
+    {
+        m_evaluator.progress().check();
+        if (!m_residual.empty()) {
+            const auto untested = [this](const RowNumbers& rows) {
+                return share(RowNumbers(rows.begin() + static_cast<std::ptrdiff_t>(m_tested), rows.end()));
+            };
+            const std::vector<char> passed = m_evaluator.passes(
+                RowSet::pairs({m_run.left.rows, untested(m_left)}, {m_run.right.rows, untested(m_right)}), m_residual);
+            std::size_t kept = m_tested;
+            for (std::size_t i = 0; i < passed.size(); ++i) {
+                m_left[kept] = m_left[m_tested + i];
+                m_right[kept] = m_right[m_tested + i];
+                kept += passed[i] != 0 ? 1 : 0;
+            }
+            m_left.resize(kept);
+            m_right.resize(kept);
+            m_evaluator.checkRowCount(kept, "join", m_join.keywords);
+        }
+        m_tested = m_left.size();
+    }
+
+    static void count(JoinSide& side, const RowNumbers& paired)
+    {
+        side.partners.resize(side.rows->size());
+        for (const RowNumber row : paired)
+            ++side.partners[row];
+        side.unmatched = std::ranges::count(side.partners, 0);
+        side.mostPartners = side.partners.empty() ? 0 : std::ranges::max(side.partners);
+    }
+
+    // From the back, in place, so that each unmatched row comes where it stood among the left rows.
+    void padLeftRows()
+    {
+        std::size_t from = m_left.size();
+        std::size_t to = from + m_run.left.unmatched;
+        m_left.resize(to);
+        m_right.resize(to);
+        for (auto row = static_cast<RowNumber>(m_run.left.partners.size()) - 1; row >= 0; --row) {
+            const RowNumber partners = m_run.left.partners[row];
+            for (RowNumber i = 0; i < std::max(partners, 1); ++i) {
+                m_left[--to] = row;
+                m_right[to] = partners == 0 ? noRow : m_right[--from];
+            }
+        }
+    }
+
+    Evaluator& m_evaluator;
+    const Join& m_join;
+    JoinRun m_run;
+    std::vector<ExprId> m_residual;
+    RowNumbers m_left;
+    RowNumbers m_right;
+    std::size_t m_tested = 0;
+};
+
+// The branches of an OR, if each can be looked up: by a key, or by terms on each side alone.
+std::vector<JoinTerms> indexableBranches(const BoundQuery& query, const Join& join, const JoinTerms& terms)
+{
+    constexpr std::size_t mostBranches = 16;
+    for (const ExprId term : terms.keys.empty() ? terms.other : std::vector<ExprId>()) {
+        const std::vector<ExprId> alternatives = flattened(query, term, Op::Or);
+        if (alternatives.size() < 2 || alternatives.size() > mostBranches)
+            continue;
+        std::vector<JoinTerms> branches;
+        for (const ExprId alternative : alternatives) {
+            std::vector<ExprId> parts = flattened(query, alternative, Op::And);
+            for (const std::vector<ExprId>& shared : {terms.leftOnly, terms.rightOnly, terms.constant})
+                append(parts, shared);
+            branches.push_back(classifyTerms(query, join, parts));
+        }
+        if (std::ranges::all_of(branches,
+                                [](const JoinTerms& branch) { return !branch.keys.empty() || branch.other.empty(); }))
+            return branches;
+    }
+    return {terms};
+}
+
+}  // namespace
+
+JoinRun runJoin(Evaluator& evaluator, JoinId id, SharedRowSet left, SharedRowSet right, Pairing pairing)
+{
+    const BoundQuery& query = evaluator.query();
+    const Join& join = query[id];
+    const std::size_t leftSize = left->size();
+    JoinBuilder builder(evaluator, id, std::move(left), std::move(right));
+    JoinTerms terms;
+    terms.other = allTerms(join);
+    if (pairing == Pairing::Hashed)
+        terms = classifyTerms(query, join, terms.other);
+    builder.testCandidatesWith(terms.other);
+
+    std::vector<PartnerIndex> indexes;
+    for (const JoinTerms& branch :
+         pairing == Pairing::Hashed ? indexableBranches(query, join, terms) : std::vector{terms})
+        indexes.emplace_back(evaluator, builder.run(), branch);
+    RowNumbers merged;
+    for (std::size_t row = 0; row < leftSize; ++row) {
+        evaluator.progress().tick(row + 1);
+        if (indexes.size() == 1) {
+            builder.addCandidates(row, indexes[0].partners(row));
+            continue;
+        }
+        merged.clear();
+        for (const PartnerIndex& index : indexes)
+            std::ranges::copy(index.partners(row), std::back_inserter(merged));
+        std::ranges::sort(merged);
+        merged.erase(std::unique(merged.begin(), merged.end()), merged.end());
+        builder.addCandidates(row, merged);
+    }
+    return std::move(builder).finish();
+}
+
+JoinRun runLateralJoin(Evaluator& evaluator, JoinId id, SharedRowSet left, SharedRowSet right, const RowNumbers& owners)
+{
+    JoinBuilder builder(evaluator, id, std::move(left), std::move(right));
+    builder.testCandidatesWith(evaluator.query()[id].terms);
+    for (RowNumber row = 0; row < std::ssize(owners); ++row)
+        builder.addCandidates(owners[row], {&row, 1});
+    return std::move(builder).finish();
+}
+
+}  // namespace joinlens

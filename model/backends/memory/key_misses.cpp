@@ -1,0 +1,320 @@
+#include "model/backends/memory/key_misses.h"
+
+#include "model/base/text.h"
+#include "model/columns/key_groups.h"
+#include "model/query/walk.h"
+
+#include <QString>
+
+#include <fmt/core.h>
+
+namespace joinlens {
+
+namespace {
+
+bool isInvisible(char32_t c)
+{
+    const QChar::Category category = QChar::category(c);
+    return c != ' ' && (QChar::isSpace(c) || category == QChar::Other_Format || category == QChar::Other_Control);
+}
+
+bool isPlainAscii(std::string_view text)
+{
+    return std::ranges::all_of(text, [](char c) { return c >= ' ' && c <= '~'; });
+}
+
+std::u32string decoded(std::string_view text)
+{
+    // A leading U+FEFF would be taken for a byte order mark.
+    return QString::fromStdString(" " + std::string(text)).toStdU32String().substr(1);
+}
+
+std::string encoded(const std::u32string& text)
+{
+    return QString::fromStdU32String(U" " + text).toStdString().substr(1);
+}
+
+// Removes one kind of difference.
+std::string without(MissCause difference, std::string text)
+{
+    switch (difference) {
+    case MissCause::Invisible: {
+        if (isPlainAscii(text))
+            return text;
+        std::u32string kept;
+        for (const char32_t c : decoded(text)) {
+            if (!isInvisible(c) || QChar::isSpace(c))
+                kept += isInvisible(c) ? U' ' : c;
+        }
+        return encoded(kept);
+    }
+    case MissCause::Spaces:
+        text.erase(std::unique(text.begin(), text.end(), [](char a, char b) { return a == ' ' && b == ' '; }),
+                   text.end());
+        text.erase(text.find_last_not_of(' ') + 1);
+        return text.erase(0, text.find_first_not_of(' '));
+    case MissCause::Case:
+        return isPlainAscii(text) ? asciiLower(text)
+                                  : QString::fromStdString(" " + text).toCaseFolded().toStdString().substr(1);
+    case MissCause::DecimalPoint:
+        if (const std::size_t point = text.find('.');
+            point != std::string::npos && allDigits(text.substr(0, point)) && allDigits(text.substr(point + 1)))
+            text.erase(text.find_last_not_of('0') == point ? point : text.find_last_not_of('0') + 1);
+        return text;
+    default:
+        if (text.starts_with('0') && allDigits(text.substr(0, text.find('.'))))
+            text.erase(0, std::min(text.find_first_not_of('0'), text.substr(0, text.find('.')).size() - 1));
+        return text;
+    }
+}
+
+constexpr std::array<MissCause, 5> differenceKinds = {MissCause::Invisible, MissCause::Spaces, MissCause::Case,
+                                                      MissCause::DecimalPoint, MissCause::LeadingZeros};
+
+std::string normalised(ValueView value, MissCause except = MissCause::None)
+{
+    std::string text = plainText(value);
+    for (const MissCause difference : differenceKinds) {
+        if (difference != except)
+            text = without(difference, std::move(text));
+    }
+    return text;
+}
+
+// The kinds of difference that must be overlooked for the two to be equal.
+std::vector<MissCause> differencesBetween(ValueView a, ValueView b)
+{
+    std::vector<MissCause> found;
+    for (const MissCause difference : differenceKinds) {
+        if (normalised(a, difference) != normalised(b, difference))
+            found.push_back(difference);
+    }
+    // A no-break space is removed in two steps, but it is one difference.
+    if (contains(found, MissCause::Invisible) && plainText(a).find(' ') == std::string::npos
+        && plainText(b).find(' ') == std::string::npos)
+        std::erase(found, MissCause::Spaces);
+    if (found.empty() && compareValues(a, b) != 0)
+        found.push_back(MissCause::Type);
+    return found;
+}
+
+Columns normalisedKeys(const Columns& keys, const RowNumbers& rows, const Progress& progress)
+{
+    std::vector<Column> columns(keys.size());
+    for (std::size_t i = 0; i < keys.size(); ++i) {
+        for (const RowNumber row : rows) {
+            progress.tick(columns[i].size() + 1);
+            const std::string text = normalised(keys[i][row]);
+            columns[i].append(keys[i][row].isNull() ? ValueView() : ValueView::ofText(text));
+        }
+    }
+    return viewsOf(std::move(columns));
+}
+
+bool holdsText(const Columns& keys)
+{
+    return std::ranges::any_of(keys, [](const ColumnView& key) {
+        for (std::size_t row = 0; row < key.values->size(); ++row) {
+            if ((*key.values)[row].isText())
+                return true;
+        }
+        return false;
+    });
+}
+
+class SideClassifier {
+public:
+    SideClassifier(Evaluator& evaluator, JoinId id, const JoinRun& join, Side side)
+        : m_evaluator(evaluator), m_join(join), m_side(side), m_own(join.side(side)),
+          m_other(join.side(otherSide(side))),
+          m_onlyKeys(evaluator.query()[id].terms.size() == join.keys.size() && !evaluator.query()[id].clauseTerm)
+    {
+    }
+
+    SideMisses run() &&
+    {
+        m_misses.causeOf.resize(m_own.partners.size());
+        RowNumbers open = withoutBlankKeys();
+        if (!m_onlyKeys && !open.empty())
+            removeThoseWithEqualKeys(open);
+        if (!open.empty() && (holdsText(m_own.keys) || holdsText(m_other.keys)))
+            removeNearMisses(open);
+        for (const RowNumber row : open)
+            add(row, MissCause::Orphan);
+        for (auto& entry : m_groups)
+            m_misses.groups.push_back(std::move(entry.second));
+        return std::move(m_misses);
+    }
+
+private:
+    void add(RowNumber row, MissCause cause)
+    {
+        m_misses.causeOf[row] = m_groups[cause].cause = cause;
+        m_groups[cause].rows.push_back(row);
+    }
+
+    RowNumbers withoutBlankKeys()
+    {
+        std::vector<std::vector<ColumnView>> sources(m_join.keys.size());
+        for (std::size_t i = 0; m_own.nullKeys > 0 && i < sources.size(); ++i) {
+            for (const ColumnRef column : columnsIn(m_evaluator.query(), m_join.keys[i].on(m_side)))
+                sources[i].push_back(m_own.rows->column(column));
+        }
+        RowNumbers open;
+        for (RowNumber row = 0; row < std::ssize(m_own.partners); ++row) {
+            if (m_own.partners[row] != 0)
+                continue;
+            MissCause cause = m_join.keys.empty() ? MissCause::OtherCondition : MissCause::None;
+            for (std::size_t i = 0; i < m_own.keys.size(); ++i) {
+                const ValueView key = m_own.keys[i][row];
+                if (key.isNull() && !m_join.keys[i].nullsMatch)
+                    cause = std::ranges::any_of(sources[i], [row](const ColumnView& c) { return c.isPadded(row); })
+                                ? MissCause::Padded
+                                : MissCause::Null;
+                else if (cause == MissCause::None && key.isText() && trimmed(key.bytes).empty())
+                    cause = MissCause::Empty;
+            }
+            if (cause == MissCause::None)
+                open.push_back(row);
+            else
+                add(row, cause);
+        }
+        return open;
+    }
+
+    void removeThoseWithEqualKeys(RowNumbers& open)
+    {
+        Columns own;
+        Columns other;
+        for (const JoinKey& key : m_join.keys) {
+            own.push_back(m_evaluator.comparables(m_own.keys[own.size()], key.on(m_side), key.coercion));
+            other.push_back(
+                m_evaluator.comparables(m_other.keys[other.size()], key.on(otherSide(m_side)), key.coercion));
+        }
+        const KeyGroups groups(std::move(other), m_other.rows->size(), m_evaluator.progress());
+        std::erase_if(open, [&](RowNumber row) {
+            const bool found = groups.find(own, row) != noRow;
+            if (found)
+                add(row, MissCause::OtherCondition);
+            return found;
+        });
+    }
+
+    void removeNearMisses(RowNumbers& open)
+    {
+        const Progress& progress = m_evaluator.progress();
+        const RowNumbers distinct = KeyGroups(m_other.keys, m_other.rows->size(), progress).firstRows();
+        const KeyGroups others(normalisedKeys(m_other.keys, distinct, progress), distinct.size(), progress);
+        const Columns own = normalisedKeys(m_own.keys, open, progress);
+        RowNumbers rest;
+        for (std::size_t i = 0; i < open.size(); ++i) {
+            progress.tick(i * 8);
+            const RowNumber group = others.find(own, i);
+            const RowNumber nearest = group == noRow ? noRow : distinct[others.firstRows()[group]];
+            std::vector<MissCause> differences;
+            for (std::size_t key = 0; nearest != noRow && key < own.size(); ++key)
+                append(differences, differencesBetween(m_own.keys[key][open[i]], m_other.keys[key][nearest]));
+            if (differences.empty()) {
+                rest.push_back(open[i]);
+                continue;
+            }
+            add(open[i], differences.front());
+            m_groups[differences.front()].nearest.push_back(nearest);
+            for (const MissCause difference : differences)
+                appendOnce(m_misses.differences, difference);
+        }
+        open = std::move(rest);
+    }
+
+    Evaluator& m_evaluator;
+    const JoinRun& m_join;
+    Side m_side;
+    const JoinSide& m_own;
+    const JoinSide& m_other;
+    bool m_onlyKeys;
+    SideMisses m_misses;
+    std::map<MissCause, MissGroup> m_groups;
+};
+
+}  // namespace
+
+std::size_t SideMisses::nearMisses() const
+{
+    std::size_t count = 0;
+    for (const MissGroup& group : groups)
+        count += isNearMiss(group.cause) ? group.rows.size() : 0;
+    return count;
+}
+
+KeyMisses keyMisses(Evaluator& evaluator, JoinId id, const JoinRun& join)
+{
+    return {SideClassifier(evaluator, id, join, Side::Left).run(),
+            SideClassifier(evaluator, id, join, Side::Right).run()};
+}
+
+std::string_view causeName(MissCause cause)
+{
+    switch (cause) {
+    case MissCause::Null: return "NULL key";
+    case MissCause::Padded: return "padded key";
+    case MissCause::Empty: return "empty key";
+    case MissCause::OtherCondition: return "fails the condition";
+    case MissCause::Orphan: return "no such key";
+    case MissCause::Spaces: return "spaces";
+    case MissCause::Case: return "letter case";
+    case MissCause::LeadingZeros: return "leading zeros";
+    case MissCause::DecimalPoint: return "trailing .0";
+    case MissCause::Invisible: return "invisible characters";
+    case MissCause::Type: return "text against a number";
+    case MissCause::None: break;
+    }
+    return "";
+}
+
+std::string shownValue(ValueView value)
+{
+    return value.isText() ? "'" + withHiddenShown(shortened(value.bytes, 40)) + "'" : shortened(sqlLiteral(value), 40);
+}
+
+std::string exampleOf(const JoinRun& join, Side side, const MissGroup& group)
+{
+    const auto keyOf = [&join](Side which, RowNumber row) {
+        std::vector<std::string> parts;
+        for (const ColumnView& key : join.side(which).keys)
+            parts.push_back(shownValue(key[row]));
+        return joined(parts, " / ");
+    };
+    if (isNearMiss(group.cause))
+        return keyOf(side, group.rows[0]) + " against " + keyOf(otherSide(side), group.nearest[0]);
+    return group.cause == MissCause::Orphan ? keyOf(side, group.rows[0]) + (group.rows.size() > 1 ? ", …" : "") : "";
+}
+
+std::vector<char32_t> invisibleCharacters(std::string_view text)
+{
+    std::vector<char32_t> found;
+    if (!isPlainAscii(text))
+        std::ranges::copy_if(decoded(text), std::back_inserter(found), isInvisible);
+    return found;
+}
+
+std::string withHiddenShown(std::string_view text)
+{
+    if (isPlainAscii(text) && text.find(' ') == std::string_view::npos)
+        return std::string(text);
+    const std::u32string characters = decoded(text);
+    std::string shown;
+    for (std::size_t i = 0; i < characters.size(); ++i) {
+        const char32_t c = characters[i];
+        const bool exposed =
+            i == 0 || i + 1 == characters.size() || characters[i - 1] == ' ' || characters[i + 1] == ' ';
+        if (isInvisible(c))
+            shown += fmt::format("‹U+{:04X}›", static_cast<unsigned>(c));
+        else if (c < 0x80)
+            shown += c == ' ' && exposed ? "␣" : std::string(1, static_cast<char>(c));
+        else
+            shown += encoded({c});
+    }
+    return shown;
+}
+
+}  // namespace joinlens

@@ -1,0 +1,39 @@
+#include "model/backends/memory/needed_columns.h"
+
+#include "model/base/text.h"
+
+#include <algorithm>
+
+namespace joinlens {
+
+std::optional<std::set<int>> neededColumns(const BoundScript& script, TableId table)
+{
+    const Table& definition = script.catalog[table];
+    if (definition.changedAt >= 0 || script.dialect->semantics.keyedRecords)
+        return std::nullopt;
+    std::set<int> needed(definition.primaryKey.begin(), definition.primaryKey.end());
+    const auto label = std::ranges::find_if(definition.columns, namesRows, &TableColumn::name);
+    if (label != definition.columns.end() && !label->computed && label->type == TypeKind::Text)
+        needed.insert(static_cast<int>(label - definition.columns.begin()));
+    const auto addFrom = [&](const BoundQuery& query) {
+        for (const Expr& expr : query.expressions) {
+            const auto* column = expr.as<ColumnRef>();
+            if (column && query[column->relation].isTable() && query[column->relation].table == table)
+                needed.insert(column->column);
+        }
+    };
+    for (const BoundStatement& statement : script.statements) {
+        if (statement.query)
+            addFrom(*statement.query);
+        if (statement.load && statement.load->conflictUpdate)
+            addFrom(*statement.load->conflictUpdate);
+    }
+    return needed;
+}
+
+bool namesRows(std::string_view column)
+{
+    return asciiLower(column).ends_with("name") || equalsIgnoringCase(column, "title");
+}
+
+}  // namespace joinlens

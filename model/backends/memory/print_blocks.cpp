@@ -1,0 +1,309 @@
+// Subqueries that repeat are left to SQLite where its SQL can say the same, since it then looks their rows up by index.
+
+#include "model/backends/memory/aggregate_call.h"
+#include "model/backends/memory/sql_printer.h"
+#include "model/base/text.h"
+#include "model/query/type_rules.h"
+#include "model/query/walk.h"
+#include "model/types/composite.h"
+
+#include <fmt/core.h>
+
+namespace joinlens {
+
+namespace {
+
+class SingleValue final : public Accumulation {
+public:
+    explicit SingleValue(SourceRange subquery) : m_subquery(subquery) {}
+    void add(Values row) override
+    {
+        if (m_value)
+            throw cannotRun("This subquery is used as one value, but has several rows.", m_subquery);
+        m_value.emplace(row[0]);
+    }
+    Value result() const override { return m_value.value_or(Value()); }
+
+private:
+    SourceRange m_subquery;
+    std::optional<Value> m_value;
+};
+
+class ArrayOfRows final : public Accumulation {
+public:
+    ArrayOfRows(const BoundQuery& query, ExprId subquery) : m_query(query), m_subquery(subquery) {}
+    void add(Values row) override { m_elements.emplace_back(row[0]); }
+    Value result() const override
+    {
+        return blaming(m_query, m_subquery, [this] { return compositeOf(m_elements, m_query[m_subquery].type); });
+    }
+
+private:
+    const BoundQuery& m_query;
+    ExprId m_subquery;
+    std::vector<Value> m_elements;
+};
+
+std::string columnList(std::size_t width)
+{
+    std::vector<std::string> names;
+    for (std::size_t i = 0; i < width; ++i)
+        names.push_back(fmt::format("c{}", i));
+    return names.empty() ? "NULL" : joined(names, ", ");
+}
+
+bool comparesAsStored(const OutputColumn& column)
+{
+    return coercionFor(column.type, column.type, column.collation, Comparing::Equality) == Coercion::None;
+}
+
+bool isPlainCount(const BoundQuery& query, const std::optional<ExprId>& id)
+{
+    const auto* literal = id ? query[*id].as<Literal>() : nullptr;
+    return !id || (literal && literal->value.view().kind == ValueKind::Integer && literal->value.view().integer >= 0);
+}
+
+}  // namespace
+
+bool SqlPrinter::isPrintable(BlockId id) const
+{
+    const Block& block = m_query[id];
+    const bool plainColumns = std::ranges::all_of(block.columns, comparesAsStored);
+    if (m_stepwise || block.kind == BlockKind::Function)
+        return false;
+    if (block.kind == BlockKind::SetOperation)
+        return block.all ? block.setOp == SetOp::Union : plainColumns;
+    // SQLite 3.40 gets some RIGHT and FULL JOINs wrong.
+    const auto keepsRight = [this](JoinId join) { return preserves(m_query[join].kind, Side::Right); };
+    if (block.from && std::ranges::any_of(joinsUnder(m_query, *block.from), keepsRight))
+        return false;
+    return !block.hasGroupingSets() && !block.qualify && block.distinctOn.empty() && block.windows.empty()
+           && block.expansions.empty() && !block.withTies && (!block.distinct || plainColumns)
+           && isPlainCount(m_query, block.limit) && isPlainCount(m_query, block.offset);
+}
+
+std::string SqlPrinter::lend(SharedTable rows)
+{
+    return m_leases.tables.emplace_back(m_sqlite.tableSlots().lend(std::move(rows))).name();
+}
+
+// What stands for the block's rows in FROM.
+std::string SqlPrinter::table(BlockId id)
+{
+    const Block& block = m_query[id];
+    if (!block.repeats())
+        return lend(m_sources.resultOf(block, id));
+    if (isPrintable(id))
+        return "(" + printed(id) + ")";
+    if (block.readsRecursion && !m_recursions.empty())
+        throw BeyondSqlite();
+    std::vector<std::string> outer;
+    for (const ColumnRef ref : block.outerColumns)
+        outer.push_back(column(ref));
+    const TableSlots::Lease& slot =
+        m_leases.tables.emplace_back(m_sqlite.tableSlots().lendComputed(block.columns.size()));
+    const auto fill = [&sources = m_sources, &block, id, &rows = slot.rows()](Values values) {
+        rows = sources.stepwiseResultOf(block, id, values);
+        return Value::ofInteger(0);
+    };
+    return fmt::format("{}({})", slot.name(), callback(fill, outer));
+}
+
+std::string SqlPrinter::query(BlockId id)
+{
+    const Block& block = m_query[id];
+    return block.repeats() && isPrintable(id)
+               ? printed(id)
+               : fmt::format("SELECT {} FROM {}", columnList(block.columns.size()), table(id));
+}
+
+std::string SqlPrinter::subquery(ExprId id)
+{
+    const Expr& expr = m_query[id];
+    const Subquery& node = *expr.as<Subquery>();
+    const Block& block = m_query[node.block];
+    if (node.kind == SubqueryKind::Exists)
+        return "EXISTS (" + query(node.block) + ")";
+    if (!block.repeats())
+        std::ranges::for_each(m_sources.resultOf(block, node.block)->columns, &ColumnView::requireValues);
+    if (node.kind == SubqueryKind::Any || node.kind == SubqueryKind::All)
+        return quantified(id);
+    AccumulationMaker make = [range = expr.range] { return std::make_unique<SingleValue>(range); };
+    if (node.kind == SubqueryKind::Array)
+        make = [&query = m_query, id] { return std::make_unique<ArrayOfRows>(query, id); };
+    return fmt::format("(SELECT {} FROM {})", accumulated(make, {"c0"}), table(node.block));
+}
+
+std::string SqlPrinter::quantified(ExprId id)
+{
+    const Expr& expr = m_query[id];
+    const Subquery& node = *expr.as<Subquery>();
+    const std::string rows = table(node.block);
+    std::vector<std::string> values;
+    std::vector<std::string> members;
+
+    for (std::size_t i = 0; i < expr.operands.size(); ++i) {
+        const SqlType& type = m_query[node.block].columns[i].type;
+        const Comparison comparison = comparisonAmong({m_query[expr.operands[i]].type, type}, node.coercions[i], id);
+        values.push_back(compared(expr.operands[i], comparison));
+        members.push_back(compared(fmt::format("q.c{}", i), type, comparison));
+    }
+    const std::string value = "(" + joined(values, ", ") + ")";
+    // `x op ALL (...)` is `NOT (x opposite-op ANY (...))`.
+    const bool all = node.kind == SubqueryKind::All;
+    const Op op = all ? opposite(node.comparison) : node.comparison;
+    std::string any = fmt::format("({} IN (SELECT {} FROM {} q))", value, joined(members, ", "), rows);
+    if (op != Op::Equal) {
+        // The least value, the greatest and a NULL decide as all the rows would, and SQLite finds them only once.
+        const bool shortens = members.size() == 1 && !m_query[node.block].repeats();
+        const std::string deciding =
+            !shortens ? fmt::format("SELECT {} FROM {}", columnList(members.size()), rows)
+                      : fmt::format(
+                          "SELECT min({0}) AS c0 FROM {1} q HAVING count(*) > 0 UNION ALL SELECT max({0}) FROM {1} q "
+                          "HAVING count(*) > 0 UNION ALL SELECT max(NULL) FROM {1} q HAVING count(*) > count(q.c0)",
+                          members[0], rows);
+        any = fmt::format("(WITH q AS {} ({}) SELECT CASE max(coalesce(2 * ({} {} ({})), 1)) WHEN 2 THEN 1 WHEN 1 THEN "
+                          "NULL ELSE 0 END FROM q)",
+                          shortens ? "MATERIALIZED" : "", deciding, value, infixSymbol(op),
+                          shortens ? "q.c0" : joined(members, ", "));
+    }
+    return all ? "(NOT " + any + ")" : any;
+}
+
+std::string SqlPrinter::accumulated(AccumulationMaker make, const std::vector<std::string>& arguments,
+                                    const std::string& filter)
+{
+    const Value overNoRows = make()->result();
+    const std::size_t number = m_leases.callbacks.emplace_back(m_sqlite.callbacks().lend(std::move(make)))->number;
+    const std::string sql =
+        fmt::format("jl_aggregate({}{}{}){}", number, arguments.empty() ? "" : ", ", joined(arguments, ", "), filter);
+    return overNoRows.isNull() ? sql : fmt::format("coalesce({}, {})", sql, constant(overNoRows.view()));
+}
+
+std::string SqlPrinter::aggregate(ExprId id)
+{
+    const auto call = std::make_shared<const AggregateCall>(m_query, id);
+    std::vector<std::string> inputs;
+    for (const ExprId input : call->inputs())
+        inputs.push_back(expression(input));
+    const std::optional<ExprId>& filter = m_query[id].as<Call>()->clauses->filter;
+    return accumulated([call] { return std::make_unique<AggregateCall::Running>(*call); }, inputs,
+                       filter ? " FILTER (WHERE " + asTruth(*filter) + ")" : "");
+}
+
+std::string SqlPrinter::printed(BlockId id)
+{
+    const Block& block = m_query[id];
+    // Each use of a correlated CTE prints it again.
+    constexpr int mostBlocks = 2000;
+    if (!isPrintable(id) || ++m_blocksPrinted > mostBlocks)
+        throw BeyondSqlite();
+
+    ++m_blockDepth;
+    std::string sql;
+    if (block.kind == BlockKind::Select) {
+        sql = select(block);
+    } else if (block.kind == BlockKind::SetOperation) {
+        sql = setOperation(id);
+    } else {
+        std::vector<std::string> rows;
+        for (const std::vector<ExprId>& row : block.rows) {
+            std::vector<std::string> values;
+            for (const ExprId value : row)
+                values.push_back(fmt::format("{} AS c{}", expression(value), values.size()));
+            rows.push_back("SELECT " + joined(values, ", "));
+        }
+        sql = joined(rows, " UNION ALL ");
+    }
+    --m_blockDepth;
+    return sql;
+}
+
+std::string SqlPrinter::setOperation(BlockId id)
+{
+    const Block& block = m_query[id];
+    if (block.recursive)
+        m_recursions.push_back(id);
+    std::vector<std::string> branches;
+    for (const BlockId branch : block.branches) {
+        const Block& part = m_query[branch];
+        if (!part.repeats())
+            std::ranges::for_each(m_sources.resultOf(part, branch)->columns, &ColumnView::requireValues);
+        const bool plain = part.kind == BlockKind::Select && part.orderBy.empty() && !part.limited();
+        branches.push_back(plain ? query(branch) : "SELECT * FROM (" + query(branch) + ")");
+    }
+    const std::string sql = joined(branches, " " + setOpKeyword(block.setOp, block.all) + " ");
+    if (!block.recursive)
+        return sql;
+    m_recursions.pop_back();
+    return fmt::format("WITH RECURSIVE b{0}({1}) AS ({2}) SELECT * FROM b{0}", indexOf(id),
+                       columnList(block.columns.size()), sql);
+}
+
+std::string SqlPrinter::select(const Block& block)
+{
+    // SQLite's recursion takes one row at a time, and these look at several.
+    if (block.readsRecursion && !m_recursions.empty() && (block.distinct || block.grouped || block.limited()))
+        throw BeyondSqlite();
+    std::vector<std::string> columns;
+    for (const OutputColumn& column : block.columns) {
+        // SQLite groups without GROUP BY only if the list itself has an aggregate.
+        const bool needsAggregate =
+            columns.empty() && block.grouped && block.groupBy.empty()
+            && (block.having || !m_query[column.expr].as<Call>() || !m_query[column.expr].as<Call>()->isAggregate());
+        const std::string value = expression(column.expr);
+        columns.push_back(fmt::format("{} AS c{}", needsAggregate ? "iif(count(*) >= 0, " + value + ", NULL)" : value,
+                                      columns.size()));
+    }
+    std::string sql =
+        (block.distinct ? "SELECT DISTINCT " : "SELECT ") + (columns.empty() ? "NULL" : joined(columns, ", "));
+    if (block.from)
+        sql += " FROM " + source(*block.from);
+    if (block.where)
+        sql += " WHERE " + junction(Op::And, block.where->terms);
+    std::vector<std::string> keys;
+    // A bare number would be read as a position.
+    for (const ExprId key : block.groupBy)
+        keys.push_back(m_query[key].relationMask == 0 && !m_query[key].hasSubquery
+                           ? "NULL"
+                           : compared(key, comparisonOf(key, Comparing::Equality)));
+    if (!keys.empty())
+        sql += " GROUP BY " + joined(keys, ", ");
+    if (block.having)
+        sql += " HAVING " + junction(Op::And, block.having->terms);
+    keys.clear();
+    for (const SortKey& key : block.orderBy) {
+        if (!m_query[key.expr].as<Literal>() && !m_query[key.expr].as<Parameter>())
+            keys.push_back(fmt::format("{} {} NULLS {}", compared(key.expr, comparisonOf(key.expr, Comparing::Order)),
+                                       key.descending ? "DESC" : "ASC", key.nullsFirst ? "FIRST" : "LAST"));
+    }
+    if (!keys.empty())
+        sql += " ORDER BY " + joined(keys, ", ");
+    if (block.limited())
+        sql += fmt::format(" LIMIT {} OFFSET {}", block.limit ? expression(*block.limit) : "-1",
+                           block.offset ? expression(*block.offset) : "0");
+    return sql;
+}
+
+std::string SqlPrinter::source(Source from)
+{
+    if (const auto* id = std::get_if<RelationId>(&from)) {
+        const Relation& relation = m_query[*id];
+        std::string rows;
+        if (relation.kind == RelationKind::Recursion && contains(m_recursions, relation.block))
+            rows = fmt::format("b{}", indexOf(relation.block));
+        else if (!relation.readsBlock())
+            rows = lend(m_sources.rowsOf(relation));
+        else
+            rows = table(relation.block);
+        return fmt::format("{} AS r{}", rows, indexOf(*id));
+    }
+    const Join& join = m_query[std::get<JoinId>(from)];
+    const std::string left = source(join.left);
+    const std::string right =
+        std::holds_alternative<JoinId>(join.right) ? "(" + source(join.right) + ")" : source(join.right);
+    return fmt::format("{} {} {} ON {}", left, join.kind == JoinKind::Left ? "LEFT JOIN" : "JOIN", right,
+                       junction(Op::And, join.terms));
+}
+
+}  // namespace joinlens

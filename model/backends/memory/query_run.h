@@ -1,0 +1,56 @@
+#pragma once
+
+#include "model/backends/memory/row_set.h"
+#include "model/query/join_keys.h"
+#include "model/query/stages.h"
+
+namespace joinlens {
+
+/// How the rows of one input of a join fared.
+struct JoinSide {
+    SharedRowSet rows;
+    RowNumbers partners;  // How many each row has.
+    Columns keys;         // The values of the join's keys, as written.
+    std::size_t unmatched = 0;
+    std::size_t nullKeys = 0;
+    std::size_t mostPartners = 0;
+};
+
+struct JoinRun {
+    std::vector<JoinKey> keys;
+    JoinSide left;
+    JoinSide right;
+    std::size_t matchedPairs = 0;
+    SharedRowSet output;  // Of the join as written, before WHERE.
+
+    const JoinSide& side(Side which) const { return which == Side::Left ? left : right; }
+    /// For each output row, its row in that input.
+    const RowNumbers& rowsFrom(Side which) const { return *output->inputs()[which == Side::Left ? 0 : 1].rows; }
+};
+
+struct StageRun {
+    Stage stage;
+    SharedRowSet input;
+    SharedRowSet output;
+    SharedRows kept;        // For each output row, the input row that it is, or that stands for it.
+    SharedRows mergedInto;  // Only where rows merge: for each input row its output row, once for each grouping set.
+};
+
+struct BlockRun {
+    SharedRowSet joined;
+    std::vector<StageRun> stages;
+    SharedTable result;  // Null if the block did not finish.
+    std::optional<SqlError> failure;
+    SharedRows mergedInto;  // In a set operation: for each row of the branches in turn, its result row.
+};
+
+/// Everything that running one query produced. What an error cut off is missing.
+struct QueryRun {
+    IdVector<RelationId, SharedRowSet> relations;
+    IdVector<JoinId, std::optional<JoinRun>> joins;
+    IdVector<BlockId, BlockRun> blocks;
+    std::optional<Diagnostic> error = {};
+    Diagnostics notices = {};  // Of what could not be computed, though the result does not need it.
+};
+
+}  // namespace joinlens

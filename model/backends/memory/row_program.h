@@ -1,0 +1,30 @@
+#pragma once
+
+#include "model/backends/memory/sql_printer.h"
+
+namespace joinlens {
+
+/// Computes expressions for one row at a time, with the same SQL as for sets of rows.
+class RowProgram {
+public:
+    /// Gives the value of a column or an aggregate in the current row.
+    using Reader = std::function<ValueView(ExprId)>;
+
+    /// Throws `SqlError` for what cannot be run.
+    RowProgram(SqliteHost& sqlite, const BoundQuery& query, std::vector<ExprId> expressions);
+
+    /// One value for each expression. Throws `SqlError` and `Interrupted`.
+    Row run(const Reader& read) const;
+    /// Whether all are TRUE.
+    bool passes(const Reader& read) const;
+
+private:
+    SqliteHost& m_sqlite;
+    const BoundQuery& m_query;
+    std::vector<ExprId> m_expressions;
+    std::string m_sql;  // For those that are not inputs themselves.
+    std::vector<ExprId> m_parameters;
+    SqlPrinter::Leases m_leases;
+};
+
+}  // namespace joinlens

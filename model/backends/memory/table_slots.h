@@ -1,0 +1,40 @@
+#pragma once
+
+#include "model/columns/columns.h"
+#include "model/columns/sqlite.h"
+
+namespace joinlens {
+
+struct TableSlot;
+
+/// Lends tables in memory to SQLite as virtual tables with the columns c0, c1, ..., without copying them.
+/// A lookup by equality uses a hash index that is built on first use.
+class TableSlots {
+public:
+    /// The table is readable under `name()` while this lives.
+    class Lease {
+    public:
+        explicit Lease(TableSlot* slot);
+        const std::string& name() const;
+        SharedTable& rows() const;
+
+    private:
+        std::unique_ptr<TableSlot, void (*)(TableSlot*)> m_slot;
+    };
+
+    TableSlots(const Connection& connection, const Progress& progress);
+    ~TableSlots();
+
+    Lease lend(SharedTable table);
+    /// For `name(x)` in FROM, where computing x puts other rows into the lease each time.
+    Lease lendComputed(std::size_t width);
+
+private:
+    TableSlot& freeSlot(std::size_t columns, bool computed);
+
+    const Connection& m_connection;
+    const Progress& m_progress;
+    std::vector<std::unique_ptr<TableSlot>> m_slots;
+};
+
+}  // namespace joinlens

@@ -1,0 +1,120 @@
+// A dialect is data. Each member's default is the standard dialect's, which follows PostgreSQL.
+
+#pragma once
+
+#include "model/functions/function.h"
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace joinlens {
+
+struct Lexis {
+    bool slashComments = false;  // `//` starts a comment, as `--` does.
+    bool bracketedNames = true;  // [order lines]
+};
+
+struct NameRules {
+    bool upperCasesBare = false;
+    bool upperCasesQuoted = false;
+    /// If not, names that differ only in their case denote the same thing.
+    bool caseCounts = false;
+    char quote = '"';
+    /// Beside a table a, the WITH query "A" is another name.
+    bool quotedCteDiffersFromTable = true;
+    /// A table's own name qualifies its columns as its alias does. Of two tables that fit, the later alias counts.
+    bool tableNameQualifies = false;
+    /// An alias alone stands for the whole row.
+    bool aliasIsRow = true;
+    /// GROUP BY, HAVING and QUALIFY see the names in the SELECT list.
+    bool seesOutputNames = true;
+    /// SYSDATE, CURRENT_USER and the like need no brackets.
+    bool sessionValues = true;
+};
+
+/// What the parser reads.
+struct GrammarFlags {
+    // What a dialect lacks of these is still read, and gets an error.
+    bool commaJoins = true;
+    bool joinsWithoutOn = true;  // CROSS, NATURAL, USING
+    bool nestedJoins = true;
+    bool subqueries = true;
+    bool withQueries = true;
+    bool setOperations = true;
+    bool orderBy = true;
+    bool distinct = true;
+    bool severalRowsInInsert = true;
+
+    // Without these, their words mean nothing special.
+    bool changesRows = true;  // UPDATE, DELETE, MERGE, TRUNCATE, and the statements that are skipped
+    bool settings = true;     // SET, USE
+    bool declaresTypes = true;
+    bool declaresIndexes = true;
+    bool inheritance = true;  // ONLY
+    bool namedWindows = true;
+    bool namedArguments = true;
+    /// Streams and their KEY, WITH (properties), WITHIN, time windows, PARTITION BY and EMIT.
+    bool streaming = false;
+};
+
+enum class NumberAsKey {
+    Position,
+    PositionIfItFits,  // In GROUP BY. Any other number is a constant.
+    Constant,
+};
+
+inline Value usualCast(ValueView value, const SqlType& from, const SqlType& to)
+{
+    return converted(value, from, to);
+}
+
+/// What statements and expressions mean.
+struct Semantics {
+    NumberAsKey numberAsKey = NumberAsKey::Position;
+    bool comparisonWithNullIsFalse = false;
+    bool sumOfNothingIsZero = false;
+    /// A function, a division or a cast that fails gives NULL.
+    bool failureIsNull = false;
+    /// If not, a quoted text is never read as a number, and a cast of one is left until the query runs.
+    bool literalsAdapt = true;
+    Value (*cast)(ValueView value, const SqlType& from, const SqlType& to) = usualCast;
+    std::string_view likeEscape = "\\";
+    bool concatenatesArrays = true;
+    /// ARRAY<>, MAP<> and STRUCT<> with `->`, in place of PostgreSQL's arrays.
+    bool structures = false;
+    /// An INSERT without a list of columns may leave out the last.
+    bool insertsFirstColumns = true;
+    /// An INTEGER PRIMARY KEY that is left out gets the next number.
+    bool numbersIntegerKeys = true;
+    /// Rows are keyed records on topics. Every query runs from the start on, and a join that needs no new key matches
+    /// on the record's key.
+    bool keyedRecords = false;
+    /// Whether an engine would run a query that joins text to a number, or selects a column that is not grouped.
+    /// If not, its own rules say so, and no finding repeats that.
+    bool forgiving = true;
+};
+
+/// How JoinLens writes SQL into a script.
+struct SqlSpellings {
+    /// As the type can be declared.
+    std::string (*type)(const SqlType& type) = typeName;
+    /// What follows the columns of a new table, if anything does.
+    std::string (*tableOptions)(std::string_view table) = nullptr;
+};
+
+struct DialectDescriptor {
+    std::string_view name;
+    std::string_view title;
+    /// Runs of tokens that only this dialect has, with spaces between them. `#` is any number, and `_` any token.
+    std::vector<std::string_view> signs = {};
+    Lexis lexis = {};
+    NameRules names = {};
+    GrammarFlags grammar = {};
+    Semantics semantics = {};
+    SqlSpellings spellings = {};
+    /// Those that only it has, or that mean something else in it.
+    std::vector<Function> functions = {};
+};
+
+}  // namespace joinlens

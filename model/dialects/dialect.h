@@ -1,0 +1,40 @@
+#pragma once
+
+#include "model/dialects/descriptor.h"
+
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace joinlens {
+
+/// Names a descriptor. Code asks it a question, and does not ask which dialect it is.
+class Dialect {
+public:
+    /// The standard dialect.
+    Dialect();
+    /// The descriptor must live for ever.
+    explicit Dialect(const DialectDescriptor& descriptor) : m_descriptor(&descriptor) {}
+
+    const DialectDescriptor* operator->() const { return m_descriptor; }
+    bool operator==(const Dialect&) const = default;
+
+private:
+    const DialectDescriptor* m_descriptor;
+};
+
+Dialect standardDialect();
+Dialect ksqldbDialect();
+Dialect kylinDialect();
+
+/// As they are offered to the user.
+const std::vector<Dialect>& dialects();
+std::optional<Dialect> dialectNamed(std::string_view name);
+
+/// Two names denote the same thing exactly when their keys are equal.
+std::string nameKey(std::string_view name, Dialect dialect);
+/// Null if the dialect has no such function, and the standard dialect has none either.
+const Function* findFunction(std::string_view name, Dialect dialect);
+
+}  // namespace joinlens

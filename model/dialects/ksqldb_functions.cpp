@@ -1,0 +1,232 @@
+#include "model/dialects/ksqldb_functions.h"
+
+#include "model/base/text.h"
+#include "model/functions/function_table.h"
+#include "model/functions/java_time.h"
+#include "model/types/json_values.h"
+
+#include <QJsonArray>
+#include <QJsonObject>
+#include <QRegularExpression>
+
+#include <cmath>
+
+namespace joinlens {
+namespace {
+
+std::string_view zoneIn(const Arguments& a)
+{
+    return a.size() > 2 ? a.text(2) : "UTC";
+}
+
+Value toMillis(const Arguments& a)
+{
+    return a[0].kind == ValueKind::Integer ? Value(a[0]) : timeToEpoch(TypeKind::Timestamp, a[0]);
+}
+
+Value formatted(const Arguments& a)
+{
+    const Value millis = toMillis(a);
+    return millis.isNull() ? millis : Value::ofText(formatJavaTime(millis.view().integer, a.text(1), zoneIn(a)));
+}
+
+Value parsedMillis(const Arguments& a)
+{
+    const auto millis = parseJavaTime(a.text(0), a.text(1), zoneIn(a));
+    return millis ? Value::ofInteger(*millis) : Value();
+}
+
+// A negative position counts from the end.
+Value substring(const Arguments& a)
+{
+    const QString text = qs(a.text(0));
+    const std::int64_t position = a.count(1);
+    const std::int64_t start =
+        std::clamp<std::int64_t>(position < 0 ? text.size() + position : position - 1, 0, text.size());
+    const std::int64_t length = a.size() > 2 ? std::max<std::int64_t>(a.count(2), 0) : text.size();
+    return Value::ofText(text.mid(start, length).toStdString());
+}
+
+// Halves go up, also below zero.
+Value roundedFloat(const Arguments& a)
+{
+    return converted(ValueView::ofReal(std::floor(a.real(0) + 0.5)), TypeKind::Float, a.result());
+}
+
+Value roundedToPlaces(const Arguments& a)
+{
+    const int places = a.size() > 1 ? static_cast<int>(a.count(1)) : 0;
+    const Decimal number = a.decimal(0);
+    const Decimal away = number.rounded(places);
+    const Decimal up = number.rounded(places, Rounding::Up);
+    const bool halfway = ((up - number) - (number - away)).sign() == 0;
+    return converted((halfway ? up : away).value().view(), {}, a.result());
+}
+
+Value unchanged(const Arguments& a)
+{
+    return Value(a[0]);
+}
+
+Value regexpExtract(const Arguments& a)
+{
+    const QRegularExpression pattern(qs(a.text(0)));
+    const QRegularExpressionMatch match = pattern.isValid() ? pattern.match(qs(a.text(1))) : QRegularExpressionMatch();
+    if (!pattern.isValid() || !match.isValid())
+        throw ValueError("the regular expression cannot be run");
+    const QString found = match.captured(a.size() > 2 ? static_cast<int>(a.count(2)) : 0);
+    return found.isNull() ? Value() : Value::ofText(found.toStdString());
+}
+
+// Elements count from 1, and from the end if the index is negative.
+Value member(const Arguments& a)
+{
+    const QJsonValue whole = parseJson(a.text(0));
+    if (!whole.isArray())
+        return converted(fromJson(whole[qs(plainText(a[1]))]).view(), {}, a.result());
+    const std::int64_t index = a.count(1);
+    return converted(fromJson(whole[index < 0 ? whole.toArray().size() + index : index - 1]).view(), {}, a.result());
+}
+
+Value list(const Arguments& a)
+{
+    QJsonArray made;
+    for (std::size_t i = 0; i < a.size(); ++i)
+        made.append(toJson(a[i], a.type(i)));
+    return fromJson(made);
+}
+
+Value object(const Arguments& namesAndValues)
+{
+    QJsonObject made;
+    for (std::size_t i = 0; i + 1 < namesAndValues.size(); i += 2)
+        made[qs(plainText(namesAndValues[i]))] = toJson(namesAndValues[i + 1], namesAndValues.type(i + 1));
+    return fromJson(made);
+}
+
+Value listContains(const Arguments& a)
+{
+    const QJsonArray elements = parseJson(a.text(0)).toArray();
+    return Value::ofBoolean(std::any_of(elements.begin(), elements.end(), [&a](const QJsonValue& element) {
+        return compareValues(fromJson(element).view(), a[1]) == 0;
+    }));
+}
+
+Value mapValues(const Arguments& a)
+{
+    QJsonArray values;
+    for (const QJsonValue value : parseJson(a.text(0)).toObject())
+        values.append(value);
+    return fromJson(values);
+}
+
+Value split(const Arguments& a)
+{
+    const QString separator = qs(a.text(1));
+    return fromJson(QJsonArray::fromStringList(
+        qs(a.text(0)).split(separator, separator.isEmpty() ? Qt::SkipEmptyParts : Qt::KeepEmptyParts)));
+}
+
+// The path is like $.log.tags[0].
+Value jsonField(const Arguments& a)
+{
+    QJsonValue found = parseJson(a.text(0));
+    const QStringList steps = qs(a.text(1)).replace('[', '.').remove(']').split('.', Qt::SkipEmptyParts);
+    for (const QString& step : steps.mid(1))
+        found = found.isArray() ? std::as_const(found)[step.toInt()] : std::as_const(found)[step];
+    if (found.isNull() || found.isUndefined())
+        return {};
+    return Value::ofText(found.isString() ? stringOf(found) : jsonText(found));
+}
+
+Value concatenated(const Arguments& a)
+{
+    std::string text;
+    for (const ValueView part : a)
+        text += part.bytes;
+    return Value::ofText(text);
+}
+
+/// The standard function, with more overloads in front of its own.
+void extend(FunctionTable& table, std::string_view name, std::initializer_list<Signature> signatures)
+{
+    const Function& standard = *findFunction(name);
+    table.add(name, standard.kind, standard.nulls, signatures);
+    std::ranges::copy(standard.overloads, std::back_inserter(table.last().overloads));
+}
+
+void addScalars(FunctionTable& table)
+{
+    extend(table, "+", {{"text, text -> text", concatenated}});
+    extend(table, "floor", {{"whole -> whole", unchanged}});
+    extend(table, "ceil", {{"whole -> whole", unchanged}});
+    table.scalar("concat", NullRule::NeverNull, {{"text... -> text", concatenated}});
+    table.strict("sign",
+                 {{"double -> int", [](const Arguments& a) {
+                       return Value::ofInteger(static_cast<int>(a.real(0) > 0) - static_cast<int>(a.real(0) < 0));
+                   }}});
+    table.strict("substring", {{"text, int, int? -> text", substring}});
+    table.strict("round", {{"bigint -> bigint", unchanged},
+                           {"double -> bigint", roundedFloat},
+                           {"double, int -> double", roundedToPlaces},
+                           {"numeric, int? -> numeric", roundedToPlaces}});
+    table.strict("extractjsonfield", {{"text, text -> text", jsonField}});
+    table.strict("regexp_extract", {{"text, text, int? -> text", regexpExtract}});
+    for (const char* name : {"timestamptostring", "format_timestamp", "format_date"})
+        table.strict(name, {{"any, text, text? -> text", formatted}});
+    table.strict("stringtotimestamp", {{"text, text, text? -> bigint", parsedMillis}});
+    table.strict("parse_timestamp", {{"text, text, text? -> timestamp", [](const Arguments& a) {
+                                          return timeFromEpoch(a.result(), parsedMillis(a).view());
+                                      }}});
+    table.strict("from_unixtime",
+                 {{"bigint -> timestamp", [](const Arguments& a) { return timeFromEpoch(a.result(), a[0]); }}});
+    table.strict("unix_timestamp", {{"any -> bigint", toMillis}});
+}
+
+// The binder works out the types of those that return `any`.
+void addStructures(FunctionTable& table)
+{
+    table.strict("[]", {{"any, any -> any", member}});
+    table.strict("split", {{"text, text -> ARRAY<text>", split}});
+    table.strict("array_length", {{"any -> int", [](const Arguments& a) {
+                                       return Value::ofInteger(parseJson(a.text(0)).toArray().size());
+                                   }}});
+    table.strict("map_keys", {{"any -> ARRAY<text>", [](const Arguments& a) {
+                                   return fromJson(QJsonArray::fromStringList(parseJson(a.text(0)).toObject().keys()));
+                               }}});
+    table.strict("map_values", {{"any -> any", mapValues}});
+    table.scalar("array_contains", NullRule::Unknown, {{"any, any -> boolean", listContains}});
+    table.scalar("array", NullRule::Unknown, {{"any?... -> any", list}});
+    table.scalar("struct", NullRule::Unknown, {{"any?... -> any", object}});
+    table.scalar("map", NullRule::Unknown, {{"any?... -> any", object}});
+}
+
+// The replay computes these. Plain SQL runs SUM and AVG too.
+void addReplayedAggregates(FunctionTable& table)
+{
+    extend(table, "sum", {{"whole -> whole", findFunction("sum")->overloads.front().implementation}});
+    table.aggregate("avg", NullRule::SkipsRow,
+                    {{"any -> double", findFunction("avg")->overloads.front().implementation}});
+    for (const auto& [name, signature] : {std::pair("latest_by_offset", "T -> T"),
+                                          {"earliest_by_offset", "T -> T"},
+                                          {"count_distinct", "any -> bigint"},
+                                          {"collect_list", "any -> any"},
+                                          {"collect_set", "any -> any"},
+                                          {"topk", "any, int -> any"},
+                                          {"windowstart", "-> bigint"},
+                                          {"windowend", "-> bigint"}})
+        table.aggregate(name, NullRule::Unknown, {{signature}});
+}
+
+}  // namespace
+
+std::vector<Function> ksqldbFunctions()
+{
+    FunctionTable table;
+    addScalars(table);
+    addStructures(table);
+    addReplayedAggregates(table);
+    return table.functions();
+}
+
+}  // namespace joinlens

@@ -1,0 +1,179 @@
+#include "model/ksqldb/plan_words.h"
+
+#include "model/base/text.h"
+#include "model/ksqldb/type_names.h"
+#include "model/query/describe.h"
+#include "model/query/walk.h"
+
+#include <fmt/core.h>
+
+namespace joinlens {
+
+namespace {
+
+using ksqldb::JoinStep;
+using ksqldb::Repartition;
+
+std::string inputName(const BoundQuery& query, const JoinStep& step, Side side)
+{
+    const auto* source = std::get_if<RelationId>(side == Side::Left ? &query[step.join].left : &query[step.join].right);
+    return source ? shortened(query[*source].alias, 24) : "the left input";
+}
+
+Repartition repartitionOf(const JoinStep& step, Side side)
+{
+    // A table that would need a new key is a rejection, not a repartition.
+    const Repartition cause = step.repartitions.at(static_cast<std::size_t>(side));
+    const bool stream = side == Side::Left ? step.leftIsStream : step.rightIsStream;
+    return cause == Repartition::NewKey && !stream ? Repartition::None : cause;
+}
+
+void addRepartitionReasons(const BoundQuery& query, const JoinStep& step, std::vector<std::string>& reasons)
+{
+    for (const Side side : {Side::Left, Side::Right}) {
+        const std::string input = inputName(query, step, side);
+        if (repartitionOf(step, side) == Repartition::NewKey)
+            reasons.push_back(
+                fmt::format("{} is not the whole, plain key of {}, so its records are repartitioned first.",
+                            describe(query, step.key.value_or(JoinKey()).on(side)), input));
+        else if (repartitionOf(step, side) == Repartition::KeyFormat)
+            reasons.push_back(fmt::format("The join's key format is {}, so {} is repartitioned to convert its keys.",
+                                          step.keyFormat, input));
+        else if (repartitionOf(step, side) == Repartition::SchemaRegistry)
+            appendOnce(
+                reasons,
+                fmt::format(
+                    "{} keys carry a schema id, so both inputs are repartitioned to make equal keys equal bytes.",
+                    step.keyFormat));
+    }
+}
+
+std::vector<std::string> syntheticKeyReasons(const BoundQuery& query, const ksqldb::Plan& plan, const JoinStep& step)
+{
+    std::vector<std::string> reasons{
+        query[step.join].kind == JoinKind::Full
+            ? "In a FULL JOIN either side can be missing, so no column always holds the key."
+            : "Neither side of = is a plain column, so no column holds the key."};
+    const std::string& name = plan.syntheticName;
+    if (step.join != plan.steps.back().join || !plan.syntheticKey)
+        reasons.emplace_back("A later step gives the records another key, so this one cannot be selected.");
+    else if (name != "ROWKEY")
+        reasons.push_back(
+            fmt::format("The sources already use ROWKEY{}, so it gets the first free number.",
+                        name == "ROWKEY_1" ? "" : " and each number below " + name.substr(name.find('_') + 1)));
+    return reasons;
+}
+
+}  // namespace
+
+const JoinStep* ksqldbStep(const QueryReport& report, JoinId join)
+{
+    if (!report.ksqldb)
+        return nullptr;
+    const auto found = std::ranges::find(report.ksqldb->steps, join, &JoinStep::join);
+    return found == report.ksqldb->steps.end() ? nullptr : &*found;
+}
+
+std::string_view stepKind(const JoinStep& step)
+{
+    if (step.leftIsStream)
+        return step.rightIsStream ? "stream-stream" : "stream-table";
+    return step.foreignKey ? "foreign-key" : (step.rightIsStream ? "table-stream" : "table-table");
+}
+
+std::string sourceKeyText(const Table& source)
+{
+    std::vector<std::string> names;
+    for (const int column : source.primaryKey)
+        names.push_back(source.columns[column].name);
+    return (names.empty() ? "no key" : "key: " + shortened(joined(names, ", "), 40))
+           + (ksqldb::isWindowed(source) ? ", windowed" : "");
+}
+
+std::string recordKeyText(const QueryReport& report, const JoinStep& step)
+{
+    const BoundQuery& query = report.query();
+    if (!report.ksqldb || !step.key)
+        return "no key";
+    if (step.foreignKey)
+        return "key: that of " + inputName(query, step, Side::Left);
+    if (step.synthetic()) {
+        const std::string& name = report.ksqldb->syntheticName;
+        const bool named = report.ksqldb->syntheticKey && step.join == report.ksqldb->steps.back().join;
+        return fmt::format("key: {}synthetic, {}{}", named ? name + ", " : "",
+                           query[step.join].kind == JoinKind::Full ? "as the join is FULL" : "as no side is a column",
+                           named && name != "ROWKEY" ? "; lower numbers are taken" : "");
+    }
+    std::vector<std::string> viable;
+    for (const ExprId key : step.viable)
+        viable.push_back(describe(query, key));
+    return "key: " + shortened(listed(viable, "or"), 70);
+}
+
+std::vector<std::string> recordKeyReasons(const QueryReport& report, const JoinStep& step)
+{
+    const BoundQuery& query = report.query();
+    if (!report.ksqldb || !step.key)
+        return {"ksqlDB needs one equality between the two inputs."};
+    std::vector<std::string> reasons;
+    if (step.foreignKey)
+        reasons.push_back(fmt::format("{} is not the left table's key, so each output row keeps its left row's key.",
+                                      describe(query, step.key->left)));
+    else if (step.synthetic())
+        reasons = syntheticKeyReasons(query, *report.ksqldb, step);
+    else
+        reasons.emplace_back(
+            "A plain column in the condition holds the key. Of several, the first that the query selects names it.");
+    if (!step.foreignKey && !step.synthetic() && isOuter(query[step.join].kind))
+        reasons.emplace_back(
+            "The key column always holds the record's key, also where that column's own side is missing.");
+    addRepartitionReasons(query, step, reasons);
+    return reasons;
+}
+
+std::vector<std::string> repartitionTexts(const QueryReport& report, const JoinStep& step)
+{
+    std::vector<std::string> texts;
+    for (const Side side : {Side::Left, Side::Right}) {
+        const std::string start = "repartitions " + inputName(report.query(), step, side);
+        if (repartitionOf(step, side) == Repartition::NewKey)
+            texts.push_back(start + " by " + describe(report.query(), step.key.value_or(JoinKey()).on(side), 30)
+                            + ", not its key");
+        else if (repartitionOf(step, side) != Repartition::None)
+            texts.push_back(start + " for the key format " + step.keyFormat);
+    }
+    return texts;
+}
+
+std::vector<std::string> resultSchemaLines(const QueryReport& report)
+{
+    constexpr std::size_t mostLines = 8;
+    if (!report.ksqldb || report.statement->hasErrors)
+        return {};
+    const BoundQuery& query = report.query();
+    const Block& block = query[query.root];
+    const ksqldb::Plan& plan = *report.ksqldb;
+    std::vector<std::string> lines;
+    const std::vector<ExprId>& newKeys = block.groupBy.empty() ? ksqldb::clausesOf(block).partitionBy : block.groupBy;
+    const bool keepsKey = newKeys.size() == 1
+                          && (plan.steps.empty() ? ksqldb::isOnKey(query, report.script->catalog, newKeys[0])
+                                                 : containsShape(query, plan.steps.back().viable, newKeys[0]));
+    if (!newKeys.empty() && !keepsKey)
+        lines.push_back(fmt::format("repartitioned for {} BY", block.groupBy.empty() ? "PARTITION" : "GROUP"));
+    lines.push_back(
+        fmt::format("a {} of", plan.persistent ? (plan.resultIsStream ? "stream" : "table") : "push query"));
+    for (const bool keys : {true, false}) {
+        for (const OutputColumn& column : block.columns) {
+            if (contains(plan.keyColumns, column.name) == keys)
+                lines.push_back(shortened(column.name + " " + ksqldb::nameOfType(query[column.expr].type), 44)
+                                + (keys ? (plan.resultIsStream ? " KEY" : " PRIMARY KEY") : ""));
+        }
+    }
+    if (const std::size_t all = lines.size(); all > mostLines) {
+        lines.resize(mostLines);
+        lines.back() = fmt::format("and {} more", all - mostLines + 1);
+    }
+    return lines;
+}
+
+}  // namespace joinlens

@@ -1,0 +1,111 @@
+#include "model/present/mermaid.h"
+
+#include "model/base/text.h"
+
+#include <fmt/core.h>
+
+#include <span>
+
+namespace joinlens {
+
+namespace {
+
+// Mermaid reads labels as HTML and Markdown, so all that could be markup is written as an entity.
+std::string escaped(std::string_view text)
+{
+    std::string safe;
+    for (const char c : text) {
+        const bool plain = static_cast<unsigned char>(c) >= 0x80 || std::isalnum(static_cast<unsigned char>(c)) != 0
+                           || std::string_view(" .,=()'+/!?").find(c) != std::string_view::npos
+                           || (c == '_' && !safe.empty() && std::isalnum(static_cast<unsigned char>(safe.back())) != 0);
+        safe += plain ? std::string(1, c) : (c < ' ' ? " " : fmt::format("#{};", static_cast<int>(c)));
+    }
+    return safe;
+}
+
+std::string label(const std::vector<std::string>& lines)
+{
+    std::vector<std::string> shown;
+    for (const std::string& line : lines) {
+        if (!line.empty())
+            shown.push_back(escaped(line));
+    }
+    return '"' + (shown.empty() ? " " : joined(shown, "<br/>")) + '"';
+}
+
+std::string figuresText(std::span<const Figure> figures)
+{
+    std::vector<std::string> texts;
+    for (const Figure& figure : figures)
+        texts.push_back(figure.text);
+    return joined(texts, " · ");
+}
+
+std::string heading(const std::string& title, bool dark)
+{
+    return std::string(dark ? "%%{init: {\"theme\": \"dark\"}}%%\n" : "") + "flowchart TB\n"
+           + (title.empty()
+                  ? ""
+                  : fmt::format("  title[{}]\n  style title fill:none,stroke:none,font-weight:bold\n", label({title})));
+}
+
+void addNode(const Tree& tree, int index, std::string& text)
+{
+    const TreeNode& node = tree.nodes[index];
+    for (const int input : node.inputs)
+        addNode(tree, input, text);
+    std::vector<std::string> lines{node.title + (node.alias.empty() ? "" : " " + node.alias)};
+    for (const Badge& badge : node.badges)
+        lines[0] += " (" + badge.text + ")";
+    if (node.body) {
+        text += fmt::format("  subgraph n{}[{}]\n", index, label(lines));
+        addNode(tree, *node.body, text);
+        text += "  end\n";
+    } else {
+        lines.push_back(node.sql);
+        for (const std::vector<Figure>& line : node.details)
+            lines.push_back(figuresText(line));
+        if (node.bar)
+            lines.push_back(figuresText(node.bar->labels));
+        const bool rounded = node.kind == NodeKind::Join || node.kind == NodeKind::Result;
+        text += fmt::format("  n{}{}{}{}\n", index, rounded ? '(' : '[', label(lines), rounded ? ')' : ']');
+    }
+    for (std::size_t i = 0; i < node.notes.size(); ++i)
+        text += fmt::format("  n{0} -.- note{0}_{1}>{2}]\n", index, i, label({node.notes[i].text}));
+}
+
+}  // namespace
+
+std::string mermaidOf(const Tree& tree, const std::string& title, bool dark)
+{
+    std::string text = heading(title, dark);
+    addNode(tree, static_cast<int>(tree.nodes.size()) - 1, text);
+    for (std::size_t i = 0; i < tree.nodes.size(); ++i) {
+        for (const int input : tree.nodes[i].inputs) {
+            const std::string flow = figuresText(tree.nodes[input].outflow);
+            text += fmt::format("  n{} -->{} n{}\n", input, flow.empty() ? "" : "|" + label({flow}) + "|", i);
+        }
+    }
+    for (const auto& [from, to] : tree.causes)
+        text += fmt::format("  n{} -.->|\"drops its padded rows\"| n{}\n", from, to);
+    if (!tree.caption.empty())
+        text += fmt::format("  caption[{}]\n  style caption fill:none,stroke:none\n  n{} ~~~ caption\n",
+                            label({tree.caption}), tree.nodes.size() - 1);
+    return text;
+}
+
+std::string mermaidOf(const TableGraph& graph, const std::string& title, bool dark)
+{
+    std::string text = heading(title, dark);
+    for (std::size_t i = 0; i < graph.nodes.size(); ++i)
+        text +=
+            fmt::format("  n{}[{}]\n", i, label({graph.nodes[i].title, graph.nodes[i].alias, graph.nodes[i].detail}));
+    for (const GraphEdge& edge : graph.edges) {
+        const char* line = edge.kind == JoinKind::Full ? "<-.->" : (isOuter(edge.kind) ? "-.->" : "---");
+        text += fmt::format("  n{} {}|{}| n{}\n", edge.from, line,
+                            label({isOuter(edge.kind) ? joinKeyword(edge.kind) : "", edge.label}), edge.to);
+    }
+    return text;
+}
+
+}  // namespace joinlens

@@ -1,0 +1,275 @@
+#include "model/present/tree.h"
+
+#include "model/base/text.h"
+#include "model/present/notes.h"
+#include "model/present/tree_nodes.h"
+#include "model/query/describe.h"
+#include "model/query/walk.h"
+
+namespace joinlens {
+
+namespace {
+
+class TreeBuilder {
+public:
+    TreeBuilder(const QueryReport& report, const TreeOptions& options)
+        : m_report(report), m_query(report.query()), m_options(options)
+    {
+    }
+
+    Tree build() &&
+    {
+        TreeNode result = resultNode(m_report);
+        if (const std::optional<int> input = block(m_query.root))
+            result.inputs = {*input};
+        add(std::move(result));
+        markModelMatch();
+        linkCauses();
+        placeFindings();
+        placeNotes(m_report, m_tree);
+        const auto inferred = [this](const Relation& relation) {
+            return relation.isTable() && m_report.script->catalog[relation.table].origin == TableOrigin::Inferred;
+        };
+        if (std::ranges::any_of(m_query.relations, inferred))
+            m_tree.caption = m_report.generatedRows ? "Tables inferred from the query; rows generated"
+                                                    : "Tables inferred from the query";
+        else if (m_report.generatedRows)
+            m_tree.caption = "Rows generated to fit the query";
+        if (m_report.ksqldb && m_report.evidence && !m_query.joins.empty())
+            m_tree.caption += m_tree.caption.empty() ? "Row counts are plain SQL's" : "; counts are plain SQL's";
+        return std::move(m_tree);
+    }
+
+private:
+    int add(TreeNode node)
+    {
+        node.rows = m_report.rowCount(node.step);
+        node.key = keyOf(node);
+        m_nodeOf.emplace(node.step, m_tree.nodes.size());
+        m_tree.nodes.push_back(std::move(node));
+        return static_cast<int>(m_tree.nodes.size()) - 1;
+    }
+
+    // The query's first table keeps the statements of one script apart.
+    std::string keyOf(const TreeNode& node)
+    {
+        std::string name = node.kind == NodeKind::Result ? "result" : node.sql.substr(0, node.sql.find(' '));
+        if (const auto* relation = std::get_if<RelationId>(&node.step))
+            name = "table " + m_query[*relation].alias;
+        else if (const auto* join = std::get_if<JoinId>(&node.step))
+            name = "join " + m_query[relationsUnder(m_query, m_query[*join].right).front()].alias;
+        name = asciiLower((m_query.relations.empty() ? "" : m_query[RelationId{}].name) + "/" + name);
+        const int earlier = m_keysUsed[name]++;
+        return earlier == 0 ? name : name + " " + std::to_string(earlier + 1);
+    }
+
+    std::optional<int> block(BlockId id)
+    {
+        const Block& written = m_query[id];
+        if (written.kind != BlockKind::Select) {
+            TreeNode node = blockNode(m_report, id);
+            for (const BlockId branch : written.branches) {
+                const std::optional<int> input = block(branch);
+                node.inputs.push_back(input ? *input : add(blockNode(m_report, branch)));
+            }
+            return add(std::move(node));
+        }
+        std::optional<int> last = written.from ? std::optional(source(*written.from)) : std::nullopt;
+        const std::vector<Stage> stages = stagesOf(m_query, id);
+        for (int i = 0; i < std::ssize(stages); ++i) {
+            if (stages[i].kind == StageKind::Sort)
+                continue;
+            TreeNode node = stageNode(m_report, {id, i}, stages[i]);
+            node.inputs = {last ? *last : add(blockNode(m_report, id))};
+            addSubqueries(node, stages[i].terms);
+            last = add(std::move(node));
+        }
+        TreeNode list = blockNode(m_report, id);
+        if (last)
+            list.inputs = {*last};
+        addSubqueries(list, allExpressions(m_query, id));
+        return list.inputs.size() > (last ? 1 : 0) ? add(std::move(list)) : last;
+    }
+
+    void addSubqueries(TreeNode& node, const std::vector<ExprId>& expressions)
+    {
+        for (const ExprId id : subqueriesIn(m_query, expressions)) {
+            const BlockId inner = m_query[id].as<Subquery>()->block;
+            if (m_shown.contains(inner))
+                continue;
+            TreeNode frame{NodeKind::Group, inner, m_query[inner].range, "subquery"};
+            node.inputs.push_back(group(std::move(frame), inner));
+        }
+    }
+
+    // A CTE is drawn where it is first used.
+    int group(TreeNode frame, BlockId inner)
+    {
+        constexpr int deepestOpen = 12;
+        frame.kind = NodeKind::Group;
+        if (!m_query[inner].outerColumns.empty())
+            frame.badges.push_back({"for each outer row", Tone::Info});
+        if (!m_shown.insert(inner).second) {
+            frame.details.push_back({{"drawn at its first use"}});
+            return add(std::move(frame));
+        }
+        frame.foldKey = frame.title + "/" + std::to_string(m_groupsCalled[frame.title]++);
+        // Deep groups start out folded, and then the user's choice unfolds them.
+        if (m_options.folded.contains(frame.foldKey) == (m_depth >= deepestOpen)) {
+            ++m_depth;
+            const std::optional<int> body = block(inner);
+            frame.body = body ? *body : add(blockNode(m_report, inner));
+            frame.details.clear();
+            --m_depth;
+        }
+        return add(std::move(frame));
+    }
+
+    int source(Source from)
+    {
+        if (const auto* id = std::get_if<RelationId>(&from)) {
+            const Relation& relation = m_query[*id];
+            if (const std::optional<int> inner =
+                    relation.kind == RelationKind::Wrapper ? block(relation.block) : std::nullopt)
+                return *inner;
+            return relation.readsBlock() && relation.kind != RelationKind::Function
+                       ? group(relationNode(m_report, *id), relation.block)
+                       : add(relationNode(m_report, *id));
+        }
+        const JoinId id = std::get<JoinId>(from);
+        const int left = source(m_query[id].left);
+        const int right = source(m_query[id].right);
+        TreeNode node = joinNode(m_report, id);
+        node.inputs = {left, right};
+        addSubqueries(node, m_query[id].terms);
+        return add(std::move(node));
+    }
+
+    void markModelMatch()
+    {
+        const auto firstHit = std::ranges::find(m_report.matches, true, &kylin::Match::matches);
+        const std::optional<std::size_t> model =
+            m_options.model || firstHit == m_report.matches.end() ? m_options.model : firstHit->model;
+        for (const kylin::Match& match : m_report.matches) {
+            for (const kylin::JoinOutcome& outcome :
+                 match.model == model ? match.joins : std::vector<kylin::JoinOutcome>()) {
+                if (!outcome.queryJoin || !m_nodeOf.contains(*outcome.queryJoin)
+                    || outcome.status == kylin::JoinStatus::Failed)
+                    continue;
+                TreeNode& node = m_tree.nodes[m_nodeOf[*outcome.queryJoin]];
+                node.matchesModel = true;
+                node.badges.push_back(
+                    {outcome.status == kylin::JoinStatus::Matched ? "in the model" : "in the model as LEFT_OR_INNER",
+                     Tone::Good});
+            }
+        }
+    }
+
+    void linkCauses()
+    {
+        for (const JoinId id : m_query.joins.ids()) {
+            for (const Reduction& reduction : m_report.verdicts[id].reductions) {
+                const ProofStep& conclusion = reduction.conclusion();
+                std::optional<Step> cause;
+                if (conclusion.kind == ProofStep::Kind::FailsJoin)
+                    cause = conclusion.join;
+                const std::vector<Stage> stages = conclusion.kind == ProofStep::Kind::FailsFilter
+                                                      ? stagesOf(m_query, conclusion.block)
+                                                      : std::vector<Stage>();
+                for (int i = 0; i < std::ssize(stages); ++i) {
+                    if (stages[i].isFilter() && conclusion.term && contains(stages[i].terms, *conclusion.term))
+                        cause = StageId{conclusion.block, i};
+                }
+                if (!cause || !m_nodeOf.contains(*cause) || !m_nodeOf.contains(id))
+                    continue;
+                m_tree.nodes[m_nodeOf[*cause]].dropsPaddedRows = true;
+                appendOnce(m_tree.causes, {m_nodeOf[*cause], m_nodeOf[id]});
+            }
+        }
+    }
+
+    void placeFindings()
+    {
+        constexpr int mostMarked = 99;
+        const std::vector<int> numbers = findingNumbers(m_report);
+        for (std::size_t i = 0; i < numbers.size(); ++i) {
+            if (numbers[i] == 0 || numbers[i] > mostMarked)
+                continue;
+            const SourceRange range = m_report.diagnostics[i].range;
+            const auto takenByComma = [&](const Join& join) {
+                return std::ranges::any_of(join.terms, [&](ExprId term) {
+                    return join.form == JoinForm::Comma && m_query[term].range.encloses(range);
+                });
+            };
+            const auto comma = std::ranges::find_if(m_query.joins, takenByComma);
+            const auto keyed = std::ranges::find(m_query.joins, range, &Join::keywords);
+            const auto join = keyed != m_query.joins.end() ? keyed : comma;
+            const Step step = static_cast<JoinId>(join - m_query.joins.begin());
+            const int node =
+                m_nodeOf.contains(step)
+                    ? m_nodeOf[step]
+                    : m_tree.nodeAt(range.begin + (range.empty() ? 0 : 1)).value_or(m_tree.nodes.size() - 1);
+            m_tree.nodes[node].findings.push_back(numbers[i]);
+        }
+    }
+
+    const QueryReport& m_report;
+    const BoundQuery& m_query;
+    const TreeOptions& m_options;
+    Tree m_tree;
+    std::map<Step, int> m_nodeOf;
+    std::set<BlockId> m_shown;
+    std::map<std::string, int> m_groupsCalled;
+    std::map<std::string, int> m_keysUsed;
+    int m_depth = 0;
+};
+
+}  // namespace
+
+std::optional<int> Tree::nodeAt(int offset) const
+{
+    std::optional<int> best;
+    int bestSize = INT_MAX;
+    for (int i = 0; i < std::ssize(nodes); ++i) {
+        for (const SourceRange range : {nodes[i].range, nodes[i].definition}) {
+            if (!range.empty() && range.touches(offset) && range.size() < bestSize) {
+                best = i;
+                bestSize = range.size();
+            }
+        }
+    }
+    return best;
+}
+
+std::optional<int> Tree::nodeOf(Step step) const
+{
+    for (int i = static_cast<int>(nodes.size()) - 1; i >= 0; --i) {
+        if (nodes[i].step == step)
+            return i;
+    }
+    return std::nullopt;
+}
+
+std::optional<JoinId> mostTellingJoin(const QueryReport& query)
+{
+    std::vector<JoinId> joins = joinsInTextOrder(query.query());
+    std::stable_partition(joins.begin(), joins.end(),
+                          [&query](JoinId id) { return query.verdicts[id].reductions.empty(); });
+    return joins.empty() ? std::nullopt : std::optional(joins.back());
+}
+
+std::vector<int> findingNumbers(const QueryReport& query)
+{
+    std::vector<int> numbers;
+    int last = 0;
+    for (const Diagnostic& diagnostic : query.diagnostics)
+        numbers.push_back(diagnostic.severity == Severity::Info ? 0 : ++last);
+    return numbers;
+}
+
+Tree treeOf(const QueryReport& query, const TreeOptions& options)
+{
+    return TreeBuilder(query, options).build();
+}
+
+}  // namespace joinlens

@@ -1,0 +1,91 @@
+#pragma once
+
+#include "model/present/grid.h"
+
+#include <set>
+
+namespace joinlens {
+
+enum class Tone { Neutral, Good, Warning, Bad, Info };
+
+struct Badge {
+    std::string text;
+    Tone tone = Tone::Neutral;
+};
+
+/// Text that may stand for rows, which a click then opens.
+struct Figure {
+    std::string text;
+    std::optional<RowChoice> rows = {};
+};
+
+struct CountBar {
+    std::array<std::size_t, 3> counts{};  // Left only, matched, right only.
+    std::array<bool, 3> kept{};
+    std::array<Figure, 3> labels;
+};
+
+enum class NodeKind { Table, Join, Filter, Operation, Group, Result };
+
+struct TreeNode {
+    NodeKind kind = NodeKind::Table;
+    Step step;
+    SourceRange range = {};
+    std::string title = {};
+    SourceRange definition = {};  // Of a CTE or subquery.
+    std::string alias = {};
+    std::string sql = {};
+    std::vector<std::vector<Figure>> details = {};  // Lines of figures.
+    std::vector<Badge> badges = {};
+    std::vector<int> findings = {};  // Their numbers.
+    std::vector<Note> notes = {};
+    std::string key = {};  // Outlives a re-parse, for as long as the node's table or clause keeps its name.
+    std::optional<CountBar> bar = {};
+    std::array<bool, 3> symbol{};  // Of a join: which parts of its two circles it keeps, as written.
+    std::array<bool, 3> inEffect{};
+    bool dropsPaddedRows = false;
+    bool matchesModel = false;
+
+    std::vector<int> inputs = {};  // The first is on the spine.
+    std::optional<int> body = {};  // Of a group that is open.
+    std::string foldKey = {};      // Of a group that can fold; it outlives a re-parse.
+    std::optional<std::size_t> rows = {};
+    std::vector<Figure> outflow = {};  // For the edge that leaves it.
+};
+
+/// The join tree as it is shown, in words. Nodes come after their inputs, so the last is the root.
+struct Tree {
+    std::vector<TreeNode> nodes;
+    std::vector<std::pair<int, int>> causes;  // From the node that drops padded rows to the join that made them.
+    std::string caption;                      // Says if rows are generated or tables inferred.
+
+    /// The innermost node whose text holds the offset.
+    std::optional<int> nodeAt(int offset) const;
+    std::optional<int> nodeOf(Step step) const;
+};
+
+/// Where the user has put a node's top left corner.
+struct Pin {
+    double x = 0;
+    double y = 0;
+
+    bool operator==(const Pin&) const = default;
+};
+/// By the nodes' keys.
+using Pins = std::map<std::string, Pin>;
+constexpr double farthestPin = 100'000;
+
+struct TreeOptions {
+    std::set<std::string> folded;
+    std::optional<std::size_t> model;  // Whose matched joins light up; the first that matches if not set.
+};
+
+Tree treeOf(const QueryReport& query, const TreeOptions& options = {});
+
+/// The last join that acts as another type, since that is where the cause starts; else the last of all.
+std::optional<JoinId> mostTellingJoin(const QueryReport& query);
+
+/// A query's errors and warnings are numbered from 1 in text order. 0 for a notice.
+std::vector<int> findingNumbers(const QueryReport& query);
+
+}  // namespace joinlens

@@ -1,0 +1,247 @@
+#include "model/present/tree_nodes.h"
+
+#include "model/base/text.h"
+#include "model/findings/explanation.h"
+#include "model/ksqldb/plan_words.h"
+#include "model/present/key_table.h"
+#include "model/query/describe.h"
+
+#include <fmt/core.h>
+
+namespace joinlens {
+
+namespace {
+
+using Part = RowChoice::Part;
+
+constexpr std::size_t longestCondition = 2000;
+
+std::string number(std::size_t count)
+{
+    return withThousands(static_cast<std::int64_t>(count));
+}
+
+std::vector<Figure> rowsFigure(const QueryReport& report, Step step)
+{
+    const std::optional<std::size_t> rows = report.rowCount(step);
+    return rows ? std::vector<Figure>{{counted(*rows, "row"), RowChoice{step}}} : std::vector<Figure>();
+}
+
+std::array<bool, 3> keptParts(JoinKind kind)
+{
+    return {preserves(kind, Side::Left), true, preserves(kind, Side::Right)};
+}
+
+CountBar countBar(JoinId id, const Join& join, const JoinRun& run)
+{
+    CountBar bar{{run.left.unmatched, run.matchedPairs, run.right.unmatched}, keptParts(join.kind), {}};
+    bar.labels = {Figure{number(run.left.unmatched) + (bar.kept[0] ? " left only" : " left dropped"),
+                         RowChoice{id, Part::Unmatched, Side::Left}},
+                  Figure{number(run.matchedPairs) + " matched", RowChoice{id, Part::Matched}},
+                  Figure{number(run.right.unmatched) + (bar.kept[2] ? " right only" : " right dropped"),
+                         RowChoice{id, Part::Unmatched, Side::Right}}};
+    return bar;
+}
+
+void addCounts(TreeNode& node, JoinId id, const Join& join, const JoinRun& run)
+{
+    node.bar = countBar(id, join, run);
+    if (run.matchedPairs > 0)
+        node.outflow.push_back({observedCardinality(run)});
+    if (run.left.mostPartners > 1)
+        node.outflow.push_back(
+            {"fan-out ×" + number(run.left.mostPartners), RowChoice{id, Part::Repeated, Side::Left}});
+    // A table shows its own NULL keys.
+    for (const Side side : {Side::Left, Side::Right}) {
+        if (run.side(side).nullKeys > 0 && std::holds_alternative<JoinId>(join.input(side)))
+            node.details.push_back({{counted(run.side(side).nullKeys, "NULL key")
+                                         + (side == Side::Left ? " on the left" : " on the right"),
+                                     RowChoice{id, Part::NullKey, side}}});
+    }
+}
+
+bool isLateral(const BoundQuery& query, const Join& join)
+{
+    const auto* right = std::get_if<RelationId>(&join.right);
+    const auto isOnLeft = [&](ColumnRef column) { return sideOf(query, join, column.relation) == Side::Left; };
+    return right && query[*right].readsBlock()
+           && std::ranges::any_of(query[query[*right].block].outerColumns, isOnLeft);
+}
+
+// What the rows of an UPDATE, DELETE or MERGE stand for.
+std::string changeTitle(const BoundQuery& query, const Change& change)
+{
+    const std::string& table = query[change.target].name;
+    if (change.choosesAction)
+        return "MERGE INTO " + table;
+    return (change.actions.front().kind == ChangeKind::Update ? "UPDATE " : "DELETE FROM ") + table;
+}
+
+// Of the last join that this stage makes act as another type. Those before it pad some of the same rows.
+std::size_t paddedRowsDroppedBy(const QueryReport& report, StageId id, const Stage& stage)
+{
+    std::size_t dropped = 0;
+    for (const auto& [join, fates] : report.evidence->fates) {
+        for (const Reduction& reduction : report.verdicts[join].reductions) {
+            if (const std::optional<ExprId> term = reduction.conclusion().term; term && contains(stage.terms, *term))
+                dropped = fates.paddedDroppedBy(id);
+        }
+    }
+    return dropped;
+}
+
+}  // namespace
+
+TreeNode relationNode(const QueryReport& report, RelationId id)
+{
+    const BoundQuery& query = report.query();
+    const Relation& relation = query[id];
+    TreeNode node{NodeKind::Table, id, relation.range, relation.name.empty() ? relation.alias : relation.name};
+    if (node.title.empty())
+        node.title = relation.readsBlock() ? "subquery" : "?";
+    if (!equalsIgnoringCase(relation.alias, node.title))
+        node.alias = relation.alias;
+    std::vector<Figure> line = rowsFigure(report, id);
+    if (relation.kind == RelationKind::Function) {
+        node.details.push_back({{describe(query, query[relation.block].range, 48)}});
+    } else if (relation.readsBlock()) {
+        node.definition = query[relation.block].range;
+        node.outflow = line;
+        if (relation.kind != RelationKind::Derived)
+            node.badges.push_back({relation.kind == RelationKind::View
+                                       ? "view"
+                                       : (query[relation.block].recursive ? "recursive CTE" : "CTE")});
+    } else if (relation.kind == RelationKind::Recursion) {
+        line.push_back({"rows of the last round"});
+    } else if (relation.isTable() && query.dialect == ksqldbDialect()) {
+        const Table& source = report.script->catalog[relation.table];
+        node.badges.push_back({source.appendOnly ? "stream" : "table", source.appendOnly ? Tone::Info : Tone::Neutral});
+        node.details.push_back({{sourceKeyText(source)}});
+    }
+    if (const JoinRun* run = relation.parent ? report.ran(*relation.parent) : nullptr) {
+        const JoinId parent = relation.parent.value_or(JoinId{});
+        const Side side = query[parent].left == Source(id) ? Side::Left : Side::Right;
+        if (run->side(side).nullKeys > 0) {
+            line.push_back({counted(run->side(side).nullKeys, "NULL key"), RowChoice{parent, Part::NullKey, side}});
+            if (!node.outflow.empty())
+                node.outflow = line;
+        }
+    }
+    if (!line.empty())
+        node.details.push_back(std::move(line));
+    return node;
+}
+
+TreeNode joinNode(const QueryReport& report, JoinId id)
+{
+    const BoundQuery& query = report.query();
+    const Join& join = query[id];
+    const JoinVerdict& verdict = report.verdicts[id];
+    TreeNode node{NodeKind::Join, id, join.range, joinTitle(join)};
+    node.sql = describe(query, join.terms, longestCondition);
+    node.symbol = keptParts(join.kind);
+    node.inEffect = keptParts(verdict.effective);
+    node.outflow = rowsFigure(report, id);
+    if (!verdict.reductions.empty())
+        node.badges.push_back({"acts as " + joinKeyword(verdict.effective), Tone::Warning});
+    if (verdict.antiJoinTest) {
+        node.badges.push_back({"anti join", Tone::Info});
+        node.inEffect[1] = false;
+    }
+    if (join.form == JoinForm::Using || join.form == JoinForm::Natural)
+        node.details.push_back({{fmt::format("from {} ({})", join.form == JoinForm::Using ? "USING" : "NATURAL",
+                                             shortened(joined(join.sharedColumns, ", "), 40))}});
+    if (join.form == JoinForm::Comma && !join.terms.empty())
+        node.details.push_back(
+            {{join.reordered ? "from WHERE; moved up to avoid a cross product" : "condition from WHERE"}});
+    if (join.terms.empty())
+        node.details.push_back(
+            {{isLateral(query, join) ? "each row with its own rows" : "every row with every other"}});
+    if (join.clauseTerm)
+        node.details.push_back({{describe(query, query[*join.clauseTerm].range, 60)}});
+    if (const ksqldb::JoinStep* step = ksqldbStep(report, id)) {
+        node.badges.push_back({std::string(stepKind(*step))});
+        for (const std::string& repartition : repartitionTexts(report, *step))
+            node.details.push_back({{repartition}});
+        node.details.push_back({{recordKeyText(report, *step)}});
+    }
+    if (const JoinRun* run = report.ran(id))
+        addCounts(node, id, join, *run);
+    return node;
+}
+
+TreeNode stageNode(const QueryReport& report, StageId id, const Stage& stage)
+{
+    const BoundQuery& query = report.query();
+    TreeNode node{stage.isFilter() ? NodeKind::Filter : NodeKind::Operation, id, stage.range};
+    node.outflow = rowsFigure(report, id);
+    const bool membership = stage.kind == StageKind::SemiJoin || stage.kind == StageKind::AntiJoin;
+    if (membership) {
+        node.kind = NodeKind::Join;
+        node.title = stage.kind == StageKind::SemiJoin ? "semi join" : "anti join";
+        node.sql = describe(query, stage.terms, 100);
+        node.symbol = node.inEffect = {stage.kind == StageKind::AntiJoin, stage.kind == StageKind::SemiJoin, false};
+    } else if (stage.kind == StageKind::Limit) {
+        node.sql = describe(query, stage.range, 60);
+    } else if (stage.kind == StageKind::Expand) {
+        node.sql = describe(query, stage.terms, 100);
+    } else if (stage.kind == StageKind::Group) {
+        node.sql = stage.terms.empty() ? "aggregate all rows" : describe(query, stage.range, longestCondition);
+    } else {
+        node.sql = std::string(stageKeyword(stage.kind))
+                   + (stage.isFilter() ? " " + describe(query, stage.terms, longestCondition) : "");
+    }
+    if (!report.rowCount(id) || stage.merges() || stage.kind == StageKind::Expand)
+        return node;
+    const StageRun& run = report.evidence->run.blocks[id.block].stages[id.index];
+    const std::size_t dropped = run.input->size() - run.output->size();
+    const std::size_t padded = paddedRowsDroppedBy(report, id, stage);
+    std::string text =
+        dropped == 0 ? "drops no row" : "drops " + counted(dropped, padded == dropped ? "padded row" : "row");
+    if (padded > 0 && padded < dropped)
+        text += fmt::format(", among them {}", counted(padded, "padded row"));
+    node.details.push_back({{text, RowChoice{id, Part::Dropped}}});
+    return node;
+}
+
+TreeNode blockNode(const QueryReport& report, BlockId id)
+{
+    const BoundQuery& query = report.query();
+    const Block& block = query[id];
+    TreeNode node{NodeKind::Operation, id, block.range};
+    node.outflow = rowsFigure(report, id);
+    if (block.kind == BlockKind::SetOperation) {
+        node.sql = setOpKeyword(block.setOp, block.all);
+        node.range = block.setKeywords;
+        if (block.recursive)
+            node.details.push_back({{"again until no row is added"}});
+    } else if (block.kind == BlockKind::Values) {
+        node.sql = "VALUES";
+    } else {
+        node.range =
+            block.columns.empty() ? block.range : spanning(block.columns.front().range, block.columns.back().range);
+        node.sql = "SELECT " + describe(query, node.range, 60);
+    }
+    return node;
+}
+
+TreeNode resultNode(const QueryReport& report)
+{
+    const BoundQuery& query = report.query();
+    const Block& root = query[query.root];
+    TreeNode node{NodeKind::Result, query.root, root.range};
+    const SharedTable result = report.result();
+    node.title = result ? counted(result->size, "row") : "result";
+    if (!report.statement->target.empty())
+        node.title = report.statement->target + (result ? " · " + node.title : "");
+    if (query.change)
+        node.title = changeTitle(query, *query.change) + (result ? " · " + counted(result->size, "row") : "");
+    if (report.replay)
+        node.title = (report.statement->target.empty() ? "" : report.statement->target + " · ")
+                     + counted(report.replay->outputs.size(), "record");
+    for (const std::string& line : resultSchemaLines(report))
+        node.details.push_back({{line}});
+    return node;
+}
+
+}  // namespace joinlens

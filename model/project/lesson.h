@@ -1,0 +1,55 @@
+#pragma once
+
+#include "model/session/request.h"
+
+namespace joinlens {
+
+/// Something that the text says about a query, in a form that can be checked.
+struct Claim {
+    std::string aspect;
+    std::string value;
+    int line = 0;
+};
+
+struct Choice {
+    std::string text;
+    bool right = false;
+};
+
+struct LessonStep {
+    std::string text;
+    std::string query;
+    std::string show;  // The picture to bring to the front.
+    std::string question;
+    std::vector<Choice> choices;
+    std::string reveal;
+    std::vector<Claim> claims;         // Of an exercise: what a right answer must also meet.
+    std::vector<std::string> answers;  // Only an exercise has any.
+    int line = 0;
+
+    bool isExercise() const { return !answers.empty(); }
+};
+
+/// See docs/lessons.md for the file.
+struct Lesson {
+    std::string source;  // A path, or `lesson:ID`.
+    std::string id;
+    std::string title;
+    std::string group;
+    std::string summary;
+    Request options;  // Its script declares and fills the tables.
+    std::vector<LessonStep> steps;
+
+    Request requestFor(const std::string& query) const;
+};
+
+constexpr std::string_view lessonPrefix = "lesson:";
+
+/// Throws `FileError`, with the line.
+Lesson parseLesson(std::string_view text, const std::string& path);
+/// Those that come with JoinLens, in the order of the course.
+const std::vector<std::shared_ptr<const Lesson>>& lessons();
+/// A path or `lesson:ID`. Throws `FileError`.
+std::shared_ptr<const Lesson> openLesson(const std::string& source);
+
+}  // namespace joinlens

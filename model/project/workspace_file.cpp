@@ -1,0 +1,216 @@
+#include "model/project/workspace_file.h"
+
+#include "model/base/text.h"
+#include "model/types/json_values.h"
+
+#include <QDir>
+#include <QJsonArray>
+#include <QJsonDocument>
+#include <QJsonObject>
+
+#include <fmt/core.h>
+
+namespace joinlens {
+
+namespace {
+
+// In the order of their enums.
+constexpr std::array quotingNames{"always", "never"};
+constexpr std::array dateOrderNames{"dmy", "mdy"};
+
+QJsonObject optionsJson(const ImportOptions& options)
+{
+    QJsonObject json;
+    if (options.encoding)
+        json["encoding"] = qs(asciiLower(options.encoding->name));
+    if (options.quoting)
+        json["quotes"] = quotingNames.at(static_cast<std::size_t>(*options.quoting));
+    if (options.separator)
+        json["separator"] = QString(QLatin1Char(*options.separator));
+    if (options.headerLine)
+        json["header_line"] = static_cast<qint64>(*options.headerLine);
+    if (options.decimalMark)
+        json["decimal_mark"] = QString(QLatin1Char(*options.decimalMark));
+    if (options.dateOrder)
+        json["date_order"] = dateOrderNames.at(static_cast<std::size_t>(*options.dateOrder));
+    if (!options.emptyIsNull)
+        json["keep_empty"] = true;
+    if (options.keepAll)
+        json["keep_all"] = true;
+    QJsonObject types;
+    for (const auto& [column, type] : options.types)
+        types[qs(column)] = qs(typeName(type));
+    if (!types.isEmpty())
+        json["types"] = types;
+    return json;
+}
+
+/// A field that is missing takes its default; one of the wrong kind means that the file is damaged.
+class WorkspaceReader {
+public:
+    explicit WorkspaceReader(const std::string& path) : m_path(path), m_folder(QFileInfo(qs(path)).absoluteDir()) {}
+
+    DocumentFile read(const QJsonValue& whole) const
+    {
+        if (!whole["format"].isDouble() || !whole["script"].isString()) {
+            checkVersion(whole["format"].toInteger());
+            throw FileError(m_path,
+                            "this is not a JoinLens workspace, or it is damaged: it needs a format and a script");
+        }
+        checkVersion(whole["format"].toInteger());
+        DocumentFile document{{stringOf(whole["script"])}, m_path, m_path};
+        Request& request = document.request;
+        if (const QJsonValue dialect = field(whole, "dialect", QJsonValue::String);
+            dialect.isString() && !(request.dialect = dialectNamed(stringOf(dialect))))
+            damaged("dialect");
+        for (const QJsonValue file : field(whole, "data", QJsonValue::Array).toArray())
+            request.files.push_back({link(file["path"], "data"), stringOf(field(file, "name", QJsonValue::String)),
+                                     options(file), field(file, "schema_only", QJsonValue::Bool).toBool()});
+        for (const QJsonValue model : field(whole, "models", QJsonValue::Array).toArray())
+            request.models.push_back(link(model, "models"));
+        for (const QJsonValue sql : field(whole, "written_models", QJsonValue::Array).toArray())
+            request.writtenModels.push_back(sql.isString() ? stringOf(sql) : (damaged("written_models"), ""));
+        if (field(whole, "events", QJsonValue::String).isString())
+            request.events = link(whole["events"], "events");
+        for (const kylin::Setting& setting : kylin::allSettings)
+            request.settings.*setting.flag =
+                field(field(whole, "settings", QJsonValue::Object), qs(setting.name), QJsonValue::Bool).toBool();
+        request.maxRows = std::clamp<qint64>(field(whole, "max_rows", QJsonValue::Double).toInteger(defaultMaxRows), 1,
+                                             highestMaxRows);
+        request.generatedRows = field(whole, "generated_rows", QJsonValue::Bool).toBool(true);
+        const QJsonObject pins = field(whole, "pins", QJsonValue::Object).toObject();
+        for (auto pin = pins.begin(); pin != pins.end(); ++pin) {
+            const QJsonValue place = pin.value();
+            if (!place[0].isDouble() || !place[1].isDouble())
+                damaged("pins");
+            document.pins[pin.key().toStdString()] = {std::clamp(place[0].toDouble(), 0.0, farthestPin),
+                                                      std::clamp(place[1].toDouble(), 0.0, farthestPin)};
+        }
+        return document;
+    }
+
+private:
+    void checkVersion(qint64 format) const
+    {
+        if (format > workspaceFormat)
+            throw FileError(m_path,
+                            fmt::format("it was saved by a newer JoinLens, in format {}; this one reads format {}",
+                                        format, workspaceFormat));
+    }
+
+    [[noreturn]] void damaged(const QString& name) const
+    {
+        throw FileError(m_path, fmt::format("the workspace is damaged: \"{}\" has a value that it cannot have",
+                                            name.toStdString()));
+    }
+
+    QJsonValue field(const QJsonValue& object, const QString& name, QJsonValue::Type type) const
+    {
+        QJsonValue value = object[name];
+        if (!value.isUndefined() && !value.isNull() && value.type() != type)
+            damaged(name);
+        return value;
+    }
+
+    std::string link(const QJsonValue& path, const QString& name) const
+    {
+        if (path.toString().isEmpty())
+            damaged(name);
+        return QDir::cleanPath(m_folder.absoluteFilePath(path.toString())).toStdString();
+    }
+
+    template <typename Choice, std::size_t Count>
+    std::optional<Choice> choice(const QJsonValue& object, const QString& name,
+                                 const std::array<const char*, Count>& names) const
+    {
+        if (!field(object, name, QJsonValue::String).isString())
+            return std::nullopt;
+        const auto found = std::ranges::find(names, stringOf(object[name]));
+        if (found == names.end())
+            damaged(name);
+        return static_cast<Choice>(found - names.begin());
+    }
+
+    ImportOptions options(const QJsonValue& file) const
+    {
+        const auto character = [&](const QString& name) {
+            const std::string text = stringOf(field(file, name, QJsonValue::String));
+            return text.size() == 1 ? std::optional(text[0]) : std::nullopt;
+        };
+        ImportOptions read;
+        if (const QJsonValue name = field(file, "encoding", QJsonValue::String); name.isString()) {
+            read.encoding = name == "utf-8-bom" ? Encoding() : encodingNamed(stringOf(name));
+            if (!read.encoding)
+                damaged("encoding");
+        }
+        read.quoting = choice<Quoting>(file, "quotes", quotingNames);
+        read.keepAll = field(file, "keep_all", QJsonValue::Bool).toBool();
+        read.separator = character("separator");
+        if (field(file, "header_line", QJsonValue::Double).toInteger(-1) >= 0)
+            read.headerLine = file["header_line"].toInteger();
+        read.decimalMark = character("decimal_mark");
+        read.dateOrder = choice<DateOrder>(file, "date_order", dateOrderNames);
+        read.emptyIsNull = !field(file, "keep_empty", QJsonValue::Bool).toBool();
+        const QJsonObject types = field(file, "types", QJsonValue::Object).toObject();
+        for (auto type = types.begin(); type != types.end(); ++type)
+            read.types[type.key().toStdString()] = typeNamed(stringOf(type.value())).kind;
+        return read;
+    }
+
+    const std::string& m_path;
+    QDir m_folder;
+};
+
+}  // namespace
+
+std::string workspaceJson(const DocumentFile& document, const std::string& path)
+{
+    const Request& request = document.request;
+    const QDir folder = QFileInfo(qs(path)).absoluteDir();
+    const auto link = [&folder](const std::string& target) {
+        const QString relative = folder.relativeFilePath(QFileInfo(qs(target)).absoluteFilePath());
+        return relative.isEmpty() ? "." : relative;
+    };
+    QJsonArray data;
+    for (const DataFile& file : request.files) {
+        QJsonObject entry = optionsJson(file.options);
+        entry["path"] = link(file.path);
+        if (!file.name.empty())
+            entry["name"] = qs(file.name);
+        if (file.schemaOnly)
+            entry["schema_only"] = true;
+        data.append(entry);
+    }
+    QJsonArray models;
+    for (const std::string& model : request.models)
+        models.append(link(model));
+    QJsonArray written;
+    for (const std::string& sql : request.writtenModels)
+        written.append(qs(sql));
+    QJsonObject settings;
+    for (const kylin::Setting& setting : kylin::allSettings)
+        settings[qs(setting.name)] = request.settings.*setting.flag;
+    QJsonObject pins;
+    for (const auto& [node, pin] : document.pins)
+        pins[qs(node)] = QJsonArray{pin.x, pin.y};
+    return QJsonDocument(QJsonObject{{"format", workspaceFormat},
+                                     {"script", qs(request.script)},
+                                     {"dialect", request.dialect ? qs((*request.dialect)->name) : QJsonValue()},
+                                     {"data", data},
+                                     {"models", models},
+                                     {"written_models", written},
+                                     {"events", request.events.empty() ? QJsonValue() : link(request.events)},
+                                     {"settings", settings},
+                                     {"max_rows", static_cast<qint64>(request.maxRows)},
+                                     {"generated_rows", request.generatedRows},
+                                     {"pins", pins}})
+        .toJson()
+        .toStdString();
+}
+
+DocumentFile workspaceFromJson(std::string_view text, const std::string& path)
+{
+    return WorkspaceReader(path).read(parseJsonFile(text, path));
+}
+
+}  // namespace joinlens

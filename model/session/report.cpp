@@ -1,0 +1,54 @@
+#include "model/session/report.h"
+
+#include "model/base/files.h"
+
+#include <set>
+
+namespace joinlens {
+
+Diagnostics Report::diagnostics() const
+{
+    Diagnostics all = general;
+    // What is found in a view is found again in each query that uses it.
+    std::set<std::pair<int, std::string>> seen;
+    for (const QueryReport& query : queries) {
+        for (const Diagnostic& diagnostic : query.diagnostics) {
+            if (seen.emplace(diagnostic.range.begin, diagnostic.message).second)
+                all.push_back(diagnostic);
+        }
+    }
+    std::ranges::stable_sort(all, {}, [](const Diagnostic& diagnostic) { return diagnostic.range.begin; });
+    return all;
+}
+
+std::optional<std::size_t> Report::queryAt(int offset) const
+{
+    if (queries.empty())
+        return std::nullopt;
+    // A statement reaches to the end of its last line, so that the cursor can rest after its semicolon.
+    for (std::size_t i = 0; i + 1 < queries.size(); ++i) {
+        const std::size_t lineEnd = script->text->find('\n', queries[i].statement->range.end);
+        if (static_cast<std::size_t>(offset) <= lineEnd && offset < queries[i + 1].statement->range.begin)
+            return i;
+    }
+    return queries.size() - 1;
+}
+
+std::string originText(const Report& report, const SourceReport& source)
+{
+    const bool inferred = report.script->catalog[source.table].origin == TableOrigin::Inferred;
+    switch (source.origin) {
+    case SourceOrigin::Typed: return "typed in";
+    case SourceOrigin::Records: return "from records";
+    case SourceOrigin::File:
+        return (report.script->catalog[source.table].storedQuery ? "view in " : "") + fileName(source.path);
+    case SourceOrigin::Generated: return inferred ? "inferred, generated" : "generated";
+    case SourceOrigin::Query: return "from a query";
+    case SourceOrigin::Empty: break;
+    }
+    if (!source.path.empty())
+        return "declared in " + fileName(source.path);
+    return inferred ? "inferred" : "declared";
+}
+
+}  // namespace joinlens

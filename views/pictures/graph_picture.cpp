@@ -1,0 +1,229 @@
+#include "views/pictures/diagrams.h"
+#include "views/pictures/graph_layout.h"
+
+#include <QLineF>
+
+namespace joinlens {
+
+namespace {
+
+constexpr double nodeHeight = 42;
+constexpr double columnGap = 94;
+constexpr double cellHeight = 126;
+constexpr double margin = 16;
+
+using Pair = std::pair<int, int>;
+
+QString secondLine(const GraphNode& node)
+{
+    return qs(node.alias) + (node.alias.empty() || node.detail.empty() ? "" : " · ") + qs(node.detail);
+}
+
+class GraphPainter {
+public:
+    GraphPainter(const TableGraph& graph, const std::vector<QPointF>& places, double spread) : m_graph(graph)
+    {
+        for (const GraphEdge& edge : graph.edges)
+            m_bundles[std::minmax(edge.from, edge.to)].push_back(&edge);
+        for (const GraphNode& node : graph.nodes)
+            m_nodeWidth = std::clamp(
+                std::max(textWidth(qs(node.title), TextStyle::Bold), textWidth(secondLine(node), TextStyle::Small))
+                    + 17,
+                m_nodeWidth, 640.0);
+        for (const QPointF place : places)
+            m_taken.emplace_back(place.x() * (m_nodeWidth + columnGap * spread), place.y() * cellHeight * spread,
+                                 m_nodeWidth, nodeHeight);
+    }
+
+    bool isCrowded() const { return m_crowded; }
+
+    Picture paint()
+    {
+        for (const auto& bundle : m_bundles)
+            m_bends[bundle.first] = bendOf(bundle.first);
+        for (const auto& [pair, edges] : m_bundles)
+            drawEdges(pair, edges);
+        for (std::size_t i = 0; i < m_graph.nodes.size(); ++i)
+            drawNode(m_graph.nodes[i], m_taken[i]);
+        for (const auto& [pair, edges] : m_bundles)
+            drawLabel(pair, edges);
+        QRectF bounds = m_extent;
+        for (const QRectF& rect : m_taken)
+            bounds |= rect;
+        Picture framed;
+        framed.size = bounds.size() + QSizeF(2 * margin, 2 * margin);
+        framed.add(m_picture, QPointF(margin, margin) - bounds.topLeft());
+        return framed;
+    }
+
+private:
+    QLineF lineOf(Pair pair) const { return {m_taken[pair.first].center(), m_taken[pair.second].center()}; }
+
+    static QPointF pointOn(const QLineF& line, QPointF bend, double at)
+    {
+        return line.pointAt(at) + bend * 4 * at * (1 - at);
+    }
+
+    // How far the edge's middle is pushed aside. Straight behind another table, it would seem to end there.
+    QPointF bendOf(Pair pair) const
+    {
+        const QLineF line = lineOf(pair);
+        const QLineF normal = line.normalVector().unitVector();
+        QPointF best;
+        int fewest = INT_MAX;
+        for (const double distance : {0, 24, -24, 44, -44, 64, -64, 100, -100, 130, -130}) {
+            const QPointF bend(normal.dx() * distance, normal.dy() * distance);
+            int hidden = 0;
+            for (int sample = 1; sample < 40; ++sample) {
+                for (int node = 0; node < std::ssize(m_graph.nodes); ++node)
+                    hidden +=
+                        node != pair.first && node != pair.second
+                                && m_taken[node].adjusted(-6, -6, 6, 6).contains(pointOn(line, bend, sample / 40.0))
+                            ? 1
+                            : 0;
+            }
+            if (hidden < fewest) {
+                fewest = hidden;
+                best = bend;
+            }
+            if (hidden == 0)
+                break;
+        }
+        return best;
+    }
+
+    void drawArrow(const QLineF& line, QColor color)
+    {
+        const QPointF unit = (line.p2() - line.p1()) / line.length();
+        const double reach = std::min(m_nodeWidth / 2 / std::max(std::abs(unit.x()), 1e-6),
+                                      nodeHeight / 2 / std::max(std::abs(unit.y()), 1e-6));
+        const QPointF tip = line.p2() - unit * (reach + 1);
+        const QPointF across(-unit.y() * 5, unit.x() * 5);
+        QPainterPath head;
+        head.addPolygon(QPolygonF({tip, tip - unit * 11 + across, tip - unit * 11 - across}));
+        m_picture.path(head, color);
+    }
+
+    // An outer join is dashed, with an arrow at each side that can be padded.
+    void drawEdges(Pair pair, const std::vector<const GraphEdge*>& edges)
+    {
+        const QLineF normal = lineOf(pair).normalVector().unitVector();
+        for (std::size_t i = 0; i < edges.size(); ++i) {
+            const GraphEdge& edge = *edges[i];
+            const double shift = (static_cast<double>(i) - static_cast<double>(edges.size() - 1) / 2)
+                                 * std::min(6.0, 30.0 / static_cast<double>(edges.size()));
+            const QLineF line = lineOf({edge.from, edge.to}).translated(normal.dx() * shift, normal.dy() * shift);
+            const QColor color = isOuter(edge.kind) ? theme::accent : theme::faint;
+            const QPointF control = line.center() + 2 * m_bends[pair];
+            QPainterPath curve(line.p1());
+            curve.quadTo(control, line.p2());
+            m_picture.path(curve, {}, {color, 1.6, isOuter(edge.kind)});
+            m_extent |= curve.boundingRect();
+            if (isOuter(edge.kind))
+                drawArrow({pointOn(line, m_bends[pair], 0.8), line.p2()}, color);
+            if (edge.kind == JoinKind::Full)
+                drawArrow({pointOn(line, m_bends[pair], 0.2), line.p1()}, color);
+        }
+    }
+
+    void drawNode(const GraphNode& node, const QRectF& rect)
+    {
+        const double inner = m_nodeWidth - 16;
+        const QString second = secondLine(node);
+        m_picture.box(rect, 8, theme::paper, {theme::border});
+        m_picture.centredText(rect.center() - QPointF(0, second.isEmpty() ? 0 : 8),
+                              elided(qs(node.title), TextStyle::Bold, inner), TextStyle::Bold, theme::ink);
+        m_picture.centredText(rect.center() + QPointF(0, 9), elided(second, TextStyle::Small, inner), TextStyle::Small,
+                              theme::muted);
+        m_picture.hotspots.push_back({rect, node.relation, node.range, {}, {}, qs(node.title + " " + node.alias)});
+    }
+
+    // The place along the edge, from its middle outwards, where the label covers least.
+    QRectF placeLabel(const QLineF& line, QPointF bend, QSizeF size)
+    {
+        QRectF best;
+        double least = 1e9;
+        for (const double at : {0.5, 0.42, 0.58, 0.34, 0.66, 0.27, 0.73, 0.2, 0.8}) {
+            QRectF rect({}, size);
+            rect.moveCenter(pointOn(line, bend, at));
+            double covered = 0;
+            for (const QRectF& other : m_taken) {
+                const QRectF common = rect & other.adjusted(-2, -2, 2, 2);
+                covered += common.width() * common.height();
+            }
+            if (covered < least) {
+                least = covered;
+                best = rect;
+            }
+        }
+        m_crowded = m_crowded || least > 0;
+        return best;
+    }
+
+    void drawLabel(Pair pair, const std::vector<const GraphEdge*>& edges)
+    {
+        constexpr double lineHeight = 13;
+        constexpr qsizetype mostLines = 5;
+        const GraphEdge& first = *edges.front();
+        const QLineF line = lineOf(pair);
+        const double room = std::abs(line.dy()) < 1
+                                ? std::min(std::abs(line.dx()) - m_nodeWidth - (isOuter(first.kind) ? 26 : 10), 150.0)
+                                : 150;
+        QStringList lines;
+        QStringList conditions;
+        if (isOuter(first.kind))
+            lines << qs(joinKeyword(first.kind));
+        for (const GraphEdge* edge : edges) {
+            lines << wrapped(qs(edge->label), TextStyle::Small, room, 2);
+            conditions << qs(edge->condition);
+        }
+        if (lines.size() > mostLines)
+            lines = lines.mid(0, mostLines - 1) << "…";
+        double width = 0;
+        for (const QString& text : std::as_const(lines))
+            width = std::max(width, textWidth(text, TextStyle::Small));
+        const QRectF rect = m_taken.emplace_back(
+            placeLabel(line, m_bends[pair], {width + 8, lineHeight * static_cast<double>(lines.size()) + 4}));
+        m_picture.box(rect, 4, theme::canvas);
+        for (qsizetype i = 0; i < lines.size(); ++i) {
+            const QPointF centre(rect.center().x(), rect.top() + 2 + lineHeight * (static_cast<double>(i) + 0.5));
+            m_picture.centredText(centre, lines[i], TextStyle::Small,
+                                  isOuter(first.kind) ? theme::accent : theme::muted);
+        }
+        m_picture.hotspots.push_back({rect,
+                                      first.join ? std::optional<Step>(*first.join) : std::nullopt,
+                                      first.range,
+                                      {},
+                                      {},
+                                      conditions.join('\n')});
+    }
+
+    const TableGraph& m_graph;
+    double m_nodeWidth = 132;
+    bool m_crowded = false;  // A label covers something.
+    std::map<Pair, std::vector<const GraphEdge*>> m_bundles;
+    std::map<Pair, QPointF> m_bends;
+    QRectF m_extent;             // Of the edges.
+    std::deque<QRectF> m_taken;  // The nodes, then the labels.
+    Picture m_picture;
+};
+
+}  // namespace
+
+Picture graphPicture(const TableGraph& graph)
+{
+    std::vector<Pair> pairs;
+    for (const GraphEdge& edge : graph.edges)
+        appendOnce(pairs, Pair(std::minmax(edge.from, edge.to)));
+    std::ranges::sort(pairs);
+    const std::vector<QPointF> places = placeOnGrid(static_cast<int>(graph.nodes.size()), pairs);
+    const int mostAttempts = graph.edges.size() <= 100 ? 6 : 1;
+    for (int attempt = 1;; ++attempt) {
+        GraphPainter painter(graph, places, std::pow(1.25, attempt - 1));
+        Picture picture = painter.paint();
+        if (!painter.isCrowded() || attempt == mostAttempts)
+            return picture;
+    }
+}
+
+}  // namespace joinlens

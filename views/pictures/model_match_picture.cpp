@@ -1,0 +1,278 @@
+#include "views/pictures/model_match_picture.h"
+
+#include "model/base/text.h"
+
+namespace joinlens {
+
+namespace {
+
+using kylin::GraphJoin;
+using kylin::JoinGraph;
+using kylin::JoinStatus;
+
+constexpr double margin = 14;
+constexpr double gap = 34;
+constexpr double indent = 14;
+constexpr double narrowestCard = 250;
+constexpr double widestCard = 440;
+constexpr double cardHeight = 44;
+constexpr double rowHeight = 52;
+
+/// One graph as an indented list: each table's card also shows the join that leads to it.
+struct Outline {
+    struct Entry {
+        int depth = 0;
+        int row = 0;
+        const GraphJoin* join = nullptr;
+        QRectF rect = {};
+    };
+    const JoinGraph& graph;
+    std::vector<Entry> entries;  // For each table.
+    int rows = 0;
+    int deepest = 0;
+
+    /// `wantedRow` lines a table up with its counterpart, as far as the order allows.
+    Outline(const JoinGraph& joins, const std::function<int(int)>& wantedRow)
+        : graph(joins), entries(joins.tables.size())
+    {
+        for (std::vector<int> pending{0}; !pending.empty();) {
+            const int table = pending.back();
+            pending.pop_back();
+            entries[table].row = std::max(rows, wantedRow(table));
+            rows = entries[table].row + 1;
+            deepest = std::max(deepest, entries[table].depth);
+            const std::size_t first = pending.size();
+            for (auto join = graph.joins.rbegin(); join != graph.joins.rend(); ++join) {
+                if (join->parent != table)
+                    continue;
+                entries[join->child] = {entries[table].depth + 1, 0, &*join};
+                pending.push_back(join->child);
+            }
+            std::stable_sort(pending.begin() + static_cast<std::ptrdiff_t>(first), pending.end(), [&](int a, int b) {
+                return static_cast<unsigned>(wantedRow(a)) > static_cast<unsigned>(wantedRow(b));
+            });
+        }
+    }
+
+    double place(QPointF origin, double cardWidth)
+    {
+        const double width = cardWidth + indent * deepest;
+        for (Entry& entry : entries)
+            entry.rect = {origin.x() + indent * entry.depth, origin.y() + rowHeight * entry.row,
+                          width - indent * entry.depth, cardHeight};
+        return width;
+    }
+};
+
+QString keysText(const GraphJoin& join)
+{
+    QStringList keys;
+    for (std::size_t i = 0; i < join.parentColumns.size(); ++i)
+        keys << qs(join.parentColumns[i] + " = " + join.childColumns[i]);
+    if (!join.nonEqui.empty())
+        keys << "non-equi";
+    return keys.join(", ");
+}
+
+class MatchPainter {
+public:
+    MatchPainter(const Report& report, const QueryReport& query, const kylin::Match& match,
+                 std::optional<std::size_t> steps)
+        : m_query(query.query()), m_match(match), m_model((*report.models)[match.model]),
+          m_context(query.contexts->contexts[match.context]), m_theirs(m_model.graph, [](int) { return -1; }),
+          m_own(m_context.graph, [this](int table) {
+              return m_match.mapping[table] < 0 ? -1 : m_theirs.entries[m_match.mapping[table]].row;
+          })
+    {
+        const std::size_t all = report.settings.optimization ? m_context.rewrite.size() : 0;
+        m_steps = std::span(m_context.rewrite).first(std::min(steps.value_or(all), all));
+        m_finished = !steps || *steps > all || all == 0;
+    }
+
+    Picture paint(bool hideValues) &&
+    {
+        const double top = 96;
+        const double ownWidth = m_own.place({margin, top}, cardWidth(m_own, 96));
+        const double left = margin + ownWidth + gap;
+        const double width = left + m_theirs.place({left, top}, cardWidth(m_theirs, 78)) + margin;
+        m_picture.size = {width, top + rowHeight * std::max(m_own.rows, m_theirs.rows) + margin};
+        drawHeading(width, hideValues);
+        m_picture.text({margin, top - 14}, "The query", TextStyle::Bold, theme::muted);
+        m_picture.text({left, top - 14},
+                       elided("The model " + qs(m_model.name), TextStyle::Bold, width - left - margin), TextStyle::Bold,
+                       theme::muted);
+        drawMapping();
+        for (int table = 0; table < std::ssize(m_own.entries); ++table)
+            drawOwn(table);
+        for (int table = 0; table < std::ssize(m_theirs.entries); ++table)
+            drawTheirs(table);
+        return std::move(m_picture);
+    }
+
+private:
+    static QString titleOf(const JoinGraph& graph, int table) { return qs(kylin::nameOf(graph, table)); }
+
+    static double cardWidth(const Outline& outline, double badge)
+    {
+        double width = narrowestCard;
+        for (int table = 0; table < std::ssize(outline.entries); ++table)
+            width = std::max(width, textWidth(titleOf(outline.graph, table), TextStyle::Bold) + badge + 28
+                                        - indent * (outline.deepest - outline.entries[table].depth));
+        return std::min(width, widestCard);
+    }
+
+    const kylin::RewriteStep* lastStep() const { return m_finished || m_steps.empty() ? nullptr : &m_steps.back(); }
+    bool isFreed(const GraphJoin* join) const
+    {
+        return join
+               && std::ranges::find(m_steps, std::optional<int>(join - m_context.graph.joins.data()),
+                                    &kylin::RewriteStep::join)
+                      != m_steps.end();
+    }
+
+    // Until its join is freed, a match after the rewrite still fails.
+    JoinStatus statusOf(const kylin::JoinOutcome& outcome) const
+    {
+        if (outcome.status != JoinStatus::MatchedAfterRewrite)
+            return outcome.status;
+        return isFreed(&*std::ranges::find(m_context.graph.joins, outcome.queryJoin, &GraphJoin::join))
+                   ? outcome.status
+                   : JoinStatus::Failed;
+    }
+
+    void drawHeading(double width, bool hideValues)
+    {
+        QString text = m_match.reasons.empty() ? "Every join of the query is in the model, with the same keys and type."
+                                               : qs(m_match.reasons[0].message);
+        if (m_finished) {
+            const QRectF first =
+                m_picture.pill({margin, 20}, "Kylin: " + qs(matchVerdict(m_match)), matchTone(m_match));
+            m_picture.pill({first.right() + 8, 20}, qs(resultsVerdict(m_match)), resultsTone(m_match));
+            if (m_match.matches && m_match.givesOtherResults() && !hideValues)
+                text = qs(joined(m_match.audit->comparison.reasons, " "));
+        } else {
+            m_picture.pill({margin, 20}, lastStep() ? QString("Rewrite, step %1").arg(m_steps.size()) : "As written",
+                           Tone::Info);
+            text = lastStep() ? qs(lastStep()->reason.message) : "Kylin first tries the joins as they are written.";
+        }
+        double y = 43;
+        for (const QString& line : wrapped(text, TextStyle::Body, width - 2 * margin, 2))
+            m_picture.text({margin, std::exchange(y, y + 17)}, line, TextStyle::Body, theme::ink);
+    }
+
+    void drawMapping()
+    {
+        for (std::size_t table = 0; table < m_match.mapping.size(); ++table) {
+            if (m_match.mapping[table] < 0)
+                continue;
+            const QRectF& own = m_own.entries[table].rect;
+            const QRectF& theirs = m_theirs.entries[m_match.mapping[table]].rect;
+            const QPointF from(own.right(), own.top() + 14);
+            const QPointF lane(own.right() + gap, theirs.top() + 14);
+            QPainterPath link(from);
+            link.cubicTo(from + QPointF(gap / 2, 0), lane - QPointF(gap / 2, 0), lane);
+            link.lineTo(theirs.left(), lane.y());
+            m_picture.path(link, {}, {theme::accent, 1.4, true});
+        }
+    }
+
+    void drawCard(const Outline& outline, int table, const QString& kind, const Badge& badge, Tone tone, bool current)
+    {
+        const Outline::Entry& entry = outline.entries[table];
+        const QRectF& rect = entry.rect;
+        if (entry.join) {
+            const QRectF& parent = outline.entries[entry.join->parent].rect;
+            QPainterPath elbow({parent.left() + indent / 2, parent.bottom()});
+            elbow.lineTo(parent.left() + indent / 2, rect.top() + 30);
+            elbow.lineTo(rect.left(), rect.top() + 30);
+            m_picture.path(elbow, {}, {theme::faint, 1.4});
+        }
+        const bool unused = badge.text == "unused";
+        m_picture.box(rect, 7, theme::colorsOf(tone).wash,
+                      {tone == Tone::Neutral ? theme::border : theme::colorsOf(tone).text, current ? 2.6 : 1, unused});
+        const double badgeWidth = badge.text.empty() ? 0 : pillWidth(qs(badge.text));
+        if (badgeWidth > 0)
+            m_picture.pill({rect.right() - 5 - badgeWidth, rect.top() + 14}, qs(badge.text), badge.tone);
+        const QString title = titleOf(outline.graph, table);
+        m_picture.text({rect.left() + 9, rect.top() + 14},
+                       elided(title, TextStyle::Bold, rect.width() - badgeWidth - 18), TextStyle::Bold,
+                       unused ? theme::muted : theme::ink);
+        const QRectF type = m_picture.text({rect.left() + 9, rect.top() + 33}, kind, TextStyle::SmallBold,
+                                           kind == "LEFT_OR_INNER" ? theme::colorsOf(Tone::Warning).text
+                                                                   : (entry.join ? theme::ink : theme::muted));
+        if (entry.join)
+            m_picture.text({type.right() + 7, rect.top() + 33},
+                           elided(keysText(*entry.join), TextStyle::SmallMono, rect.right() - type.right() - 14),
+                           TextStyle::SmallMono, theme::muted);
+        const QString tip = qs(outline.graph.tables[table].identity + " " + outline.graph.tables[table].alias
+                               + (entry.join ? "\n" + kylin::keysOf(outline.graph, *entry.join) : ""));
+        m_picture.hotspots.push_back({.rect = rect, .tip = tip, .current = current});
+    }
+
+    void drawOwn(int table)
+    {
+        const GraphJoin* join = m_own.entries[table].join;
+        const bool nonNull =
+            std::ranges::find(m_steps, std::optional(table), &kylin::RewriteStep::table) != m_steps.end();
+        const bool current =
+            lastStep()
+            && (lastStep()->table == table || (join && lastStep()->join == join - m_context.graph.joins.data()));
+        Badge badge;
+        if (m_match.mapping[table] < 0)
+            badge = {"✗ not in model", Tone::Bad};
+        else if (nonNull)
+            badge = {"non-null", Tone::Info};
+        drawCard(m_own, table, !join ? "first table" : (isFreed(join) ? "LEFT_OR_INNER" : qs(joinKeyword(join->kind))),
+                 badge, m_match.mapping[table] < 0 ? Tone::Bad : (current ? Tone::Info : Tone::Neutral), current);
+        m_picture.hotspots.back().range =
+            join ? m_query[join->join].range : m_query[m_context.graph.tables[table].relation].range;
+    }
+
+    void drawTheirs(int table)
+    {
+        const GraphJoin* join = m_theirs.entries[table].join;
+        const kylin::JoinOutcome* outcome = join ? &m_match.joins[join - m_model.graph.joins.data()] : nullptr;
+        static const std::array<Badge, 4> badges{
+            {{"✓ matched", Tone::Good}, {"✓ rewritten", Tone::Good}, {"unused"}, {"✗ fails", Tone::Bad}}};
+        Badge badge = outcome ? badges.at(static_cast<std::size_t>(statusOf(*outcome))) : Badge();
+        if (m_match.snapshot && m_match.mapping[0] == table)
+            badge = {"✓ snapshot", Tone::Good};
+        drawCard(m_theirs, table, join ? qs(joinKeyword(join->kind)) : "fact table", badge, badge.tone, false);
+        if (outcome && !outcome->why.empty())
+            m_picture.hotspots.back().tip += "\n" + qs(outcome->why);
+        if (outcome && outcome->queryJoin)
+            m_picture.hotspots.back().range = m_query[*outcome->queryJoin].range;
+    }
+
+    const BoundQuery& m_query;
+    const kylin::Match& m_match;
+    const kylin::Model& m_model;
+    const kylin::Context& m_context;
+    Outline m_theirs;
+    Outline m_own;
+    std::span<const kylin::RewriteStep> m_steps;
+    bool m_finished = true;
+    Picture m_picture;
+};
+
+}  // namespace
+
+Picture matchPicture(const Report& report, const QueryReport& query, const kylin::Match& match,
+                     std::optional<std::size_t> rewriteSteps, bool hideValues)
+{
+    return MatchPainter(report, query, match, rewriteSteps).paint(hideValues);
+}
+
+Tone matchTone(const kylin::Match& match)
+{
+    return match.matches ? Tone::Good : Tone::Bad;
+}
+
+Tone resultsTone(const kylin::Match& match)
+{
+    if (match.givesOtherResults())
+        return match.matches ? Tone::Bad : Tone::Warning;
+    return match.audit && match.audit->comparison.verdict == Verdict::Equivalent ? Tone::Good : Tone::Neutral;
+}
+
+}  // namespace joinlens

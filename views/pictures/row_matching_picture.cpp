@@ -1,0 +1,167 @@
+#include "model/base/text.h"
+#include "views/pictures/diagrams.h"
+
+namespace joinlens {
+
+namespace {
+
+using Kind = RowMatching::Step::Kind;
+
+constexpr double margin = 10;
+constexpr double top = 48;
+constexpr double rowHeight = 26;
+constexpr double cardHeight = 22;
+constexpr double gap = 104;
+constexpr double widestLabel = 240;
+
+Tone toneOf(Truth truth)
+{
+    return truth == Truth::True ? Tone::Good : (truth == Truth::False ? Tone::Bad : Tone::Warning);
+}
+
+class MatchingPainter {
+public:
+    MatchingPainter(const RowMatching& matching, std::size_t step)
+        : m_matching(matching), m_done(matching.steps.data(), step + 1), m_step(m_done.back())
+    {
+        for (std::size_t side = 0; side < 2; ++side) {
+            m_widths.at(side) = 64;
+            for (const std::string& label : matching.inputs.at(side).labels)
+                m_widths.at(side) =
+                    std::max(m_widths.at(side), std::min(textWidth(qs(label), TextStyle::SmallMono), widestLabel) + 17);
+        }
+    }
+
+    Picture paint() &&
+    {
+        const double outputLeft = cardOf(1, 0).right() + 22;
+        const bool filtered = std::ranges::any_of(
+            m_matching.steps, [](const RowMatching::Step& step) { return step.kind == Kind::Filter; });
+        const double width = std::max(outputLeft + m_widths[0] + m_widths[1] + (filtered ? 88 : 0) + margin, 440.0);
+        const std::size_t rows = std::max(
+            {m_matching.inputs[0].labels.size(), m_matching.inputs[1].labels.size(), m_matching.outputs.size()});
+        m_picture.size = {width, top + rowHeight * static_cast<double>(rows) + 4};
+        const QString said = qs(narration(m_matching, m_step))
+                             + (m_matching.generated && m_step.kind == Kind::End ? " The rows are generated." : "");
+        m_picture.text({margin, 13}, elided(said, TextStyle::Body, width - 2 * margin), TextStyle::Body, theme::ink);
+        m_picture.hotspots.push_back({.rect = {0, 0, width, 26}, .tip = said});
+        m_picture.text({outputLeft, top - 11}, "joined rows", TextStyle::SmallBold, theme::muted);
+        if (filtered)
+            m_picture.text({outputLeft + m_widths[0] + m_widths[1] + 8, top - 11},
+                           m_matching.outputs[0].where ? "WHERE" : "later", TextStyle::SmallBold, theme::muted);
+        for (const RowMatching::Step& step : m_done)
+            drawLink(step);
+        drawInput(0);
+        drawInput(1);
+        for (const RowMatching::Step& step : m_done) {
+            if (step.output >= 0 && step.kind != Kind::Filter)
+                drawOutput(step.output, outputLeft);
+        }
+        if (m_step.kind == Kind::Pair) {
+            const Truth truth = m_matching.on[m_step.left][m_step.right].truth;
+            const QPointF middle = (cardOf(0, m_step.left).center() + cardOf(1, m_step.right).center()) / 2;
+            m_picture.pill({cardOf(0, 0).right() + (gap - pillWidth(qs(truthName(truth)))) / 2, middle.y()},
+                           qs(truthName(truth)), toneOf(truth));
+        }
+        return std::move(m_picture);
+    }
+
+private:
+    QRectF cardOf(std::size_t side, int row) const
+    {
+        return {margin + (side == 0 ? 0 : m_widths[0] + gap), top + rowHeight * row, m_widths.at(side), cardHeight};
+    }
+    static int rowOf(const RowMatching::Step& step, std::size_t side) { return side == 0 ? step.left : step.right; }
+
+    void drawLink(const RowMatching::Step& step)
+    {
+        const bool current = &step == &m_step;
+        if (step.kind == Kind::Pair && (step.output >= 0 || current)) {
+            const QPointF from(cardOf(0, step.left).right(), cardOf(0, step.left).center().y());
+            const QPointF to(cardOf(1, step.right).left(), cardOf(1, step.right).center().y());
+            QPainterPath link(from);
+            link.cubicTo(from + QPointF(gap / 2, 0), to - QPointF(gap / 2, 0), to);
+            m_picture.path(link, {},
+                           {step.output >= 0 ? theme::matched : theme::faint, current ? 2.6 : 1.8, step.output < 0});
+        } else if ((step.kind == Kind::LeftAlone || step.kind == Kind::RightAlone) && step.output >= 0) {
+            const QRectF card = step.kind == Kind::LeftAlone ? cardOf(0, step.left) : cardOf(1, step.right);
+            const QRectF stub(step.kind == Kind::LeftAlone ? card.right() + 3 : card.left() - 39, card.top() + 3, 36,
+                              cardHeight - 6);
+            m_picture.box(stub, 4, theme::paper, {theme::faint, 1, true});
+            m_picture.centredText(stub.center(), "NULL", TextStyle::Small, theme::muted);
+        }
+    }
+
+    void drawLabel(const QRectF& rect, const std::string& label, QColor color)
+    {
+        m_picture.text({rect.left() + 8, rect.center().y()}, elided(qs(label), TextStyle::SmallMono, rect.width() - 16),
+                       TextStyle::SmallMono, color);
+    }
+
+    void drawInput(std::size_t side)
+    {
+        const RowMatching::Input& input = m_matching.inputs.at(side);
+        const QString sample = input.labels.size() < input.total
+                                   ? qs(" · " + std::to_string(input.labels.size()) + " of "
+                                        + withThousands(static_cast<std::int64_t>(input.total)))
+                                   : "";
+        const double room = m_widths.at(side) + (side == 0 ? gap - 8 : 16);
+        m_picture.text({cardOf(side, 0).left(), top - 11},
+                       elided(qs(input.name), TextStyle::SmallBold, room - textWidth(sample, TextStyle::SmallBold))
+                           + sample,
+                       TextStyle::SmallBold, theme::muted);
+        for (int row = 0; row < std::ssize(input.labels); ++row) {
+            const auto decides = [&](const RowMatching::Step& step) {
+                return rowOf(step, side) == row && (step.kind != Kind::Pair || step.output >= 0);
+            };
+            const bool decided = std::ranges::any_of(m_done, decides);
+            const bool dropped = decided && input.lonely[row] && !input.kept;
+            const QColor color = !decided ? theme::border : theme::partColor(input.lonely[row] ? 2 * side : 1);
+            m_picture.box(cardOf(side, row), 5, decided && !dropped ? theme::faded(color, 0.1) : theme::paper,
+                          {color, rowOf(m_step, side) == row ? 2.4 : 1.1, dropped});
+            drawLabel(cardOf(side, row), input.labels[row], dropped ? theme::muted : theme::ink);
+        }
+    }
+
+    void drawOutput(int index, double left)
+    {
+        const RowMatching::Output& output = m_matching.outputs[index];
+        const bool tested = std::ranges::any_of(m_done, [index](const RowMatching::Step& step) {
+            return step.kind == Kind::Filter && step.output == index;
+        });
+        const bool dropped = tested && (!output.where || output.where->truth != Truth::True);
+        const QRectF rect(left, top + rowHeight * index, m_widths[0] + m_widths[1], cardHeight);
+        const QColor color =
+            dropped ? theme::faint : theme::partColor(output.right < 0 ? 0 : (output.left < 0 ? 2 : 1));
+        m_picture.box(rect, 5, dropped ? theme::paper : theme::faded(color, 0.1),
+                      {color, m_step.output == index ? 2.4 : 1.1, dropped});
+        drawLabel({rect.topLeft(), QSizeF(m_widths[0], cardHeight)},
+                  output.left < 0 ? "NULL" : m_matching.inputs[0].labels[output.left],
+                  dropped || output.left < 0 ? theme::muted : theme::ink);
+        drawLabel(rect.adjusted(m_widths[0], 0, 0, 0),
+                  output.right < 0 ? "NULL" : m_matching.inputs[1].labels[output.right],
+                  dropped || output.right < 0 ? theme::muted : theme::ink);
+        if (tested)
+            m_picture.pill({rect.right() + 6, rect.center().y()},
+                           output.where ? qs(truthName(output.where->truth)) : "dropped",
+                           output.where ? toneOf(output.where->truth) : Tone::Warning);
+        m_picture.hotspots.push_back({.rect = rect,
+                                      .tip = qs(output.where ? output.where->working : output.droppedBy),
+                                      .current = m_step.output == index});
+    }
+
+    const RowMatching& m_matching;
+    std::span<const RowMatching::Step> m_done;
+    const RowMatching::Step& m_step;
+    std::array<double, 2> m_widths{};
+    Picture m_picture;
+};
+
+}  // namespace
+
+Picture matchingPicture(const RowMatching& matching, std::size_t step)
+{
+    return MatchingPainter(matching, std::min(step, matching.steps.size() - 1)).paint();
+}
+
+}  // namespace joinlens

@@ -1,0 +1,27 @@
+#pragma once
+
+#include "views/pictures/picture.h"
+
+namespace joinlens {
+
+struct TimeAxis {
+    ksqldb::Millis first = 0;
+    double millisPerPixel = 1;
+};
+
+struct TimelineOptions {
+    std::optional<int> current;    // The record that has just arrived. Without it, all have, and none stands out.
+    std::optional<TimeAxis> axis;  // Fitted to the records if not set.
+    double width = 760;
+    bool hideValues = false;
+};
+
+struct Timeline {
+    Picture picture;  // Each record is a hotspot whose item is its arrival.
+    TimeAxis axis;
+};
+
+/// A lane for each source and one for the output. The query must have a replay.
+Timeline timelinePicture(const QueryReport& query, const TimelineOptions& options);
+
+}  // namespace joinlens

@@ -1,0 +1,124 @@
+#include "model/findings/findings.h"
+#include "model/query/describe.h"
+#include "views/pictures/diagrams.h"
+
+namespace joinlens {
+
+namespace {
+
+constexpr double margin = 16;
+
+constexpr double plotWidth = 230;
+constexpr double figureWidth = 130;
+constexpr double rowHeight = 24;
+
+struct Bar {
+    QString label;
+    double from = 0;
+    double to = 0;
+    QString figure;
+    QColor color;
+    std::optional<RowChoice> rows;
+    SourceRange range;
+};
+
+// Losses and gains get bars of their own, since in one net bar they would hide each other.
+std::vector<Bar> barsOf(const QueryReport& report, const Total& total, bool hideValues)
+{
+    const auto size = [](const Value& amount) { return amount.view().number(); };
+    const double whole = std::max(std::abs(size(total.start)), std::abs(size(total.end)));
+    const auto amountText = [=](const Value& amount) {
+        return qs(hideValues ? std::to_string(std::lround(whole == 0 ? 0 : 100 * size(amount) / whole)) + "%"
+                             : joinlens::amountText(amount));
+    };
+    const BoundQuery& query = report.query();
+    std::vector<Bar> bars{{qs("all of " + stepName(query, total.table)), 0, size(total.start), amountText(total.start),
+                           theme::faint, RowChoice{total.table}, query[total.table].range}};
+    const auto move = [&](const QString& label, const Value& amount, int direction, const char* verb, QColor color,
+                          std::optional<RowChoice> rows, SourceRange range) {
+        const double by = direction * size(amount);
+        const QString figure =
+            by == 0 ? "no change" : (by < 0 ? "−" : "+") + amountText(amount).remove('-') + ' ' + verb;
+        bars.push_back({label, bars.back().to, bars.back().to + by, figure, by == 0 ? theme::muted : color,
+                        std::move(rows), range});
+    };
+    for (const TotalStep& step : total.steps) {
+        const QString name = qs(flowName(query, step.flow));
+        const SourceRange range = rangeOf(query, step.flow.to);
+        if (size(step.dropped) != 0 || size(step.repeated) == 0)
+            move(name, step.dropped, -1, "dropped", theme::accent, rowsOfTotalStep(report, step, false), range);
+        if (size(step.repeated) != 0)
+            move(name, step.repeated, 1, "repeated", theme::colorsOf(Tone::Warning).text,
+                 rowsOfTotalStep(report, step, true), range);
+    }
+    if (size(total.padded) != 0)
+        move("padded rows", total.padded, 1, "added", theme::partTextColor(2), std::nullopt,
+             query[total.aggregate].range);
+    const RowChoice reaching{total.steps.empty() ? Step(total.table) : total.steps.back().flow.to};
+    bars.push_back({"reaches the SUM", 0, size(total.end), amountText(total.end), theme::ink, reaching,
+                    query[total.aggregate].range});
+    return bars;
+}
+
+double drawWaterfall(Picture& picture, const std::vector<Bar>& bars, double top, Labels labels)
+{
+    double labelWidth = 200;
+    for (const Bar& bar : labels == Labels::Whole ? bars : std::vector<Bar>())
+        labelWidth = std::max(labelWidth, textWidth(bar.label, TextStyle::Mono) + 12);
+    picture.size.setWidth(std::max(picture.size.width(), 2 * margin + labelWidth + plotWidth + figureWidth));
+    double lowest = 0;
+    double highest = 0;
+    for (const Bar& bar : bars) {
+        lowest = std::min(lowest, bar.to);
+        highest = std::max(highest, bar.to);
+    }
+    const auto xOf = [&](double amount) {
+        return margin + labelWidth
+               + (highest > lowest ? static_cast<double>((amount - lowest) / (highest - lowest)) * plotWidth : 0);
+    };
+    double y = top + rowHeight / 2;
+    for (const Bar& bar : bars) {
+        const bool isEnd = &bar == &bars.front() || &bar == &bars.back();
+        const TextStyle style = isEnd ? TextStyle::Body : TextStyle::SmallMono;
+        picture.text({margin, y}, elided(bar.label, style, labelWidth - 10), style, theme::ink);
+        if (&bar != &bars.back())
+            picture.line({xOf(bar.to), y}, {xOf(bar.to), y + rowHeight}, {theme::border});
+        if (bar.from != bar.to)
+            picture.box(
+                {xOf(std::min(bar.from, bar.to)), y - 8, std::max(std::abs(xOf(bar.to) - xOf(bar.from)), 2.0), 16}, 2,
+                bar.color);
+        const QRectF figure =
+            picture.text({margin + labelWidth + plotWidth + 10, y}, bar.figure,
+                         bar.from == bar.to ? TextStyle::Small : TextStyle::SmallBold, isEnd ? theme::ink : bar.color);
+        picture.size.setWidth(std::max(picture.size.width(), figure.right() + margin));
+        picture.hotspots.push_back({{margin - 4, y - rowHeight / 2, labelWidth + plotWidth + figureWidth, rowHeight},
+                                    {},
+                                    bar.range,
+                                    bar.rows,
+                                    {},
+                                    bar.label});
+        y += rowHeight;
+    }
+    return y;
+}
+
+}  // namespace
+
+Picture totalsPicture(const QueryReport& query, Labels labels, bool hideValues)
+{
+    Picture picture;
+    picture.size = {0, margin};
+    for (std::size_t i = 0; query.evidence && i < query.evidence->totals.size(); ++i) {
+        const Total& total = query.evidence->totals[i];
+        const double top = picture.size.height();
+        picture.text({margin, top + 10}, qs(describe(query.query(), total.aggregate, 70)), TextStyle::Bold, theme::ink);
+        picture.size.setHeight(drawWaterfall(picture, barsOf(query, total, hideValues), top + 24, labels) + 6);
+    }
+    if (query.generatedRows)
+        picture.size.setHeight(
+            picture.pill({margin, picture.size.height() + 4}, "Rows generated to fit the query", Tone::Info).bottom()
+            + margin);
+    return picture;
+}
+
+}  // namespace joinlens

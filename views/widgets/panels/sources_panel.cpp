@@ -1,0 +1,162 @@
+#include "views/widgets/panels/sources_panel.h"
+
+#include "model/base/text.h"
+
+#include "views/widgets/panels/cards.h"
+#include "views/widgets/panels/file_notes.h"
+#include "views/widgets/tables/grid_view.h"
+
+#include <QBoxLayout>
+
+#include <QMenu>
+
+#include <QToolButton>
+
+namespace joinlens {
+
+/// One table. It lives on from report to report, so that it stays unfolded and keeps its place.
+class SourceSection : public QWidget {
+public:
+    explicit SourceSection(SourcesPanel& panel)
+        : m_panel(panel), m_title(new QToolButton), m_origin(new ElidedLabel(theme::TextStyle::Body)),
+          m_more(new QToolButton)
+    {
+        m_title->setObjectName("source");
+        m_more->setText("⋯");
+        m_more->setObjectName("tight");
+        m_more->setAccessibleName("File options");
+        m_more->setPopupMode(QToolButton::InstantPopup);
+        m_more->setMenu(new QMenu(m_more));
+        m_options = m_more->menu()->addAction("Preview and options…", this,
+                                              [this] { emit m_panel.optionsRequested(m_source.path); });
+        m_more->menu()->addAction("Remove this file", this, [this] { emit m_panel.removalRequested(m_source.path); });
+        auto* row = new QHBoxLayout;
+        row->setSpacing(0);
+        row->addWidget(m_title);
+        row->addWidget(m_origin, 1);
+        row->addWidget(m_more);
+        auto* column = new QVBoxLayout(this);
+        column->setContentsMargins({});
+        column->setSpacing(2);
+        column->addLayout(row);
+        connect(m_title, &QToolButton::clicked, this, [this] {
+            m_open = !m_open;
+            refresh();
+            if (m_open && !m_source.rows)
+                emit m_panel.rowsNeeded();
+        });
+    }
+
+    void setSource(std::shared_ptr<const Report> report, const SourceReport& source, std::optional<bool> open)
+    {
+        const std::string name = report->script->catalog[source.table].name;
+        m_open = open.value_or(m_open && name == m_name);
+        m_name = name;
+        m_report = std::move(report);
+        m_source = source;
+        refresh();
+    }
+
+    const std::string& name() const { return m_name; }
+    bool isOpen() const { return m_open; }
+
+private:
+    void refresh()
+    {
+        m_title->setText((m_open ? "▾ " : "▸ ") + qs(shortened(m_name, 32)).replace('&', "&&"));
+        m_origin->setText(
+            qs((m_source.size ? counted(*m_source.size, "row") + " · " : "") + originText(*m_report, m_source)));
+        m_origin->setToolTip(plainTip(qs(m_source.path)));
+        m_more->setVisible(!m_source.path.empty());
+        m_options->setVisible(m_source.hasOptions);
+        if (m_open && !m_grid)
+            makeGrid();
+        if (!m_grid)
+            return;
+        m_grid->setVisible(m_open);
+        m_grid->setEditable(isEditable(*m_report, m_source));
+        m_grid->setGrid(m_open && m_source.rows ? gridOf(m_report->script->catalog[m_source.table], m_source.rows)
+                                                : nullptr);
+        m_grid->fitHeightToRows(7);
+    }
+
+    void makeGrid()
+    {
+        m_grid = new GridView(m_name);
+        m_grid->setPlaceholder("Reading…");
+        m_grid->setContentsMargins(16, 0, 6, 4);
+        layout()->addWidget(m_grid);
+        connect(m_grid, &GridView::rowActivated, this,
+                [this](std::size_t row, bool insist) { emit m_panel.rowActivated(m_source.table, row, insist); });
+        connect(m_grid, &GridView::editRequested, this, [this](TableEdit edit) {
+            edit.table = m_source.table;
+            emit m_panel.editRequested(edit);
+        });
+    }
+
+    SourcesPanel& m_panel;
+    QToolButton* m_title;
+    ElidedLabel* m_origin;
+    QToolButton* m_more;
+    QAction* m_options;
+    GridView* m_grid = nullptr;
+    std::shared_ptr<const Report> m_report;
+    SourceReport m_source;
+    std::string m_name;
+    bool m_open = false;
+};
+
+SourcesPanel::SourcesPanel() : m_notes(new FileNotes)
+{
+    auto* content = new QWidget;
+    content->setObjectName("cards");
+    m_column = new QVBoxLayout(content);
+    m_column->setContentsMargins(10, 8, 6, 8);
+    m_column->setSpacing(2);
+    m_column->addWidget(m_notes);
+    m_column->addStretch();
+    connect(m_notes, &FileNotes::noticesRequested, this, &SourcesPanel::noticesRequested);
+    connect(m_notes, &FileNotes::locateRequested, this, &SourcesPanel::locateRequested);
+    connect(m_notes, &FileNotes::optionsRequested, this, &SourcesPanel::optionsRequested);
+    connect(m_notes, &FileNotes::removalRequested, this, &SourcesPanel::removalRequested);
+    setWidget(content);
+    setWidgetResizable(true);
+    setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
+}
+
+void SourcesPanel::setReport(const std::shared_ptr<const Report>& report)
+{
+    constexpr std::size_t mostShown = 500;
+    const std::size_t count = std::min(report->sources.size(), mostShown);
+    for (; m_sections.size() > count; m_sections.pop_back()) {
+        m_sections.back()->hide();
+        m_sections.back()->deleteLater();
+    }
+    while (m_sections.size() < count)
+        m_column->insertWidget(m_column->count() - 1, m_sections.emplace_back(new SourceSection(*this)));
+    for (std::size_t i = 0; i < count; ++i)
+        m_sections[i]->setSource(report, report->sources[i], m_unfolding);
+    m_unfolding.reset();
+    m_notes->setReport(*report);
+    QString hint;
+    if (report->sources.empty() && m_notes->isHidden())
+        hint = "Drop CSV, xlsx, SQLite or dump files on this window, or write CREATE TABLE and INSERT in the editor.";
+    else if (report->sources.size() > count)
+        hint = qs("The first " + counted(count, "table") + " are listed.");
+    delete m_hint;
+    m_hint = hint.isEmpty() ? nullptr : new TextLine(hint, theme::TextStyle::Body, theme::muted);
+    if (m_hint)
+        m_column->insertWidget(0, m_hint);
+}
+
+std::vector<std::string> SourcesPanel::openTables() const
+{
+    std::vector<std::string> names;
+    for (const SourceSection* section : m_sections) {
+        if (section->isOpen())
+            names.push_back(section->name());
+    }
+    return names;
+}
+
+}  // namespace joinlens

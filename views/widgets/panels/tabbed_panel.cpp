@@ -1,0 +1,143 @@
+#include "views/widgets/panels/tabbed_panel.h"
+
+#include "views/widgets/panels/cards.h"
+
+#include <QApplication>
+#include <QBoxLayout>
+#include <QDockWidget>
+#include <QStackedWidget>
+#include <QTabBar>
+#include <QToolButton>
+
+namespace joinlens {
+
+TabbedPanel::TabbedPanel(QWidget* parent)
+    : QWidget(parent), m_header(new QWidget), m_headerLayout(new QHBoxLayout(m_header)), m_tabs(new QTabBar),
+      m_caption(new ElidedLabel), m_pages(new QStackedWidget), m_veil(new QLabel(m_pages))
+{
+    m_veil->setObjectName("veil");
+    m_veil->setAlignment(Qt::AlignCenter);
+    m_veil->setWordWrap(true);
+    m_veil->hide();
+    m_header->setObjectName("panelHeader");
+    m_tabs->setDrawBase(false);
+    m_tabs->setExpanding(false);
+    m_tabs->setElideMode(Qt::ElideRight);
+    m_tabs->setUsesScrollButtons(false);
+    m_headerLayout->setContentsMargins(0, 0, 6, 0);
+    m_headerLayout->setSpacing(2);
+    m_headerLayout->addWidget(m_tabs);
+    m_headerLayout->addWidget(m_caption, 1);
+    auto* layout = new QVBoxLayout(this);
+    layout->setContentsMargins({});
+    layout->setSpacing(0);
+    layout->addWidget(m_header);
+    layout->addWidget(m_pages, 1);
+    layout->addWidget(m_veil, 1);
+    connect(m_tabs, &QTabBar::currentChanged, this, [this](int index) {
+        m_pages->setCurrentIndex(index);
+        m_caption->setText(caption());
+        emit pageChanged();
+    });
+}
+
+void TabbedPanel::addPage(QWidget* page, const QString& title)
+{
+    page->setAccessibleName(title);
+    m_pages->addWidget(page);
+    m_tabs->addTab(title);
+    m_tabs->setAccessibleName(m_tabs->count() == 1 ? title : m_tabs->accessibleName() + ", " + title);
+    m_tabs->setFocusPolicy(m_tabs->count() == 1 ? Qt::NoFocus : Qt::TabFocus);
+}
+
+void TabbedPanel::setPageTitle(QWidget* page, const QString& title)
+{
+    const QString literal = QString(title).replace('&', "&&");
+    if (m_tabs->tabText(m_pages->indexOf(page)) != literal)
+        m_tabs->setTabText(m_pages->indexOf(page), literal);
+}
+
+void TabbedPanel::setPageVisible(QWidget* page, bool visible)
+{
+    const int index = m_pages->indexOf(page);
+    if (m_tabs->isTabVisible(index) == visible)
+        return;
+    if (m_tabs->currentIndex() == index)
+        m_tabs->setCurrentIndex(0);
+    m_tabs->setTabVisible(index, visible);
+    m_tabs->updateGeometry();
+}
+
+void TabbedPanel::showPage(QWidget* page)
+{
+    setPageVisible(page, true);
+    m_tabs->setCurrentIndex(m_pages->indexOf(page));
+}
+
+QWidget* TabbedPanel::currentPage() const
+{
+    return m_pages->currentWidget();
+}
+
+bool TabbedPanel::holdsFocus() const
+{
+    return isAncestorOf(QApplication::focusWidget()) || m_header->isAncestorOf(QApplication::focusWidget());
+}
+
+void TabbedPanel::turnPage(int step)
+{
+    int index = m_tabs->currentIndex();
+    do {
+        index = (index + m_tabs->count() + step) % m_tabs->count();
+    } while (!m_tabs->isTabVisible(index));
+    m_tabs->setCurrentIndex(index);
+    currentPage()->setFocus(Qt::TabFocusReason);
+}
+
+void TabbedPanel::setCaption(QWidget* page, const QString& caption)
+{
+    m_captions[page] = caption;
+    m_caption->setText(this->caption());
+}
+
+QString TabbedPanel::caption() const
+{
+    return m_veil->isHidden() ? m_captions.value(currentPage()) : QString();
+}
+
+void TabbedPanel::setVeil(const QString& text)
+{
+    m_veil->setText(text);
+    m_veil->setVisible(!text.isEmpty());
+    m_pages->setVisible(text.isEmpty());
+    m_tabs->setEnabled(text.isEmpty());
+    m_caption->setText(caption());
+}
+
+QToolButton* TabbedPanel::addButton(const QString& text, const QString& tip, const std::function<void()>& action)
+{
+    auto* button = new QToolButton;
+    button->setText(text);
+    button->setToolTip(tip);
+    button->setAccessibleName(tip);
+    connect(button, &QToolButton::clicked, this, action);
+    m_headerLayout->addWidget(button);
+    return button;
+}
+
+void TabbedPanel::addBanner(QWidget* banner)
+{
+    auto* rows = static_cast<QBoxLayout*>(layout());
+    rows->insertWidget(rows->indexOf(m_pages), banner);
+}
+
+QDockWidget* TabbedPanel::inDock(const QString& name, const QString& title)
+{
+    auto* dock = new QDockWidget(title);
+    dock->setObjectName(name);
+    dock->setTitleBarWidget(m_header);
+    dock->setWidget(this);
+    return dock;
+}
+
+}  // namespace joinlens

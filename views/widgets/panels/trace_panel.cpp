@@ -1,0 +1,66 @@
+#include "views/widgets/panels/trace_panel.h"
+
+#include <QBoxLayout>
+
+namespace joinlens {
+
+TracePanel::TracePanel()
+{
+    clear();
+}
+
+void TracePanel::clear()
+{
+    m_task.cancel();
+    rebuild([this] { addHint("Click a row in any table to see which source rows made it, and where it ends up."); });
+}
+
+void TracePanel::trace(const SharedQuery& query, RowAt row)
+{
+    start([query, row](const Progress& progress) { return traceRow(*query, row, progress); });
+}
+
+void TracePanel::trace(const SharedQuery& query, TableId table, std::size_t row)
+{
+    start([query, table, row](const Progress& progress) { return traceTableRow(*query, table, row, progress); });
+}
+
+void TracePanel::start(std::function<std::vector<TraceLine>(const Progress&)> work)
+{
+    m_task.start(
+        std::move(work), [this](const std::vector<TraceLine>& lines) { setLines(lines); },
+        [this](const std::string& message) {
+            setLines({{TraceLine::Kind::Fact, message}});
+        });
+}
+
+void TracePanel::setLines(const std::vector<TraceLine>& lines)
+{
+    using Kind = TraceLine::Kind;
+    constexpr std::size_t mostShown = 120;
+    rebuild([&] {
+        QBoxLayout* card = nullptr;
+        for (std::size_t i = 0; i < lines.size(); ++i) {
+            const TraceLine& line = lines[i];
+            if (i >= mostShown && i + 1 < lines.size())
+                continue;
+            if (!card || line.kind == Kind::Heading)
+                card = addCard();
+            if (line.kind == Kind::Heading) {
+                addHeading(card, nullptr, qs(line.text), {});
+                continue;
+            }
+            card->addWidget(lineFor(qs(line.text), line.range, theme::TextStyle::Body,
+                                    line.kind == Kind::Dropped ? theme::colorsOf(Tone::Warning).text : theme::ink));
+            if (!line.values.empty()) {
+                auto* values = new TextLine(qs(line.values), theme::TextStyle::SmallMono, theme::muted);
+                values->setIndent(12);
+                card->addWidget(values);
+            }
+        }
+        if (lines.size() > mostShown + 1)
+            addHint("The middle of this long trace is left out.");
+    });
+}
+
+}  // namespace joinlens

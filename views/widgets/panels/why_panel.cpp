@@ -1,0 +1,187 @@
+#include "views/widgets/panels/why_panel.h"
+
+#include "model/base/text.h"
+#include "model/findings/explanation.h"
+#include "model/ksqldb/plan_words.h"
+#include "model/query/describe.h"
+#include "model/query/walk.h"
+#include "views/widgets/panels/findings_panel.h"
+
+#include <QBoxLayout>
+#include <QPushButton>
+
+namespace joinlens {
+
+using theme::TextStyle;
+
+void WhyPanel::setQuery(SharedQuery query, std::optional<JoinId> selected)
+{
+    m_query = std::move(query);
+    rebuild([&] {
+        if (!m_query || m_query->query().joins.empty()) {
+            addHint("Type a query with a join, and this panel explains what the join really does.");
+            return;
+        }
+        const std::vector<int> numbers = findingNumbers(*m_query);
+        for (std::size_t i = 0; i < numbers.size(); ++i) {
+            if (m_query->diagnostics[i].severity == Severity::Error)
+                addRejection(m_query->diagnostics[i], numbers[i]);
+        }
+        addOtherWarnings();
+        std::vector<JoinId> reduced = joinsInTextOrder(m_query->query());
+        std::erase_if(reduced, [this](JoinId id) { return m_query->verdicts[id].reductions.empty(); });
+        std::stable_partition(reduced.begin(), reduced.end(), [selected](JoinId id) { return id == selected; });
+        const bool selectedComesFirst = selected && !contains(reduced, *selected);
+        const auto addSelected = [&] {
+            if (const ksqldb::JoinStep* step = ksqldbStep(*m_query, selected.value_or(JoinId{})))
+                addRecordKey(*step);
+            addOuterJoin(selected.value_or(JoinId{}));
+            addMisses(selected.value_or(JoinId{}));
+        };
+        if (selectedComesFirst)
+            addSelected();
+        constexpr std::size_t mostShown = 6;
+        for (std::size_t i = 0; i < std::min(reduced.size(), mostShown); ++i)
+            addReduction(reduced[i], reduced[i] == selected);
+        if (reduced.size() > mostShown)
+            addHint(qs("Select another of the " + counted(reduced.size(), "such join") + " to see its steps."));
+        if (selected && !selectedComesFirst)
+            addSelected();
+    });
+}
+
+// They are explained in the Findings panel, but must not go unseen while this one is in front.
+void WhyPanel::addOtherWarnings()
+{
+    constexpr int mostListed = 5;
+    const std::vector<int> numbers = findingNumbers(*m_query);
+    QBoxLayout* card = nullptr;
+    for (std::size_t i = 0; i < numbers.size() && (!card || card->count() < mostListed); ++i) {
+        const Diagnostic& warning = m_query->diagnostics[i];
+        if (warning.severity != Severity::Warning || warning.code == "outer-join-reduced")
+            continue;
+        card = card ? card : addCard(Tone::Warning, true);
+        auto* line = new TextLine(findingTitle(warning) + "  ›", TextStyle::Bold, theme::colorsOf(Tone::Warning).text);
+        line->setAction([this] { emit findingsRequested(); });
+        auto* row = new QHBoxLayout;
+        row->addWidget(markerLabel(QString::number(numbers[i]), Tone::Warning), 0, Qt::AlignTop);
+        row->addWidget(line, 1);
+        const std::string_view before = textIn(*m_query->script->text, {0, warning.range.begin});
+        auto* place = lineFor(QString("line %1").arg(std::ranges::count(before, '\n') + 1), warning.range,
+                              TextStyle::Small, theme::muted);
+        place->setWordWrap(false);
+        row->addWidget(place);
+        card->addLayout(row);
+    }
+}
+
+void WhyPanel::addRejection(const Diagnostic& diagnostic, int number)
+{
+    QBoxLayout* card = addCard();
+    const bool byKsqldb = m_query->ksqldb && !m_query->statement->broken
+                          && !(m_query->evidence && m_query->evidence->run.error
+                               && m_query->evidence->run.error->code == diagnostic.code);
+    addHeading(card, markerLabel(QString::number(number), Tone::Bad),
+               byKsqldb ? "ksqlDB rejects this statement" : "This query cannot be run", diagnostic.range);
+    card->addWidget(lineFor(qs(diagnostic.message), diagnostic.range));
+    addFixes(card, diagnostic.fixes);
+}
+
+void WhyPanel::addReduction(JoinId id, bool isSelected)
+{
+    const BoundQuery& query = m_query->query();
+    const Join& join = query[id];
+    const Diagnostics& diagnostics = m_query->diagnostics;
+    const auto finding = std::ranges::find_if(diagnostics, [&join](const Diagnostic& other) {
+        return other.code == "outer-join-reduced" && other.range == join.keywords;
+    });
+    const int number = finding == diagnostics.end() ? 0 : findingNumbers(*m_query)[finding - diagnostics.begin()];
+    const std::string subject =
+        isSelected ? "This " + joinTitle(join) : "The " + joinTitle(join) + " to " + describe(query, join.right);
+
+    QBoxLayout* card = addCard();
+    addHeading(card, number > 0 ? markerLabel(QString::number(number), Tone::Warning) : nullptr,
+               qs(subject + " acts as " + joinWithArticle(m_query->verdicts[id].effective)), join.keywords);
+    for (const ExplanationLine& line : explainReduction(query, id, m_query->verdicts[id])) {
+        TextLine* step = lineFor(qs(line.sql.empty() ? line.text : line.sql + " " + line.text), line.range,
+                                 line.sql.empty() ? TextStyle::Body : TextStyle::Mono);
+        step->setIndent(line.sql.empty() ? 0 : 12);
+        card->addWidget(step);
+    }
+    if (finding != diagnostics.end())
+        addFixes(card, finding->fixes);
+}
+
+void WhyPanel::addOuterJoin(JoinId id)
+{
+    const BoundQuery& query = m_query->query();
+    const Join& join = query[id];
+    const JoinVerdict& verdict = m_query->verdicts[id];
+    if (m_query->statement->hasErrors || (!verdict.reductions.empty() && !isOuter(verdict.effective)))
+        return;
+    QBoxLayout* card = addCard();
+    if (!isOuter(verdict.effective)) {
+        addHeading(card, nullptr, qs("This " + joinTitle(join) + " keeps only pairs"), join.keywords);
+        card->addWidget(lineFor(join.terms.empty() ? "It has no condition, so every row is paired with every other."
+                                                   : "A row that finds no partner on the other side is dropped.",
+                                join.range));
+        return;
+    }
+    if (verdict.antiJoinTest) {
+        addHeading(card, nullptr, qs("This " + joinTitle(join) + " is an anti join"), join.keywords);
+        card->addWidget(lineFor(qs(describe(query, *verdict.antiJoinTest)
+                                   + " is TRUE only for padded rows, so just the rows with no partner remain."),
+                                query[*verdict.antiJoinTest].range));
+    } else {
+        addHeading(card, nullptr, qs("This " + joinTitle(join) + " stays an outer join"), join.keywords);
+        card->addWidget(new TextLine("Nothing after it is sure to drop its padded rows."));
+    }
+    connect(addButton(card, "Show a row that needs it"), &QPushButton::clicked, this,
+            [this, id] { emit witnessRequested(id); });
+}
+
+void WhyPanel::addRecordKey(const ksqldb::JoinStep& step)
+{
+    const Join& join = m_query->query()[step.join];
+    QBoxLayout* card = addCard();
+    addHeading(card, nullptr, qs("The record " + recordKeyText(*m_query, step)), join.range);
+    for (const std::string& reason : recordKeyReasons(*m_query, step))
+        card->addWidget(lineFor(qs(reason), join.range));
+    for (const Diagnostic& hint : m_query->diagnostics) {
+        if (hint.code == "synthetic-key-unaliased") {
+            card->addWidget(lineFor(qs(hint.message), hint.range));
+            addFixes(card, hint.fixes);
+        }
+    }
+}
+
+void WhyPanel::addMisses(JoinId id)
+{
+    const JoinRun* run = m_query->ran(id);
+    if (!run || !m_query->evidence->misses.contains(id) || run->left.unmatched + run->right.unmatched == 0)
+        return;
+    const BoundQuery& query = m_query->query();
+    QBoxLayout* card = addCard();
+    addHeading(card, nullptr, m_query->generatedRows ? "Why keys miss, in the generated rows" : "Why keys miss",
+               query[id].range);
+    for (const Side side : {Side::Left, Side::Right}) {
+        if (run->side(side).unmatched > 0)
+            card->addWidget(new TextLine(qs(describe(query, query[id].input(side)) + ": "
+                                            + counted(run->side(side).unmatched, "row") + " with no partner"),
+                                         TextStyle::Body, theme::muted));
+        for (const MissGroup& group : m_query->evidence->misses.at(id).side(side).groups) {
+            std::string text = counted(group.rows.size(), "row") + ": " + std::string(causeName(group.cause));
+            if (const std::string example = exampleOf(*run, side, group); !example.empty())
+                text += " (" + example + ")";
+            auto* line = new TextLine(qs(text), TextStyle::Body,
+                                      isNearMiss(group.cause) ? theme::colorsOf(Tone::Warning).text : theme::accent);
+            line->setIndent(12);
+            line->setAction([this, choice = RowChoice{id, RowChoice::Part::Unmatched, side, group.cause}] {
+                emit rowsRequested(choice);
+            });
+            card->addWidget(line);
+        }
+    }
+}
+
+}  // namespace joinlens

@@ -1,0 +1,311 @@
+#include "views/widgets/picture_view.h"
+
+#include <QAccessible>
+#include <QApplication>
+#include <QKeyEvent>
+#include <QPainter>
+#include <QToolTip>
+
+#include <cmath>
+
+namespace joinlens {
+
+namespace {
+constexpr double smallestReadable = 0.68;
+}
+
+PictureView::PictureView(QWidget* parent) : QWidget(parent)
+{
+    setMouseTracking(true);
+    setFocusPolicy(Qt::StrongFocus);
+    setMinimumSize(240, 160);
+}
+
+void PictureView::setPicture(Picture picture)
+{
+    m_picture = std::move(picture);
+    m_hovered = {};
+    if (QAccessible::isActive())
+        setAccessibleDescription(m_picture.words().left(4000));
+    if (m_held && m_dragged) {
+        update();
+        return;
+    }
+    adjust();
+    if (const auto current = std::ranges::find(m_picture.hotspots, true, &Hotspot::current);
+        current != m_picture.hotspots.end())
+        reveal(current->rect);
+}
+
+void PictureView::setPlaceholder(const QString& text)
+{
+    m_placeholder = text;
+    update();
+}
+
+void PictureView::setStale(bool stale)
+{
+    m_stale = stale;
+    update();
+}
+
+void PictureView::setSelected(std::optional<Step> step)
+{
+    const bool changed = std::exchange(m_selected, step) != step;
+    if (const Hotspot* hotspot = changed ? selectedHotspot() : nullptr)
+        reveal(hotspot->rect);
+    update();
+}
+
+const Hotspot* PictureView::selectedHotspot() const
+{
+    const auto found = std::find_if(m_picture.hotspots.rbegin(), m_picture.hotspots.rend(),
+                                    [this](const Hotspot& hotspot) { return hotspot.step == m_selected; });
+    return !m_selected || found == m_picture.hotspots.rend() ? nullptr : &*found;
+}
+
+const Hotspot* PictureView::hotspotAt(QPointF position, bool wholeNode) const
+{
+    const QPointF point = (position - m_offset) / m_zoom;
+    const auto found =
+        std::find_if(m_picture.hotspots.rbegin(), m_picture.hotspots.rend(), [&](const Hotspot& hotspot) {
+            return hotspot.rect.contains(point) && (!wholeNode || hotspot.step || hotspot.item);
+        });
+    return found == m_picture.hotspots.rend() ? nullptr : &*found;
+}
+
+void PictureView::adjust()
+{
+    if (m_mode != Mode::Manual && !m_picture.size.isEmpty()) {
+        const double whole = std::min(
+            {width() / m_picture.size.width(), height() / m_picture.size.height(), m_mostZoom * theme::look().scale()});
+        m_zoom = m_mode == Mode::Whole ? whole : std::max(whole, smallestReadable * theme::look().scale());
+    }
+    panBy({});
+}
+
+// A picture that fits is centred, unless the user has moved it; any other cannot be lost from sight.
+void PictureView::panBy(QPointF distance)
+{
+    const double slack = m_mode == Mode::Manual ? 120 : 0;
+    const auto bounded = [&](double offset, double spare) {
+        return spare >= 0 && m_mode != Mode::Manual
+                   ? std::round(spare / 2)
+                   : std::clamp(offset, std::min(spare, 0.0) - slack, std::max(spare, 0.0) + slack);
+    };
+    m_offset += distance;
+    m_offset = {bounded(m_offset.x(), width() - m_picture.size.width() * m_zoom),
+                bounded(m_offset.y(), height() - m_picture.size.height() * m_zoom)};
+    update();
+}
+
+void PictureView::reveal(const QRectF& rect)
+{
+    constexpr double room = 24;
+    const QPointF first = toWidget(rect.topLeft()) - QPointF(room, room);
+    const QPointF last = toWidget(rect.bottomRight()) + QPointF(room, room);
+    panBy({std::max(-first.x(), std::min(width() - last.x(), 0.0)),
+           std::max(-first.y(), std::min(height() - last.y(), 0.0))});
+}
+
+void PictureView::zoomAround(QPointF position, double factor)
+{
+    const double zoom = std::clamp(m_zoom * factor, std::min(m_zoom, 0.05), 4.0);
+    m_mode = Mode::Manual;
+    m_offset = position - (position - m_offset) * (zoom / m_zoom);
+    m_zoom = zoom;
+    panBy({});
+}
+
+void PictureView::zoomBy(double factor)
+{
+    zoomAround(QRectF(rect()).center(), factor);
+}
+
+void PictureView::fit()
+{
+    m_mode = Mode::Whole;
+    adjust();
+}
+
+void PictureView::resetView()
+{
+    m_mode = Mode::Readable;
+    m_offset = {};
+    adjust();
+}
+
+bool PictureView::event(QEvent* event)
+{
+    if (event->type() == QEvent::Leave) {
+        m_hovered = {};
+        update();
+    }
+    if (event->type() != QEvent::ToolTip)
+        return QWidget::event(event);
+    const auto* help = static_cast<QHelpEvent*>(event);
+    const Hotspot* hotspot = hotspotAt(help->pos());
+    QToolTip::showText(help->globalPos(),
+                       hotspot ? plainTip(hotspot->tip.isEmpty() && hotspot->rows ? "Show these rows" : hotspot->tip)
+                               : QString(),
+                       this);
+    return true;
+}
+
+void PictureView::paintEvent(QPaintEvent* /*event*/)
+{
+    QPainter painter(this);
+    painter.fillRect(rect(), theme::shown(m_sheet ? theme::rule : theme::canvas));
+    m_picture.dark = m_sheet ? m_picture.dark : theme::look().dark;
+    if (hasFocus() && window()->testAttribute(Qt::WA_KeyboardFocusChange)) {
+        painter.setPen(QPen(theme::shown(theme::accent), 1, Qt::DotLine));
+        painter.drawRect(rect().adjusted(1, 1, -2, -2));
+    }
+    if (m_picture.shapes.empty()) {
+        painter.setFont(theme::shown(TextStyle::Body));
+        painter.setPen(theme::shown(theme::muted));
+        painter.drawText(rect().adjusted(40, 0, -40, 0), Qt::AlignCenter | Qt::TextWordWrap, m_placeholder);
+        return;
+    }
+    painter.translate(m_offset);
+    painter.scale(m_zoom, m_zoom);
+    const QRectF visible(-m_offset / m_zoom, QSizeF(size()) / m_zoom);
+    if (m_sheet)
+        painter.fillRect(QRectF({}, m_picture.size), m_picture.painted(theme::paper));
+    m_picture.paint(painter, visible);
+    if (!m_hovered.isEmpty()) {
+        painter.setPen(Qt::NoPen);
+        painter.setBrush(QColor(theme::accent.red(), theme::accent.green(), theme::accent.blue(), 28));
+        painter.drawRoundedRect(m_hovered.adjusted(-3, -1, 3, 1), 4, 4);
+    }
+    if (const Hotspot* hotspot = selectedHotspot()) {
+        const double radius =
+            hotspot->step && std::holds_alternative<BlockId>(*hotspot->step) && hotspot->range.empty() ? 16 : 8;
+        painter.setPen(QPen(theme::shown(theme::accent), 2));
+        painter.setBrush(Qt::NoBrush);
+        painter.drawRoundedRect(hotspot->rect, radius, radius);
+    }
+    if (m_stale)
+        painter.fillRect(visible,
+                         theme::shown(QColor(theme::canvas.red(), theme::canvas.green(), theme::canvas.blue(), 130)));
+}
+
+void PictureView::resizeEvent(QResizeEvent* /*event*/)
+{
+    adjust();
+    emit resized();
+}
+
+QPointF PictureView::dragDistance(QPointF position) const
+{
+    const QPointF distance = (position - m_lastPointer) / m_zoom;
+    return {distance.x(), m_held && m_held->drag.testFlag(Qt::Vertical) ? distance.y() : 0};
+}
+
+void PictureView::contextMenuEvent(QContextMenuEvent* event)
+{
+    const bool byKeyboard = event->reason() == QContextMenuEvent::Keyboard;
+    const Hotspot* hotspot = byKeyboard ? selectedHotspot() : hotspotAt(event->pos(), true);
+    if (hotspot)
+        emit menuRequested(Hotspot(*hotspot),
+                           byKeyboard ? mapToGlobal(toWidget(hotspot->rect.center()).toPoint()) : event->globalPos());
+}
+
+void PictureView::mousePressEvent(QMouseEvent* event)
+{
+    const Hotspot* movable = event->button() == Qt::LeftButton ? hotspotAt(event->position(), true) : nullptr;
+    m_held = movable && movable->drag && !m_stale ? std::optional(*movable) : std::nullopt;
+    m_lastPointer = event->position();
+    m_dragged = false;
+}
+
+void PictureView::mouseMoveEvent(QMouseEvent* event)
+{
+    if (event->buttons() == Qt::NoButton) {
+        const Hotspot* hotspot = hotspotAt(event->position());
+        setCursor(hotspot
+                          && (hotspot->step || hotspot->item || hotspot->rows || !hotspot->range.empty()
+                              || !hotspot->foldKey.empty())
+                      ? Qt::PointingHandCursor
+                      : Qt::OpenHandCursor);
+        const QRectF hovered = hotspot && !hotspot->step ? hotspot->rect : QRectF();
+        if (std::exchange(m_hovered, hovered) != hovered)
+            update();
+    } else if (m_dragged
+               || (event->position() - m_lastPointer).manhattanLength() >= QApplication::startDragDistance()) {
+        m_dragged = true;
+        setCursor(Qt::ClosedHandCursor);
+        if (m_held) {
+            emit dragged(*m_held, dragDistance(event->position()), false);
+            return;
+        }
+        m_mode = Mode::Manual;
+        panBy(event->position() - std::exchange(m_lastPointer, event->position()));
+    }
+}
+
+void PictureView::mouseReleaseEvent(QMouseEvent* event)
+{
+    const QPointF distance = dragDistance(event->position());
+    if (const std::optional<Hotspot> held = std::exchange(m_held, {}); held && m_dragged)
+        emit dragged(*held, distance, true);
+    // A copy, since whoever listens may replace the picture.
+    if (const Hotspot* hotspot =
+            !m_dragged && event->button() == Qt::LeftButton ? hotspotAt(event->position()) : nullptr)
+        emit activated(Hotspot(*hotspot));
+}
+
+void PictureView::wheelEvent(QWheelEvent* event)
+{
+    const QPointF turn = event->angleDelta();
+    if (event->modifiers().testFlag(Qt::ControlModifier))
+        zoomAround(event->position(), std::pow(1.0015, turn.y()));
+    else
+        panBy((event->modifiers().testFlag(Qt::ShiftModifier) ? turn.transposed() : turn) / 2);
+}
+
+void PictureView::selectNeighbour(int step)
+{
+    std::vector<const Hotspot*> nodes;
+    for (const Hotspot& hotspot : m_picture.hotspots) {
+        if (hotspot.step)
+            nodes.push_back(&hotspot);
+    }
+    if (nodes.empty())
+        return;
+    const auto current = std::ranges::find(nodes, selectedHotspot());
+    emit activated(Hotspot(*nodes[current == nodes.end() ? 0
+                                                         : std::clamp<std::ptrdiff_t>(current - nodes.begin() + step, 0,
+                                                                                      std::ssize(nodes) - 1)]));
+}
+
+bool PictureView::nudge(int key)
+{
+    constexpr double stride = 20;
+    const auto current = std::ranges::find(m_picture.hotspots, true, &Hotspot::current);
+    const Hotspot* hotspot = current == m_picture.hotspots.end() ? selectedHotspot() : &*current;
+    const bool sideways = key == Qt::Key_Left || key == Qt::Key_Right;
+    if (!hotspot || m_stale || key < Qt::Key_Left || key > Qt::Key_Down
+        || !hotspot->drag.testFlag(sideways ? Qt::Horizontal : Qt::Vertical))
+        return false;
+    const double distance = key == Qt::Key_Left || key == Qt::Key_Up ? -stride : stride;
+    emit dragged(Hotspot(*hotspot), sideways ? QPointF(distance, 0) : QPointF(0, distance), true);
+    return true;
+}
+
+void PictureView::keyPressEvent(QKeyEvent* event)
+{
+    if (event->modifiers().testFlag(Qt::ShiftModifier) && nudge(event->key()))
+        return;
+    switch (event->key()) {
+    case Qt::Key_Up: selectNeighbour(-1); break;
+    case Qt::Key_Down: selectNeighbour(1); break;
+    case Qt::Key_Left: panBy({60, 0}); break;
+    case Qt::Key_Right: panBy({-60, 0}); break;
+    case Qt::Key_PageUp: panBy({0, height() * 0.8}); break;
+    case Qt::Key_PageDown: panBy({0, height() * -0.8}); break;
+    default: QWidget::keyPressEvent(event);
+    }
+}
+
+}  // namespace joinlens
