@@ -33,7 +33,7 @@ if(NOT MSVC)
     # GCC 12 reports these inside std::string and std::variant, where they are wrong (GCC bug 105329 and others).
     add_compile_options("$<$<CXX_COMPILER_ID:GNU>:-Wno-restrict;-Wno-maybe-uninitialized>")
 endif()
-include_directories(${PROJECT_SOURCE_DIR})
+include(cmake/libraries.cmake)
 
 set(JOINLENS_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address,undefined")
 if(JOINLENS_SANITIZE)

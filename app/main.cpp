@@ -1,12 +1,13 @@
 #include "app/cli/commands.h"
 #include "app/window/main_window.h"
-#include "views/pictures/theme.h"
+#include "views/widgets/look.h"
 
 #include <QApplication>
 #include <QLoggingCategory>
 #include <QSettings>
 #include <QThread>
 
+#include "model/base/limits.h"
 #include <iostream>
 
 namespace {
@@ -67,7 +68,7 @@ int run(int argc, char** argv)
         return runWithoutWindow(arguments, programOnly, argv);
     }
     DocumentFile document = blank ? DocumentFile() : openDocument(arguments.scripts[0], arguments.scriptEncoding);
-    arguments.applyTo(document.request);
+    arguments.applyTo(document.content);
     const QApplication application(programOnly, argv);
     QApplication::setOrganizationName("JoinLens");
     QApplication::setApplicationName("JoinLens");
@@ -75,10 +76,10 @@ int run(int argc, char** argv)
     QApplication::setWindowIcon(QIcon(":/icons/joinlens.png"));
     // Before Qt 6.5, the platform's palette is the only sign of a dark desktop.
     theme::apply({QSettings().value("dark", QApplication::palette().window().color().lightness() < 128).toBool()});
-    MainWindow window;
+    MainWindow window(arguments.maxMemory);
     window.files().startWith(std::move(document));
     window.show();
-    QTimer::singleShot(0, &window.files(), &FileActions::offerRecovery);
+    QTimer::singleShot(0, &window.files(), &FilesFeature::offerRecovery);
     return QApplication::exec();
 }
 

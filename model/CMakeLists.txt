@@ -1,13 +1,40 @@
-file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
-add_library(joinlens_model STATIC ${sources})
+# Each uses only those above it. None uses Qt Gui or Widgets, so a stray dialog fails the build.
+
+joinlens_library(base USES Qt6::Core fmt::fmt PRIVATELY_USES ICU::uc ZLIB::ZLIB)
+target_precompile_headers(joinlens_base PRIVATE
+    <algorithm> <any> <array> <deque> <functional> <map> <memory> <optional> <set> <span> <stdexcept> <string>
+    <unordered_map> <variant> <vector> <fmt/core.h> <QJsonValue> <QString>)
+
+function(model_library name)
+    joinlens_library(${name} ${ARGN})
+    target_precompile_headers(joinlens_${name} REUSE_FROM joinlens_base)
+endfunction()
+
+model_library(types USES joinlens_base PRIVATELY_USES ${MPFR_LIBRARY} ${GMP_LIBRARY})
+model_library(functions USES joinlens_types PRIVATELY_USES ${PCRE2_LIBRARY})
+model_library(dialects USES joinlens_functions)
+model_library(sql USES joinlens_dialects)
+model_library(query USES joinlens_sql)
+model_library(nulls USES joinlens_query)
+model_library(prove USES joinlens_nulls)
+model_library(run USES joinlens_query)
+
+# Only these three see rows in memory, or SQLite.
+model_library(columns USES joinlens_run PRIVATELY_USES SQLite::SQLite3)
+model_library(import USES joinlens_run PRIVATELY_USES joinlens_columns SQLite::SQLite3 ${ZIP_LIBRARY})
+model_library(memory FOLDER backends/memory PUBLIC_HEADERS interpreter.h memory_backend.h row_program.h
+    USES joinlens_import joinlens_nulls PRIVATELY_USES joinlens_columns SQLite::SQLite3)
+
+model_library(compare USES joinlens_prove joinlens_run PRIVATELY_USES joinlens_memory)
+model_library(findings USES joinlens_nulls joinlens_run)
+model_library(ksqldb USES joinlens_findings joinlens_import PRIVATELY_USES joinlens_memory)
+model_library(kylin USES joinlens_findings joinlens_compare PRIVATELY_USES joinlens_memory)
+model_library(session USES joinlens_ksqldb joinlens_kylin PRIVATELY_USES joinlens_memory
+    PUBLIC_HEADERS comparisons.h diagnostic_kinds.h document_content.h engine_parts.h inputs.h notes.h report.h
+        request.h session.h)
+model_library(present USES joinlens_session)
+model_library(project USES joinlens_present)
 
 file(GLOB_RECURSE bundled CONFIGURE_DEPENDS
     ${PROJECT_SOURCE_DIR}/resources/examples/* ${PROJECT_SOURCE_DIR}/resources/lessons/* ${PROJECT_SOURCE_DIR}/resources/icons/*.png)
-qt_add_resources(joinlens_model resources PREFIX / BASE ${PROJECT_SOURCE_DIR}/resources FILES ${bundled})
-
-# No Qt Gui or Widgets here, so that a stray dialog fails the build.
-target_link_libraries(joinlens_model PUBLIC Qt6::Core fmt::fmt
-    PRIVATE SQLite::SQLite3 ICU::uc ZLIB::ZLIB ${ZIP_LIBRARY} ${PCRE2_LIBRARY} ${MPFR_LIBRARY} ${GMP_LIBRARY})
-target_precompile_headers(joinlens_model PRIVATE
-    <algorithm> <array> <deque> <functional> <map> <memory> <optional> <set> <stdexcept> <string> <unordered_map>
-    <variant> <vector> <fmt/core.h>)
+qt_add_resources(joinlens_project resources PREFIX / BASE ${PROJECT_SOURCE_DIR}/resources FILES ${bundled})

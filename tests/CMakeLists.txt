@@ -1,29 +1,55 @@
 find_package(Qt6 REQUIRED COMPONENTS Test)
 find_package(PostgreSQL REQUIRED)
 
-file(GLOB support CONFIGURE_DEPENDS support/*)
-add_library(joinlens_test_support STATIC ${support})
-set_target_properties(joinlens_test_support PROPERTIES AUTOMOC ON)
-target_link_libraries(joinlens_test_support PUBLIC joinlens_app Qt6::Test SQLite::SQLite3 ${ZIP_LIBRARY})
-target_compile_definitions(joinlens_test_support PUBLIC TESTS_FOLDER="${CMAKE_CURRENT_SOURCE_DIR}")
-target_precompile_headers(joinlens_test_support PRIVATE <chrono> <deque> <mutex> <set> <variant> <QTest>)
+# Tests include one another as tests/..., and see of the rest only what they link.
+file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/include/tests)
+file(CREATE_LINK ${CMAKE_CURRENT_SOURCE_DIR} ${PROJECT_BINARY_DIR}/include/tests/tests SYMBOLIC COPY_ON_ERROR)
+include_directories(${PROJECT_BINARY_DIR}/include/tests)
 
-add_library(joinlens_test_judge STATIC postgres/judge.cpp postgres/random_sql.cpp)
-target_link_libraries(joinlens_test_judge PUBLIC joinlens_test_support PostgreSQL::PostgreSQL)
-target_compile_options(joinlens_test_judge PRIVATE "$<$<NOT:$<CXX_COMPILER_ID:MSVC>>:-O0>")
+add_executable(latency_benchmark benchmarks/latency_benchmark.cpp)
+target_link_libraries(latency_benchmark PRIVATE joinlens_window joinlens_columns SQLite::SQLite3)
+target_precompile_headers(latency_benchmark REUSE_FROM joinlens_widgets)
+
+if(JOINLENS_SANITIZE MATCHES "fuzzer")
+    add_executable(fuzzer fuzz/fuzzer.cpp fuzz/targets.cpp)
+    target_link_libraries(fuzzer PRIVATE joinlens_project SQLite::SQLite3 ${ZIP_LIBRARY})
+    target_link_options(fuzzer PRIVATE -fsanitize=fuzzer)
+endif()
+
+# The tests' own code needs no optimising, and builds much faster without.
+add_compile_options("$<$<NOT:$<CXX_COMPILER_ID:MSVC>>:-O0>")
+set(CMAKE_AUTOMOC ON)
+
+add_library(model_test_support STATIC support/fixtures.cpp support/data_files.cpp)
+target_link_libraries(model_test_support
+    PUBLIC joinlens_project Qt6::Test SQLite::SQLite3 ${ZIP_LIBRARY} PRIVATE joinlens_columns)
+target_compile_definitions(model_test_support PUBLIC TESTS_FOLDER="${CMAKE_CURRENT_SOURCE_DIR}")
+target_precompile_headers(model_test_support PRIVATE <any> <chrono> <deque> <mutex> <set> <variant> <QTest>)
+
+add_library(app_test_support STATIC app/commands.cpp app/window_fixture.cpp app/window_fixture.h)
+target_link_libraries(app_test_support PUBLIC model_test_support joinlens_cli joinlens_window)
+target_precompile_headers(app_test_support PRIVATE <any> <chrono> <deque> <mutex> <set> <variant> <QTest>)
+
+add_library(postgres_test_support STATIC postgres/judge.cpp postgres/random_sql.cpp)
+target_link_libraries(postgres_test_support PUBLIC model_test_support PostgreSQL::PostgreSQL)
 
 file(GLOB_RECURSE tests CONFIGURE_DEPENDS *_test.cpp)
 foreach(source ${tests})
-    get_filename_component(name ${source} NAME_WE)
+    cmake_path(GET source STEM name)
+    cmake_path(GET source PARENT_PATH folder)
+    cmake_path(GET folder FILENAME folder)
     add_executable(${name} ${source})
-    set_target_properties(${name} PROPERTIES AUTOMOC ON)
-    target_link_libraries(${name} PRIVATE joinlens_test_support)
-    target_precompile_headers(${name} REUSE_FROM joinlens_test_support)
-    # The tests' own code needs no optimising, and builds much faster without.
-    target_compile_options(${name} PRIVATE "$<$<NOT:$<CXX_COMPILER_ID:MSVC>>:-O0>")
-    if(source MATCHES "/postgres/[^/]+$")
+    if(folder MATCHES "^(app|export)$")
+        set(support app_test_support)
+    else()
+        set(support model_test_support)
+    endif()
+    target_link_libraries(${name} PRIVATE ${support})
+    target_precompile_headers(${name} REUSE_FROM ${support})
+
+    if(folder STREQUAL "postgres")
         # These need a server, so only scripts/test-postgres runs them.
-        target_link_libraries(${name} PRIVATE joinlens_test_judge)
+        target_link_libraries(${name} PRIVATE postgres_test_support)
         add_test(NAME ${name} COMMAND ${name} CONFIGURATIONS Postgres)
         set_tests_properties(${name} PROPERTIES LABELS postgres)
     else()
@@ -31,21 +57,17 @@ foreach(source ${tests})
     endif()
     set_tests_properties(${name} PROPERTIES TIMEOUT 900 ENVIRONMENT QT_QPA_PLATFORM=offscreen)
 endforeach()
-target_compile_options(joinlens_test_support PRIVATE "$<$<NOT:$<CXX_COMPILER_ID:MSVC>>:-O0>")
 
 # Under the sanitizers it is by far the longest, so it starts first.
 set_tests_properties(lesson_test PROPERTIES COST 100)
 
+target_link_libraries(contract_test PRIVATE joinlens_memory)
+target_link_libraries(databases_test PRIVATE joinlens_columns)
+target_link_libraries(properties_test PRIVATE joinlens_memory joinlens_columns)
+joinlens_see_inside(properties_test memory)
+
 target_sources(fuzz_corpus_test PRIVATE fuzz/targets.cpp)
-if(JOINLENS_SANITIZE MATCHES "fuzzer")
-    add_executable(fuzzer fuzz/fuzzer.cpp fuzz/targets.cpp)
-    target_link_libraries(fuzzer PRIVATE joinlens_model SQLite::SQLite3 ${ZIP_LIBRARY})
-    target_link_options(fuzzer PRIVATE -fsanitize=fuzzer)
-else()
+if(NOT TARGET fuzzer)
     # So that it is compiled and linted with the rest.
     target_sources(fuzz_corpus_test PRIVATE fuzz/fuzzer.cpp)
 endif()
-
-add_executable(latency_benchmark benchmarks/latency_benchmark.cpp)
-target_link_libraries(latency_benchmark PRIVATE joinlens_app SQLite::SQLite3)
-target_precompile_headers(latency_benchmark REUSE_FROM joinlens_views)

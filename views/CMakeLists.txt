@@ -1,11 +1,15 @@
 find_path(QSCINTILLA_INCLUDE_DIR Qsci/qsciscintilla.h PATH_SUFFIXES qt6 REQUIRED)
 find_library(QSCINTILLA_LIBRARY qscintilla2_qt6 REQUIRED)
 
-file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp *.h)
-add_library(joinlens_views STATIC ${sources})
-set_target_properties(joinlens_views PROPERTIES AUTOMOC ON)
-target_include_directories(joinlens_views SYSTEM PUBLIC ${QSCINTILLA_INCLUDE_DIR})
-target_link_libraries(joinlens_views PUBLIC joinlens_model Qt6::Widgets ${QSCINTILLA_LIBRARY})
-target_precompile_headers(joinlens_views PRIVATE
-    <chrono> <deque> <mutex> <set> <variant> <QApplication> <QBoxLayout> <QDialog> <QKeyEvent> <QLabel> <QPainter>
-    <QPushButton> <QScrollArea>)
+# These two need no widgets, so the command line can use them.
+joinlens_library(pictures USES joinlens_project Qt6::Gui)
+target_precompile_headers(joinlens_pictures PRIVATE <any> <chrono> <deque> <map> <set> <variant> <QJsonValue> <QPainter> <QPainterPath>)
+joinlens_library(export USES joinlens_pictures)
+target_precompile_headers(joinlens_export REUSE_FROM joinlens_pictures)
+
+joinlens_library(widgets USES joinlens_export Qt6::Widgets ${QSCINTILLA_LIBRARY})
+set_target_properties(joinlens_widgets PROPERTIES AUTOMOC ON)
+target_include_directories(joinlens_widgets SYSTEM PUBLIC ${QSCINTILLA_INCLUDE_DIR})
+target_precompile_headers(joinlens_widgets PRIVATE
+    <any> <chrono> <deque> <mutex> <set> <variant> <QAction> <QApplication> <QBoxLayout> <QDialog> <QJsonValue> <QKeyEvent> <QLabel>
+    <QMainWindow> <QPainter> <QPushButton> <QScrollArea> <QTimer>)

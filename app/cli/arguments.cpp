@@ -6,6 +6,8 @@
 #include <QCommandLineParser>
 #include <QFileInfo>
 
+#include <fmt/core.h>
+
 namespace joinlens {
 
 namespace {
@@ -96,9 +98,11 @@ std::vector<DataFile> dataFiles(const QCommandLineParser& parser)
 
 void readOptions(const QCommandLineParser& parser, CommandLine& arguments)
 {
-    Request& options = arguments.options;
-    options.dialect = choice<Dialect>(
-        parser, "dialect", {{"standard", standardDialect()}, {"ksqldb", ksqldbDialect()}, {"kylin", kylinDialect()}});
+    DocumentContent& options = arguments.options;
+    std::map<std::string, Dialect> byName;
+    for (const Dialect dialect : dialects())
+        byName.emplace(dialect->name, dialect);
+    options.dialect = choice(parser, "dialect", byName);
     options.files = dataFiles(parser);
     for (const QString& path : parser.values("model"))
         appendOnce(options.models, path.toStdString());
@@ -116,7 +120,7 @@ void readOptions(const QCommandLineParser& parser, CommandLine& arguments)
     options.generatedRows = !parser.isSet("no-generated-rows");
     arguments.scriptEncoding = encodingOption(parser).value_or(arguments.scriptEncoding);
     if (const std::optional<double> megabytes = amount(parser, "max-memory", 1, 1e9))
-        options.maxMemory = static_cast<std::size_t>(*megabytes * (1 << 20));
+        arguments.maxMemory = static_cast<std::size_t>(*megabytes * (1 << 20));
     arguments.maxRows = amount(parser, "max-rows", 1, highestMaxRows);
     arguments.rowLimit =
         static_cast<std::size_t>(amount(parser, "limit", 0, highestMaxRows).value_or(arguments.rowLimit));
@@ -131,10 +135,10 @@ void readOptions(const QCommandLineParser& parser, CommandLine& arguments)
 
 void readExportOptions(const QCommandLineParser& parser, CommandLine& arguments)
 {
-    std::map<std::string, PictureKind> pictures;
-    for (const char* name : pictureNames)
-        pictures.emplace(name, static_cast<PictureKind>(pictures.size()));
-    arguments.sheet = {.picture = choice(parser, "picture", pictures).value_or(PictureKind::Tree),
+    std::map<std::string, const PictureKind*> pictures;
+    for (const PictureKind* kind : pictureKinds())
+        pictures.emplace(kind->name, kind);
+    arguments.sheet = {.picture = choice(parser, "picture", pictures).value_or(pictureKinds().front()),
                        .title = parser.value("title").toStdString(),
                        .callouts = !parser.isSet("no-callouts"),
                        .legend = parser.isSet("legend"),
@@ -149,19 +153,18 @@ void readExportOptions(const QCommandLineParser& parser, CommandLine& arguments)
 
 }  // namespace
 
-void CommandLine::applyTo(Request& request) const
+void CommandLine::applyTo(DocumentContent& content) const
 {
-    request.dialect = options.dialect ? options.dialect : request.dialect;
+    content.dialect = options.dialect ? options.dialect : content.dialect;
     for (const DataFile& file : options.files)
-        appendOnce(request.files, file);
+        appendOnce(content.files, file);
     for (const std::string& model : options.models)
-        appendOnce(request.models, model);
+        appendOnce(content.models, model);
     for (const auto& [name, on] : settings)
-        *request.settings.find(name) = on;
-    request.events = options.events.empty() ? request.events : options.events;
-    request.generatedRows = request.generatedRows && options.generatedRows;
-    request.maxRows = maxRows.value_or(request.maxRows);
-    request.maxMemory = options.maxMemory;
+        *content.settings.find(name) = on;
+    content.events = options.events.empty() ? content.events : options.events;
+    content.generatedRows = content.generatedRows && options.generatedRows;
+    content.maxRows = maxRows.value_or(content.maxRows);
 }
 
 CommandLine parseArguments(const QStringList& words)
@@ -211,7 +214,15 @@ CommandLine parseArguments(const QStringList& words)
 
 std::string helpText()
 {
-    return R"(JoinLens shows what each join in a SQL query really does.
+    std::vector<std::string> dialectNames;
+    for (const Dialect dialect : dialects())
+        dialectNames.emplace_back(dialect->name);
+    std::vector<std::string> pictureNames;
+    for (const PictureKind* kind : pictureKinds())
+        pictureNames.emplace_back(kind->name);
+    pictureNames.front() += " (default)";
+
+    constexpr std::string_view text = R"(JoinLens shows what each join in a SQL query really does.
 
 Usage:
   joinlens [FILE] [options]      open the window
@@ -226,7 +237,7 @@ Usage:
 FILE is a .sql script, a .joinlens workspace, a .lesson, lesson:ID, example:ID, or - for standard input.
 
 Options:
-  --dialect standard|ksqldb|kylin  default: detected
+  --dialect {}  default: detected
   --data [NAME=]PATH             a CSV, TSV, xlsx or SQLite file, a folder of them, or a dump; repeatable
   --schema PATH                  only the declarations of a script or a dump; repeatable
   --model PATH                   a Kylin model as JSON or .sql, or a folder of JSON; repeatable
@@ -253,7 +264,7 @@ Options for data files; without them, each is detected:
   --keep-all                     skip no total, units or empty row, and trim no space
 
 Options of export:
-  --picture NAME                 tree (default), graph, matching, totals, timeline or model
+  --picture NAME                 {}
   --line N                       the query and the join on this line; default: the last query
   --title TEXT, --legend, --sql, --key-tables   what to put around the picture
   --no-callouts, --no-footer     what to leave out
@@ -262,6 +273,7 @@ Options of export:
 
 Exit status: 0 fine; 1 an error in the report, or no proof of equivalence; 2 wrong usage or a bad file.
 )";
+    return fmt::format(text, joined(dialectNames, "|"), listed(pictureNames, "or"));
 }
 
 }  // namespace joinlens

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "model/session/request.h"
+#include "model/session/document_content.h"
 
 #include "views/export/export_options.h"
 
@@ -14,11 +14,12 @@ enum class Format { Text, Json, Csv };
 struct CommandLine {
     Command command = Command::Window;
     std::vector<std::string> scripts;
-    Request options;  // All but the script.
+    DocumentContent options;  // All but the script.
     std::map<std::string, bool> settings;
     Format format = Format::Text;
     std::size_t rowLimit = 1000;
     std::optional<double> timeout;
+    std::optional<std::size_t> maxMemory;  // In bytes.
     bool failOnWarning = false;
     bool raw = false;
     std::string output;
@@ -28,7 +29,7 @@ struct CommandLine {
     Encoding scriptEncoding = Encoding::windows1252();  // Unless it is Unicode.
 
     /// Adds the options to those that a document came with.
-    void applyTo(Request& request) const;
+    void applyTo(DocumentContent& content) const;
 };
 
 class UsageError : public std::runtime_error {

@@ -1,9 +1,12 @@
 #include "app/cli/commands.h"
 
+#include "model/present/engine_output.h"
 #include "model/present/output.h"
 #include "model/project/document_file.h"
 #include "model/project/lesson_checks.h"
 #include "model/query/walk.h"
+#include "model/run/grid_text.h"
+#include "model/session/comparisons.h"
 #include "model/session/session.h"
 #include "model/types/json_writer.h"
 #include "views/export/export_file.h"
@@ -28,43 +31,42 @@ public:
     int run()
     {
         if (m_arguments.command == Command::Export)
-            fileFormatOf(m_arguments.output);
+            exportFormatOf(m_arguments.output);
         DocumentFile document = openDocument(m_arguments.scripts.at(0), m_arguments.scriptEncoding);
-        Request& request = document.request;
-        m_arguments.applyTo(request);
-        request.replaying = m_arguments.command != Command::Run;
-        Inputs inputs = InputCache().load(request, Progress());
-        if (refuse(inputs.problems))
-            return statusRefused;
-        if (!document.encoding.isUnicode())
-            inputs.notices.push_back({"script-encoding", Severity::Info, encodingNotice(document), {}});
-        Progress progress;
-        SqliteHost engine(progress);
+        m_arguments.applyTo(document.content);
         if (m_arguments.command == Command::Compare)
-            return compare(request, inputs, progress, engine);
+            return compare(document.content);
 
-        Report report = analyze(request, inputs, engine);
-        if (m_arguments.command != Command::Analyze && report.fileProblems.empty()) {
-            if (m_arguments.command == Command::Export)
-                request.focus = endOfChosenLine(request.script);
-            Progress limited;
-            if (m_arguments.timeout)
-                limited.limitTo(*m_arguments.timeout);
-            SqliteHost limitedEngine(limited, request.maxMemory);
-            evaluate(report, request, inputs, limitedEngine);
-        }
-        if (refuse(report.fileProblems))
+        const SharedReport report = reportOn(requestFor(document));
+        if (refuse(report->fileProblems))
             return statusRefused;
-        auditModels(report, inputs, engine, m_arguments.command == Command::Export);
-        vetFixes(report, request, inputs, engine);
-        const bool delivered = deliver(report, document, engine);
-        const Diagnostics diagnostics = report.diagnostics();
+        const bool delivered = deliver(report, document);
+        const Diagnostics diagnostics = report->diagnostics();
         const bool failed = hasSeverity(diagnostics, Severity::Error)
                             || (m_arguments.failOnWarning && hasSeverity(diagnostics, Severity::Warning));
         return failed || !delivered ? statusFindings : statusFine;
     }
 
 private:
+    Request requestFor(const DocumentFile& document) const
+    {
+        const Command command = m_arguments.command;
+        Request request{
+            .content = document.content,
+            .depth = command == Command::Analyze ? Depth::Analysis : Depth::Rows,
+            .mainAnswer = command == Command::Run ? MainAnswer::Sql : MainAnswer::Engine,
+            .showsOnlyLastQuery = m_arguments.format == Format::Csv,
+            .stopsAtBadFile = true,
+            .maxMemory = m_arguments.maxMemory,
+            .timeLimit = m_arguments.timeout,
+        };
+        if (command == Command::Export)
+            request.focus = endOfChosenLine(document.content.script);
+        if (!document.encoding.isUnicode())
+            request.notices.push_back({"script-encoding", Severity::Info, encodingNotice(document), {}});
+        return request;
+    }
+
     bool refuse(const std::vector<FileProblem>& problems)
     {
         for (const FileProblem& problem : problems)
@@ -80,16 +82,11 @@ private:
         return static_cast<int>(std::min(end, script.size()));
     }
 
-    void exportDiagram(const Report& whole, const DocumentFile& document, SqliteHost& engine) const
+    void exportDiagram(const SharedReport& report, const DocumentFile& document) const
     {
-        const auto report = std::make_shared<const Report>(whole);
-        const QueryReport& query = report->queries[report->focus.value_or(report->queries.size() - 1)];
-        ExportSubject subject{report,
-                              &query,
-                              mostTellingJoin(query),
-                              query.matches.empty() ? nullptr : kylin::nearestFirst(query.matches).front(),
-                              {},
-                              document.pins};
+        const QueryReport& query = report->queries[report->focus.value()];
+        PictureSubject subject = subjectOf(report, query);
+        subject.pins = document.pins;
         const LineIndex lines(*report->script->text);
         for (const JoinId id : joinsInTextOrder(query.query())) {
             if (lines.placeOf(query.query()[id].keywords.begin).line == m_arguments.line)
@@ -98,15 +95,16 @@ private:
         ExportOptions options = m_arguments.sheet;
         if (options.title.empty() && document.lesson)
             options.title = document.lesson->title;
-        exportFile(engine, subject, options, m_arguments.output);
+        exportFile(subject, options, m_arguments.output, Progress());
     }
 
-    bool deliver(const Report& report, const DocumentFile& document, SqliteHost& engine)
+    bool deliver(const SharedReport& shared, const DocumentFile& document)
     {
+        const Report& report = *shared;
         const std::string& name = document.name;
         const OutputOptions options{name, m_arguments.rowLimit, m_arguments.command == Command::Replay};
         if (options.replay && !m_arguments.output.empty())
-            writeFile(m_arguments.output, testRunnerOutputs(report));
+            writeFile(m_arguments.output, engineOutputFile(report));
         const bool needsQuery = m_arguments.command == Command::Export || m_arguments.format == Format::Csv;
         if (m_arguments.format == Format::Json)
             m_out << jsonOf(report, options);
@@ -121,20 +119,24 @@ private:
             return false;
         }
         if (m_arguments.command == Command::Export)
-            exportDiagram(report, document, engine);
-        else if (const SharedGrid result = resultGrid(report.queries.back()))
+            exportDiagram(shared, document);
+        else if (const SharedGrid result = report.queries.back().result().grid)
             m_out << delimitedText(*result, {.guardFormulas = !m_arguments.raw}, Progress());
         return true;
     }
 
-    int compare(const Request& first, const Inputs& inputs, Progress& progress, SqliteHost& engine)
+    int compare(const DocumentContent& first)
     {
-        const std::string second = openDocument(m_arguments.scripts.at(1), m_arguments.scriptEncoding).request.script;
+        const Inputs inputs = Session().inputs(first, Progress());
+        if (refuse(inputs.problems))
+            return statusRefused;
+        const std::string second = openDocument(m_arguments.scripts.at(1), m_arguments.scriptEncoding).content.script;
+        Progress progress;
         if (m_arguments.timeout)
             progress.limitTo(*m_arguments.timeout);
         Comparison comparison;
         try {
-            comparison = compareScripts(first, second, inputs, engine).comparison;
+            comparison = compareScripts(first, second, inputs.tables, progress).comparison;
         } catch (const Interrupted&) {
             comparison.reasons = {"The time limit ran out."};
         }
@@ -169,11 +171,10 @@ std::string lessonList(Format format)
 
 int checkLessons(const std::vector<std::string>& sources, std::ostream& out)
 {
-    const Progress progress;
-    SqliteHost engine(progress);
+
     int status = statusFine;
     for (const std::string& source : sources) {
-        const std::vector<std::string> problems = lessonProblems(engine, *openLesson(source));
+        const std::vector<std::string> problems = lessonProblems(*openLesson(source), Progress());
         out << (problems.empty() ? source + ": every claim holds" : joined(problems, "\n")) << '\n';
         status = problems.empty() ? status : statusFindings;
     }

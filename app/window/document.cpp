@@ -1,8 +1,8 @@
 #include "app/window/document.h"
 
 #include "model/import/file_formats.h"
-#include "views/pictures/theme.h"
 #include "views/widgets/editor/sql_editor.h"
+#include "views/widgets/look.h"
 
 #include <QDir>
 #include <QFileInfo>
@@ -11,32 +11,32 @@ namespace joinlens {
 
 namespace {
 
-std::vector<std::string> linksOf(const Request& request)
+std::vector<std::string> linksOf(const DocumentContent& content)
 {
-    std::vector<std::string> paths = request.models;
-    if (!request.events.empty())
-        paths.push_back(request.events);
-    for (const DataFile& file : request.files)
+    std::vector<std::string> paths = content.models;
+    if (!content.events.empty())
+        paths.push_back(content.events);
+    for (const DataFile& file : content.files)
         paths.push_back(file.path);
     return paths;
 }
 
-void replaceLink(Request& request, const std::string& path, const std::string& replacement)
+void replaceLink(DocumentContent& content, const std::string& path, const std::string& replacement)
 {
-    for (DataFile& file : request.files) {
+    for (DataFile& file : content.files) {
         if (file.path != path)
             continue;
         // The table keeps the name that the queries know it by.
-        const bool namesItsTable = !contains(std::array{"sql", "sqlite", "sqlite3", "db", "db3"}, fileSuffix(path));
-        if (file.name.empty() && namesItsTable && tableNameOfFile(path) != tableNameOfFile(replacement))
+
+        if (file.name.empty() && !namesItsTables(path) && tableNameOfFile(path) != tableNameOfFile(replacement))
             file.name = tableNameOfFile(path);
         file.path = replacement;
     }
-    std::erase_if(request.files, [](const DataFile& file) { return file.path.empty(); });
-    std::ranges::replace(request.models, path, replacement);
-    std::erase(request.models, "");
-    if (request.events == path)
-        request.events = replacement;
+    std::erase_if(content.files, [](const DataFile& file) { return file.path.empty(); });
+    std::ranges::replace(content.models, path, replacement);
+    std::erase(content.models, "");
+    if (content.events == path)
+        content.events = replacement;
 }
 
 /// Where a missing file is, if it has moved along with another, or lies beside that.
@@ -68,7 +68,7 @@ Document::Document(SqlEditor& editor) : m_editor(editor)
     connect(&m_settling, &QTimer::timeout, this, &Document::noticeFileChanges);
     connect(&editor, &QsciScintilla::textChanged, this, &Document::changed);
     connect(&editor, &SqlEditor::stepSwapped, this, [this](int token) {
-        std::swap(m_file.request, m_steps.at(token).first);
+        std::swap(m_file.content, m_steps.at(token).first);
         std::swap(m_file.pins, m_steps.at(token).second);
         watchFiles();
         emit pinsChanged();
@@ -78,17 +78,17 @@ Document::Document(SqlEditor& editor) : m_editor(editor)
     connect(this, &Document::pinsChanged, this, &Document::titleChanged);
 }
 
-Request Document::request() const
+DocumentContent Document::content() const
 {
-    Request request = m_file.request;
-    request.script = m_editor.script();
-    return request;
+    DocumentContent content = m_file.content;
+    content.script = m_editor.script();
+    return content;
 }
 
 DocumentFile Document::file() const
 {
     DocumentFile whole = m_file;
-    whole.request.script = m_editor.script();
+    whole.content.script = m_editor.script();
     return whole;
 }
 
@@ -99,15 +99,15 @@ QString Document::title() const
 
 bool Document::isModified() const
 {
-    if (!m_saved || m_fileIsGone || m_editor.script() != m_saved->request.script || m_file.pins != m_saved->pins)
+    if (!m_saved || m_fileIsGone || m_editor.script() != m_saved->content.script || m_file.pins != m_saved->pins)
         return true;
-    return isWorkspacePath(m_file.path) ? request() != m_saved->request
-                                        : m_file.request.writtenModels != m_saved->request.writtenModels;
+    return isWorkspacePath(m_file.path) ? content() != m_saved->content
+                                        : m_file.content.writtenModels != m_saved->content.writtenModels;
 }
 
 bool Document::needsWorkspace() const
 {
-    return !isWorkspacePath(m_file.path) && (!m_file.pins.empty() || !m_file.request.writtenModels.empty());
+    return !isWorkspacePath(m_file.path) && (!m_file.pins.empty() || !m_file.content.writtenModels.empty());
 }
 
 bool Document::isUntouchedExample() const
@@ -115,11 +115,17 @@ bool Document::isUntouchedExample() const
     return m_file.example && !isModified();
 }
 
+void Document::leaveExample()
+{
+    if (isUntouchedExample())
+        replaceWith({});
+}
+
 void Document::replaceWith(DocumentFile file, bool unsaved)
 {
     m_saved = unsaved ? std::nullopt : std::optional(file);
     m_file = std::move(file);
-    m_editor.load(std::exchange(m_file.request.script, {}));
+    m_editor.load(std::exchange(m_file.content.script, {}));
     m_steps.clear();
     m_fileIsGone = false;
     m_ownStamp = fileStamp(m_file.path);
@@ -135,7 +141,7 @@ void Document::saveAs(const std::string& path)
 {
     DocumentFile saved = file();
     saveDocument(saved, path);
-    saved.request.script.clear();
+    saved.content.script.clear();
     m_file = std::move(saved);
     m_fileIsGone = false;
     m_ownStamp = fileStamp(path);
@@ -147,12 +153,10 @@ void Document::reload()
 {
     DocumentFile fresh =
         openDocument(m_file.path, m_file.encoding.isUnicode() ? Encoding::windows1252() : m_file.encoding);
-    if (isWorkspacePath(m_file.path)) {
-        fresh.request.maxMemory = m_file.request.maxMemory;
-    } else {
-        Request kept = m_file.request;
-        kept.script = std::move(fresh.request.script);
-        fresh.request = std::move(kept);
+    if (!isWorkspacePath(m_file.path)) {
+        DocumentContent kept = m_file.content;
+        kept.script = std::move(fresh.content.script);
+        fresh.content = std::move(kept);
     }
     const int cursor = m_editor.cursorOffset();
     replaceWith(std::move(fresh));
@@ -167,14 +171,14 @@ void Document::markUnmodified()
 
 void Document::addStep()
 {
-    m_steps.emplace_back(m_file.request, m_file.pins);
+    m_steps.emplace_back(m_file.content, m_file.pins);
     m_editor.addStep(static_cast<int>(m_steps.size()) - 1);
 }
 
-void Document::change(const std::function<void(Request&)>& edit)
+void Document::change(const std::function<void(DocumentContent&)>& edit)
 {
     addStep();
-    edit(m_file.request);
+    edit(m_file.content);
     watchFiles();
     emit changed();
 }
@@ -188,33 +192,36 @@ void Document::changePins(const std::function<void(Pins&)>& edit)
 
 void Document::addData(const std::vector<DataFile>& files)
 {
-    change([&files](Request& request) {
+    change([&files](DocumentContent& content) {
         for (const DataFile& file : files) {
-            const auto same = std::ranges::find(request.files, file.path, &DataFile::path);
-            (same == request.files.end() ? request.files.emplace_back() : *same) = file;
+            const auto same = std::ranges::find(content.files, file.path, &DataFile::path);
+            if (same == content.files.end())
+                content.files.push_back(file);
+            else
+                *same = file;
         }
     });
 }
 
 void Document::addModels(const std::vector<std::string>& paths)
 {
-    change([&paths](Request& request) {
+    change([&paths](DocumentContent& content) {
         for (const std::string& path : paths)
-            appendOnce(request.models, path);
+            appendOnce(content.models, path);
     });
 }
 
 void Document::relink(const std::string& path, const std::string& replacement)
 {
-    change([&](Request& request) {
-        replaceLink(request, path, replacement);
+    change([&](DocumentContent& content) {
+        replaceLink(content, path, replacement);
         if (replacement.empty())
             return;
-        for (const std::string& other : linksOf(request)) {
+        for (const std::string& other : linksOf(content)) {
             const std::optional<std::string> found =
                 fileExists(other) ? std::nullopt : placeAfterMove(other, path, replacement);
-            if (found && !contains(linksOf(request), *found))
-                replaceLink(request, other, *found);
+            if (found && !contains(linksOf(content), *found))
+                replaceLink(content, other, *found);
         }
     });
 }
@@ -236,8 +243,8 @@ void Document::noticeFileChanges()
 
 void Document::watchFiles()
 {
-    std::vector<std::string> paths = linksOf(m_file.request);
-    for (const DataFile& file : m_file.request.files)
+    std::vector<std::string> paths = linksOf(m_file.content);
+    for (const DataFile& file : m_file.content.files)
         paths.push_back(file.path + "-wal");
     m_stamps.clear();
     for (const std::string& path : paths)

@@ -17,9 +17,9 @@ public:
     explicit Document(SqlEditor& editor);
 
     /// These two have the editor's text as it is now.
-    Request request() const;
+    DocumentContent content() const;
     DocumentFile file() const;
-    const Request& options() const { return m_file.request; }
+    const DocumentContent& options() const { return m_file.content; }
     const Pins& pins() const { return m_file.pins; }
     const std::shared_ptr<const Lesson>& lesson() const { return m_file.lesson; }
     QString title() const;
@@ -31,6 +31,8 @@ public:
     bool needsWorkspace() const;
     /// An example that has not been changed, which can give way without asking.
     bool isUntouchedExample() const;
+    /// Before the user's own tables come, which an untouched example's would hide.
+    void leaveExample();
 
     /// `unsaved` is for recovered work, which its file does not have.
     void replaceWith(DocumentFile file, bool unsaved = false);
@@ -44,7 +46,7 @@ public:
     void leaveLesson() { m_file.lesson.reset(); }
 
     // Each of these is one step in the history.
-    void change(const std::function<void(Request&)>& edit);
+    void change(const std::function<void(DocumentContent&)>& edit);
     void changePins(const std::function<void(Pins&)>& edit);
     /// Replaces the options of a file that is there already.
     void addData(const std::vector<DataFile>& files);
@@ -72,9 +74,10 @@ private:
     void noticeFileChanges();
 
     SqlEditor& m_editor;
-    DocumentFile m_file;                            // Without the script.
-    std::optional<DocumentFile> m_saved;            // With it.
-    std::vector<std::pair<Request, Pins>> m_steps;  // For each step in the history, the state on its other side.
+    DocumentFile m_file;                  // Without the script.
+    std::optional<DocumentFile> m_saved;  // With it.
+    std::vector<std::pair<DocumentContent, Pins>>
+        m_steps;  // For each step in the history, the state on its other side.
     QFileSystemWatcher m_watcher;
     QTimer m_settling;
     std::string m_stamps;  // Of the linked files, as last seen.

@@ -1,7 +1,7 @@
 #include "app/window/file_dialogs.h"
 
 #include "model/base/progress.h"
-#include "views/pictures/theme.h"
+#include "views/widgets/look.h"
 
 #include <QDir>
 #include <QMessageBox>

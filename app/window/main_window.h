@@ -1,40 +1,49 @@
 #pragma once
 
-#include "app/window/file_actions.h"
-#include "app/window/lesson_presenter.h"
-#include "app/window/matching_presenter.h"
-#include "app/window/model_presenter.h"
-#include "app/window/node_actions.h"
-#include "app/window/replay_presenter.h"
-#include "app/window/scheduler.h"
+#include "app/window/features/comparing.h"
+#include "app/window/features/editing.h"
+#include "app/window/features/explanations.h"
+#include "app/window/features/exporting.h"
+#include "app/window/features/ksqldb.h"
+#include "app/window/features/lessons.h"
+#include "app/window/features/looks.h"
+#include "app/window/features/plain_pictures.h"
+#include "app/window/features/result.h"
+#include "app/window/features/row_matching.h"
+#include "app/window/features/rows.h"
+#include "app/window/features/running.h"
+#include "app/window/features/tree.h"
+#include "model/base/ui_thread.h"
 
+#include <QCloseEvent>
+#include <QDragEnterEvent>
+#include <QDropEvent>
 #include <QMainWindow>
+#include <QMenu>
 
-class QToolButton;
+#include <optional>
+
+class QToolBar;
 
 namespace joinlens {
 
-class StatusLine;
-
-/// Wires the document, the worker and the panels together.
+/// Holds the features, and puts their actions into menus.
 class MainWindow : public QMainWindow {
     Q_OBJECT
 
 public:
-    MainWindow();
-    ~MainWindow() override;
+    /// `maxMemory` is the most that running a query may take, in bytes.
+    explicit MainWindow(std::optional<std::size_t> maxMemory = {});
 
+    const Docks& docks() const { return m_docks; }
     Document& document() { return m_document; }
-    const Panels& panels() const { return m_panels; }
-    FileActions& files() { return m_files; }
-    DataActions& dataActions() { return m_data; }
-    void exportDiagram();
-    void showLessons();
-    /// Large type, and only the panels in use.
-    void setPresenting(bool on);
-    void setDark(bool on);
+    FilesFeature& files() { return m_files; }
+    DataFeature& data() { return m_data; }
+    ExportingFeature& exporting() { return m_exporting; }
+    LooksFeature& looks() { return m_looks; }
+
     /// Whether all that is shown is up to date with the document.
-    bool isSettled() const { return !m_scheduler.isAboutToRun() && !m_worker.isBusy(); }
+    bool isSettled() const { return !m_running.isBusy() && !LatestTask::anyIsPending(); }
 
 protected:
     void closeEvent(QCloseEvent* event) override;
@@ -45,43 +54,34 @@ private:
     // menus.cpp
     void createMenus();
     void createFileMenu(QToolBar& bar);
-    void createEditMenu();
     QMenu* createQueryMenu(QToolBar& bar);
-    QMenu* createLearnMenu(QToolBar& bar);
-    void createViewMenu();
+    void createLearnMenu(QToolBar& bar);
+    void finishToolBar(QToolBar& bar, QMenu* dialects);
 
-    QMenu* createDialectMenu();
-    void compareQueries();
-    void askForRowLimit();
-
-    void connectParts();
-    void submit();
-    void receive(const SharedReport& report);
-    void present(const SharedReport& report);
-    void updateTitle();
-    void setNeeds(Panels::Needs needs);
-    void setLook(theme::Look look);
-    void focusNextPanel(int step);
-
-    Panels m_panels;
+    UiThreadMark m_uiThread;
+    Docks m_docks;
+    SqlEditor* m_editor;
     Document m_document;
-    Worker m_worker;
-    Presenter m_presenter;
-    ReplayPresenter m_replays;
-    ModelPresenter m_models;
-    MatchingPresenter m_matching;
-    LessonPresenter m_lessons;
-    NodeActions m_nodes;
-    DataActions m_data;
-    FileActions m_files;
-    Scheduler m_scheduler;
-    StatusLine* m_status;
-    QToolButton* m_dialectButton = nullptr;
+    Selection m_selection;
+    Workbench m_bench;
 
-    QTimer m_awaitingRows;
-    SharedReport m_analysis;  // Held back for a moment, in case its rows are about to follow.
-    Panels::Needs m_needs;
-    QByteArray m_ownLayout;  // The user's, while a lesson or a presentation has its own.
+    // Within an area, their pages stand in this order.
+    EditingFeature m_editing;
+    TreeFeature m_tree;
+    PlainPicturesFeature m_pictures;
+    ExplanationsFeature m_explanations;
+    RowsFeature m_rows;
+    ResultFeature m_result;
+    KsqldbFeature m_ksqldb;
+    DataFeature m_data;
+    KylinFeature m_kylin;
+    RowMatchingFeature m_matching;
+    FilesFeature m_files;
+    LessonsFeature m_lessons;
+    ComparingFeature m_comparing;
+    ExportingFeature m_exporting;
+    LooksFeature m_looks;
+    RunningFeature m_running;
 };
 
 }  // namespace joinlens

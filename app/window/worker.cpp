@@ -1,47 +1,9 @@
 #include "app/window/worker.h"
 
-#include "model/backends/memory/needed_columns.h"
-#include "views/pictures/theme.h"
 #include "views/widgets/latest_task.h"
+#include "views/widgets/look.h"
 
 namespace joinlens {
-
-namespace {
-
-// A database's tables are read when first used. Done here, that is not begun again at each keystroke.
-void readTablesAhead(const Report& report, const Request& request, const Inputs& inputs, const Progress& loading)
-{
-    const std::optional<std::size_t> index = report.queryAt(request.focus.value_or(0));
-    if (!index || report.queries[*index].statement->hasErrors)
-        return;
-    for (const Relation& relation : report.queries[*index].query().relations) {
-        if (!relation.isTable())
-            continue;
-        const Table& table = report.script->catalog[relation.table];
-        try {
-            if (table.dataSource && inputs.data[*table.dataSource]->readsLazily())
-                rowsAsDeclared(*inputs.data[*table.dataSource], table, neededColumns(*report.script, relation.table),
-                               loading);
-        } catch (const Interrupted&) {
-            throw;
-        } catch (const std::exception&) {
-            return;  // The evaluation meets the same error, and reports it.
-        }
-    }
-}
-
-SharedReport withoutUnvettedFixes(Report report)
-{
-    for (QueryReport& query : report.queries) {
-        for (Diagnostic& diagnostic : query.diagnostics) {
-            if (diagnostic.severity != Severity::Error)
-                diagnostic.fixes.clear();
-        }
-    }
-    return std::make_shared<const Report>(std::move(report));
-}
-
-}  // namespace
 
 Worker::Worker() : m_progress(newProgress()), m_loading(newProgress())
 {
@@ -76,7 +38,7 @@ void Worker::cancel()
 void Worker::submit(Request request)
 {
     std::exchange(m_progress, newProgress())->cancel();
-    if (std::exchange(m_files, request.files) != request.files)
+    if (std::exchange(m_files, request.content.files) != request.content.files)
         std::exchange(m_loading, newProgress())->cancel();
     m_busy = true;
     m_pool.clear();
@@ -113,22 +75,7 @@ void Worker::work(const Request& request, const std::shared_ptr<Progress>& progr
     const auto publish = [&](const SharedReport& report) {
         post(progress, [this, report] { emit reportReady(report); });
     };
-    const Inputs inputs = m_inputs.load(request, loading);
-    SqliteHost engine(*progress, request.maxMemory);
-    Report report = analyze(request, inputs, engine);
-    publish(withoutUnvettedFixes(report));
-    readTablesAhead(report, request, inputs, loading);
-    progress->report("Running the query");
-    evaluate(report, request, inputs, engine);
-    auditModels(report, inputs, engine, true);
-    vetFixes(report, request, inputs, engine);
-    publish(std::make_shared<const Report>(report));
-    progress->report("Checking the models' results");
-    if (auditModels(report, inputs, engine))
-        publish(std::make_shared<const Report>(report));
-    progress->report("Trying the fixes on your data");
-    if (previewFixes(report, request, inputs, engine))
-        publish(std::make_shared<const Report>(std::move(report)));
+    m_session.report(request, *progress, {.publish = publish, .loading = &loading});
 }
 
 }  // namespace joinlens

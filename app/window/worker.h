@@ -7,8 +7,6 @@
 
 namespace joinlens {
 
-using SharedReport = std::shared_ptr<const Report>;
-
 /// Turns requests into reports on its own thread. A newer request cancels an older one, whose reports are dropped.
 class Worker : public QObject {
     Q_OBJECT
@@ -37,7 +35,7 @@ private:
     void post(const std::shared_ptr<Progress>& progress, std::function<void()> action);
     std::shared_ptr<Progress> newProgress();
 
-    InputCache m_inputs;  // Only the pool's one thread touches it.
+    Session m_session;  // Only the pool's one thread touches it.
     QThreadPool m_pool;
     std::shared_ptr<Progress> m_progress;
     std::shared_ptr<Progress> m_loading;

@@ -29,13 +29,19 @@ public:
 
     explicit Progress(Listener listener = {}) : m_listener(std::move(listener)) {}
 
+    /// Part of other work, which stops it too and hears of it. It can have a time limit of its own.
+    explicit Progress(const Progress* whole) : m_whole(whole) {}
+
     void cancel() { m_cancelled = true; }
     void limitTo(double seconds)
     {
         m_deadline = Clock::now() + std::chrono::duration_cast<Clock::duration>(std::chrono::duration<double>(seconds));
     }
-    bool cancelled() const { return m_cancelled; }
-    bool shouldStop() const { return m_cancelled || (m_deadline && Clock::now() > *m_deadline); }
+    void liftLimit() { m_deadline.reset(); }
+
+    /// Stopped by anything but its own time limit.
+    bool cancelled() const { return m_cancelled || (m_whole && m_whole->shouldStop()); }
+    bool shouldStop() const { return cancelled() || (m_deadline && Clock::now() > *m_deadline); }
 
     void check() const
     {
@@ -52,12 +58,15 @@ public:
     {
         if (m_listener)
             m_listener(activity);
+        else if (m_whole)
+            m_whole->report(activity);
     }
 
 private:
     using Clock = std::chrono::steady_clock;
 
     Listener m_listener;
+    const Progress* m_whole = nullptr;
     std::atomic<bool> m_cancelled = false;
     std::optional<Clock::time_point> m_deadline;
 };

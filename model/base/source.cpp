@@ -66,4 +66,10 @@ std::string applyEdits(std::string_view script, std::vector<TextEdit> edits)
     return result;
 }
 
+SourceRange lineAt(std::string_view script, int offset)
+{
+    const std::size_t before = offset == 0 ? std::string_view::npos : script.rfind('\n', offset - 1);
+    return {static_cast<int>(before + 1), static_cast<int>(std::min(script.find('\n', offset), script.size()))};
+}
+
 }  // namespace joinlens

@@ -55,4 +55,7 @@ void sortEdits(std::vector<TextEdit>& edits);
 /// The edits must not overlap.
 std::string applyEdits(std::string_view script, std::vector<TextEdit> edits);
 
+/// Without its line break.
+SourceRange lineAt(std::string_view script, int offset);
+
 }  // namespace joinlens

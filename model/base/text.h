@@ -53,6 +53,14 @@ std::string joined(const std::vector<std::string>& parts, std::string_view separ
 std::string listed(const std::vector<std::string>& parts, std::string_view conjunction = "and");
 /// "1,234"
 std::string withThousands(std::int64_t number);
+inline std::string withThousands(std::size_t count)
+{
+    return withThousands(static_cast<std::int64_t>(count));
+}
+inline std::string withThousands(int number)
+{
+    return withThousands(std::int64_t{number});
+}
 /// "1 row", "1,234 rows"
 std::string counted(std::size_t number, std::string_view noun);
 

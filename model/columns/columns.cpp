@@ -106,12 +106,22 @@ SharedTable tableOf(const std::vector<Row>& rows, std::size_t width)
     return tableOf(viewsOf(std::move(columns)), rows.size());
 }
 
-Row rowAt(const RowTable& table, std::size_t row)
+Row rowAt(const Columns& columns, std::size_t row)
 {
     Row values;
-    for (const ColumnView& column : table.columns)
+    values.reserve(columns.size());
+    for (const ColumnView& column : columns)
         values.emplace_back(column[row]);
     return values;
+}
+
+std::vector<Row> rowsIn(const RowTable& table)
+{
+    std::vector<Row> rows;
+    rows.reserve(table.size);
+    for (std::size_t row = 0; row < table.size; ++row)
+        rows.push_back(rowAt(table.columns, row));
+    return rows;
 }
 
 }  // namespace joinlens

@@ -97,6 +97,7 @@ using SharedTable = std::shared_ptr<const RowTable>;
 
 SharedTable tableOf(Columns columns, std::size_t size);
 SharedTable tableOf(const std::vector<Row>& rows, std::size_t width);
-Row rowAt(const RowTable& table, std::size_t row);
+Row rowAt(const Columns& columns, std::size_t row);
+std::vector<Row> rowsIn(const RowTable& table);
 
 }  // namespace joinlens

@@ -6,6 +6,7 @@
 #include "model/prove/canonical_form.h"
 #include "model/query/describe.h"
 #include "model/query/walk.h"
+#include "model/run/local_grid.h"
 
 #include <fmt/core.h>
 
@@ -95,13 +96,13 @@ void addReductions(const BoundQuery& query, const JoinVerdicts& verdicts, std::s
 
 std::string describeDifference(const Counterexample& example, std::string_view first, std::string_view second)
 {
-    const RowTable& a = *example.results[0].rows;
-    const RowTable& b = *example.results[1].rows;
-    const bool singleValues = a.size == 1 && b.size == 1 && a.columns.size() == 1 && b.columns.size() == 1;
-    if (a.size == b.size && !singleValues)
-        return fmt::format("On a small database both give {}, but not the same.", counted(a.size, "row"));
-    const auto text = [singleValues](const RowTable& rows) {
-        return singleValues ? shortened(sqlLiteral(rows.columns[0][0]), 40) : counted(rows.size, "row");
+    const std::vector<Row>& a = example.results[0].rows;
+    const std::vector<Row>& b = example.results[1].rows;
+    const bool singleValues = a.size() == 1 && b.size() == 1 && a[0].size() == 1 && b[0].size() == 1;
+    if (a.size() == b.size() && !singleValues)
+        return fmt::format("On a small database both give {}, but not the same.", counted(a.size(), "row"));
+    const auto text = [singleValues](const std::vector<Row>& rows) {
+        return singleValues ? shortened(sqlLiteral(rows[0][0].view()), 40) : counted(rows.size(), "row");
     };
     return fmt::format("On a small database {} gives {}, and {} {}.", first, text(a), second, text(b));
 }
@@ -120,6 +121,22 @@ std::string whyNoProof(const ComparedQuery& first, const ComparedQuery& second)
 
 }  // namespace
 
+SharedGrid gridOf(NamedRows table)
+{
+    std::vector<GridColumn> columns;
+    std::vector<std::size_t> shown;
+    for (std::size_t i = 0; i < table.columns.size(); ++i) {
+        if (!table.columns[i].shownWithRows)
+            continue;
+        columns.push_back({table.columns[i].name, table.columns[i].type});
+        shown.push_back(i);
+    }
+    const Count size = table.rows.size();
+    return computedGrid(std::move(columns), size, [shown, rows = std::move(table.rows)](Count row, std::size_t column) {
+        return Cell{rows[row][shown[column]]};
+    });
+}
+
 std::string_view verdictName(Verdict verdict)
 {
     if (verdict == Verdict::Unknown)
@@ -127,7 +144,8 @@ std::string_view verdictName(Verdict verdict)
     return verdict == Verdict::Equivalent ? "equivalent" : "different";
 }
 
-Comparison compareQueries(SqliteHost& engine, const ComparedQuery& first, const ComparedQuery& second, Effort effort)
+Comparison compareQueries(Interpreter& interpreter, const ComparedQuery& first, const ComparedQuery& second,
+                          Effort effort)
 {
     for (const auto& mismatch :
          {tableMismatch(first, second), tableMismatch(second, first), caseMismatch(first.query, second.query)}) {
@@ -136,10 +154,10 @@ Comparison compareQueries(SqliteHost& engine, const ComparedQuery& first, const 
     }
     const std::string_view firstName = first.name.empty() ? "the first query" : first.name;
     const std::string_view secondName = second.name.empty() ? "the second query" : second.name;
-    SqliteFolder folder(engine);
-    const JoinVerdicts firstVerdicts = effectiveJoins(first.query, folder);
-    const JoinVerdicts secondVerdicts = effectiveJoins(second.query, folder);
-    CanonicalForms forms(engine.progress());
+
+    const JoinVerdicts firstVerdicts = effectiveJoins(first.query, interpreter);
+    const JoinVerdicts secondVerdicts = effectiveJoins(second.query, interpreter);
+    CanonicalForms forms(interpreter.progress());
     const std::optional<std::string> form = forms.of(first.query, first.script.catalog, firstVerdicts);
     Comparison comparison;
     if (form && form == forms.of(second.query, second.script.catalog, secondVerdicts)) {
@@ -157,7 +175,7 @@ Comparison compareQueries(SqliteHost& engine, const ComparedQuery& first, const 
     };
     const bool repeatable = std::ranges::none_of(first.query.expressions, readsClock)
                             && std::ranges::none_of(second.query.expressions, readsClock);
-    Search search = repeatable ? findCounterexample(engine, first, second, effort) : Search();
+    Search search = repeatable ? findCounterexample(interpreter, first, second, effort) : Search();
     if (search.found) {
         comparison.verdict = Verdict::Different;
         comparison.reasons.push_back(describeDifference(*search.found, firstName, secondName));
@@ -171,13 +189,6 @@ Comparison compareQueries(SqliteHost& engine, const ComparedQuery& first, const 
                                                        counted(search.databasesTried, "small database"))
                                          : search.obstacle);
     return comparison;
-}
-
-Comparison compareWithInnerJoin(SqliteHost& engine, const ComparedQuery& query, JoinId join)
-{
-    BoundQuery inner = query.query;
-    inner.joins[join].kind = JoinKind::Inner;
-    return compareQueries(engine, query, {inner, query.script});
 }
 
 }  // namespace joinlens

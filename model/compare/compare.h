@@ -1,10 +1,11 @@
 #pragma once
 
-#include "model/backends/memory/sqlite_host.h"
-#include "model/columns/columns.h"
 #include "model/query/bound_script.h"
+#include "model/run/grid.h"
 
 namespace joinlens {
+
+class Interpreter;
 
 struct ComparedQuery {
     const BoundQuery& query;
@@ -15,8 +16,10 @@ struct ComparedQuery {
 struct NamedRows {
     std::string name;
     std::vector<RelationColumn> columns;
-    SharedTable rows;
+    std::vector<Row> rows;
 };
+
+SharedGrid gridOf(NamedRows table);
 
 /// A database on which two queries were run and gave different rows.
 struct Counterexample {
@@ -41,10 +44,7 @@ std::string_view verdictName(Verdict verdict);
 
 /// "Equivalent" is proved, and "different" is shown by a minimal database that respects the declarations.
 /// Results are compared as bags of rows; column names do not count. Throws `Interrupted`.
-Comparison compareQueries(SqliteHost& engine, const ComparedQuery& first, const ComparedQuery& second,
+Comparison compareQueries(Interpreter& interpreter, const ComparedQuery& first, const ComparedQuery& second,
                           Effort effort = Effort::Thorough);
-
-/// The query against itself with one join made INNER.
-Comparison compareWithInnerJoin(SqliteHost& engine, const ComparedQuery& query, JoinId join);
 
 }  // namespace joinlens

@@ -26,12 +26,12 @@ std::string identityOf(ValueView value, bool approximate)
     return whole ? std::to_string(std::llround(value.number())) : fmt::format("{:.10g}", value.number());
 }
 
-std::vector<std::string> bagOf(const RowTable& table, const std::set<std::size_t>& floatColumns)
+std::vector<std::string> bagOf(const std::vector<Row>& table, const std::set<std::size_t>& floatColumns)
 {
-    std::vector<std::string> rows(table.size);
-    for (std::size_t row = 0; row < table.size; ++row) {
-        for (std::size_t i = 0; i < table.columns.size(); ++i) {
-            const ValueView value = table.columns[i][row];
+    std::vector<std::string> rows(table.size());
+    for (std::size_t row = 0; row < table.size(); ++row) {
+        for (std::size_t i = 0; i < table[row].size(); ++i) {
+            const ValueView value = table[row][i].view();
             rows[row] += identityOf(value, value.kind == ValueKind::Real || floatColumns.contains(i)) + ",";
         }
     }
@@ -41,11 +41,11 @@ std::vector<std::string> bagOf(const RowTable& table, const std::set<std::size_t
 
 class Finder {
 public:
-    Finder(SqliteHost& engine, const ComparedQuery& first, const ComparedQuery& second)
-        : m_engine(engine), m_queries{&first, &second}
+    Finder(Interpreter& interpreter, const ComparedQuery& first, const ComparedQuery& second)
+        : m_interpreter(interpreter), m_queries{&first, &second}
     {
         for (const ComparedQuery* compared : m_queries) {
-            m_hints.read(compared->query, compared->script.catalog, constantReader(engine));
+            m_hints.read(compared->query, compared->script.catalog, interpreter.constantReader());
             const std::vector<OutputColumn>& columns = compared->query[compared->query.root].columns;
             for (std::size_t i = 0; i < columns.size(); ++i) {
                 if (columns[i].type == TypeKind::Float || columns[i].type == TypeKind::Unknown)
@@ -58,7 +58,7 @@ public:
         }
         for (const SmallTable& table : m_empty.tables()) {
             for (const std::shared_ptr<const BoundQuery>& violations : table.definition().checkViolations)
-                m_hints.readCheck(*violations, table.definition(), constantReader(engine));
+                m_hints.readCheck(*violations, table.definition(), interpreter.constantReader());
         }
         m_hints.finish();
     }
@@ -79,11 +79,11 @@ public:
             budget = effort == Effort::Quick ? 0 : std::min(budget, drawsAfterFind);
         SmallDatabase database = m_empty;
         for (std::size_t& trial = m_search.databasesTried; trial < budget && !(best && best->size() <= 1); ++trial) {
-            m_engine.progress().check();
+            m_interpreter.progress().check();
             constexpr std::array<int, 8> rowsPerTable = {1, 2, 1, 3, 2, 4, 6, 12};
             if (trial > 0)
                 database.fill(m_hints, random, rowsPerTable.at(trial % (trial < 64 ? 6 : 8)));
-            database.dropRowsThatFailChecks(m_engine);
+            database.dropRowsThatFailChecks(m_interpreter);
             if (!separates(database)) {
                 if (!m_everRan && trial >= 10)
                     break;
@@ -108,7 +108,7 @@ private:
     {
         SmallDatabase full = m_empty;
         full.fillMatching(m_hints);
-        full.dropRowsThatFailChecks(m_engine);
+        full.dropRowsThatFailChecks(m_interpreter);
         for (std::size_t missing = full.size(); missing-- > 0 && (m_everRan || m_search.obstacle.empty());) {
             std::vector<bool> kept(full.size(), true);
             kept[missing] = false;
@@ -118,19 +118,21 @@ private:
         return std::nullopt;
     }
 
-    SharedTable result(const SmallDatabase& database, const ComparedQuery& compared)
+    std::optional<std::vector<Row>> result(const SmallDatabase& database, const ComparedQuery& compared)
     {
-        constexpr RunOptions options{5000, Pairing::Hashed, false};
-        const QueryRun run = runQuery(m_engine, compared.query, database.reader(compared.script.catalog), options);
-        if (run.error)
-            m_search.obstacle = run.error->message;
-        return run.blocks[compared.query.root].result;
+        constexpr std::size_t mostRows = 5000;
+        try {
+            return m_interpreter.result(compared.query, database.reader(compared.script.catalog), mostRows);
+        } catch (const SqlError& error) {
+            m_search.obstacle = error.what();
+            return std::nullopt;
+        }
     }
 
     std::optional<std::array<std::vector<std::string>, 2>> bags(const SmallDatabase& database)
     {
-        const SharedTable first = result(database, *m_queries[0]);
-        const SharedTable second = first ? result(database, *m_queries[1]) : nullptr;
+        const auto first = result(database, *m_queries[0]);
+        const auto second = first ? result(database, *m_queries[1]) : std::nullopt;
         if (!second)
             return std::nullopt;
         m_everRan = true;
@@ -185,7 +187,7 @@ private:
         const Dialect dialect = m_queries[0]->query.dialect;
         for (const SmallTable& table : database.tables()) {
             const Table& definition = table.definition();
-            NamedRows named{definition.name, {}, tableOf(table.rows, definition.columns.size())};
+            NamedRows named{.name = definition.name, .columns = {}, .rows = table.rows};
             for (const TableColumn& column : definition.columns)
                 named.columns.push_back(
                     {column.name, column.type, column.collation, column.notNull, column.pseudo, column.shownWithRows});
@@ -196,14 +198,14 @@ private:
         }
         for (std::size_t i = 0; i < m_queries.size(); ++i) {
             const BoundQuery& query = m_queries.at(i)->query;
-            example.results.at(i).rows = result(database, *m_queries.at(i));
+            example.results.at(i).rows = result(database, *m_queries.at(i)).value();
             for (const OutputColumn& column : query[query.root].columns)
                 example.results.at(i).columns.push_back({column.name, column.type});
         }
         return example;
     }
 
-    SqliteHost& m_engine;
+    Interpreter& m_interpreter;
     std::array<const ComparedQuery*, 2> m_queries;
     ColumnHints m_hints;
     std::set<std::size_t> m_floatColumns;  // Of either result.
@@ -214,9 +216,10 @@ private:
 
 }  // namespace
 
-Search findCounterexample(SqliteHost& engine, const ComparedQuery& first, const ComparedQuery& second, Effort effort)
+Search findCounterexample(Interpreter& interpreter, const ComparedQuery& first, const ComparedQuery& second,
+                          Effort effort)
 {
-    return Finder(engine, first, second).run(effort);
+    return Finder(interpreter, first, second).run(effort);
 }
 
 }  // namespace joinlens

@@ -12,6 +12,7 @@ struct Search {
 
 /// Draws small databases from the queries' own constants and conditions, and shrinks the first that tells them
 /// apart until no row can be taken away. The same queries always give the same answer.
-Search findCounterexample(SqliteHost& engine, const ComparedQuery& first, const ComparedQuery& second, Effort effort);
+Search findCounterexample(Interpreter& interpreter, const ComparedQuery& first, const ComparedQuery& second,
+                          Effort effort);
 
 }  // namespace joinlens

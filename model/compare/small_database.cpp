@@ -2,6 +2,8 @@
 
 #include "model/base/text.h"
 
+#include <numeric>
+
 namespace joinlens {
 
 namespace {
@@ -38,13 +40,15 @@ bool clashes(const Table& table, const Row& a, const Row& b)
 }
 
 // All of them, if the CHECK cannot be run.
-RowNumbers rowsThatFail(SqliteHost& engine, const BoundQuery& violations, const SmallTable& table)
+std::vector<std::size_t> rowsThatFail(Interpreter& interpreter, const BoundQuery& violations, const SmallTable& table)
 {
-    const auto rows = [&table](const Relation& /*only*/) {
-        return tableOf(table.rows, table.definition().columns.size());
-    };
-    const QueryRun run = runQuery(engine, violations, rows);
-    return run.error ? allRows(table.rows.size()) : *run.blocks[violations.root].stages.at(0).kept;
+    try {
+        return interpreter.rowsPassing(violations, table.rows);
+    } catch (const SqlError&) {
+        std::vector<std::size_t> all(table.rows.size());
+        std::iota(all.begin(), all.end(), 0);
+        return all;
+    }
 }
 
 }  // namespace
@@ -93,14 +97,10 @@ std::size_t SmallDatabase::size() const
     return rows;
 }
 
-TableReader SmallDatabase::reader(const Catalog& catalog) const
+RowsOfTable SmallDatabase::reader(const Catalog& catalog) const
 {
-    std::vector<SharedTable> snapshots;
-    snapshots.reserve(m_tables.size());
-    for (const SmallTable& table : m_tables)
-        snapshots.push_back(tableOf(table.rows, table.definition().columns.size()));
-    return [this, &catalog, snapshots](const Relation& relation) {
-        return snapshots.at(indexOf(catalog[relation.table]).value_or(SIZE_MAX));
+    return [this, &catalog](const Relation& relation) -> const std::vector<Row>& {
+        return m_tables[indexOf(catalog[relation.table]).value()].rows;
     };
 }
 
@@ -177,7 +177,9 @@ void SmallDatabase::fill(const ColumnHints& hints, std::mt19937& random, int mos
     for (SmallTable& table : m_tables)
         table.rows.clear();
     for (std::size_t i = 0; i < m_tables.size(); ++i) {
-        for (unsigned count = style.chance(emptyPercent) ? 0 : 1 + style.below(mostRows); count > 0; --count) {
+        if (style.chance(emptyPercent))
+            continue;
+        for (unsigned count = 1 + style.below(mostRows); count > 0; --count) {
             const Table& table = m_tables[i].definition();
             Row row = randomRow(table, style);
             if (insert(i, row, style, 0) || table.keys().empty())
@@ -204,13 +206,13 @@ void SmallDatabase::fillMatching(const ColumnHints& hints)
     }
 }
 
-void SmallDatabase::dropRowsThatFailChecks(SqliteHost& engine)
+void SmallDatabase::dropRowsThatFailChecks(Interpreter& interpreter)
 {
     for (SmallTable& table : m_tables) {
         for (const std::shared_ptr<const BoundQuery>& violations : table.definition().checkViolations) {
-            const RowNumbers failing = rowsThatFail(engine, *violations, table);
+            const std::vector<std::size_t> failing = rowsThatFail(interpreter, *violations, table);
             for (auto row = failing.rbegin(); row != failing.rend(); ++row)
-                table.rows.erase(table.rows.begin() + *row);
+                table.rows.erase(table.rows.begin() + static_cast<std::ptrdiff_t>(*row));
         }
     }
 }

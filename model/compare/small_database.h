@@ -1,6 +1,6 @@
 #pragma once
 
-#include "model/backends/memory/runner.h"
+#include "model/backends/memory/interpreter.h"
 #include "model/query/column_hints.h"
 
 #include <random>
@@ -23,14 +23,13 @@ public:
 
     const std::vector<SmallTable>& tables() const { return m_tables; }
     std::size_t size() const;
-    /// Reads a snapshot of the rows as they are now.
-    TableReader reader(const Catalog& catalog) const;
+    RowsOfTable reader(const Catalog& catalog) const;
 
     /// Replaces the rows with up to `mostRows` for each table, drawn from the hints.
     void fill(const ColumnHints& hints, std::mt19937& random, int mostRows);
     /// Replaces the rows with one for each table, all of which join and pass the filters as far as the hints tell.
     void fillMatching(const ColumnHints& hints);
-    void dropRowsThatFailChecks(SqliteHost& engine);
+    void dropRowsThatFailChecks(Interpreter& interpreter);
     /// Rows are numbered through the tables in turn.
     SmallDatabase keeping(const std::vector<bool>& kept) const;
     SmallDatabase reversed() const;

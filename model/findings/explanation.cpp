@@ -88,21 +88,6 @@ ExplanationLine lineFor(const BoundQuery& query, const ProofStep& step)
 
 }  // namespace
 
-std::string_view stageKeyword(StageKind kind)
-{
-    switch (kind) {
-    case StageKind::Group: return "GROUP BY";
-    case StageKind::Having: return "HAVING";
-    case StageKind::Qualify: return "QUALIFY";
-    case StageKind::Expand: return "expansion";
-    case StageKind::Distinct: return "DISTINCT";
-    case StageKind::Sort: return "ORDER BY";
-    case StageKind::DistinctOn: return "DISTINCT ON";
-    case StageKind::Limit: return "LIMIT";
-    default: return "WHERE";
-    }
-}
-
 std::vector<ExplanationLine> explainReduction(const BoundQuery& query, JoinId id, const JoinVerdict& verdict)
 {
     constexpr std::size_t mostLines = 40;

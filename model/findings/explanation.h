@@ -16,7 +16,4 @@ std::vector<ExplanationLine> explainReduction(const BoundQuery& query, JoinId id
 /// "WHERE p.amount > 0 rejects NULL"
 std::string causeOf(const BoundQuery& query, const Reduction& reduction);
 
-/// "WHERE", "GROUP BY"
-std::string_view stageKeyword(StageKind kind);
-
 }  // namespace joinlens

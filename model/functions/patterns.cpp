@@ -131,7 +131,8 @@ std::optional<RegexMatch> Regex::find(const QString& text, qsizetype from) const
 {
     std::optional<RegexMatch> match = m_expression.search(text, from);
     const bool longest = m_preferred == PreferredMatch::Longest;
-    while (match && m_preferred != PreferredMatch::First && match->end() != (longest ? text.size() : match->start())) {
+    const auto cannotBeBettered = [&] { return match->end() == (longest ? text.size() : match->start()); };
+    while (match && m_preferred != PreferredMatch::First && !cannotBeBettered()) {
         const qsizetype left = text.mid(match->end()).toUcs4().size();
         const QString rest = longest ? QString("(?!.{%1})").arg(left) : QString("(?=.{%1}.)").arg(left);
         const CompiledRegex better = compiled("(?:" + m_expression.pattern() + ')' + rest);

@@ -1,7 +1,10 @@
 #include "model/import/cell_table.h"
 
 #include "model/base/text.h"
+#include "model/columns/columns.h"
 #include "model/import/cell_values.h"
+#include "model/import/delimited_text.h"
+#include "model/import/file_formats.h"
 
 #include <fmt/core.h>
 
@@ -278,6 +281,18 @@ std::string CellTable::placeOf(std::size_t row) const
 std::string CellTable::quotedCell(int column, std::size_t row) const
 {
     return "'" + shortened(plainText((*m_sources[column].written.cells)[row]), 40) + "'";
+}
+
+std::shared_ptr<CellTable> tableOfText(std::string text, const DataFile& file, const Progress& progress)
+{
+    ImportOptions options = file.options;
+    const char separator = options.separator ? *options.separator : detectSeparator(text, options.quoting);
+    options.separator = separator;
+    const Sheet sheet = splitDelimited(text, separator, options.quoting, file.path, progress);
+    std::string().swap(text);
+    Table named;
+    named.name = tableNameOf(file);
+    return std::make_shared<CellTable>(sheet, std::move(named), file.path, file.path, options, progress);
 }
 
 }  // namespace joinlens

@@ -50,4 +50,7 @@ private:
     std::vector<Source> m_sources;
 };
 
+/// Of delimited text in UTF-8. Throws `FileError`.
+std::shared_ptr<CellTable> tableOfText(std::string text, const DataFile& file, const Progress& progress);
+
 }  // namespace joinlens

@@ -46,8 +46,10 @@ std::string takeWholePart(std::string_view& text, char decimalMark)
     if (digits.empty() || digits.size() > 3 || digits[0] == '0')
         return digits;
     // A plain space groups digits only where a comma is the decimal mark; elsewhere it is more likely a phone number.
-    for (std::string_view rest = text; takePrefix(
-             rest, {decimalMark == '.' ? "," : ".", "'", "’", "\u00A0", "\u202F", decimalMark == ',' ? " " : "'"});) {
+    const std::string_view otherMark = decimalMark == '.' ? "," : ".";
+    std::string_view rest = text;
+    while (takePrefix(rest, {otherMark, "'", "’", "\u00A0", "\u202F"})
+           || (decimalMark == ',' && takePrefix(rest, {" "}))) {
         const std::string_view group = takeDigits(rest);
         if (group.size() != 3)
             break;

@@ -3,6 +3,7 @@
 #include "model/import/file_formats.h"
 #include "model/import/import_options.h"
 #include "model/import/loaded_file.h"
+#include "model/run/grid.h"
 
 #include <deque>
 
@@ -14,7 +15,7 @@ LoadedFile readDataFile(const DataFile& file, const Progress& progress);
 /// A table as the preview shows it.
 struct ImportedTable {
     Table definition;
-    SharedTable rows;
+    SharedGrid rows;
     ImportOptions detected;  // The options as given, with what was detected filled in.
     ReadingNotes notes;
 };

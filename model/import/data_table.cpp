@@ -2,6 +2,7 @@
 
 #include "model/base/files.h"
 #include "model/base/text.h"
+#include "model/columns/columns.h"
 #include "model/types/convert.h"
 
 #include <fmt/core.h>

@@ -1,12 +1,17 @@
 #pragma once
 
 #include "model/base/progress.h"
-#include "model/columns/columns.h"
+
 #include "model/query/catalog.h"
 
 #include <set>
 
 namespace joinlens {
+
+// Only the readers and the memory backend see into these.
+struct ColumnView;
+struct RowTable;
+using SharedTable = std::shared_ptr<const RowTable>;
 
 /// The rows of one table cannot be had as they are declared. The rest of its file can.
 class BadRows : public FileError {

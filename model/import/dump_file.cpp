@@ -1,5 +1,6 @@
 #include "model/import/dump_file.h"
 
+#include "model/columns/columns.h"
 #include "model/import/dump_rows.h"
 #include "model/import/dump_signs.h"
 #include "model/query/bound_script.h"

@@ -29,7 +29,7 @@ std::string unescapedField(std::string_view field)
             literal += c;
     }
     literal += '\'';
-    return unquote({TokenKind::String, false, {}, literal});
+    return unquote({.kind = TokenKind::String, .text = literal});
 }
 
 Value blobOfHex(std::string_view digits)

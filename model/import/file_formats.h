@@ -1,27 +1,53 @@
 #pragma once
 
-#include "model/base/progress.h"
+#include "model/import/import_options.h"
+#include "model/import/loaded_file.h"
 
+#include <string>
+#include <string_view>
 #include <vector>
 
 namespace joinlens {
 
-enum class DataFormat { Delimited, Workbook, Sqlite, Dump };
+/// What a file's format is told by.
+struct FileHead {
+    std::string path;
+    std::string suffix;  // Before any .gz
+    std::string bytes;   // The first few, unpacked.
+    bool gzipped = false;
 
-/// Whether it leaves anything to be guessed.
-inline bool hasOptions(DataFormat format)
-{
-    return format == DataFormat::Delimited || format == DataFormat::Workbook;
-}
+    std::string text() const { return decode(bytes, detectEncoding(bytes)); }
+};
+
+/// One kind of data file. Its functions throw `FileError`.
+struct DataFormat {
+    std::vector<std::string> suffixes;
+    /// A file that starts with these bytes is one, whatever else it looks like.
+    std::string_view signature = {};
+    /// Otherwise the first format that takes the file reads it.
+    bool (*takes)(const FileHead& head) = nullptr;
+    LoadedFile (*read)(const DataFile& file, const Progress& progress) = nullptr;
+
+    bool countsInFolders = true;
+    bool hasOptions = false;      // It leaves something to be guessed.
+    bool namesItsTables = false;  // If not, the file's name does.
+    bool mayBeSchema = false;     // Its text can be read for declarations alone.
+    bool mayBeLocked = false;     // A failure to read it may pass.
+};
 
 /// By the file's first bytes and its name. Throws `FileError`, which names the format if it is a well-known other one.
-DataFormat formatOf(const std::string& path);
-/// Whether it says of itself that it is a dump. False if it cannot be read.
-bool isDumpFile(const std::string& path);
+const DataFormat& formatOf(const std::string& path);
+/// By its name alone.
+bool namesItsTables(const std::string& path);
 /// Of the files in a folder that count as data.
 const std::vector<std::string>& dataSuffixes();
+/// Whether it says of itself that it is a dump. False if it cannot be read.
+bool isDumpFile(const std::string& path);
+
 /// What a file's one table is called: "Order lines (2).csv.gz" gives Order_lines_2.
 std::string tableNameOfFile(const std::string& path);
+/// That, unless the user has given it a name.
+std::string tableNameOf(const DataFile& file);
 /// A name that can be typed without quotes.
 std::string plainName(const std::string& name);
 

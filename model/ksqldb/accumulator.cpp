@@ -1,37 +1,60 @@
 #include "model/ksqldb/accumulator.h"
 
-#include "model/backends/memory/computations.h"
 #include "model/base/text.h"
 #include "model/types/json_values.h"
 
 #include <QJsonArray>
+#include <map>
 
 namespace joinlens::ksqldb {
 
+namespace {
+
+using Kind = Accumulator::Kind;
+
+std::optional<Kind> kindNamed(std::string_view name)
+{
+    static const std::map<std::string_view, Kind> kinds{
+        {"count", Kind::Count},
+        {"sum", Kind::Sum},
+        {"avg", Kind::Average},
+        {"min", Kind::Min},
+        {"max", Kind::Max},
+        {"latest_by_offset", Kind::Latest},
+        {"earliest_by_offset", Kind::Earliest},
+        {"count_distinct", Kind::CountDistinct},
+        {"collect_list", Kind::List},
+        {"collect_set", Kind::Set},
+        {"topk", Kind::TopK},
+        {"windowstart", Kind::WindowStart},
+        {"windowend", Kind::WindowEnd},
+    };
+    const auto found = kinds.find(name);
+    return found == kinds.end() ? std::nullopt : std::optional(found->second);
+}
+
+bool needsOnlySums(Kind kind)
+{
+    return kind == Kind::Count || kind == Kind::Sum || kind == Kind::Average;
+}
+
+bool keepsOneValue(Kind kind)
+{
+    return kind == Kind::Min || kind == Kind::Max || kind == Kind::Latest || kind == Kind::Earliest;
+}
+
+}  // namespace
+
 Accumulator::Accumulator(const BoundQuery& query, ExprId call, bool retracts)
 {
-    // In the order of `Kind`.
-    constexpr std::array names{"count",
-                               "sum",
-                               "avg",
-                               "min",
-                               "max",
-                               "latest_by_offset",
-                               "earliest_by_offset",
-                               "count_distinct",
-                               "collect_list",
-                               "collect_set",
-                               "topk",
-                               "windowstart",
-                               "windowend"};
     const Expr& expr = query[call];
     const Call& node = *expr.as<Call>();
-    const auto name = std::ranges::find(names, node.function->name);
+    const std::optional<Kind> kind = kindNamed(node.function->name);
     const std::string written = asciiUpper(node.clauses->name);
-    if (name == names.end() || node.clauses->distinct || std::ssize(expr.operands) != node.argumentCount)
+    if (!kind || node.clauses->distinct || std::ssize(expr.operands) != node.argumentCount)
         throw cannotRun("This use of " + written + " cannot be replayed.", expr.range);
-    m_kind = static_cast<Kind>(name - names.begin());
-    if (retracts && m_kind > Kind::Average && m_kind != Kind::List)
+    m_kind = *kind;
+    if (retracts && !needsOnlySums(m_kind) && m_kind != Kind::List)
         throw SqlError("aggregate-not-for-table",
                        "ksqlDB cannot apply " + written + " to a table, since it cannot take a changed row back out.",
                        expr.range);
@@ -39,7 +62,7 @@ Accumulator::Accumulator(const BoundQuery& query, ExprId call, bool retracts)
     // ksqlDB's own default limit.
     constexpr std::int64_t mostCollected = 1000;
     const auto* wanted = m_kind == Kind::TopK ? query[expr.operands[1]].as<Literal>() : nullptr;
-    if (m_kind >= Kind::List)
+    if (!keepsOneValue(m_kind))
         m_mostKept = std::clamp<std::int64_t>(wanted ? wanted->value.view().integer : mostCollected, 0, mostCollected);
 }
 
@@ -68,7 +91,7 @@ void Accumulator::add(const Value& value, int sequence)
         m_exactSum = m_exactSum + Decimal::of(value.view());
     if (m_kind == Kind::CountDistinct)
         m_distinct.insert(sqlLiteral(value.view()));
-    else if (m_kind > Kind::Average)
+    else if (!needsOnlySums(m_kind))
         keep(value, sequence);
 }
 
@@ -109,7 +132,7 @@ Value Accumulator::result() const
     case Kind::CountDistinct: return Value::ofInteger(std::ssize(m_distinct));
     default: break;
     }
-    if (m_kind < Kind::List)
+    if (keepsOneValue(m_kind))
         return m_kept.empty() ? Value() : m_kept[0].first;
     QJsonArray values;
     for (const auto& kept : m_kept)

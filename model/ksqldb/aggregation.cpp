@@ -18,10 +18,11 @@ std::vector<ExprId> firstArguments(const BoundQuery& query)
 
 }  // namespace
 
-Aggregation::Aggregation(SqliteHost& engine, const StepContext& context, bool ofTable, Emitter emitter)
+Aggregation::Aggregation(Interpreter& interpreter, const StepContext& context, bool ofTable, Emitter emitter)
     : m_context(context), m_block(context.query[context.query.root]), m_emitter(std::move(emitter)),
-      m_keys(engine, context.query, m_block.groupBy), m_arguments(engine, context.query, firstArguments(context.query)),
-      m_having(engine, context.query, m_block.having ? m_block.having->terms : std::vector<ExprId>())
+      m_keys(interpreter, context.query, m_block.groupBy),
+      m_arguments(interpreter, context.query, firstArguments(context.query)),
+      m_having(interpreter, context.query, m_block.having ? m_block.having->terms : std::vector<ExprId>())
 {
     for (const ExprId call : m_block.aggregates)
         m_empty.emplace_back(context.query, call, ofTable);

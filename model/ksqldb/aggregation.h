@@ -12,7 +12,7 @@ public:
     using Emitter = std::function<void(const Change&, const RowProgram::Reader&)>;
 
     /// Throws `SqlError` for what cannot be run.
-    Aggregation(SqliteHost& engine, const StepContext& context, bool ofTable, Emitter emitter);
+    Aggregation(Interpreter& interpreter, const StepContext& context, bool ofTable, Emitter emitter);
 
     /// `replaced` is the row that a table's change takes the place of.
     void accept(const Change& change, const Parts* replaced);

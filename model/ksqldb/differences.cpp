@@ -1,5 +1,6 @@
 #include "model/ksqldb/differences.h"
 
+#include "model/backends/memory/memory_backend.h"
 #include "model/query/walk.h"
 
 #include <set>
@@ -79,14 +80,15 @@ private:
 
 std::optional<std::vector<ComparedRow>> compareWithSql(const BoundQuery& query, const Catalog& catalog,
                                                        const Plan& plan, const Replay& whole, const QueryReplay& replay,
-                                                       const QueryRun& run)
+                                                       const Run& run)
 {
-    const BlockRun& block = run.blocks[query.root];
-    const bool filters = query[query.root].where.has_value();
-    if (!block.joined || whole.error || (filters && block.stages.empty()))
+    const Block& block = query[query.root];
+    const Step lastStep = block.where ? Step(StageId{query.root, 0}) : stepOf(block.from.value());
+    const std::optional<Count> rows = run.rows(lastStep);
+    if (!rows || whole.error)
         return std::nullopt;
-    const RowSet& rows = filters ? *block.stages[0].output : *block.joined;
-    std::vector<Parts> sqlRows(rows.size(), Parts(plan.sources.size(), absent));
+
+    std::vector<Parts> sqlRows(*rows, Parts(plan.sources.size(), absent));
     std::vector<char> isFinal(replay.arrivals.size());
     for (std::size_t source = 0; source < plan.sources.size(); ++source) {
         const TableId table = query[plan.sources[source]].table;
@@ -98,10 +100,10 @@ std::optional<std::vector<ComparedRow>> compareWithSql(const BoundQuery& query, 
         const std::vector<std::size_t> contents = finalContents(catalog[table], whole.logs.at(table));
         for (const std::size_t record : contents)
             isFinal[arrivalOf[record]] = 1;
-        const SharedRows picks = rows.rowsOf(plan.sources[source]).second;
-        for (std::size_t row = 0; row < rows.size(); ++row) {
-            if (const RowNumber pick = picks ? (*picks)[row] : static_cast<RowNumber>(row); pick != noRow)
-                sqlRows[row][source] = arrivalOf[contents[pick]];
+        const Lineage lineage = MemoryBackend::lineageOf(run, lastStep, plan.sources[source]);
+        for (std::size_t row = 0; row < lineage.size(); ++row) {
+            if (const std::optional<std::size_t> held = lineage[row])
+                sqlRows[row][source] = arrivalOf[contents[*held]];
         }
     }
     std::ranges::sort(sqlRows);
@@ -123,28 +125,35 @@ std::optional<std::vector<ComparedRow>> compareWithSql(const BoundQuery& query, 
 
 std::string_view differenceName(Difference difference)
 {
-    constexpr std::array names{"",
-                               "early unmatched row",
-                               "table row arrived too late",
-                               "still waiting for its grace period",
-                               "table row changed since",
-                               "partner arrived too late",
-                               "matched on the record key",
-                               "order of arrival"};
-    return names.at(static_cast<std::size_t>(difference));
+    switch (difference) {
+    case Difference::None: break;
+    case Difference::EarlyUnmatched: return "early unmatched row";
+    case Difference::TableRowTooLate: return "table row arrived too late";
+    case Difference::StillPending: return "still waiting for its grace period";
+    case Difference::TableRowChanged: return "table row changed since";
+    case Difference::PartnerTooLate: return "partner arrived too late";
+    case Difference::RecordKey: return "matched on the record key";
+    case Difference::Other: return "order of arrival";
+    }
+    return {};
 }
 
 std::string_view differenceCause(Difference difference)
 {
-    constexpr std::array causes{"",
-                                "Without GRACE PERIOD it is emitted at once, and a later match retracts nothing.",
-                                "A stream record sees the table as it stands when the record arrives.",
-                                "It comes out only when a later record moves time past its window and grace.",
-                                "SQL sees only the table's last row for the key; ksqlDB saw the one of that moment.",
-                                "The window had closed, or the stored record had expired, when the other arrived.",
-                                "Without a repartition ksqlDB matches on the record's key, not on the column.",
-                                "ksqlDB joins each record to what has arrived so far."};
-    return causes.at(static_cast<std::size_t>(difference));
+    switch (difference) {
+    case Difference::None: break;
+    case Difference::EarlyUnmatched:
+        return "Without GRACE PERIOD it is emitted at once, and a later match retracts nothing.";
+    case Difference::TableRowTooLate: return "A stream record sees the table as it stands when the record arrives.";
+    case Difference::StillPending: return "It comes out only when a later record moves time past its window and grace.";
+    case Difference::TableRowChanged:
+        return "SQL sees only the table's last row for the key; ksqlDB saw the one of that moment.";
+    case Difference::PartnerTooLate:
+        return "The window had closed, or the stored record had expired, when the other arrived.";
+    case Difference::RecordKey: return "Without a repartition ksqlDB matches on the record's key, not on the column.";
+    case Difference::Other: return "ksqlDB joins each record to what has arrived so far.";
+    }
+    return {};
 }
 
 }  // namespace joinlens::ksqldb

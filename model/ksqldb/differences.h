@@ -1,7 +1,7 @@
 #pragma once
 
-#include "model/backends/memory/query_run.h"
 #include "model/ksqldb/replay.h"
+#include "model/run/run.h"
 
 namespace joinlens::ksqldb {
 
@@ -25,9 +25,10 @@ struct ComparedRow {
 };
 
 /// The rows after the joins and WHERE, by the records that they are made of. Nothing if SQL did not get that far.
+/// The run must be the memory backend's, on the sources' final contents.
 std::optional<std::vector<ComparedRow>> compareWithSql(const BoundQuery& query, const Catalog& catalog,
                                                        const Plan& plan, const Replay& whole, const QueryReplay& replay,
-                                                       const QueryRun& run);
+                                                       const Run& run);
 
 /// "early unmatched row"
 std::string_view differenceName(Difference difference);

@@ -8,12 +8,10 @@
 
 #include <QJsonObject>
 
-namespace joinlens {
+namespace joinlens::ksqldb {
 
 namespace {
 
-using ksqldb::Event;
-using ksqldb::EventOrigin;
 using Kind = TableEdit::Kind;
 
 [[noreturn]] void refuse(const std::string& why)
@@ -33,7 +31,7 @@ void setField(Event& event, const std::string& field, const std::string& typed)
     } else if (field == "timestamp") {
         const Value parsed = parseNumber(typed).value_or(Value());
         const ValueView time = parsed.view();
-        if (time.kind != ValueKind::Integer || time.integer < 0 || time.integer > ksqldb::latestTime)
+        if (time.kind != ValueKind::Integer || time.integer < 0 || time.integer > latestTime)
             refuse("A timestamp is a whole number of milliseconds, from 0.");
         event.timestamp = time.integer;
     } else {
@@ -45,35 +43,34 @@ void setField(Event& event, const std::string& field, const std::string& typed)
 }
 
 // A second after the last record and like it, or else an empty one for the first source.
-Event newEvent(const Report& report)
+Event newEvent(const BoundScript& bound, const Replay& replay)
 {
-    const Catalog& catalog = report.script->catalog;
+    const Catalog& catalog = bound.catalog;
     if (catalog.size() == 0)
         refuse("Declare a stream or a table first.");
-    Event event = report.replay->events.empty() ? Event{ksqldb::topicOf(catalog[TableId{}]), {}, QJsonObject()}
-                                                : report.replay->events.back();
+    Event event = replay.events.empty() ? Event{topicOf(catalog[TableId{}]), {}, QJsonObject()} : replay.events.back();
     event.timestamp += 1000;
     event.origin = EventOrigin::File;
     return event;
 }
 
 // At the end of the script every source is declared.
-TextEdit appended(const Report& report, const std::vector<Event>& events)
+TextEdit appended(const BoundScript& bound, const std::vector<Event>& events)
 {
-    const std::string& script = *report.script->text;
-    const std::vector<BoundStatement>& statements = report.script->statements;
+    const std::string& script = *bound.text;
+    const std::vector<BoundStatement>& statements = bound.statements;
     const bool open =
         !statements.empty() && afterStatement(script, statements.back().range) == statements.back().range.end;
     std::string text = std::string(script.ends_with('\n') ? "" : "\n") + (open ? ";\n" : "");
     for (const Event& event : events)
-        text += ksqldb::eventSql(event, report.script->catalog) + "\n";
+        text += eventSql(event, bound.catalog) + "\n";
     return {{static_cast<int>(script.size()), static_cast<int>(script.size())}, text};
 }
 
 // A comment in place of an INSERT must not swallow the rest of its line.
-TextEdit replaced(const Report& report, const Event& old, const Event* event)
+TextEdit replaced(const BoundScript& bound, const Event& old, const Event* event)
 {
-    const std::string& script = *report.script->text;
+    const std::string& script = *bound.text;
     SourceRange range{old.range.begin,
                       old.origin == EventOrigin::Insert ? afterStatement(script, old.range) : old.range.end};
     if (const std::size_t next = script.find_first_not_of(" \t\r", range.end);
@@ -81,19 +78,19 @@ TextEdit replaced(const Report& report, const Event& old, const Event* event)
         range.end = static_cast<int>(next) + 1;
     if (!event)
         return {range, ""};
-    const Catalog& catalog = report.script->catalog;
+    const Catalog& catalog = bound.catalog;
     const bool declared = std::ranges::none_of(catalog.ids(), [&](TableId id) {
-        return ksqldb::topicOf(catalog[id]) == event->topic && catalog[id].visibleFrom > range.begin;
+        return topicOf(catalog[id]) == event->topic && catalog[id].visibleFrom > range.begin;
     });
-    return {range, ksqldb::eventSql(*event, declared ? catalog : Catalog()) + "\n"};
+    return {range, eventSql(*event, declared ? catalog : Catalog()) + "\n"};
 }
 
-std::optional<TextEdit> rowtimeEdit(const Report& report, const Event& event, ksqldb::Millis timestamp)
+std::optional<TextEdit> rowtimeEdit(const BoundScript& bound, const Event& event, Millis timestamp)
 {
-    const auto statement = std::ranges::find(report.script->statements, event.range, &BoundStatement::range);
+    const auto statement = std::ranges::find(bound.statements, event.range, &BoundStatement::range);
     for (std::size_t i = 0; event.inserted && i < event.inserted->cells.size(); ++i) {
         const Load& load = statement->load.value();
-        if (report.script->catalog[load.table].columns[load.columns[i]].name == "ROWTIME")
+        if (bound.catalog[load.table].columns[load.columns[i]].name == "ROWTIME")
             return TextEdit{event.inserted->cells[i].range, std::to_string(timestamp)};
     }
     return std::nullopt;
@@ -101,17 +98,20 @@ std::optional<TextEdit> rowtimeEdit(const Report& report, const Event& event, ks
 
 }  // namespace
 
-EventChange eventChangeFor(const Report& report, const TableEdit& edit)
+EventChange eventChangeFor(const BoundScript& bound, const ScriptPart& part, const TableEdit& edit)
 {
     constexpr std::size_t mostWritten = 2000;
-    const std::vector<Event>& before = report.replay->events;
-    const std::size_t other =
-        edit.kind == Kind::MoveUp ? edit.row - 1 : edit.row + (edit.kind == Kind::MoveDown ? 1 : 0);
+    const std::vector<Event>& before = part.replay->events;
+    std::size_t other = edit.row;  // The record that it changes places with.
+    if (edit.kind == Kind::MoveUp)
+        --other;
+    else if (edit.kind == Kind::MoveDown)
+        ++other;
     if (edit.kind != Kind::AddRow && std::max(edit.row, other) >= before.size())
         return {};
     if (edit.kind != Kind::AddRow && before[std::min(edit.row, other)].origin == EventOrigin::DataFile)
         refuse("This record is a row of a data file, which JoinLens never writes.");
-    Event changed = edit.kind == Kind::AddRow ? newEvent(report) : before[other];
+    Event changed = edit.kind == Kind::AddRow ? newEvent(bound, *part.replay) : before[other];
     if (edit.kind == Kind::SetCell)
         setField(changed, edit.column, edit.typed);
 
@@ -119,11 +119,11 @@ EventChange eventChangeFor(const Report& report, const TableEdit& edit)
     const auto outside = [](const Event& event) { return !isInScript(event) && event.origin != EventOrigin::DataFile; };
     if (edit.kind != Kind::AddRow && isInScript(before[edit.row]) && isInScript(before[other])) {
         const auto inPlace =
-            edit.column == "timestamp" ? rowtimeEdit(report, before[other], changed.timestamp) : std::nullopt;
-        change.edits = {
-            inPlace ? *inPlace : replaced(report, before[edit.row], edit.kind == Kind::RemoveRow ? nullptr : &changed)};
+            edit.column == "timestamp" ? rowtimeEdit(bound, before[other], changed.timestamp) : std::nullopt;
+        change.edits = {inPlace ? *inPlace
+                                : replaced(bound, before[edit.row], edit.kind == Kind::RemoveRow ? nullptr : &changed)};
         if (other != edit.row)
-            change.edits.push_back(replaced(report, before[other], &before[edit.row]));
+            change.edits.push_back(replaced(bound, before[other], &before[edit.row]));
         return change;
     }
     const auto first = static_cast<std::size_t>(std::ranges::find_if(before, outside) - before.begin());
@@ -135,7 +135,7 @@ EventChange eventChangeFor(const Report& report, const TableEdit& edit)
         if (index >= first)
             written[index - first] = event;
         else
-            change.edits.push_back(replaced(report, before[index], &event));
+            change.edits.push_back(replaced(bound, before[index], &event));
     };
     if (edit.kind == Kind::AddRow) {
         written.push_back(changed);
@@ -145,27 +145,26 @@ EventChange eventChangeFor(const Report& report, const TableEdit& edit)
         put(other, before[edit.row]);
         put(edit.row, changed);
     }
-    change.edits.push_back(appended(report, written));
-    change.replacesFile = report.eventFile != nullptr;
+    change.edits.push_back(appended(bound, written));
+    change.replacesFile = part.eventFile != nullptr;
     return change;
 }
 
-TableEdit retiming(const Report& report, const QueryReport& query, int arrival, ksqldb::Millis timestamp)
+TableEdit retiming(const Replay& replay, const QueryPart& query, int arrival, Millis timestamp)
 {
-    const ksqldb::Record& record = *query.replay->arrivals[arrival].record;
+    const Record& record = *query.replay->arrivals[arrival].record;
     const Table& source = wordsOf(query).sourceOf(arrival);
     if (!record.direct)
         refuse("Another query made this record. Move the record that it came from.");
-    const std::optional<int> column = record.nullValue ? std::nullopt : ksqldb::timestampColumn(source);
+    const std::optional<int> column = record.nullValue ? std::nullopt : timestampColumn(source);
     if (!column)
         return {Kind::SetCell, {}, record.event, "timestamp", std::to_string(timestamp)};
     if (source.columns[*column].type == TypeKind::Text || contains(source.primaryKey, *column))
         refuse("This record's time is its column " + source.columns[*column].name
                + ". Edit that in the list of records.");
     const QString name = qs(source.columns[*column].name);
-    const QJsonValue& written = report.replay->events[record.event].value;
-    QJsonObject value =
-        written.isObject() ? written.toObject() : ksqldb::RecordCodec(source).value(record.row).toObject();
+    const QJsonValue& written = replay.events[record.event].value;
+    QJsonObject value = written.isObject() ? written.toObject() : RecordCodec(source).value(record.row).toObject();
     for (const QString& spelling : value.keys().filter(name, Qt::CaseInsensitive)) {
         if (spelling.size() == name.size())
             value.remove(spelling);
@@ -174,4 +173,4 @@ TableEdit retiming(const Report& report, const QueryReport& query, int arrival, 
     return {Kind::SetCell, {}, record.event, "value", jsonText(value)};
 }
 
-}  // namespace joinlens
+}  // namespace joinlens::ksqldb

@@ -1,18 +1,22 @@
 #pragma once
 
-#include "model/project/table_edits.h"
+#include "model/ksqldb/report.h"
+#include "model/run/grid_edit.h"
 
-namespace joinlens {
+#include <vector>
+
+namespace joinlens::ksqldb {
 
 struct EventChange {
     std::vector<TextEdit> edits;
     bool replacesFile = false;  // The event file's records now stand in the script, since that file is never written.
 };
 
-/// The edit's rows and columns are those of `eventGrid`. Throws `SqlError` for an edit that cannot be made.
-EventChange eventChangeFor(const Report& report, const TableEdit& edit);
+// The script must have been replayed. Both throw `SqlError` for an edit that cannot be made.
 
+/// The edit's rows and columns are those of `eventGrid`.
+EventChange eventChangeFor(const BoundScript& bound, const ScriptPart& part, const TableEdit& edit);
 /// The edit that gives a record of the query another timestamp: its own, or the column that its source reads it from.
-TableEdit retiming(const Report& report, const QueryReport& query, int arrival, ksqldb::Millis timestamp);
+TableEdit retiming(const Replay& replay, const QueryPart& query, int arrival, Millis timestamp);
 
-}  // namespace joinlens
+}  // namespace joinlens::ksqldb

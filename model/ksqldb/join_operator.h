@@ -82,7 +82,7 @@ protected:
     }
     void emitTombstone(const Change& change, Millis timestamp) const
     {
-        m_next({change.key, change.window, timestamp, {}, true});
+        m_next({.key = change.key, .window = change.window, .timestamp = timestamp, .parts = {}, .nullValue = true});
     }
 
     const StepContext& m_context;

@@ -92,7 +92,8 @@ void findKeyItems(const BoundQuery& query, const Catalog& catalog, Plan& plan)
         plan.keyDescriptions.push_back(std::move(description));
     };
     if (!clausesOf(block).partitionBy.empty() || !block.groupBy.empty()) {
-        for (const ExprId key : block.groupBy.empty() ? clausesOf(block).partitionBy : block.groupBy) {
+        const std::vector<ExprId>& newKeys = block.groupBy.empty() ? clausesOf(block).partitionBy : block.groupBy;
+        for (const ExprId key : newKeys) {
             if (!query[key].as<Literal>() || !query[key].as<Literal>()->value.isNull())
                 add(itemsLike(key), describe(query, key));
         }

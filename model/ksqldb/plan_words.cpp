@@ -7,12 +7,9 @@
 
 #include <fmt/core.h>
 
-namespace joinlens {
+namespace joinlens::ksqldb {
 
 namespace {
-
-using ksqldb::JoinStep;
-using ksqldb::Repartition;
 
 std::string inputName(const BoundQuery& query, const JoinStep& step, Side side)
 {
@@ -48,7 +45,7 @@ void addRepartitionReasons(const BoundQuery& query, const JoinStep& step, std::v
     }
 }
 
-std::vector<std::string> syntheticKeyReasons(const BoundQuery& query, const ksqldb::Plan& plan, const JoinStep& step)
+std::vector<std::string> syntheticKeyReasons(const BoundQuery& query, const Plan& plan, const JoinStep& step)
 {
     std::vector<std::string> reasons{
         query[step.join].kind == JoinKind::Full
@@ -66,40 +63,45 @@ std::vector<std::string> syntheticKeyReasons(const BoundQuery& query, const ksql
 
 }  // namespace
 
-const JoinStep* ksqldbStep(const QueryReport& report, JoinId join)
-{
-    if (!report.ksqldb)
-        return nullptr;
-    const auto found = std::ranges::find(report.ksqldb->steps, join, &JoinStep::join);
-    return found == report.ksqldb->steps.end() ? nullptr : &*found;
-}
-
 std::string_view stepKind(const JoinStep& step)
 {
     if (step.leftIsStream)
         return step.rightIsStream ? "stream-stream" : "stream-table";
-    return step.foreignKey ? "foreign-key" : (step.rightIsStream ? "table-stream" : "table-table");
+    if (step.foreignKey)
+        return "foreign-key";
+    return step.rightIsStream ? "table-stream" : "table-table";
 }
 
-std::string sourceKeyText(const Table& source)
+Remarks remarksOnSource(const Table& source)
 {
     std::vector<std::string> names;
     for (const int column : source.primaryKey)
         names.push_back(source.columns[column].name);
-    return (names.empty() ? "no key" : "key: " + shortened(joined(names, ", "), 40))
-           + (ksqldb::isWindowed(source) ? ", windowed" : "");
+    const std::string key = names.empty() ? "no key" : "key: " + shortened(joined(names, ", "), 40);
+    const Badge kind = isStream(source) ? Badge{"stream", Tone::Info} : Badge{"table"};
+    return {.badges = {kind}, .lines = {key + (isWindowed(source) ? ", windowed" : "")}};
 }
 
-std::string recordKeyText(const QueryReport& report, const JoinStep& step)
+Remarks remarksOnJoin(const QueryPart& part, JoinId join)
 {
-    const BoundQuery& query = report.query();
-    if (!report.ksqldb || !step.key)
+    const JoinStep* step = part.stepOf(join);
+    if (!step)
+        return {};
+    Remarks remarks{.badges = {{std::string(stepKind(*step))}}, .lines = repartitionTexts(part, *step)};
+    remarks.lines.push_back(recordKeyText(part, *step));
+    return remarks;
+}
+
+std::string recordKeyText(const QueryPart& part, const JoinStep& step)
+{
+    const BoundQuery& query = part.query();
+    if (!step.key)
         return "no key";
     if (step.foreignKey)
         return "key: that of " + inputName(query, step, Side::Left);
     if (step.synthetic()) {
-        const std::string& name = report.ksqldb->syntheticName;
-        const bool named = report.ksqldb->syntheticKey && step.join == report.ksqldb->steps.back().join;
+        const std::string& name = part.plan.syntheticName;
+        const bool named = part.plan.syntheticKey && step.join == part.plan.steps.back().join;
         return fmt::format("key: {}synthetic, {}{}", named ? name + ", " : "",
                            query[step.join].kind == JoinKind::Full ? "as the join is FULL" : "as no side is a column",
                            named && name != "ROWKEY" ? "; lower numbers are taken" : "");
@@ -110,17 +112,17 @@ std::string recordKeyText(const QueryReport& report, const JoinStep& step)
     return "key: " + shortened(listed(viable, "or"), 70);
 }
 
-std::vector<std::string> recordKeyReasons(const QueryReport& report, const JoinStep& step)
+std::vector<std::string> recordKeyReasons(const QueryPart& part, const JoinStep& step)
 {
-    const BoundQuery& query = report.query();
-    if (!report.ksqldb || !step.key)
+    const BoundQuery& query = part.query();
+    if (!step.key)
         return {"ksqlDB needs one equality between the two inputs."};
     std::vector<std::string> reasons;
     if (step.foreignKey)
         reasons.push_back(fmt::format("{} is not the left table's key, so each output row keeps its left row's key.",
                                       describe(query, step.key->left)));
     else if (step.synthetic())
-        reasons = syntheticKeyReasons(query, *report.ksqldb, step);
+        reasons = syntheticKeyReasons(query, part.plan, step);
     else
         reasons.emplace_back(
             "A plain column in the condition holds the key. Of several, the first that the query selects names it.");
@@ -131,13 +133,13 @@ std::vector<std::string> recordKeyReasons(const QueryReport& report, const JoinS
     return reasons;
 }
 
-std::vector<std::string> repartitionTexts(const QueryReport& report, const JoinStep& step)
+std::vector<std::string> repartitionTexts(const QueryPart& part, const JoinStep& step)
 {
     std::vector<std::string> texts;
     for (const Side side : {Side::Left, Side::Right}) {
-        const std::string start = "repartitions " + inputName(report.query(), step, side);
+        const std::string start = "repartitions " + inputName(part.query(), step, side);
         if (repartitionOf(step, side) == Repartition::NewKey)
-            texts.push_back(start + " by " + describe(report.query(), step.key.value_or(JoinKey()).on(side), 30)
+            texts.push_back(start + " by " + describe(part.query(), step.key.value_or(JoinKey()).on(side), 30)
                             + ", not its key");
         else if (repartitionOf(step, side) != Repartition::None)
             texts.push_back(start + " for the key format " + step.keyFormat);
@@ -145,35 +147,36 @@ std::vector<std::string> repartitionTexts(const QueryReport& report, const JoinS
     return texts;
 }
 
-std::vector<std::string> resultSchemaLines(const QueryReport& report)
+Remarks remarksOnResult(const QueryPart& part)
 {
     constexpr std::size_t mostLines = 8;
-    if (!report.ksqldb || report.statement->hasErrors)
+    if (part.statement->hasErrors)
         return {};
-    const BoundQuery& query = report.query();
+    const BoundQuery& query = part.query();
     const Block& block = query[query.root];
-    const ksqldb::Plan& plan = *report.ksqldb;
+    const Plan& plan = part.plan;
     std::vector<std::string> lines;
-    const std::vector<ExprId>& newKeys = block.groupBy.empty() ? ksqldb::clausesOf(block).partitionBy : block.groupBy;
+    const std::vector<ExprId>& newKeys = block.groupBy.empty() ? clausesOf(block).partitionBy : block.groupBy;
     const bool keepsKey = newKeys.size() == 1
-                          && (plan.steps.empty() ? ksqldb::isOnKey(query, report.script->catalog, newKeys[0])
+                          && (plan.steps.empty() ? isOnKey(query, part.script->catalog, newKeys[0])
                                                  : containsShape(query, plan.steps.back().viable, newKeys[0]));
     if (!newKeys.empty() && !keepsKey)
         lines.push_back(fmt::format("repartitioned for {} BY", block.groupBy.empty() ? "PARTITION" : "GROUP"));
-    lines.push_back(
-        fmt::format("a {} of", plan.persistent ? (plan.resultIsStream ? "stream" : "table") : "push query"));
+    const char* persistentKind = plan.resultIsStream ? "stream" : "table";
+    lines.push_back(fmt::format("a {} of", plan.persistent ? persistentKind : "push query"));
+    const char* keyWords = plan.resultIsStream ? " KEY" : " PRIMARY KEY";
     for (const bool keys : {true, false}) {
         for (const OutputColumn& column : block.columns) {
             if (contains(plan.keyColumns, column.name) == keys)
-                lines.push_back(shortened(column.name + " " + ksqldb::nameOfType(query[column.expr].type), 44)
-                                + (keys ? (plan.resultIsStream ? " KEY" : " PRIMARY KEY") : ""));
+                lines.push_back(shortened(column.name + " " + nameOfType(query[column.expr].type), 44)
+                                + (keys ? keyWords : ""));
         }
     }
     if (const std::size_t all = lines.size(); all > mostLines) {
         lines.resize(mostLines);
         lines.back() = fmt::format("and {} more", all - mostLines + 1);
     }
-    return lines;
+    return {.badges = {}, .lines = lines};
 }
 
-}  // namespace joinlens
+}  // namespace joinlens::ksqldb

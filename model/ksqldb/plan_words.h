@@ -1,20 +1,25 @@
+// ksqlDB's plan in words, for the tree, the Why panel and JSON.
+
 #pragma once
 
-#include "model/session/report.h"
+#include "model/base/tone.h"
+#include "model/ksqldb/report.h"
 
-namespace joinlens {
+#include <string>
+#include <string_view>
+#include <vector>
 
-// ksqlDB's plan in words, for the tree and the Why panel.
+namespace joinlens::ksqldb {
 
-/// Null unless the query has a ksqlDB plan.
-const ksqldb::JoinStep* ksqldbStep(const QueryReport& report, JoinId join);
 /// "stream-table"
-std::string_view stepKind(const ksqldb::JoinStep& step);
-std::string sourceKeyText(const Table& source);
-std::string recordKeyText(const QueryReport& report, const ksqldb::JoinStep& step);
+std::string_view stepKind(const JoinStep& step);
+std::string recordKeyText(const QueryPart& part, const JoinStep& step);
 /// Why it has that key, and why its inputs are repartitioned.
-std::vector<std::string> recordKeyReasons(const QueryReport& report, const ksqldb::JoinStep& step);
-std::vector<std::string> repartitionTexts(const QueryReport& report, const ksqldb::JoinStep& step);
-std::vector<std::string> resultSchemaLines(const QueryReport& report);
+std::vector<std::string> recordKeyReasons(const QueryPart& part, const JoinStep& step);
+std::vector<std::string> repartitionTexts(const QueryPart& part, const JoinStep& step);
 
-}  // namespace joinlens
+Remarks remarksOnSource(const Table& source);
+Remarks remarksOnJoin(const QueryPart& part, JoinId join);
+Remarks remarksOnResult(const QueryPart& part);
+
+}  // namespace joinlens::ksqldb

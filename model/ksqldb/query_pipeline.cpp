@@ -47,12 +47,12 @@ void checkRecordCount(std::size_t records, std::size_t maxRows, SourceRange rang
             range);
 }
 
-QueryPipeline::QueryPipeline(SqliteHost& engine, const Catalog& catalog, const PlannedQuery& planned, QueryReplay& log,
-                             std::size_t maxRows)
-    : m_progress(engine.progress()), m_catalog(catalog), m_context{*planned.statement->query, *planned.plan, log},
+QueryPipeline::QueryPipeline(Interpreter& interpreter, const Catalog& catalog, const PlannedQuery& planned,
+                             QueryReplay& log, std::size_t maxRows)
+    : m_progress(interpreter.progress()), m_catalog(catalog), m_context{*planned.statement->query, *planned.plan, log},
       m_block(m_context.query[m_context.query.root]), m_maxRows(maxRows),
-      m_where(engine, m_context.query, m_block.where ? m_block.where->terms : std::vector<ExprId>()),
-      m_items(engine, m_context.query, itemsOf(m_block))
+      m_where(interpreter, m_context.query, m_block.where ? m_block.where->terms : std::vector<ExprId>()),
+      m_items(interpreter, m_context.query, itemsOf(m_block))
 {
     const Plan& plan = *planned.plan;
     const Table& first = catalog[m_context.query[plan.sources[0]].table];
@@ -62,8 +62,8 @@ QueryPipeline::QueryPipeline(SqliteHost& engine, const Catalog& catalog, const P
     for (std::size_t i = 0; i < plan.steps.size(); ++i) {
         const JoinStep& step = plan.steps[i];
         const RowProgram& leftKey =
-            m_joinKeys.emplace_back(engine, m_context.query, std::vector{step.key.value().left});
-        m_joinKeys.emplace_back(engine, m_context.query, std::vector{step.key.value().right});
+            m_joinKeys.emplace_back(interpreter, m_context.query, std::vector{step.key.value().left});
+        m_joinKeys.emplace_back(interpreter, m_context.query, std::vector{step.key.value().right});
         Downstream next = [this, i](Change change) {
             m_progress.tick(++m_joinedRows);
             checkRecordCount(m_joinedRows, m_maxRows, m_context.query[m_context.plan.steps[i].join].keywords);
@@ -77,7 +77,7 @@ QueryPipeline::QueryPipeline(SqliteHost& engine, const Catalog& catalog, const P
                                    : (step.leftIsStream ? streamTableJoin : tableTableJoin))(m_context, i, next));
     }
     if (m_block.grouped)
-        m_aggregation.emplace(engine, m_context, m_ofTable,
+        m_aggregation.emplace(interpreter, m_context, m_ofTable,
                               [this](const Change& change, const RowProgram::Reader& read) { project(change, read); });
 }
 

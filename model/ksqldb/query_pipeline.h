@@ -8,7 +8,7 @@ namespace joinlens::ksqldb {
 class QueryPipeline {
 public:
     /// Throws `SqlError` for what cannot be run.
-    QueryPipeline(SqliteHost& engine, const Catalog& catalog, const PlannedQuery& planned, QueryReplay& log,
+    QueryPipeline(Interpreter& interpreter, const Catalog& catalog, const PlannedQuery& planned, QueryReplay& log,
                   std::size_t maxRows);
 
     /// Throws `SqlError` and `Interrupted`.

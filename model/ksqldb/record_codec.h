@@ -1,6 +1,5 @@
 #pragma once
 
-#include "model/columns/columns.h"
 #include "model/ksqldb/events.h"
 #include "model/query/catalog.h"
 

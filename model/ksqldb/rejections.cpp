@@ -107,15 +107,19 @@ private:
 
     void checkNamesAndFormats() const
     {
-        for (const OutputColumn& column : m_plan.persistent ? m_block.columns : std::vector<OutputColumn>()) {
-            const bool windowBound = column.name == "WINDOWSTART" || column.name == "WINDOWEND";
-            if (column.name == "ROWTIME" || column.name == "ROWPARTITION" || column.name == "ROWOFFSET"
-                || (windowBound && !column.fromStar))
-                throw SqlError("reserved-column-name",
-                               fmt::format("{} is reserved. Give this column another name with AS.", column.name),
-                               column.range);
+        if (m_plan.persistent) {
+            for (const OutputColumn& column : m_block.columns) {
+                const bool windowBound = column.name == "WINDOWSTART" || column.name == "WINDOWEND";
+                if (column.name == "ROWTIME" || column.name == "ROWPARTITION" || column.name == "ROWOFFSET"
+                    || (windowBound && !column.fromStar))
+                    throw SqlError("reserved-column-name",
+                                   fmt::format("{} is reserved. Give this column another name with AS.", column.name),
+                                   column.range);
+            }
         }
-        for (const RelationId source : m_plan.steps.empty() ? std::vector<RelationId>() : m_plan.sources) {
+        if (m_plan.steps.empty())
+            return;
+        for (const RelationId source : m_plan.sources) {
             if (formatOf(table(source), "VALUE_FORMAT") == "KAFKA")
                 throw SqlError(
                     "kafka-value-format",
@@ -186,7 +190,9 @@ private:
     void checkComparisons() const
     {
         for (const std::optional<Filter>& filter : {m_block.where, m_block.having}) {
-            for (const ExprId term : filter ? filter->terms : std::vector<ExprId>()) {
+            if (!filter)
+                continue;
+            for (const ExprId term : filter->terms) {
                 walk(m_query, term, [this](ExprId id) {
                     const Expr& expr = m_query[id];
                     const bool mixed =

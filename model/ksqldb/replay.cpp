@@ -33,8 +33,8 @@ Millis timestampIn(const Table& source, int column, const Row& row)
 /// Carries records from topics to the queries that read them, and their outputs on to further topics.
 class Broker {
 public:
-    Broker(SqliteHost& engine, const Catalog& catalog, Replay& replay, std::size_t maxRows)
-        : m_engine(engine), m_catalog(catalog), m_replay(replay), m_maxRows(maxRows)
+    Broker(Interpreter& interpreter, const Catalog& catalog, Replay& replay, std::size_t maxRows)
+        : m_interpreter(interpreter), m_catalog(catalog), m_replay(replay), m_maxRows(maxRows)
     {
         for (const TableId id : catalog.ids()) {
             const Table& source = catalog[id];
@@ -46,7 +46,7 @@ public:
     void add(const PlannedQuery& planned)
     {
         QueryReplay& log = m_replay.queries[planned.statement];
-        auto pipeline = std::make_unique<QueryPipeline>(m_engine, m_catalog, planned, log, m_maxRows);
+        auto pipeline = std::make_unique<QueryPipeline>(m_interpreter, m_catalog, planned, log, m_maxRows);
         Query& query = m_queries.emplace_back(
             Query{planned, std::move(pipeline), &log, RecordCodec(log.result), timestampColumn(log.result)});
         for (std::size_t i = 0; i < planned.plan->sources.size(); ++i) {
@@ -154,7 +154,7 @@ private:
         const std::size_t first = outputs.size();
         query.pipeline->accept(arrival);
         for (std::size_t i = first, end = outputs.size(); i < end; ++i) {
-            m_engine.progress().tick(m_replay.outputs.size());
+            m_interpreter.progress().tick(m_replay.outputs.size());
             Output& output = outputs[i];
             const Millis stamped = query.timestamp && !output.tombstone
                                        ? timestampIn(query.log->result, *query.timestamp, output.row)
@@ -176,7 +176,7 @@ private:
         }
     }
 
-    SqliteHost& m_engine;
+    Interpreter& m_interpreter;
     const Catalog& m_catalog;
     Replay& m_replay;
     std::size_t m_maxRows;
@@ -187,13 +187,13 @@ private:
 
 }  // namespace
 
-std::shared_ptr<const Replay> replay(SqliteHost& engine, const Catalog& catalog,
+std::shared_ptr<const Replay> replay(Interpreter& interpreter, const Catalog& catalog,
                                      const std::vector<PlannedQuery>& queries, std::vector<Event> events,
                                      std::size_t maxRows, Diagnostics& problems)
 {
     auto result = std::make_shared<Replay>();
     result->events = std::move(events);
-    Broker broker(engine, catalog, *result, maxRows);
+    Broker broker(interpreter, catalog, *result, maxRows);
     for (const PlannedQuery& query : queries) {
         try {
             broker.add(query);
@@ -204,7 +204,7 @@ std::shared_ptr<const Replay> replay(SqliteHost& engine, const Catalog& catalog,
     }
     try {
         for (std::size_t i = 0; i < result->events.size(); ++i) {
-            engine.progress().tick(i * 16);
+            interpreter.progress().tick(i * 16);
             broker.send(i);
         }
     } catch (const SqlError& error) {

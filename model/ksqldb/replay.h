@@ -1,8 +1,12 @@
 #pragma once
 
-#include "model/backends/memory/sqlite_host.h"
+#include "model/base/progress.h"
 #include "model/ksqldb/events.h"
 #include "model/ksqldb/plan.h"
+
+namespace joinlens {
+class Interpreter;
+}
 
 namespace joinlens::ksqldb {
 
@@ -114,7 +118,7 @@ struct PlannedQuery {
 
 /// Pushes each event through all of the queries before it takes the next. Throws `Interrupted`.
 /// The queries must be ones that ksqlDB accepts; one that cannot be run gets an error in `problems`.
-std::shared_ptr<const Replay> replay(SqliteHost& engine, const Catalog& catalog,
+std::shared_ptr<const Replay> replay(Interpreter& interpreter, const Catalog& catalog,
                                      const std::vector<PlannedQuery>& queries, std::vector<Event> events,
                                      std::size_t maxRows, Diagnostics& problems);
 

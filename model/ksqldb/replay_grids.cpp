@@ -1,122 +1,168 @@
 #include "model/ksqldb/replay_grids.h"
 
-#include "model/base/text.h"
+#include "model/base/json.h"
 #include "model/query/walk.h"
-#include "model/types/json_values.h"
+#include "model/run/local_grid.h"
 
-namespace joinlens {
+#include <QJsonValue>
 
-using ksqldb::ReplayWords;
+#include <fmt/core.h>
 
-ReplayWords wordsOf(const QueryReport& query)
+#include <algorithm>
+#include <array>
+#include <cassert>
+
+namespace joinlens::ksqldb {
+
+namespace {
+
+GridColumn remarkColumn(const char* name)
 {
-    return {query.query(), query.script->catalog, query.ksqldb.value(), *query.replay};
+    return {.name = name, .type = TypeKind::Text, .remark = true};
 }
 
-SharedGrid eventGrid(const Report& report)
+Cell jsonCell(const QJsonValue& json)
 {
-    if (!report.replay)
+    return {json.isNull() ? Value() : Value::ofText(jsonText(json))};
+}
+
+std::string madeOfText(const Output& output)
+{
+    std::string text =
+        output.tombstone ? "tombstone, from " + ReplayWords::number(output.arrival) : ReplayWords::parts(output.parts);
+    if (output.window)
+        text += ", window " + timeText(output.window->start) + "–" + timeText(output.window->end);
+    return text;
+}
+
+RowTone toneOf(const Output& output)
+{
+    if (output.tombstone || output.parts.size() < 2)
+        return RowTone::Plain;
+    if (output.parts[0] == absent)
+        return RowTone::RightOnly;
+    return contains(output.parts, absent) ? RowTone::LeftOnly : RowTone::Matched;
+}
+
+RowTone toneOf(const ComparedRow& row)
+{
+    if (row.inSql && row.inKsqldb)
+        return RowTone::Plain;
+    return row.inSql ? RowTone::LeftOnly : RowTone::RightOnly;
+}
+
+std::string_view whereFound(const ComparedRow& row)
+{
+    if (row.inSql && row.inKsqldb)
+        return "both";
+    return row.inSql ? "SQL only" : "ksqlDB only";
+}
+
+/// For each column of the result, the plan's sources that it is made from.
+std::vector<std::vector<std::size_t>> sourcesOfColumns(const QueryPart& part)
+{
+    const BoundQuery& query = part.query();
+    std::vector<std::vector<std::size_t>> all;
+    for (const OutputColumn& column : query[query.root].columns) {
+        std::vector<std::size_t>& sources = all.emplace_back();
+        for (const RelationId relation : relationsIn(query, column.expr))
+            sources.push_back(std::ranges::find(part.plan.sources, relation) - part.plan.sources.begin());
+    }
+    return all;
+}
+
+}  // namespace
+
+ReplayWords wordsOf(const QueryPart& part)
+{
+    assert(part.replay);
+    return {part.query(), part.script->catalog, part.plan, *part.replay};
+}
+
+SharedGrid eventGrid(const ScriptPart& part)
+{
+    if (!part.replay)
         return nullptr;
-    const std::vector<ksqldb::Event>& events = report.replay->events;
+    const auto cell = [replay = part.replay](Count row, std::size_t column) {
+        const Event& event = replay->events[row];
+        switch (column) {
+        case 0: return Cell{Value::ofInteger(event.timestamp)};
+        case 1: return Cell{Value::ofText(event.topic)};
+        case 2: return jsonCell(event.key);
+        default: return jsonCell(event.value);
+        }
+    };
     return computedGrid({{"timestamp", TypeKind::Integer},
                          {"topic", TypeKind::Text},
                          {"key", TypeKind::Struct},
                          {"value", TypeKind::Struct}},
-                        events.size(), report.replay, [&events](std::size_t row, std::size_t column) {
-                            const ksqldb::Event& event = events[row];
-                            if (column < 2)
-                                return Cell{column == 0 ? Value::ofInteger(event.timestamp)
-                                                        : Value::ofText(event.topic)};
-                            const QJsonValue& json = column == 2 ? event.key : event.value;
-                            return Cell{json.isNull() ? Value() : Value::ofText(jsonText(json))};
-                        });
+                        part.replay->events.size(), cell);
 }
 
-SharedGrid outputGrid(const QueryReport& query)
+SharedGrid outputGrid(const QueryPart& part)
 {
-    if (!query.replay)
+    if (!part.replay)
         return nullptr;
-    const ksqldb::QueryReplay& replay = *query.replay;
+    const Table& result = part.replay->result;
     std::vector<GridColumn> columns;
-    for (const TableColumn& column : replay.result.columns)
+    for (const TableColumn& column : result.columns)
         columns.push_back(
-            {column.name + (contains(replay.result.primaryKey, std::ssize(columns)) ? " (key)" : ""), column.type});
-    const std::size_t width = columns.size();
-    append(columns, {{"timestamp", TypeKind::Integer}, {"made of", TypeKind::Text, true}});
-    std::vector<std::vector<std::size_t>> sourcesOf(width);
-    const std::vector<RelationId>& sources = query.ksqldb.value().sources;
-    for (std::size_t i = 0; i < width; ++i) {
-        for (const RelationId relation : relationsIn(query.query(), query.query()[query.query().root].columns[i].expr))
-            sourcesOf[i].push_back(std::ranges::find(sources, relation) - sources.begin());
-    }
-    const auto cell = [&replay, width, sourcesOf](std::size_t row, std::size_t column) -> Cell {
-        const ksqldb::Output& output = replay.outputs[row];
-        const auto isAbsent = [&output](std::size_t source) { return output.parts.at(source) == ksqldb::absent; };
-        if (column < width)
-            return {output.row[column], output.row[column].isNull()
-                                            && (output.tombstone || std::ranges::any_of(sourcesOf[column], isAbsent))};
-        if (column == width)
+            {column.name + (contains(result.primaryKey, std::ssize(columns)) ? " (key)" : ""), column.type});
+    append(columns, {{"timestamp", TypeKind::Integer}, remarkColumn("made of")});
+
+    const auto cell = [replay = part.replay, sourcesOf = sourcesOfColumns(part)](Count row,
+                                                                                 std::size_t column) -> Cell {
+        const Output& output = replay->outputs[row];
+        if (column == sourcesOf.size())
             return {Value::ofInteger(output.timestamp)};
-        const std::string window = output.window ? ", window " + ksqldb::timeText(output.window->start) + "–"
-                                                       + ksqldb::timeText(output.window->end)
-                                                 : "";
-        return {Value::ofText((output.tombstone ? "tombstone, from " + ReplayWords::number(output.arrival)
-                                                : ReplayWords::parts(output.parts))
-                              + window)};
+        if (column > sourcesOf.size())
+            return {Value::ofText(madeOfText(output))};
+        const auto isAbsent = [&output](std::size_t source) { return output.parts.at(source) == absent; };
+        const bool padded =
+            output.row[column].isNull() && (output.tombstone || std::ranges::any_of(sourcesOf[column], isAbsent));
+        return {output.row[column], padded};
     };
-    return computedGrid(std::move(columns), replay.outputs.size(), query.replay, cell, [&replay](std::size_t row) {
-        const ksqldb::Output& output = replay.outputs[row];
-        if (output.tombstone || output.parts.size() < 2)
-            return RowTone::Plain;
-        return output.parts[0] == ksqldb::absent
-                   ? RowTone::RightOnly
-                   : (contains(output.parts, ksqldb::absent) ? RowTone::LeftOnly : RowTone::Matched);
-    });
+    return computedGrid(std::move(columns), part.replay->outputs.size(), cell,
+                        [replay = part.replay](Count row) { return toneOf(replay->outputs[row]); });
 }
 
-SharedGrid besideGrid(const QueryReport& query)
+SharedGrid besideGrid(const QueryPart& part)
 {
-    if (!query.beside || !query.ksqldb)
+    if (!part.beside)
         return nullptr;
-    const auto owner = std::make_shared<const QueryReport>(query);
     std::vector<GridColumn> columns;
-    for (const RelationId source : query.ksqldb->sources)
-        columns.push_back({query.query()[source].alias, TypeKind::Text});
-    append(columns,
-           {{"found in", TypeKind::Text, true}, {"difference", TypeKind::Text, true}, {"why", TypeKind::Text, true}});
-    const std::vector<ksqldb::ComparedRow>& rows = *query.beside;
-    const auto cell = [&rows, words = wordsOf(*owner)](std::size_t index, std::size_t column) {
-        const ksqldb::ComparedRow& row = rows[index];
-        if (column < row.parts.size()) {
-            const int part = row.parts[column];
-            return part == ksqldb::absent ? Cell{{}, true}
-                                          : Cell{Value::ofText(ReplayWords::number(part) + " " + words.key(part) + ": "
-                                                               + words.value(part))};
+    for (const RelationId source : part.plan.sources)
+        columns.push_back({part.query()[source].alias, TypeKind::Text});
+    append(columns, {remarkColumn("found in"), remarkColumn("difference"), remarkColumn("why")});
+
+    const auto cell = [part](Count index, std::size_t column) -> Cell {
+        const ComparedRow& row = (*part.beside)[index];
+        if (column >= row.parts.size()) {
+            const std::array remarks{whereFound(row), differenceName(row.difference), differenceCause(row.difference)};
+            return {Value::ofText(remarks.at(column - row.parts.size()))};
         }
-        const std::array<std::string_view, 3> remarks{
-            row.inSql == row.inKsqldb ? "both" : (row.inSql ? "SQL only" : "ksqlDB only"),
-            differenceName(row.difference), differenceCause(row.difference)};
-        return Cell{Value::ofText(remarks.at(column - row.parts.size()))};
+        const int arrival = row.parts[column];
+        if (arrival == absent)
+            return {.value = {}, .padded = true};
+        const ReplayWords words = wordsOf(part);
+        return {Value::ofText(ReplayWords::number(arrival) + " " + words.key(arrival) + ": " + words.value(arrival))};
     };
-    return computedGrid(std::move(columns), rows.size(), owner, cell, [&rows](std::size_t row) {
-        return rows[row].inSql == rows[row].inKsqldb ? RowTone::Plain
-                                                     : (rows[row].inSql ? RowTone::LeftOnly : RowTone::RightOnly);
-    });
+    return computedGrid(std::move(columns), part.beside->size(), cell,
+                        [rows = part.beside](Count row) { return toneOf((*rows)[row]); });
 }
 
-std::string besideSummary(const QueryReport& query)
+std::string besideSummary(const QueryPart& part)
 {
-    if (!query.beside)
+    if (!part.beside)
         return {};
-    std::array<std::size_t, 3> counts{};
-    for (const ksqldb::ComparedRow& row : *query.beside)
-        ++counts.at(row.inSql == row.inKsqldb ? 0 : (row.inSql ? 1 : 2));
-    std::string text = counted(counts[0], "joined row") + " in both";
-    for (const std::size_t i : {1, 2}) {
-        if (counts.at(i) > 0)
-            text += " · " + std::to_string(counts.at(i)) + (i == 1 ? " only in SQL" : " only in ksqlDB");
-    }
+    const auto onlyInSql = std::ranges::count(*part.beside, false, &ComparedRow::inKsqldb);
+    const auto onlyInKsqldb = std::ranges::count(*part.beside, false, &ComparedRow::inSql);
+    std::string text = counted(part.beside->size() - onlyInSql - onlyInKsqldb, "joined row") + " in both";
+    if (onlyInSql > 0)
+        text += fmt::format(" · {} only in SQL", onlyInSql);
+    if (onlyInKsqldb > 0)
+        text += fmt::format(" · {} only in ksqlDB", onlyInKsqldb);
     return text;
 }
 
-}  // namespace joinlens
+}  // namespace joinlens::ksqldb

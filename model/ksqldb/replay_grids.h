@@ -1,21 +1,23 @@
 #pragma once
 
 #include "model/ksqldb/replay_words.h"
-#include "model/present/grid.h"
+#include "model/ksqldb/report.h"
+#include "model/run/grid.h"
 
-namespace joinlens {
+#include <string>
+
+namespace joinlens::ksqldb {
 
 /// The query must have a replay.
-ksqldb::ReplayWords wordsOf(const QueryReport& query);
+ReplayWords wordsOf(const QueryPart& part);
 
 // Each of these is null if there is no replay.
-
 /// The document's records in order of arrival, with keys and values as JSON.
-SharedGrid eventGrid(const Report& report);
-SharedGrid outputGrid(const QueryReport& query);
+SharedGrid eventGrid(const ScriptPart& part);
+SharedGrid outputGrid(const QueryPart& part);
 /// The joined rows of plain SQL and of ksqlDB together, with each difference named.
-SharedGrid besideGrid(const QueryReport& query);
+SharedGrid besideGrid(const QueryPart& part);
 /// "4 rows in both · 1 only in ksqlDB"
-std::string besideSummary(const QueryReport& query);
+std::string besideSummary(const QueryPart& part);
 
-}  // namespace joinlens
+}  // namespace joinlens::ksqldb

@@ -51,14 +51,6 @@ std::string timeText(Millis time)
            + " s";
 }
 
-std::string keyText(const Row& key)
-{
-    std::vector<std::string> cells;
-    for (const Value& value : key)
-        cells.push_back(sqlLiteral(value.view()));
-    return cells.empty() ? "none" : joined(cells, ", ");
-}
-
 const Table& ReplayWords::sourceOf(int arrival) const
 {
     return m_catalog[m_query[m_plan.sources[m_replay.arrivals[arrival].source]].table];

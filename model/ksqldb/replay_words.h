@@ -1,6 +1,8 @@
 #pragma once
 
+#include "model/base/hidden_characters.h"
 #include "model/ksqldb/replay.h"
+#include "model/types/value_words.h"
 
 #include <span>
 
@@ -40,6 +42,5 @@ private:
 
 /// "250 ms", "12 s", "2024-01-05 10:00:00"
 std::string timeText(Millis time);
-std::string keyText(const Row& key);
 
 }  // namespace joinlens::ksqldb

@@ -4,12 +4,21 @@
 #include "model/query/walk.h"
 
 #include <set>
-
 #include <utility>
 
 namespace joinlens::ksqldb {
 
 namespace {
+
+std::string keywordOf(GroupWindow::Kind kind)
+{
+    switch (kind) {
+    case GroupWindow::Kind::Tumbling: return "TUMBLING";
+    case GroupWindow::Kind::Hopping: return "HOPPING";
+    case GroupWindow::Kind::Session: return "SESSION";
+    }
+    return {};
+}
 
 class ResultShaper {
 public:
@@ -72,7 +81,7 @@ private:
         if (expr.is(Op::Field) && expr.as<Operation>()->detail == "*") {
             const SqlType whole = m_query[expr.operands[0]].type;
             for (const auto& [field, type] : whole.members()) {
-                const ExprId id = addOperation(m_query, {Op::Field, {}, false, field}, expr.operands, expr.range);
+                const ExprId id = addOperation(m_query, {.op = Op::Field, .detail = field}, expr.operands, expr.range);
 
                 add(field, id, column.range);
             }
@@ -115,7 +124,8 @@ private:
         std::erase_if(newKeys, [this](ExprId key) { return m_query[key].as<Literal>() != nullptr; });
         for (const ExprId key : newKeys)
             add(m_query[key].as<ColumnRef>() ? prefixed(*m_query[key].as<ColumnRef>()) : nameOf(key), key, star.range);
-        for (const RelationId source : star.relation ? std::vector{*star.relation} : m_plan.sources) {
+        const std::vector<RelationId> sources = star.relation ? std::vector{*star.relation} : m_plan.sources;
+        for (const RelationId source : sources) {
             for (const int column : starOrder(m_catalog[m_query[source].table])) {
                 if (column >= std::ssize(m_query[source].columns))
                     continue;
@@ -157,8 +167,7 @@ void shapeResult(BoundStatement& statement, const Catalog& catalog, Table* sink)
         return property.first == "KAFKA_TOPIC" || property.first.starts_with("TIMESTAMP");
     });
     if (const std::optional<GroupWindow>& window = clausesOf(query[query.root]).timeWindow) {
-        inherited["WINDOW_TYPE"] =
-            std::array{"TUMBLING", "HOPPING", "SESSION"}.at(static_cast<std::size_t>(window->kind));
+        inherited["WINDOW_TYPE"] = keywordOf(window->kind);
         inherited["WINDOW_SIZE"] = std::to_string(window->size) + " MILLISECONDS";
     } else if (!query[query.root].groupBy.empty()) {
         inherited.erase("WINDOW_TYPE");

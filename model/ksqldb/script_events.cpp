@@ -1,6 +1,6 @@
 #include "model/ksqldb/script_events.h"
 
-#include "model/backends/memory/runner.h"
+#include "model/backends/memory/interpreter.h"
 #include "model/base/text.h"
 #include "model/ksqldb/plan.h"
 #include "model/ksqldb/record_codec.h"
@@ -34,7 +34,8 @@ Event eventOf(const Table& source, const RecordCodec& codec, const Row& row, Eve
     return event;
 }
 
-Row insertedRow(SqliteHost& engine, const BoundStatement& statement, const Table& source, const InsertedRow& written)
+Row insertedRow(Interpreter& interpreter, const BoundStatement& statement, const Table& source,
+                const InsertedRow& written)
 {
     Row row(source.columns.size());
     for (std::size_t i = 0; i < written.cells.size(); ++i) {
@@ -43,7 +44,7 @@ Row insertedRow(SqliteHost& engine, const BoundStatement& statement, const Table
         const TableColumn& column = source.columns[index];
         Value value;
         if (const auto* id = std::get_if<ExprId>(&cell.content))
-            value = constantValue(engine, *statement.query, *id);
+            value = interpreter.constant(*statement.query, *id);
         else if (const auto* literal = std::get_if<Value>(&cell.content))
             value = *literal;
         const bool sinceEpoch = value.view().isNumber() && (isInstant(column.type) || column.type == TypeKind::Time);
@@ -56,8 +57,8 @@ Row insertedRow(SqliteHost& engine, const BoundStatement& statement, const Table
                            cell.range);
         row[index] = *stored;
     }
-    for (const int key : isStream(source) ? std::vector<int>() : source.primaryKey) {
-        if (!contains(statement.load->columns, key))
+    for (const int key : source.primaryKey) {
+        if (!isStream(source) && !contains(statement.load->columns, key))
             throw SqlError("bad-value",
                            fmt::format("An INSERT into a table must list its key, {}.", source.columns[key].name),
                            written.range);
@@ -84,7 +85,7 @@ void addCommentEvents(const BoundScript& script, std::vector<Event>& events, Dia
 
 }  // namespace
 
-std::vector<Event> scriptEvents(SqliteHost& engine, const BoundScript& script, Diagnostics& problems)
+std::vector<Event> scriptEvents(Interpreter& interpreter, const BoundScript& script, Diagnostics& problems)
 {
     std::vector<Event> events;
     std::map<TableId, RecordCodec> codecs;
@@ -94,10 +95,10 @@ std::vector<Event> scriptEvents(SqliteHost& engine, const BoundScript& script, D
         const Table& source = script.catalog[statement.load->table];
         const RecordCodec& codec = codecs.try_emplace(statement.load->table, source).first->second;
         for (const InsertedRow& written : statement.load->rows) {
-            engine.progress().tick(events.size() * 16);
+            interpreter.progress().tick(events.size() * 16);
             try {
                 Event& event = events.emplace_back(
-                    eventOf(source, codec, insertedRow(engine, statement, source, written), EventOrigin::Insert));
+                    eventOf(source, codec, insertedRow(interpreter, statement, source, written), EventOrigin::Insert));
                 event.range = statement.range;
                 event.inserted = &written;
             } catch (const SqlError& error) {
@@ -126,33 +127,33 @@ static Millis generatedPace(const BoundScript& script, Millis streams)
     return pace;
 }
 
-std::vector<Event> rowEvents(const BoundScript& script, ScriptTables& tables)
+std::vector<Event> rowEvents(const BoundScript& script, MemoryBackend& backend)
 {
-    std::array<std::vector<Event>, 2> events;
+    std::vector<Event> ofTables;
+    std::vector<Event> ofStreams;
     std::vector<std::pair<std::size_t, std::size_t>> generatedStreams;  // Where each lies among the streams' records.
     for (const TableId id : script.catalog.ids()) {
         const Table& source = script.catalog[id];
-        if (source.visibleUntil != INT_MAX || (!source.dataSource && !tables.generated()))
+        if (source.visibleUntil != INT_MAX || (!source.dataSource && !backend.generatesRows()))
             continue;
         const RecordCodec codec(source);
-        const SharedTable rows = tables.rowsOf(id);
-        if (isStream(source) && !source.dataSource && rows->size > 0)
-            generatedStreams.emplace_back(events[1].size(), rows->size);
-        for (std::size_t row = 0; row < rows->size; ++row)
-            events.at(isStream(source) ? 1 : 0)
-                .push_back(eventOf(source, codec, rowAt(*rows, row),
-                                   source.dataSource ? EventOrigin::DataFile : EventOrigin::Generated));
+        const EventOrigin origin = source.dataSource ? EventOrigin::DataFile : EventOrigin::Generated;
+        std::vector<Event>& events = isStream(source) ? ofStreams : ofTables;
+        const std::size_t first = events.size();
+        backend.forEachRow(id, [&](const Row& row) { events.push_back(eventOf(source, codec, row, origin)); });
+        if (isStream(source) && origin == EventOrigin::Generated && events.size() > first)
+            generatedStreams.emplace_back(first, events.size() - first);
     }
     const Millis streams = std::ssize(generatedStreams);
     for (Millis turn = 0; turn < streams; ++turn) {
         const Millis pace = generatedPace(script, streams);
         const auto [first, count] = generatedStreams[turn];
         for (std::size_t row = 0; row < count; ++row)
-            events[1][first + row].timestamp = (static_cast<Millis>(row) * streams + turn) * pace;
+            ofStreams[first + row].timestamp = (static_cast<Millis>(row) * streams + turn) * pace;
     }
-    std::ranges::stable_sort(events[1], {}, &Event::timestamp);
-    append(events[0], events[1]);
-    return events[0];
+    std::ranges::stable_sort(ofStreams, {}, &Event::timestamp);
+    append(ofTables, ofStreams);
+    return ofTables;
 }
 
 std::string eventSql(const Event& event, const Catalog& catalog)

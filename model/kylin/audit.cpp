@@ -1,10 +1,9 @@
 #include "model/kylin/audit.h"
 
-#include "model/backends/memory/runner.h"
 #include "model/base/text.h"
-#include "model/columns/key_groups.h"
 #include "model/query/join_keys.h"
 #include "model/query/walk.h"
+#include "model/types/value_words.h"
 
 #include <fmt/core.h>
 
@@ -24,25 +23,6 @@ std::optional<std::vector<int>> plainKey(const BoundQuery& query, JoinId join)
             columns.push_back(column->column);
     }
     return columns.size() == query[join].terms.size() ? std::optional(columns) : std::nullopt;
-}
-
-std::string repeatedKey(const RowTable& rows, const std::vector<int>& columns, const Progress& progress)
-{
-    Columns key;
-    for (const int column : columns)
-        key.push_back(rows.columns.at(column));
-    const KeyGroups groups(key, rows.size, progress);
-    for (RowNumber group = 0; group < static_cast<RowNumber>(groups.size()); ++group) {
-        const RowNumber row = groups.firstRows()[group];
-        if (groups.members(group).size() == 1
-            || std::ranges::any_of(key, [row](const ColumnView& column) { return column[row].isNull(); }))
-            continue;
-        std::vector<std::string> values;
-        for (const ColumnView& column : key)
-            values.push_back(sqlLiteral(column[row]));
-        return shortened(joined(values, ", "), 60);
-    }
-    return {};
 }
 
 // A LEFT join to at most one row changes nothing, if nothing reads that row.
@@ -98,31 +78,49 @@ std::string signatureOf(const Model& model, const Mapping& mapping, const std::v
 
 }  // namespace
 
+// A model may give an inferred table columns that its rows lack.
+bool Auditor::hasOwnRows(const Relation& table) const
+{
+    return m_data.tables.contains(table.table) && m_script.catalog[table.table].columns.size() >= table.columns.size();
+}
+
+// SELECT FROM that source, and nothing else.
+SharedRun Auditor::runOf(BoundQuery query, Source from) const
+{
+    query.blocks[query.root] = {};
+    query.blocks[query.root].from = from;
+    return m_data.backend->open(std::make_shared<const BoundQuery>(std::move(query)), {});
+}
+
+// Data that cannot be read refutes nothing. If the query needs that data, it has the error.
 std::string Auditor::refutation(const BoundModel& bound, const JoinGraph& graph, int index)
 {
     const BoundQuery& query = bound.query();
-    const Join& join = query[bound.joins[index]];
+    const JoinId join = bound.joins[index];
     const RelationId parent = bound.relations[graph.joins[index].parent];
-    const RelationId child = std::get<RelationId>(join.right);
-    const SharedTable rows = m_data(query[child].table);
-    if (!rows || rows->columns.size() < query[child].columns.size())
+    const RelationId child = std::get<RelationId>(query[join].right);
+    if (!hasOwnRows(query[child]))
         return {};
-    if (const std::optional<std::vector<int>> key = plainKey(query, bound.joins[index])) {
-        const std::string repeated = repeatedKey(*rows, *key, m_engine.progress());
-        return repeated.empty() ? "" : fmt::format("{} has the key {} more than once", query[child].name, repeated);
+    try {
+        if (const std::optional<std::vector<int>> key = plainKey(query, join)) {
+            const std::optional<Row> repeated = runOf(query, child)->repeatedKey(child, *key, m_interpreter.progress());
+            if (!repeated || repeated->empty())
+                return {};
+            return fmt::format("{} has the key {} more than once", query[child].name,
+                               shortened(keyText(*repeated), 60));
+        }
+        if (!hasOwnRows(query[parent]))
+            return {};
+        BoundQuery pair = query;
+        pair.joins[join].left = parent;
+        const std::optional<JoinCounts> counts = runOf(std::move(pair), join)->counts(join);
+        if (!counts || counts->left.mostPartners <= 1)
+            return {};
+        return fmt::format("a row of {} has {} partners in {}", query[parent].name, counts->left.mostPartners,
+                           query[child].name);
+    } catch (const FileError&) {
+        return {};
     }
-    const SharedTable parentRows = m_data(query[parent].table);
-    if (!parentRows || parentRows->columns.size() < query[parent].columns.size())
-        return {};
-    BoundQuery pair = query;
-    pair.joins[bound.joins[index]].left = parent;
-    pair.blocks[pair.root] = {};
-    pair.blocks[pair.root].from = bound.joins[index];
-    const QueryRun run = runQuery(m_engine, pair, [this](const Relation& relation) { return m_data(relation.table); });
-    const std::optional<JoinRun>& ran = run.joins[bound.joins[index]];
-    return ran && ran->left.mostPartners > 1 ? fmt::format("a row of {} has {} partners in {}", query[parent].name,
-                                                           ran->left.mostPartners, query[child].name)
-                                             : "";
 }
 
 const Auditor::Prepared& Auditor::prepared(std::size_t model, bool expand)
@@ -173,7 +171,7 @@ std::shared_ptr<const Audit> Auditor::audit(const BoundQuery& query, const Conte
             comparison = proof->second;
         } else {
             const QueryPair pair = queryOnModel(query, context, match.mapping, model, bound, kept);
-            comparison = compareQueries(m_engine, {pair.asked, bound.script, "the query"},
+            comparison = compareQueries(m_interpreter, {pair.asked, bound.script, "the query"},
                                         {pair.onModel, bound.script, "the model"}, effort);
         }
     } catch (const SqlError& error) {
@@ -183,7 +181,7 @@ std::shared_ptr<const Audit> Auditor::audit(const BoundQuery& query, const Conte
         comparison = {
             Verdict::Unknown, {"The query names a computed column, whose values JoinLens does not work out."}, {}};
     // A proof holds whatever keys another model declares, and so does a database with one row at most in each table.
-    const auto hasOneRowAtMost = [](const NamedRows& table) { return table.rows->size <= 1; };
+    const auto hasOneRowAtMost = [](const NamedRows& table) { return table.rows.size() <= 1; };
     if (comparison.counterexample ? std::ranges::all_of(comparison.counterexample->tables, hasOneRowAtMost)
                                   : comparison.verdict == Verdict::Equivalent)
         m_settled.emplace(signature, comparison);

@@ -1,20 +1,26 @@
 #pragma once
 
-#include "model/backends/memory/evaluator.h"
+#include "model/backends/memory/interpreter.h"
 #include "model/kylin/on_model.h"
+#include "model/run/backend.h"
 
 namespace joinlens::kylin {
+
+/// The user's own rows, against which the models' declarations are checked.
+struct OwnData {
+    Backend* backend = nullptr;     // Null if nothing was run.
+    std::set<TableId> tables = {};  // Those that have such rows.
+};
 
 /// Says whether a script's queries give the same results on the joins of a model. Throws `Interrupted`.
 class Auditor {
 public:
-    /// Gives the user's own rows of a table; null if there are none.
-    using Data = std::function<SharedTable(TableId)>;
-
-    Auditor(SqliteHost& engine, const BoundScript& script, std::span<const Model> models, Data data)
-        : m_engine(engine), m_script(script), m_models(models), m_data(std::move(data))
+    Auditor(Interpreter& interpreter, const BoundScript& script, std::span<const Model> models, OwnData data)
+        : m_interpreter(interpreter), m_script(script), m_models(models), m_data(std::move(data))
     {
     }
+
+    Interpreter& interpreter() const { return m_interpreter; }
 
     /// The match must map every table of the context.
     std::shared_ptr<const Audit> audit(const BoundQuery& query, const Context& context, const Match& match,
@@ -29,12 +35,14 @@ private:
     };
 
     const Prepared& prepared(std::size_t model, bool expand);
+    bool hasOwnRows(const Relation& table) const;
+    SharedRun runOf(BoundQuery query, Source from) const;
     std::string refutation(const BoundModel& bound, const JoinGraph& graph, int index);
 
-    SqliteHost& m_engine;
+    Interpreter& m_interpreter;
     const BoundScript& m_script;
     std::span<const Model> m_models;
-    Data m_data;
+    OwnData m_data;
     std::map<std::pair<std::size_t, bool>, Prepared> m_prepared;
     // Many models agree on the joins that one context uses.
     const Context* m_lastContext = nullptr;

@@ -128,7 +128,9 @@ private:
         const std::vector<RelationId> read = relationsIn(m_query, id);
         const std::string canonical =
             read.size() == 1 && !m_models.empty() ? canonicalText(conditionOf(m_query, id)) : "";
-        for (const Model& model : canonical.empty() ? std::span<const Model>() : m_models) {
+        if (canonical.empty())
+            return std::nullopt;
+        for (const Model& model : m_models) {
             if (const auto same = std::ranges::find(model.computed, canonical, &ComputedColumn::canonical);
                 same != model.computed.end())
                 return Key{read[0], same->name, true};
@@ -193,9 +195,10 @@ private:
             for (const ExprId term : rest) {
                 all.operands.push_back(conditionOf(m_query, term));
                 edge.nonEquiSql += (edge.nonEquiSql.empty() ? "(" : " AND (") + sqlOf(m_query, term) + ")";
-                for (const RelationId relation :
-                     edge.parent < 0 ? relationsIn(m_query, term) : std::vector<RelationId>())
-                    edge.parent = left.indexOf(relation).value_or(edge.parent);
+                if (edge.parent < 0) {
+                    for (const RelationId relation : relationsIn(m_query, term))
+                        edge.parent = left.indexOf(relation).value_or(edge.parent);
+                }
             }
             edge.nonEqui = canonicalText(all);
         } else if (edge.kind == JoinKind::Left && !rest.empty()) {

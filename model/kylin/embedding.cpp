@@ -134,7 +134,7 @@ void extendGreedily(const Attempt& attempt, int table, int cameBy, Mapping& mapp
         }
     }
     for (const auto& [score, pair] : pairs) {
-        if (mapping[pair.first.table] >= 0 || contains(mapping, pair.second))
+        if (mapping[pair.first.table] != unmapped || contains(mapping, pair.second))
             continue;
         mapping[pair.first.table] = pair.second;
         extendGreedily(attempt, pair.first.table, pair.first.join, mapping);
@@ -186,7 +186,7 @@ std::optional<Mapping> findMapping(const Attempt& attempt)
     Embedder embedder(attempt);
     for (int root = 0; root < std::ssize(attempt.query.tables); ++root) {
         if (embedder.fits(root, -1, 0)) {
-            Mapping mapping(attempt.query.tables.size(), -1);
+            Mapping mapping(attempt.query.tables.size(), unmapped);
             embedder.collect(root, -1, 0, mapping);
             return mapping;
         }
@@ -196,14 +196,14 @@ std::optional<Mapping> findMapping(const Attempt& attempt)
 
 Mapping nearestMapping(const Attempt& attempt)
 {
-    Mapping best(attempt.query.tables.size(), -1);
+    Mapping best(attempt.query.tables.size(), unmapped);
     for (int root = 0; root < std::ssize(best); ++root) {
         if (attempt.query.tables[root].identity != attempt.model.tables[0].identity)
             continue;
-        Mapping mapping(best.size(), -1);
+        Mapping mapping(best.size(), unmapped);
         mapping[root] = 0;
         extendGreedily(attempt, root, -1, mapping);
-        if (std::ranges::count(mapping, -1) < std::ranges::count(best, -1))
+        if (std::ranges::count(mapping, unmapped) < std::ranges::count(best, unmapped))
             best = mapping;
     }
     return best;

@@ -4,15 +4,16 @@
 
 namespace joinlens::kylin {
 
-/// For each table of the query, its table in the model; -1 if it has none.
+constexpr int unmapped = -1;
+/// For each table of the query, its table in the model, or `unmapped`.
 using Mapping = std::vector<int>;
 
 /// One attempt to lay a query's graph onto a model's.
 struct Attempt {
     const JoinGraph& query;
     const JoinGraph& model;
-    std::vector<bool> leftOrInner;  // For each join of the query: whether the rewrite freed it.
-    Settings settings;
+    std::vector<bool> leftOrInner = {};  // For each join of the query: whether the rewrite freed it.
+    Settings settings = {};
 
     /// `forward` says that the query's parent stands for the model's parent.
     bool sameKeys(int queryJoin, int modelJoin, bool forward) const;

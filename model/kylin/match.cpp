@@ -81,7 +81,7 @@ private:
         if (std::ranges::find(m_graph.tables, m_model.tables[0].identity, &GraphTable::identity)
             != m_graph.tables.end())
             return false;
-        m_match.mapping.assign(m_graph.tables.size(), -1);
+        m_match.mapping.assign(m_graph.tables.size(), unmapped);
         m_match.obstacles = INT_MAX;
         m_match.reasons.push_back(
             {"The query does not use the model's fact table, " + m_model.tables[0].identity + "."});
@@ -100,12 +100,13 @@ private:
             });
             if (offered != m_model.joins.end())
                 compare(i, static_cast<int>(offered - m_model.joins.begin()), offered->parent == parent);
-            else if (parent >= 0 || child >= 0)
+            else if (parent != unmapped || child != unmapped)
                 m_obstacles.emplace_back(
-                    MissingJoin, Reason{fmt::format("The model has no join from {} to {}.",
-                                                    m_model.tables[std::max(parent, child)].alias,
-                                                    m_graph.tables[parent < 0 ? join.parent : join.child].identity),
-                                        m_query[join.join].keywords});
+                    MissingJoin,
+                    Reason{fmt::format("The model has no join from {} to {}.",
+                                       m_model.tables[std::max(parent, child)].alias,
+                                       m_graph.tables[parent == unmapped ? join.parent : join.child].identity),
+                           m_query[join.join].keywords});
             else
                 m_match.obstacles += MissingJoin;
         }
@@ -236,7 +237,13 @@ std::vector<const Match*> nearestFirst(const std::vector<Match>& matches)
 
 std::string_view statusName(JoinStatus status)
 {
-    return std::array{"matches", "matches after rewrite", "unused", "fails"}.at(static_cast<std::size_t>(status));
+    switch (status) {
+    case JoinStatus::Matched: return "matches";
+    case JoinStatus::MatchedAfterRewrite: return "matches after rewrite";
+    case JoinStatus::Unused: return "unused";
+    case JoinStatus::Failed: return "fails";
+    }
+    return {};
 }
 
 std::string_view matchVerdict(const Match& match)
@@ -247,8 +254,9 @@ std::string_view matchVerdict(const Match& match)
 
 std::string_view resultsVerdict(const Match& match)
 {
-    const Verdict verdict = match.audit ? match.audit->comparison.verdict : Verdict::Unknown;
-    return std::array{"same results", "other results", "results unknown"}.at(static_cast<std::size_t>(verdict));
+    if (!match.audit || match.audit->comparison.verdict == Verdict::Unknown)
+        return "results unknown";
+    return match.audit->comparison.verdict == Verdict::Equivalent ? "same results" : "other results";
 }
 
 }  // namespace joinlens::kylin

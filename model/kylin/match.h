@@ -39,7 +39,7 @@ struct Match {
     std::optional<Fix> rewrite;  // Proved equivalent, and matches.
     std::vector<std::string> advice;
 
-    bool mapsEveryTable() const { return !contains(mapping, -1); }
+    bool mapsEveryTable() const { return !contains(mapping, unmapped); }
     bool usesFactTable() const { return snapshot || contains(mapping, 0); }
     bool givesOtherResults() const { return audit && audit->comparison.verdict == Verdict::Different; }
 };

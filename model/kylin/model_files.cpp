@@ -77,8 +77,10 @@ ModelFiles readModels(const std::vector<std::string>& paths, const std::vector<s
     std::set<std::string> useful;
     for (const ModelText& file : readTables(paths, found, useful)) {
         attempt(found, file.source, [&] {
-            for (Model& model : fileSuffix(file.path) == "sql" ? modelsFromSql(file.text, file.path)
-                                                               : modelsFromJson(file.text, file.path, found.tables)) {
+            std::vector<Model> models = fileSuffix(file.path) == "sql"
+                                            ? modelsFromSql(file.text, file.path)
+                                            : modelsFromJson(file.text, file.path, found.tables);
+            for (Model& model : models) {
                 useful.insert(model.source = file.source);
                 found.models.push_back(std::move(model));
             }

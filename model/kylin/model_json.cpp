@@ -222,8 +222,9 @@ std::vector<Model> modelsFromJson(const std::string& json, const std::string& pa
 {
     const QJsonValue whole = parseJsonFile(json, path);
     const QJsonValue listing = whole["data"]["value"].isArray() ? whole["data"]["value"] : whole;
+    const QJsonArray entries = listing.isArray() ? listing.toArray() : QJsonArray{listing};
     std::vector<Model> models;
-    for (const QJsonValue entry : listing.isArray() ? listing.toArray() : QJsonArray{listing}) {
+    for (const QJsonValue entry : entries) {
         // Other JSON, such as an index of a folder, can name a fact table too.
         const QJsonObject object = entry.toObject();
         if (object.contains("fact_table")

@@ -49,7 +49,9 @@ void filterAbove(BoundQuery& query, Source source, const std::vector<ExprId>& te
     if (isPadded(query, source))
         giveUp("These tables are filtered on the optional side of an outer join.");
     std::optional<Filter>& where = query.blocks[ownerOf(query, source)].where;
-    append((where ? *where : where.emplace(Filter{terms[0], {}, {}})).terms, terms);
+    if (!where)
+        where = Filter{.written = terms[0], .terms = {}, .range = {}};
+    append(where->terms, terms);
 }
 
 // Writes out a subquery that only projects and filters. Every expression keeps its id.
@@ -103,7 +105,8 @@ ExprId importExpression(BoundQuery& query, const BoundQuery& model, ExprId id,
 
 BoundModel bindModel(const BoundScript& script, const Model& model, bool expandComputed)
 {
-    BoundModel bound{bindBeside(script, modelSql(model, expandComputed)), {}, {}, {}};
+    BoundModel bound;
+    bound.script = bindBeside(script, modelSql(model, expandComputed));
     const Diagnostics& diagnostics = bound.script.diagnostics;
     if (const auto error = std::ranges::find(diagnostics, Severity::Error, &Diagnostic::severity);
         error != diagnostics.end())

@@ -68,11 +68,13 @@ Fix inModelsOrder(const Miss& miss)
     for (const int index : joinsInOrder(miss.model.graph)) {
         const GraphJoin* asked = askedJoin(miss, index);
         std::vector<std::string> keys;
-        for (const ExprId term : asked ? query[asked->join].terms : std::vector<ExprId>()) {
-            if (contains(asked->filters, term))
-                filters += (filters.empty() ? "(" : " AND (") + sqlOf(query, term) + ")";
-            else
-                keys.push_back(sqlOf(query, term));
+        if (asked) {
+            for (const ExprId term : query[asked->join].terms) {
+                if (contains(asked->filters, term))
+                    filters += (filters.empty() ? "(" : " AND (") + sqlOf(query, term) + ")";
+                else
+                    keys.push_back(sqlOf(query, term));
+            }
         }
         if (asked)
             from +=
@@ -88,7 +90,7 @@ Fix inModelsOrder(const Miss& miss)
 
 }  // namespace
 
-std::optional<Fix> matchingRewrite(SqliteHost& engine, const Miss& miss)
+std::optional<Fix> matchingRewrite(Interpreter& interpreter, const Miss& miss)
 {
     for (Fix fix : {withModelsTypes(miss), inModelsOrder(miss)}) {
         const auto isInside = [&miss](const TextEdit& edit) { return miss.statement.range.encloses(edit.range); };
@@ -100,7 +102,8 @@ std::optional<Fix> matchingRewrite(SqliteHost& engine, const Miss& miss)
         const BoundQuery& query = *edited.statements[0].query;
         fix.effect = "Proved to keep the results, and the model then matches.";
         if (answers(miss, query, edited.catalog, miss.settings)
-            && compareQueries(engine, {*miss.statement.query, edited}, {query, edited}).verdict == Verdict::Equivalent)
+            && compareQueries(interpreter, {*miss.statement.query, edited}, {query, edited}).verdict
+                   == Verdict::Equivalent)
             return fix;
     }
     return std::nullopt;
@@ -135,7 +138,7 @@ std::vector<std::string> adviceFor(const Miss& miss)
                 + (model.joins[i].kind == JoinKind::Inner && model.joins[i].nonEqui.empty() ? "be LEFT." : "go."));
         else if (asked->kind == JoinKind::Left && !forward)
             advice.push_back(start + "run the other way, which takes another fact table.");
-        else if (Attempt{miss.context.graph, model, {}, {}}.sameKeys(
+        else if (Attempt{.query = miss.context.graph, .model = model}.sameKeys(
                      static_cast<int>(asked - miss.context.graph.joins.data()), static_cast<int>(i), forward))
             advice.push_back(start + "be " + joinKeyword(asked->kind) + ".");
         else
@@ -143,7 +146,7 @@ std::vector<std::string> adviceFor(const Miss& miss)
                 fmt::format("{}be {} on {}.", start, joinKeyword(asked->kind), keysOf(miss.context.graph, *asked)));
     }
     for (const GraphJoin& join : miss.context.graph.joins) {
-        if (miss.match.mapping[join.parent] < 0 || miss.match.mapping[join.child] < 0)
+        if (miss.match.mapping[join.parent] == unmapped || miss.match.mapping[join.child] == unmapped)
             advice.push_back(fmt::format("The model would need the join {} on {}.",
                                          describeJoin(miss.context.graph, join), keysOf(miss.context.graph, join)));
     }

@@ -15,7 +15,7 @@ struct Miss {
 };
 
 /// An edit of the query that is proved to keep its results, and after which the model matches. Throws `Interrupted`.
-std::optional<Fix> matchingRewrite(SqliteHost& engine, const Miss& miss);
+std::optional<Fix> matchingRewrite(Interpreter& interpreter, const Miss& miss);
 
 /// Which setting would have to change, or else which of the model's joins.
 std::vector<std::string> adviceFor(const Miss& miss);

@@ -1,20 +1,24 @@
 #include "model/kylin/workload.h"
 
-#include "model/base/text.h"
 #include "model/query/describe.h"
+#include "model/run/local_grid.h"
 
 #include <fmt/core.h>
 
-namespace joinlens {
+#include <algorithm>
+#include <map>
+#include <span>
+
+namespace joinlens::kylin {
 
 namespace {
 
-Answer answerOf(std::span<const kylin::Match> contexts)
+Answer answerOf(std::span<const Match> contexts)
 {
-    const bool unsound = std::ranges::any_of(contexts, &kylin::Match::givesOtherResults);
-    if (contexts.empty() || !std::ranges::all_of(contexts, &kylin::Match::optimized))
-        return std::ranges::any_of(contexts, &kylin::Match::optimized) ? Answer::Part : Answer::None;
-    if (std::ranges::all_of(contexts, &kylin::Match::strict))
+    const bool unsound = std::ranges::any_of(contexts, &Match::givesOtherResults);
+    if (contexts.empty() || !std::ranges::all_of(contexts, &Match::optimized))
+        return std::ranges::any_of(contexts, &Match::optimized) ? Answer::Part : Answer::None;
+    if (std::ranges::all_of(contexts, &Match::strict))
         return unsound ? Answer::UnsoundMatch : Answer::Match;
     return unsound ? Answer::UnsoundGain : Answer::Gain;
 }
@@ -29,71 +33,89 @@ Answer overallAnswer(const std::vector<Answer>& answers)
     return Answer::None;
 }
 
+RowTone toneOf(Answer answer)
+{
+    switch (answer) {
+    case Answer::Match: return RowTone::Matched;
+    case Answer::Gain: return RowTone::LeftOnly;
+    case Answer::UnsoundMatch:
+    case Answer::UnsoundGain: return RowTone::RightOnly;
+    default: return RowTone::Plain;
+    }
+}
+
 }  // namespace
 
-std::vector<Answer> answersOf(const Report& report, const QueryReport& query)
+std::vector<Answer> answersOf(const ScriptPart& script, const QueryPart* query)
 {
-    std::vector<Answer> answers(report.models->size());
-    const std::size_t contexts = query.contexts ? query.contexts->contexts.size() : 0;
+    std::vector<Answer> answers(script.models().size(), Answer::None);
+    if (!query)
+        return answers;
+    const std::size_t contexts = query->contexts->contexts.size();
     for (std::size_t i = 0; i < answers.size(); ++i)
-        answers[i] = answerOf(std::span(query.matches).subspan(i * contexts, contexts));
+        answers[i] = answerOf(std::span(query->matches).subspan(i * contexts, contexts));
     return answers;
 }
 
-bool answersNow(Answer answer, const kylin::Settings& settings)
+bool answersNow(Answer answer, const Settings& settings)
 {
-    return answer >= Answer::Match && (settings.optimization || answer < Answer::Gain);
+    if (answer == Answer::Gain || answer == Answer::UnsoundGain)
+        return settings.optimization;
+    return answer == Answer::Match || answer == Answer::UnsoundMatch;
 }
 
 std::string_view answerName(Answer answer)
 {
-    return std::array{"", "part", "match", "match, unsound", "gain", "gain, unsound"}.at(
-        static_cast<std::size_t>(answer));
+    switch (answer) {
+    case Answer::Part: return "part";
+    case Answer::Match: return "match";
+    case Answer::UnsoundMatch: return "match, unsound";
+    case Answer::Gain: return "gain";
+    case Answer::UnsoundGain: return "gain, unsound";
+    case Answer::None: break;
+    }
+    return "";
 }
 
-bool isWorkload(const Report& report)
-{
-    return report.queries.size() > 1 && !report.models->empty();
-}
-
-std::string workloadSummary(const Report& report)
+std::string workloadSummary(const Workload& workload)
 {
     std::map<Answer, std::size_t> counts;
-    for (const QueryReport& query : report.queries)
-        ++counts[overallAnswer(answersOf(report, query))];
-    const bool checked = std::ranges::all_of(
-        report.queries, [](const QueryReport& query) { return query.audited || query.matches.empty(); });
-    const auto unsound = [&](Answer answer) { return checked ? fmt::format(" ({} unsound)", counts[answer]) : ""; };
+    bool audited = true;
+    for (const Workload::Query& query : workload.queries) {
+        ++counts[overallAnswer(answersOf(workload.models, query.part.get()))];
+        audited = audited && (!query.part || query.part->audited);
+    }
+    const auto unsound = [&](Answer answer) { return audited ? fmt::format(" ({} unsound)", counts[answer]) : ""; };
     return fmt::format("{} of {} queries match as written{}; the optimization gains {}{}",
-                       counts[Answer::Match] + counts[Answer::UnsoundMatch], report.queries.size(),
+                       counts[Answer::Match] + counts[Answer::UnsoundMatch], workload.queries.size(),
                        unsound(Answer::UnsoundMatch), counts[Answer::Gain] + counts[Answer::UnsoundGain],
                        unsound(Answer::UnsoundGain));
 }
 
-SharedGrid workloadGrid(const std::shared_ptr<const Report>& report)
+SharedGrid workloadGrid(Workload workload)
 {
-    std::vector<GridColumn> columns{
-        {"line", TypeKind::Integer}, {"query", TypeKind::Text}, {"any model", TypeKind::Text, true}};
-    const std::size_t first = columns.size();
-    for (const kylin::Model& model : *report->models)
-        columns.push_back({model.name, TypeKind::Text, true});
-    const auto cell = [&shown = *report, first, lines = LineIndex(*report->script->text)](std::size_t row,
-                                                                                          std::size_t column) {
-        const QueryReport& query = shown.queries[row];
-        if (column < 2)
-            return Cell{column == 0 ? Value::ofInteger(lines.placeOf(query.statement->range.begin).line)
-                                    : Value::ofText(describe(query.query(), query.statement->range, 200))};
-        const std::vector<Answer> answers = answersOf(shown, query);
-        const Answer answer = column < first ? overallAnswer(answers) : answers[column - first];
+    std::vector<GridColumn> columns{{"line", TypeKind::Integer},
+                                    {"query", TypeKind::Text},
+                                    {.name = "any model", .type = TypeKind::Text, .remark = true}};
+    const std::size_t firstModel = columns.size();
+    for (const Model& model : workload.models.models())
+        columns.push_back({.name = model.name, .type = TypeKind::Text, .remark = true});
+
+    const auto shown = std::make_shared<const Workload>(std::move(workload));
+    const auto answersAt = [shown](Count row) { return answersOf(shown->models, shown->queries[row].part.get()); };
+    const auto cell = [shown, answersAt, firstModel, lines = LineIndex(*shown->script->text)](Count row,
+                                                                                              std::size_t column) {
+        const BoundStatement& statement = *shown->queries[row].statement;
+        if (column == 0)
+            return Cell{Value::ofInteger(lines.placeOf(statement.range.begin).line)};
+        if (column == 1)
+            return Cell{Value::ofText(describe(*statement.query, statement.range, 200))};
+        const std::vector<Answer> answers = answersAt(row);
+        const Answer answer = column < firstModel ? overallAnswer(answers) : answers[column - firstModel];
         return Cell{Value::ofText(answer == Answer::None ? "–" : answerName(answer))};
     };
-    return computedGrid(std::move(columns), report->queries.size(), report, cell, [&shown = *report](std::size_t row) {
-        const Answer answer = overallAnswer(answersOf(shown, shown.queries[row]));
-        if (answer == Answer::UnsoundMatch || answer == Answer::UnsoundGain)
-            return RowTone::RightOnly;
-        return answer == Answer::Match ? RowTone::Matched
-                                       : (answer == Answer::Gain ? RowTone::LeftOnly : RowTone::Plain);
-    });
+    return computedGrid(std::move(columns), shown->queries.size(), cell,
+                        [answersAt](Count row) { return toneOf(overallAnswer(answersAt(row))); });
 }
 
-}  // namespace joinlens
+}  // namespace joinlens::kylin

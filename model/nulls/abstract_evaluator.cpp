@@ -221,7 +221,9 @@ Outcomes AbstractEvaluator::operation(ExprId id, const Assumptions& assumed)
     case Op::InList: {
         const Compared value = operand(0);
         Junction any(Op::Or);
-        for (std::size_t i = 1; i < (value.isNull() ? 2 : expr.operands.size()); ++i)
+        // NULL compares alike with every member, so one is enough.
+        const std::size_t end = value.isNull() ? 2 : expr.operands.size();
+        for (std::size_t i = 1; i < end; ++i)
             any.add(compare(Op::Equal, node.coercion, value, operand(i)));
         return any.result();
     }
@@ -287,7 +289,8 @@ Outcomes AbstractEvaluator::choice(const Expr& expr, const Assumptions& assumed)
     const bool simple = expr.is(Op::SimpleCase);
     const Compared subject{simple ? evaluate(expr.operands[0], assumed) : Outcomes(), m_query[expr.operands[0]].type};
     Outcomes result;
-    for (std::size_t i = simple ? 1 : 0; i + 1 < expr.operands.size(); i += 2) {
+    const std::size_t firstWhen = simple ? 1 : 0;
+    for (std::size_t i = firstWhen; i + 1 < expr.operands.size(); i += 2) {
         Outcomes test = evaluate(expr.operands[i], assumed);
         if (simple)
             test = compare(Op::Equal, expr.as<Operation>()->coercion, subject, {test, m_query[expr.operands[i]].type});

@@ -2,11 +2,38 @@
 
 #include "model/query/join_keys.h"
 #include "model/query/walk.h"
+#include <cassert>
 
-// Making an outer join stop padding one side changes only rows in which that whole side is NULL. The search
-// follows that class of rows upwards, and at each operator works out a class that holds every row that can
-// differ after it. The reduction is proved when the class becomes empty. Joins are decided from the top down,
-// and each proof relies only on the types above it, so the reductions hold together as well as alone.
+// The claim: if a join stops padding one side, the query's result is the same multiset, on any data.
+//
+// Take the query as it stands and the query with that one change. At every operator from the join upwards we keep a
+// class of rows, the `Assumptions`, such that the two queries' outputs there are the same outside the class: a row that
+// is not in it comes out equally often in both. Within the class anything may differ, in either direction. The claim
+// holds once the class is empty. Making a class larger is always safe, so whatever we cannot work out widens it.
+//
+// At the join, the class is the rows in which the whole padded side is NULL. It is tested as a whole, since
+// `o.paid = 1 OR o.total > 0` drops such a row although neither column does so alone. Then, going up:
+//
+// - A filter judges each row alone. If a term is never TRUE in the class, the class is empty. Otherwise it stays.
+// - A join in which the class finds no partner drops it, unless that side is preserved. Then the rows come out with the
+//   other side NULL too, and since they matched nothing, no row of the other side is affected.
+// - A join in which the class may find partners passes it on. If the other side is preserved, one of its rows can lose
+//   its only partner and come out padded, so the class must take in rows whose columns on this side are NULL.
+// - GROUP BY, a window and DISTINCT ON let a row change others, but only those with its keys. So the class becomes all
+//   rows with such keys, and nothing else stays known. Grouping sets can also make each key NULL.
+// - If every aggregate ignores the class, a group with any other row is unchanged. What differs is whether groups of
+//   ignored rows alone exist, and their aggregates are those of no rows. Without GROUP BY the one group always exists.
+// - LIMIT and OFFSET let a row displace any other, and recursion lets it breed others. The proof fails there.
+// - DISTINCT and set operations count each distinct row on its own, so the class stays.
+// - A subquery or CTE passes the class to every place that reads it, and it must become empty in each of them. If some
+//   reader may be hidden from us, the proof fails. So it does at the query's result, where the class would show.
+// - In `x IN (subquery)`, a NULL member turns FALSE into UNKNOWN and nothing else. A filter drops both, provided that
+// only
+//   ANDs and ORs stand between it and the test. Under NOT they differ, and the proof fails.
+//
+// Joins are decided from the top down, and a proof reads only the effective types of joins above its own. So each one
+// is about the query in which the earlier reductions are already made, and they hold together, by induction. The two
+// sides of a FULL join pad different rows, and are proved apart.
 
 namespace joinlens {
 
@@ -35,7 +62,9 @@ public:
         findUses();
         for (auto block = m_query.bottomUp.rbegin(); block != m_query.bottomUp.rend(); ++block) {
             const std::optional<Source>& from = m_query[*block].from;
-            const std::vector<JoinId> joins = from ? joinsUnder(m_query, *from) : std::vector<JoinId>();
+            if (!from)
+                continue;
+            const std::vector<JoinId> joins = joinsUnder(m_query, *from);
             for (auto join = joins.rbegin(); join != joins.rend(); ++join)
                 decide(*join);
         }
@@ -99,6 +128,7 @@ private:
             if (!vanishesAbove(id, std::move(assumed), proof))
                 continue;
             dropDetours(proof);
+            assert(!proof.empty() && proof.back().isConclusion());
             verdict.reductions.push_back({padded, std::move(proof)});
             const JoinKind remaining = padded == Side::Right ? JoinKind::Right : JoinKind::Left;
             verdict.effective = verdict.effective == JoinKind::Full ? remaining : JoinKind::Inner;
@@ -127,6 +157,7 @@ private:
 
     std::optional<ExprId> antiJoinTest(const Join& join, Side padded)
     {
+        assert(preserves(join.kind, otherSide(padded)));
         const std::optional<Filter>& where = m_query[join.owner].where;
         if (!where)
             return std::nullopt;
@@ -152,8 +183,9 @@ private:
             return false;
         const std::vector<JoinKey> keys = classifyTerms(m_query, join, join.terms).keys;
         for (const JoinId earlier : joinsUnder(m_query, join.left)) {
-            for (const JoinKey& key : m_query[earlier].kind == JoinKind::Full ? std::vector<JoinKey>()
-                                                                              : classifyTerms(m_query, earlier).keys) {
+            if (m_query[earlier].kind == JoinKind::Full)
+                continue;
+            for (const JoinKey& key : classifyTerms(m_query, earlier).keys) {
                 if (!keys.empty() && containsShape(m_query, {key.left, key.right}, keys[0].left))
                     return true;
             }
@@ -165,11 +197,15 @@ private:
     {
         const Join& join = m_query[id];
         if (const auto term = m_evaluator.neverTrue(join.terms, assumed); term && !matchesOnRecordKey(join))
-            return ProofStep{Kind::FailsJoin, m_query[*term].range, term, m_evaluator.working(*term, assumed), id};
+            return ProofStep{.kind = Kind::FailsJoin,
+                             .range = m_query[*term].range,
+                             .term = term,
+                             .working = m_evaluator.working(*term, assumed),
+                             .join = id};
         const auto* right = side == Side::Left ? std::get_if<RelationId>(&join.right) : nullptr;
         if (right && m_query[*right].kind == RelationKind::Derived && m_query[m_query[*right].block].repeats()
             && !m_evaluator.rowsOf(m_query[*right].block, assumed))
-            return ProofStep{Kind::FailsJoin, m_query[*right].range, {}, {}, id};
+            return ProofStep{.kind = Kind::FailsJoin, .range = m_query[*right].range, .join = id};
         return std::nullopt;
     }
 
@@ -202,14 +238,12 @@ private:
     {
         const std::optional<ExprId> term = filter ? m_evaluator.neverTrue(filter->terms, assumed) : std::nullopt;
         if (term)
-            proof.push_back({Kind::FailsFilter,
-                             m_query[*term].range,
-                             term,
-                             m_evaluator.working(*term, assumed),
-                             {},
-                             {},
-                             block,
-                             stage});
+            proof.push_back({.kind = Kind::FailsFilter,
+                             .range = m_query[*term].range,
+                             .term = term,
+                             .working = m_evaluator.working(*term, assumed),
+                             .block = block,
+                             .filter = stage});
         return term.has_value();
     }
 
@@ -263,9 +297,12 @@ private:
                     return true;
             }
             assumed = onlyKeys(block.groupBy, assumed, block.hasGroupingSets());
-            for (const ExprId aggregate : ignored || block.hasGroupingSets() ? block.aggregates : std::vector<ExprId>())
-                assumed.set(m_query, aggregate,
-                            ignored ? m_evaluator.valueOverNoRows(aggregate) : Outcomes::anything());
+            for (const ExprId aggregate : block.aggregates) {
+                if (ignored)
+                    assumed.set(m_query, aggregate, m_evaluator.valueOverNoRows(aggregate));
+                else if (block.hasGroupingSets())
+                    assumed.set(m_query, aggregate, Outcomes::anything());
+            }
         }
         if (failsFilter(id, block.having, StageKind::Having, assumed, proof))
             return true;
@@ -307,7 +344,7 @@ private:
             if (node.kind != SubqueryKind::Any || !m_positive.contains(subquery) || !columns[0].isNull()
                 || (columns.size() > 1 && node.comparison != Op::Equal))
                 return false;
-            proof.push_back({Kind::NeverEqual, m_query[subquery].range, subquery});
+            proof.push_back({.kind = Kind::NeverEqual, .range = m_query[subquery].range, .term = subquery});
         }
         for (const RelationId relation : uses.relations) {
             if (m_usesHidden && m_query[relation].kind != RelationKind::Derived)
@@ -341,8 +378,11 @@ private:
 JoinVerdicts joinsAsWritten(const BoundQuery& query)
 {
     JoinVerdicts verdicts;
-    for (const Join& join : query.joins)
-        verdicts.add({join.form == JoinForm::Comma && !join.terms.empty() ? JoinKind::Inner : join.kind, {}, {}});
+    for (const Join& join : query.joins) {
+        JoinVerdict verdict;
+        verdict.effective = join.form == JoinForm::Comma && !join.terms.empty() ? JoinKind::Inner : join.kind;
+        verdicts.add(std::move(verdict));
+    }
     return verdicts;
 }
 

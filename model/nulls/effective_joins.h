@@ -26,7 +26,10 @@ struct ProofStep {
     StageKind filter = StageKind::Where;
     Side padded{};  // The input of `join` in which they find no partner.
 
-    bool isConclusion() const { return kind >= Kind::FailsFilter; }
+    bool isConclusion() const
+    {
+        return kind != Kind::PadsFurther && kind != Kind::PassedOn && kind != Kind::FormGroups;
+    }
 };
 
 struct Reduction {

@@ -1,12 +1,9 @@
 #include "model/base/text.h"
 #include "model/findings/explanation.h"
-#include "model/ksqldb/plan_words.h"
-#include "model/ksqldb/replay_grids.h"
-#include "model/present/key_table.h"
+#include "model/present/engine_output.h"
 #include "model/present/output.h"
 #include "model/query/describe.h"
 #include "model/query/walk.h"
-#include "model/session/ksqldb_stages.h"
 #include "model/types/json_writer.h"
 
 namespace joinlens {
@@ -24,7 +21,7 @@ std::string familyName(const SqlType& type)
     return typeName(spelledAsText ? TypeKind::Text : type.kind);
 }
 
-void writeGrid(JsonWriter& json, const Grid& grid, std::size_t limit)
+void writeGrid(JsonWriter& json, const Grid& grid, Count limit)
 {
     std::vector<std::string> names;
     for (const GridColumn& column : grid.columns()) {
@@ -33,11 +30,11 @@ void writeGrid(JsonWriter& json, const Grid& grid, std::size_t limit)
     }
     json.key("columns").texts(names);
     const auto rows = json.key("rows").array();
-    for (std::size_t row = 0; row < std::min(grid.size(), limit); ++row) {
+    forEachRow(grid, {0, limit}, Progress(), [&](const GridRow& row) {
         const auto cells = json.array(true);
         for (std::size_t column = 0; column < names.size(); ++column)
-            json.value(grid.cell(row, column).value.view(), grid.columns()[column].type);
-    }
+            json.value(row.cells[column].value.view(), grid.columns()[column].type);
+    });
 }
 
 class ReportWriter {
@@ -52,30 +49,17 @@ public:
         const auto whole = m_json.object();
         m_json.key("format").number(1);
         m_json.key("dialect").text(m_report.script->dialect->name);
-        list("diagnostics", m_report.diagnostics(), [this](const Diagnostic& diagnostic) { write(diagnostic); });
-        list("models", *m_report.models, [this](const kylin::Model& model) { write(model); });
+        m_json.objects("diagnostics", m_report.diagnostics(),
+                       [this](const Diagnostic& diagnostic) { write(diagnostic); });
+        writeModels(m_json, m_report);
         if (m_report.evaluated)
-            list("sources", m_report.sources, [this](const SourceReport& source) { write(source); });
-        list("queries", m_report.queries, [this](const QueryReport& query) { write(query); });
-        if (m_options.replay) {
-            const auto outputs = m_json.key("outputs").array();
-            forEachOutput(m_report, false,
-                          [this](const ksqldb::Event& event) { m_json.raw(ksqldb::eventJson(event)); });
-        }
+            m_json.objects("sources", m_report.sources, [this](const SourceReport& source) { write(source); });
+        m_json.objects("queries", m_report.queries, [this](const QueryReport& query) { write(query); });
+        if (m_options.replay)
+            writeEngineOutputs(m_json, m_report);
     }
 
 private:
-    /// An array of objects.
-    template <typename Items, typename WriteFields>
-    void list(std::string_view name, const Items& items, const WriteFields& writeFields)
-    {
-        const auto array = m_json.key(name).array();
-        for (const auto& item : items) {
-            const auto object = m_json.object();
-            writeFields(item);
-        }
-    }
-
     void place(SourceRange range)
     {
         const Place start = m_lines.placeOf(range.begin);
@@ -89,21 +73,10 @@ private:
         m_json.key("severity").text(severityName(diagnostic.severity));
         m_json.key("message").text(diagnostic.message);
         place(diagnostic.range);
-        list("fixes", diagnostic.fixes, [this](const Fix& fix) {
+        m_json.objects("fixes", diagnostic.fixes, [this](const Fix& fix) {
             m_json.key("title").text(fix.title);
             m_json.key("effect").text(fix.effect);
             m_json.key("sql").text(applyEdits(*m_report.script->text, fix.edits));
-        });
-    }
-
-    void write(const kylin::Model& model)
-    {
-        m_json.key("name").text(model.name);
-        m_json.key("fact_table").text(model.graph.tables[0].identity);
-        list("joins", model.graph.joins, [&](const kylin::GraphJoin& join) {
-            m_json.key("kind").text(joinKindName(join.kind));
-            m_json.key("parent").text(model.graph.tables[join.parent].alias);
-            m_json.key("child").text(model.graph.tables[join.child].alias);
         });
     }
 
@@ -124,47 +97,24 @@ private:
     {
         const BoundQuery& query = report.query();
         place(report.statement->range);
-        std::array<std::vector<JoinId>, 2> joins;
-        for (const JoinId id : joinsInTextOrder(query))
-            joins.at(report.statement->range.encloses(query[id].keywords) ? 0 : 1).push_back(id);
-        list("joins", joins[0], [&](JoinId id) { writeJoin(report, id); });
-        if (!joins[1].empty())
-            list("view_joins", joins[1], [&](JoinId id) { writeJoin(report, id); });
-        if (const SharedGrid result = resultGrid(report)) {
+        std::vector<JoinId> ownJoins;
+        std::vector<JoinId> viewJoins;
+        for (const JoinId id : joinsInTextOrder(query)) {
+            if (report.statement->range.encloses(query[id].keywords))
+                ownJoins.push_back(id);
+            else
+                viewJoins.push_back(id);
+        }
+        m_json.objects("joins", ownJoins, [&](JoinId id) { writeJoin(report, id); });
+        if (!viewJoins.empty())
+            m_json.objects("view_joins", viewJoins, [&](JoinId id) { writeJoin(report, id); });
+        if (const SharedGrid result = report.result().grid) {
             writeGrid(m_json, *result, m_options.rowLimit);
             m_json.key("row_count").number(result->size());
             m_json.key("generated_rows").boolean(report.generatedRows);
-            list("totals", report.evidence->totals, [&](const Total& total) { writeTotal(query, total); });
+            m_json.objects("totals", report.totals(), [&](const Total& total) { writeTotal(query, total); });
         }
-        if (const std::optional<ksqldb::Plan>& plan = report.ksqldb) {
-            const auto object = m_json.key("ksqldb").object();
-            m_json.key("sink").value(plan->sink.empty() ? ValueView() : ValueView::ofText(plan->sink));
-            m_json.key("key_columns").texts(plan->keyColumns);
-            m_json.key("value_columns").texts(plan->valueColumns);
-            m_json.key("synthetic_key").boolean(plan->syntheticKey);
-            m_json.key("result").text(plan->resultIsStream ? "stream" : "table");
-            list("steps", plan->steps, [&](const ksqldb::JoinStep& step) {
-                place(query[step.join].keywords);
-                m_json.key("kind").text(stepKind(step));
-                m_json.key("key").text(recordKeyText(report, step));
-                m_json.key("repartitions").texts(repartitionTexts(report, step));
-            });
-            if (report.beside)
-                writeDifferences(*report.beside);
-        }
-        list("models", report.matches,
-             [&](const kylin::Match& match) { write(match, report.contexts->contexts[match.context].graph); });
-    }
-
-    void writeDifferences(std::vector<ksqldb::ComparedRow> rows)
-    {
-        std::erase_if(rows, [](const ksqldb::ComparedRow& row) { return row.inSql && row.inKsqldb; });
-        rows.resize(std::min(rows.size(), m_options.rowLimit));
-        list("differences", rows, [this](const ksqldb::ComparedRow& row) {
-            m_json.key("records").text(ksqldb::ReplayWords::parts(row.parts));
-            m_json.key("only_in").text(row.inSql ? "sql" : "ksqldb");
-            m_json.key("cause").text(ksqldb::differenceName(row.difference));
-        });
+        writeEngineAnswers(m_json, report, m_options.rowLimit, [this](SourceRange range) { place(range); });
     }
 
     void writeJoin(const QueryReport& report, JoinId id)
@@ -175,41 +125,45 @@ private:
         m_json.key("effective").text(joinKindName(report.verdicts[id].effective));
         m_json.key("condition").text(describe(query, query[id].terms));
         m_json.key("anti_join").boolean(report.verdicts[id].antiJoinTest.has_value());
-        list("reasons", explainReduction(query, id, report.verdicts[id]), [this](const ExplanationLine& line) {
-            m_json.key("message").text(line.sql.empty() ? line.text : line.sql + " " + line.text + ".");
-            place(line.range);
-        });
-        const JoinRun* run = report.ran(id);
-        if (run) {
-            writeCounts(*run);
-            const auto table = m_json.key("key_table").object();
-            writeGrid(m_json, *keyTable(report, id), m_options.rowLimit);
+        m_json.objects("reasons", explainReduction(query, id, report.verdicts[id]),
+                       [this](const ExplanationLine& line) {
+                           m_json.key("message").text(line.sql.empty() ? line.text : line.sql + " " + line.text + ".");
+                           place(line.range);
+                       });
+        if (const JoinSummary* ran = report.ran(id)) {
+            writeRunJoin(*ran);
         } else if (m_report.evaluated) {
             m_json.key("counts").value({});
             m_json.key("key_table").value({});
         }
-        if (!run || !report.evidence->misses.contains(id))
-            return;
-        m_json.key("cardinality").text(observedCardinality(*run));
-        for (const Side side : {Side::Left, Side::Right}) {
-            list(side == Side::Left ? "left_misses" : "right_misses", report.evidence->misses.at(id).side(side).groups,
-                 [this](const MissGroup& group) {
-                     m_json.key("cause").text(causeName(group.cause));
-                     m_json.key("rows").number(group.rows.size());
-                 });
-        }
     }
 
-    void writeCounts(const JoinRun& run)
+    void writeRunJoin(const JoinSummary& join)
     {
-        const auto counts = m_json.key("counts").object();
-        m_json.key("left_rows").number(run.left.rows->size());
-        m_json.key("right_rows").number(run.right.rows->size());
-        m_json.key("matched_pairs").number(run.matchedPairs);
-        m_json.key("left_only").number(run.left.unmatched);
-        m_json.key("right_only").number(run.right.unmatched);
-        m_json.key("output_rows").number(run.output->size());
-        m_json.key("max_fan_out").number(run.left.mostPartners);
+        writeCounts(join.counts);
+        {
+            const auto table = m_json.key("key_table").object();
+            writeGrid(m_json, *join.keyTable.grid, m_options.rowLimit);
+        }
+        m_json.key("cardinality").text(observedCardinality(join.counts));
+        const auto writeMiss = [this](const MissGroup& group) {
+            m_json.key("cause").text(causeName(group.cause));
+            m_json.key("rows").number(group.rows);
+        };
+        m_json.objects("left_misses", join.leftKeys.misses, writeMiss);
+        m_json.objects("right_misses", join.rightKeys.misses, writeMiss);
+    }
+
+    void writeCounts(const JoinCounts& counts)
+    {
+        const auto object = m_json.key("counts").object();
+        m_json.key("left_rows").number(counts.left.rows);
+        m_json.key("right_rows").number(counts.right.rows);
+        m_json.key("matched_pairs").number(counts.matchedPairs);
+        m_json.key("left_only").number(counts.left.unmatched);
+        m_json.key("right_only").number(counts.right.unmatched);
+        m_json.key("output_rows").number(counts.outputRows);
+        m_json.key("max_fan_out").number(counts.left.mostPartners);
     }
 
     void writeTotal(const BoundQuery& query, const Total& total)
@@ -219,48 +173,12 @@ private:
         m_json.key("start").value(total.start.view());
         m_json.key("end").value(total.end.view());
         m_json.key("padded").value(total.padded.view());
-        list("steps", total.steps, [&](const TotalStep& step) {
-            place(rangeOf(query, step.flow.to));
-            m_json.key("step").text(flowName(query, step.flow));
+        m_json.objects("steps", total.steps, [&](const TotalStep& step) {
+            place(rangeOf(query, step.passage.to));
+            m_json.key("step").text(passageName(query, step.passage));
             m_json.key("dropped").value(step.dropped.view());
             m_json.key("repeated").value(step.repeated.view());
         });
-    }
-
-    void write(const kylin::Match& match, const kylin::JoinGraph& context)
-    {
-        m_json.key("name").text((*m_report.models)[match.model].name);
-        m_json.key("context").number(match.context);
-        m_json.key("strict").boolean(match.strict);
-        m_json.key("optimized").boolean(match.optimized);
-        m_json.key("matches").boolean(match.matches);
-        if (match.optimized) {
-            const auto aliases = m_json.key("aliases").object();
-            for (std::size_t i = 0; i < match.mapping.size(); ++i)
-                m_json.key(context.tables[i].alias)
-                    .text((*m_report.models)[match.model].graph.tables[match.mapping[i]].alias);
-        }
-        {
-            const auto statuses = m_json.key("joins").array(true);
-            for (const kylin::JoinOutcome& outcome : match.joins)
-                m_json.text(kylin::statusName(outcome.status));
-        }
-        list("reasons", match.reasons,
-             [this](const kylin::Reason& reason) { m_json.key("message").text(reason.message); });
-        const kylin::Audit unaudited;
-        const kylin::Audit& audit = match.audit ? *match.audit : unaudited;
-        m_json.key("same_results")
-            .text(std::array{"yes", "no", "unknown"}.at(static_cast<std::size_t>(audit.comparison.verdict)));
-        if (const std::optional<Counterexample>& example = audit.comparison.counterexample)
-            m_json.key("counterexample").text(example->inserts);
-        if (match.audit) {
-            m_json.key("evidence").texts(audit.comparison.reasons);
-            m_json.key("assumptions").texts(audit.assumptions);
-        }
-        if (!match.advice.empty())
-            m_json.key("advice").texts(match.advice);
-        if (match.rewrite)
-            m_json.key("rewrite").text(applyEdits(*m_report.script->text, match.rewrite->edits));
     }
 
     JsonWriter& m_json;

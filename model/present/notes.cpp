@@ -7,33 +7,6 @@ namespace joinlens {
 
 namespace {
 
-constexpr std::string_view marker = "-- note";
-
-SourceRange lineAt(std::string_view script, int offset)
-{
-    const std::size_t before = offset == 0 ? std::string_view::npos : script.rfind('\n', offset - 1);
-    return {static_cast<int>(before + 1), static_cast<int>(std::min(script.find('\n', offset), script.size()))};
-}
-
-std::optional<Note> noteOf(const BoundScript& script, const Token& comment)
-{
-    std::string_view rest = comment.text.substr(marker.size());
-    const std::size_t closing = rest.starts_with('(') ? rest.find("):") : std::string_view::npos;
-    if (closing == std::string_view::npos && !rest.starts_with(':'))
-        return std::nullopt;
-    Note note{{},
-              closing == std::string_view::npos ? "" : std::string(trimmed(rest.substr(1, closing - 1))),
-              comment.range,
-              lineAt(*script.text, comment.range.begin)};
-    note.text = trimmed(rest.substr(closing == std::string_view::npos ? 1 : closing + 2));
-    // On a line of its own it is about what follows.
-    if (trimmed(textIn(*script.text, {note.line.begin, comment.range.begin})).empty()) {
-        const Token next = Lexer(*script.text, script.dialect, comment.range.end).next();
-        note.line = next.kind == TokenKind::End ? note.line : lineAt(*script.text, next.range.begin);
-    }
-    return note;
-}
-
 const Relation* tableOf(const QueryReport& query, const TreeNode& node)
 {
     const auto* id = std::get_if<RelationId>(&node.step);
@@ -82,19 +55,6 @@ int endOfTokens(const BoundScript& script, int begin, int limit)
 
 }  // namespace
 
-void collectNotes(Report& report)
-{
-    for (const Token& comment : commentsStarting(*report.script->text, report.script->dialect, marker)) {
-        const std::optional<Note> note = noteOf(*report.script, comment);
-        const auto owner =
-            !note ? report.queries.end()
-                  : std::ranges::upper_bound(report.queries, note->line.end, {},
-                                             [](const QueryReport& query) { return query.statement->range.begin; });
-        if (note && owner != report.queries.begin() && std::prev(owner)->statement->range.end >= note->line.begin)
-            std::prev(owner)->notes.push_back(*note);
-    }
-}
-
 void placeNotes(const QueryReport& query, Tree& tree)
 {
     for (const Note& note : query.notes)
@@ -109,7 +69,7 @@ std::vector<TextEdit> noteEdits(const QueryReport& query, const Tree& tree, int 
     std::ranges::replace_if(text, isSpace, ' ');
     const bool named = table && !table->alias.empty() && table->alias.find_first_of(")\r\n") == std::string::npos;
     const std::string comment =
-        std::string(marker) + (named ? "(" + table->alias + "): " : ": ") + std::string(trimmed(text));
+        std::string(noteMarker) + (named ? "(" + table->alias + "): " : ": ") + std::string(trimmed(text));
     if (!annotated.notes.empty()) {
         SourceRange range = annotated.notes.back().range;
         while (trimmed(text).empty() && range.begin > 0 && script[range.begin - 1] == ' ')
@@ -124,15 +84,17 @@ std::vector<TextEdit> noteEdits(const QueryReport& query, const Tree& tree, int 
     const SourceRange line = lineAt(script, begin);
     std::vector<TextEdit> edits;
     int limit = line.end;
-    for (const TreeNode& other : named || nodeOnLine(tree, line) == node ? std::span<const TreeNode>() : tree.nodes) {
-        if (other.range.begin > begin && (!tableOf(query, other) || annotated.kind == NodeKind::Result))
-            limit = std::min(limit, other.range.begin);
-        else if (other.range.begin < begin && line.touches(other.range.begin) && edits.empty())
-            edits.push_back({{begin, begin}, "\n"});
+    if (!named && nodeOnLine(tree, line) != node) {
+        for (const TreeNode& other : tree.nodes) {
+            if (other.range.begin > begin && (!tableOf(query, other) || annotated.kind == NodeKind::Result))
+                limit = std::min(limit, other.range.begin);
+            else if (other.range.begin < begin && line.touches(other.range.begin) && edits.empty())
+                edits.push_back({{begin, begin}, "\n"});
+        }
     }
     const int end = endOfTokens(*query.script, begin, limit);
     const std::string_view rest = trimmed(textIn(script, {end, line.end}));
-    if (rest.starts_with(std::string(marker) + ":"))
+    if (rest.starts_with(std::string(noteMarker) + ":"))
         return {{{line.begin, line.begin}, comment + "\n"}};
     edits.push_back({{end, end}, " " + comment + (rest.empty() ? "" : "\n")});
     return edits;

@@ -4,9 +4,6 @@
 
 namespace joinlens {
 
-/// Gives each query the `-- note:` comments that stand on its lines.
-void collectNotes(Report& report);
-
 /// Puts each of the query's notes on the node that it annotates.
 void placeNotes(const QueryReport& query, Tree& tree);
 

@@ -1,85 +1,76 @@
 #include "model/present/row_matching.h"
 
-#include "model/base/text.h"
-#include "model/query/describe.h"
+#include "model/base/hidden_characters.h"
 #include "model/query/walk.h"
-#include "model/sql/lexer.h"
 
 #include <fmt/core.h>
+
+#include <algorithm>
+#include <cassert>
+#include <map>
 
 namespace joinlens {
 
 namespace {
 
 using Kind = RowMatching::Step::Kind;
+using ColumnValues = std::map<ColumnRef, Value>;
 
-// All of a small input. Of a large one, some rows that match, their partners, and some that do not.
-std::array<RowNumbers, 2> rowsToShow(const JoinRun& run)
+std::string cellText(const BoundQuery& query, ColumnRef column, const Value& value)
 {
-    constexpr std::size_t mostRows = 7;
-    std::array<RowNumbers, 2> shown;
-    const RowNumbers& left = run.rowsFrom(Side::Left);
-    const RowNumbers& right = run.rowsFrom(Side::Right);
-    for (std::size_t row = 0; row < left.size() && std::max(shown[0].size(), shown[1].size()) < mostRows - 2; ++row) {
-        if (left[row] != noRow && right[row] != noRow) {
-            appendOnce(shown[0], left[row]);
-            appendOnce(shown[1], right[row]);
-        }
-    }
-    for (const Side side : {Side::Left, Side::Right}) {
-        RowNumbers& rows = shown.at(static_cast<std::size_t>(side));
-        const RowNumbers& partners = run.side(side).partners;
-        for (std::size_t row = 0; row < partners.size() && rows.size() < mostRows; ++row) {
-            if (partners[row] == 0 || partners.size() <= mostRows)
-                appendOnce(rows, static_cast<RowNumber>(row));
-        }
-        std::ranges::sort(rows);
-    }
-    return shown;
+    return withHiddenShown(shortened(displayText(value.view(), query[column].type), 20));
 }
 
-std::string cellText(const BoundQuery& query, const RowSet& rows, ColumnRef column, std::size_t row, bool asSql)
+std::string cellSql(const BoundQuery& query, ColumnRef column, const Value& value)
 {
-    const ValueView value = rows.cell(column, row).value_or(ValueView());
-    return withHiddenShown(shortened(asSql && value.isText() ? quotedWith(outputText(value, query[column].type), '\'')
-                                                             : displayText(value, query[column].type),
-                                     20));
+    if (!value.view().isText())
+        return cellText(query, column, value);
+    return withHiddenShown(shortened(quotedWith(outputText(value.view(), query[column].type), '\''), 20));
+}
+
+// The first table's first text that the tests do not read, or else any such column.
+std::optional<ColumnRef> tellingColumn(const BoundQuery& query, const ColumnValues& row,
+                                       const std::vector<ColumnRef>& tested)
+{
+    std::optional<ColumnRef> any;
+    for (const auto& entry : row) {
+        const ColumnRef column = entry.first;
+        if (column.relation != row.begin()->first.relation || query[column].pseudo || contains(tested, column))
+            continue;
+        if (query[column].type == TypeKind::Text)
+            return column;
+        any = any.value_or(column);
+    }
+    return any;
 }
 
 // The columns that the tests read, then one that tells people which row it is.
-std::string labelOf(const BoundQuery& query, const RowSet& rows, std::size_t row, const std::vector<ExprId>& terms)
+std::string labelOf(const BoundQuery& query, const ColumnValues& row, const std::vector<ExprId>& terms)
 {
     std::vector<ColumnRef> columns;
     for (const ExprId term : terms) {
         for (const ColumnRef column : columnsIn(query, term)) {
-            if (rows.has(column.relation) && columns.size() < 2)
+            if (row.contains(column) && columns.size() < 2)
                 appendOnce(columns, column);
         }
     }
-    const RelationId first = rows.relations().front();
-    const std::vector<RelationColumn>& all = query[first].columns;
-    std::optional<ColumnRef> telling;
-    for (int i = static_cast<int>(all.size()); i-- > 0;) {
-        if (!all[i].pseudo && rows.isRead({first, i}) && !contains(columns, ColumnRef{first, i})
-            && (!telling || all[i].type == TypeKind::Text || query[*telling].type != TypeKind::Text))
-            telling = {first, i};
-    }
-    if (telling)
+    if (const std::optional<ColumnRef> telling = tellingColumn(query, row, columns))
         columns.push_back(*telling);
     std::ranges::sort(columns);
     std::vector<std::string> cells;
     for (const ColumnRef column : columns)
-        cells.push_back(cellText(query, rows, column, row, false));
+        cells.push_back(cellText(query, column, row.at(column)));
     return joined(cells, "  ");
 }
 
-std::string withValues(const BoundQuery& query, ExprId term, const RowSet& rows, std::size_t row)
+std::string withValues(const BoundQuery& query, ExprId term, const ColumnValues& row)
 {
     const Expr& expr = query[term];
-    const auto valueOf = [&](ExprId id) {
+    const auto valueOf = [&](ExprId id) -> std::optional<std::string> {
         const auto* column = query[id].as<ColumnRef>();
-        return column && rows.has(column->relation) ? std::optional(cellText(query, rows, *column, row, true))
-                                                    : std::nullopt;
+        if (!column || !row.contains(*column))
+            return std::nullopt;
+        return cellSql(query, *column, row.at(*column));
     };
     if (expr.implied && expr.is(Op::Equal))
         return valueOf(expr.operands[0]).value_or(describe(query, expr.operands[0])) + " = "
@@ -99,132 +90,130 @@ std::string withValues(const BoundQuery& query, ExprId term, const RowSet& rows,
     return oneLine(text, {0, static_cast<int>(text.size())}, query.dialect, 80);
 }
 
-std::vector<Tested> test(Evaluator& evaluator, const SharedRowSet& rows, const std::vector<ExprId>& terms,
-                         bool hideValues)
-{
-    const Columns values = evaluator.values(rows, terms);
-    std::vector<Tested> tests(rows->size());
-    for (std::size_t row = 0; row < tests.size(); ++row) {
-        std::vector<std::string> parts;
-        for (std::size_t i = 0; i < terms.size(); ++i) {
-            const Value truth = convertTo(TypeKind::Boolean, values[i][row]).value_or(Value());
-            if (truth.view().integer == 0 && tests[row].truth != Truth::False)
-                tests[row].truth = truth.isNull() ? Truth::Unknown : Truth::False;
-            parts.push_back(hideValues ? describe(evaluator.query(), terms[i])
-                                       : withValues(evaluator.query(), terms[i], *rows, row));
+class MatchingWriter {
+public:
+    MatchingWriter(const QueryReport& report, JoinId id, JoinSample sample, DataValues values)
+        : m_query(report.query()), m_join(m_query[id]), m_counts(report.ran(id)->counts), m_sample(std::move(sample)),
+          m_values(values)
+    {
+        m_matching.generated = report.generatedRows;
+        if (const std::optional<Filter>& where = m_query[m_join.owner].where)
+            m_whereTerms = where->terms;
+    }
+
+    RowMatching write() &&
+    {
+        m_matching.inputs = {inputOf(Side::Left), inputOf(Side::Right)};
+        m_matching.steps.push_back({Kind::Start});
+        addPairs();
+        addFilters();
+        m_matching.steps.push_back({Kind::End});
+        return std::move(m_matching);
+    }
+
+private:
+    RowMatching::Input inputOf(Side side) const
+    {
+        std::vector<ExprId> tests = m_join.allTerms();
+        append(tests, m_whereTerms);
+        RowMatching::Input input{.name = describe(m_query, m_join.input(side)),
+                                 .total = m_counts.side(side).rows,
+                                 .kept = preserves(m_join.kind, side)};
+        for (const JoinSample::InputRow& row : m_sample.side(side)) {
+            input.labels.push_back(m_values == DataValues::Shown ? labelOf(m_query, row.values, tests)
+                                                                 : "row " + std::to_string(row.position + 1));
+            input.lonely.push_back(row.lonely);
         }
-        tests[row].working = parts.empty() ? "no condition" : shortened(joined(parts, " AND "), 90);
+        return input;
     }
-    return tests;
-}
 
-void addSteps(RowMatching& matching)
-{
-    const auto add = [&matching](Kind kind, int left, int right, bool makesRow) {
-        matching.steps.push_back({kind, left, right, makesRow ? static_cast<int>(matching.outputs.size()) : -1});
-        if (makesRow)
-            matching.outputs.push_back({left, right});
-    };
-    const auto& [left, right] = matching.inputs;
-    matching.steps.push_back({Kind::Start});
-    for (int l = 0; l < std::ssize(left.labels); ++l) {
-        for (int r = 0; r < std::ssize(right.labels); ++r)
-            add(Kind::Pair, l, r, matching.on[l][r].truth == Truth::True);
-        if (left.lonely[l])
-            add(Kind::LeftAlone, l, -1, left.kept);
+    void addValues(ColumnValues& values, Side side, std::optional<std::size_t> row) const
+    {
+        if (row) {
+            values.insert(m_sample.side(side)[*row].values.begin(), m_sample.side(side)[*row].values.end());
+            return;
+        }
+        for (const RelationId padded : relationsUnder(m_query, m_join.input(side))) {
+            for (int i = 0; i < std::ssize(m_query[padded].columns); ++i)
+                values[{padded, i}] = Value();
+        }
     }
-    for (int r = 0; r < std::ssize(right.labels); ++r) {
-        if (right.lonely[r])
-            add(Kind::RightAlone, -1, r, right.kept);
-    }
-}
 
-// For each output that is shown, its row in the join's whole output.
-RowNumbers outputRows(const JoinRun& run, const RowMatching& matching, const std::array<RowNumbers, 2>& shown)
-{
-    std::map<std::pair<RowNumber, RowNumber>, std::size_t> wanted;
-    for (const RowMatching::Output& output : matching.outputs)
-        wanted.emplace(std::pair(output.left < 0 ? noRow : shown[0][output.left],
-                                 output.right < 0 ? noRow : shown[1][output.right]),
-                       wanted.size());
-    RowNumbers rows(matching.outputs.size());
-    for (std::size_t row = 0; row < run.output->size() && !wanted.empty(); ++row) {
-        if (const auto found = wanted.extract({run.rowsFrom(Side::Left)[row], run.rowsFrom(Side::Right)[row]}))
-            rows[found.mapped()] = static_cast<RowNumber>(row);
+    std::string working(const std::vector<ExprId>& terms, std::optional<std::size_t> left,
+                        std::optional<std::size_t> right) const
+    {
+        ColumnValues values;
+        addValues(values, Side::Left, left);
+        addValues(values, Side::Right, right);
+        std::vector<std::string> parts;
+        for (const ExprId term : terms)
+            parts.push_back(m_values == DataValues::Shown ? withValues(m_query, term, values)
+                                                          : describe(m_query, term));
+        return parts.empty() ? "no condition" : shortened(joined(parts, " AND "), 90);
     }
-    return rows;
-}
+
+    void addStep(RowMatching::Step step, bool makesRow)
+    {
+        if (makesRow) {
+            step.output = static_cast<int>(m_matching.outputs.size());
+            m_matching.outputs.push_back({step.left, step.right});
+        }
+        m_matching.steps.push_back(step);
+    }
+
+    void addPairs()
+    {
+        const std::vector<ExprId> terms = m_join.allTerms();
+        for (int left = 0; left < std::ssize(m_sample.left); ++left) {
+            m_matching.on.emplace_back();
+            for (int right = 0; right < std::ssize(m_sample.right); ++right) {
+                const JoinSample::Pair& pair = m_sample.pairs[left][right];
+                m_matching.on.back().push_back(
+                    {pair.truth, pair.ofOtherLeftRow ? "made for this left row" : working(terms, left, right)});
+                addStep({.kind = Kind::Pair, .left = left, .right = right}, pair.truth == Truth::True);
+            }
+            if (m_sample.left[left].lonely)
+                addStep({.kind = Kind::LeftAlone, .left = left}, preserves(m_join.kind, Side::Left));
+        }
+        for (int right = 0; right < std::ssize(m_sample.right); ++right) {
+            if (m_sample.right[right].lonely)
+                addStep({.kind = Kind::RightAlone, .right = right}, preserves(m_join.kind, Side::Right));
+        }
+    }
+
+    void addFilters()
+    {
+        assert(m_matching.outputs.size() == m_sample.outputs.size());
+        for (int i = 0; i < std::ssize(m_sample.outputs); ++i) {
+            const JoinSample::Output& sampled = m_sample.outputs[i];
+            RowMatching::Output& output = m_matching.outputs[i];
+            if (sampled.where)
+                output.where = {*sampled.where, working(m_whereTerms, sampled.left, sampled.right)};
+            else if (sampled.droppedBy)
+                output.droppedBy = stepName(m_query, *sampled.droppedBy);
+            else
+                continue;
+            m_matching.steps.push_back({.kind = Kind::Filter, .left = output.left, .right = output.right, .output = i});
+        }
+    }
+
+    const BoundQuery& m_query;
+    const Join& m_join;
+    const JoinCounts& m_counts;
+    JoinSample m_sample;
+    DataValues m_values;
+    std::vector<ExprId> m_whereTerms;
+    RowMatching m_matching;
+};
 
 }  // namespace
 
-std::optional<RowMatching> rowMatchingOf(SqliteHost& engine, const QueryReport& report, JoinId id, bool hideValues)
+std::optional<RowMatching> rowMatchingOf(const QueryReport& report, JoinId id, DataValues values,
+                                         const Progress& progress)
 {
-    const JoinRun* run = report.ran(id);
-    if (!run)
+    if (!report.ran(id))
         return std::nullopt;
-    const BoundQuery& query = report.query();
-    const Join& join = query[id];
-    const std::optional<Filter>& where = query[join.owner].where;
-    std::vector<ExprId> terms = join.terms;
-    if (join.clauseTerm)
-        terms.push_back(*join.clauseTerm);
-    std::vector<ExprId> read = terms;
-    append(read, where ? where->terms : std::vector<ExprId>());
-
-    RowMatching matching;
-    matching.generated = report.generatedRows;
-    const std::array<RowNumbers, 2> shown = rowsToShow(*run);
-    for (const Side side : {Side::Left, Side::Right}) {
-        RowMatching::Input& input = matching.inputs.at(static_cast<std::size_t>(side));
-        input = {describe(query, join.input(side)), {}, {}, run->side(side).rows->size(), preserves(join.kind, side)};
-        for (const RowNumber row : shown.at(static_cast<std::size_t>(side))) {
-            input.labels.push_back(hideValues ? "row " + std::to_string(row + 1)
-                                              : labelOf(query, *run->side(side).rows, row, read));
-            input.lonely.push_back(run->side(side).partners[row] == 0);
-        }
-    }
-    Evaluator evaluator = report.evidence->evaluator(engine, query);
-    for (const RowNumber left : shown[0]) {
-        const SharedRowSet pairs = RowSet::pairs({run->left.rows, share(RowNumbers(shown[1].size(), left))},
-                                                 {run->right.rows, share(shown[1])});
-        std::vector<Tested>& tests = matching.on.emplace_back(test(evaluator, pairs, terms, hideValues));
-        // A LATERAL subquery's rows belong to one left row each, whatever ON says.
-        for (std::size_t r = 0; r < tests.size() && std::holds_alternative<RelationId>(join.right)
-                                && query[std::get<RelationId>(join.right)].readsBlock()
-                                && query[query[std::get<RelationId>(join.right)].block].repeats();
-             ++r) {
-            const auto first = std::ranges::find(run->rowsFrom(Side::Right), shown[1][r]);
-            if (tests[r].truth == Truth::True
-                && (first == run->rowsFrom(Side::Right).end()
-                    || run->rowsFrom(Side::Left)[first - run->rowsFrom(Side::Right).begin()] != left))
-                tests[r] = {Truth::False, "made for this left row"};
-        }
-    }
-    addSteps(matching);
-
-    const RowNumbers rows = outputRows(*run, matching, shown);
-    const bool filtered = where && !where->terms.empty() && !join.parent;
-    const std::vector<Tested> filters =
-        filtered ? test(evaluator, RowSet::picked(run->output, share(rows)), where->terms, hideValues)
-                 : std::vector<Tested>();
-    const auto fates = report.evidence->fates.find(id);
-    for (int i = 0; i < std::ssize(rows); ++i) {
-        RowMatching::Output& output = matching.outputs[i];
-        if (filtered)
-            output.where = filters[i];
-        else if (const auto step =
-                     fates == report.evidence->fates.end() ? std::nullopt : fates->second.droppedBy(rows[i]))
-            output.droppedBy = stepName(query, *step);
-        if (filtered || !output.droppedBy.empty())
-            matching.steps.push_back({Kind::Filter, output.left, output.right, i});
-    }
-    matching.steps.push_back({Kind::End});
-    return matching;
-}
-
-std::string_view truthName(Truth truth)
-{
-    return std::array{"TRUE", "FALSE", "UNKNOWN"}.at(static_cast<std::size_t>(truth));
+    return MatchingWriter(report, id, report.run->sample(id, progress), values).write();
 }
 
 std::string narration(const RowMatching& matching, const RowMatching::Step& step)

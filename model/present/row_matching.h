@@ -1,10 +1,8 @@
 #pragma once
 
-#include "model/present/grid.h"
+#include "model/session/report.h"
 
 namespace joinlens {
-
-enum class Truth { True, False, Unknown };
 
 /// A condition on some rows: with their values put in, and what it yields.
 struct Tested {
@@ -16,9 +14,9 @@ struct Tested {
 struct RowMatching {
     struct Input {
         std::string name;
-        std::vector<std::string> labels;
-        std::vector<bool> lonely;  // It has no partner, here or among the rows that are not shown.
-        std::size_t total = 0;
+        std::vector<std::string> labels = {};
+        std::vector<bool> lonely = {};  // It has no partner, here or among the rows that are not shown.
+        Count total = 0;
         bool kept = false;
     };
     struct Output {
@@ -42,14 +40,10 @@ struct RowMatching {
     bool generated = false;
 };
 
-/// Nothing if the join was not run. Throws `SqlError` and `Interrupted`.
-std::optional<RowMatching> rowMatchingOf(SqliteHost& engine, const QueryReport& report, JoinId id,
-                                         bool hideValues = false);
+/// Nothing if the join was not run. It asks the query's run, and throws what that does.
+std::optional<RowMatching> rowMatchingOf(const QueryReport& report, JoinId id, DataValues values,
+                                         const Progress& progress);
 
-std::string_view truthName(Truth truth);
 std::string narration(const RowMatching& matching, const RowMatching::Step& step);
-
-/// The rows of `after` and those that only `before` has, with the gained and the lost marked. Throws `Interrupted`.
-TitledGrid changedRows(const SharedGrid& before, const SharedGrid& after, const Progress& progress);
 
 }  // namespace joinlens

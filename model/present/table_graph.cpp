@@ -2,6 +2,7 @@
 
 #include "model/base/text.h"
 #include "model/query/describe.h"
+#include "model/query/join_keys.h"
 #include "model/query/walk.h"
 
 namespace joinlens {
@@ -23,7 +24,9 @@ public:
                 addEdges(term, operandsOf(term), id);
         }
         for (const Block& block : m_query.blocks) {
-            for (const ExprId term : block.where ? block.where->terms : std::vector<ExprId>())
+            if (!block.where)
+                continue;
+            for (const ExprId term : block.where->terms)
                 addEdges(term, operandsOf(term), std::nullopt);
         }
         return std::move(m_graph);
@@ -36,7 +39,7 @@ private:
         if (isNew) {
             const Relation& relation = m_query[id];
             const std::string title = describe(m_query, Source(id));
-            const std::optional<std::size_t> rows = m_report.rowCount(id);
+            const std::optional<Count> rows = m_report.rowCount(id);
             m_graph.nodes.push_back({id, title, equalsIgnoringCase(title, relation.alias) ? "" : relation.alias,
                                      rows ? counted(*rows, "row") : "", relation.range});
         }

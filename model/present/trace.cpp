@@ -1,271 +1,170 @@
 #include "model/present/trace.h"
 
-#include "model/base/text.h"
-#include "model/query/describe.h"
-#include "model/query/walk.h"
+#include "model/types/value_words.h"
 
 #include <fmt/core.h>
 
-#include <set>
-
-#include <utility>
+#include <cassert>
 
 namespace joinlens {
 
 namespace {
+
+using Kind = TraceLine::Kind;
 
 std::string shownAs(ValueView value, const SqlType& type)
 {
     return value.isText() ? shownValue(ValueView::ofText(outputText(value, type))) : displayText(value, type);
 }
 
-using Kind = TraceLine::Kind;
-/// Sorted, each once.
-using Marks = std::map<Step, RowNumbers>;
-
-void addMarks(RowNumbers& marks, const RowNumbers& more)
-{
-    append(marks, more);
-    std::sort(marks.begin(), marks.end());
-    marks.erase(std::unique(marks.begin(), marks.end()), marks.end());
-}
-
-class Tracer {
+class TraceWriter {
 public:
-    Tracer(const QueryReport& report, const Progress& progress)
-        : m_query(report.query()), m_evidence(*report.evidence), m_run(m_evidence.run),
-          m_flows(allFlows(m_query, m_run)), m_engine(progress), m_evaluator(m_evidence.evaluator(m_engine, m_query))
-    {
-    }
+    explicit TraceWriter(const BoundQuery& query) : m_query(query) {}
 
-    void backward(RowAt start)
+    void addOrigins(const std::vector<TraceOrigin>& origins)
     {
-        Marks marks{{start.step, {static_cast<RowNumber>(start.row)}}};
-        for (auto flow = m_flows.rbegin(); flow != m_flows.rend(); ++flow) {
-            if (marks.contains(flow->to))
-                addMarks(marks[flow->from], sourcesOf(*flow, marks[flow->to]));
-        }
         m_lines.push_back({Kind::Heading, "Made from"});
-        for (const auto& [step, rows] : marks) {
-            const auto* relation = std::get_if<RelationId>(&step);
-            if (relation && (m_query[*relation].isTable() || !marks.contains(m_query[*relation].block)))
-                addSourceRows(*relation, rows);
-        }
+        for (const TraceOrigin& origin : origins)
+            addOrigin(origin);
     }
 
-    void forward(RowAt start, const std::string& heading)
+    void addPath(const TracePath& path, const std::string& heading)
     {
         m_lines.push_back({Kind::Heading, heading});
-        Marks marks{{start.step, {static_cast<RowNumber>(start.row)}}};
-        for (const Flow& flow : m_flows) {
-            if (!marks.contains(flow.from) || marks[flow.from].empty())
-                continue;
-            const RowNumbers& rows = marks[flow.from];
-            RowNumbers lost;
-            const RowNumbers next = targetsOf(flow, rows, lost);
-            describeStep(flow, rows, next, lost);
-            addMarks(marks[flow.to], next);
+        for (const TraceMove& move : path.moves) {
+            if (const auto* join = std::get_if<JoinId>(&move.passage.to))
+                addJoin(move, m_query[*join]);
+            else if (move.lost > 0)
+                addLoss(move);
+            else if (const auto* stage = std::get_if<StageId>(&move.passage.to))
+                addStage(move, stagesOf(m_query, stage->block)[stage->index]);
         }
-        const RowNumbers& results = marks[m_query.root];
-        std::vector<std::string> numbers;
-        for (std::size_t i = 0; i < std::min<std::size_t>(results.size(), 6); ++i)
-            numbers.push_back(withThousands(results[i] + 1));
-        if (results.empty())
-            m_lines.push_back({Kind::Dropped, "It is in no row of the result."});
-        else
-            m_lines.push_back({Kind::Kept,
-                               fmt::format("It is in {} of the result.", counted(results.size(), "row")),
-                               {},
-                               "row " + joined(numbers, ", ") + (results.size() > numbers.size() ? ", …" : "")});
+        addEnd(path);
     }
 
     std::vector<TraceLine> lines() && { return std::move(m_lines); }
 
 private:
-    RowNumbers sourcesOf(const Flow& flow, const RowNumbers& rows) const
-    {
-        RowNumbers sources;
-        for (RowNumber row = 0; flow.targets && row < static_cast<RowNumber>(rowCountAt(m_run, flow.from).value_or(0));
-             ++row) {
-            m_engine.progress().tick(row);
-            if (std::ranges::binary_search(rows, (*flow.targets)[flow.offset + row]))
-                sources.push_back(row);
-        }
-        for (std::size_t i = 0; !flow.targets && i < rows.size(); ++i) {
-            if (flow.sourceOf(rows[i]) != noRow)
-                sources.push_back(flow.sourceOf(rows[i]));
-        }
-        return sources;
-    }
+    static Kind kindOf(const TraceMove& move) { return move.leaving == 0 ? Kind::Dropped : Kind::Kept; }
 
-    RowNumbers targetsOf(const Flow& flow, const RowNumbers& rows, RowNumbers& lost) const
-    {
-        RowNumbers targets;
-        const RowNumbers copies = copiesThrough(m_run, flow);
-        for (const RowNumber row : rows) {
-            if (copies[row] == 0)
-                lost.push_back(row);
-            else if (flow.targets)
-                targets.push_back((*flow.targets)[flow.offset + row]);
-        }
-        for (RowNumber row = 0; !flow.targets && row < static_cast<RowNumber>(rowCountAt(m_run, flow.to).value_or(0));
-             ++row) {
-            m_engine.progress().tick(row);
-            if (std::ranges::binary_search(rows, flow.sourceOf(row)))
-                targets.push_back(row);
-        }
-        addMarks(targets, {});
-        return targets;
-    }
-
-    void addSourceRows(RelationId id, const RowNumbers& rows)
-    {
-        constexpr std::size_t mostShown = 5;
-        const Relation& relation = m_query[id];
-        const std::string name = describe(m_query, Source(id));
-        if (rows.empty())
-            m_lines.push_back({Kind::Dropped, name + ": no row, so it is padded with NULL.", relation.range});
-        for (std::size_t i = 0; i < std::min(rows.size(), mostShown); ++i) {
-            std::vector<std::string> values;
-            for (int column = 0; column < std::ssize(relation.columns); ++column) {
-                if (!relation.columns[column].pseudo)
-                    values.push_back(relation.columns[column].name + " = "
-                                     + shownAs(m_run.relations[id]->cell({id, column}, rows[i]).value_or(ValueView()),
-                                               relation.columns[column].type));
-            }
-            m_lines.push_back({Kind::Fact, fmt::format("{}, row {}", name, withThousands(rows[i] + 1)), relation.range,
-                               shortened(joined(values, ", "), 300)});
-        }
-        if (rows.size() > mostShown)
-            m_lines.push_back({Kind::Fact,
-                               fmt::format("and {} more of {}.", counted(rows.size() - mostShown, "row"), name),
-                               relation.range});
-    }
-
-    std::string valuesIn(const std::vector<ExprId>& terms, const RowSet& rows, RowNumber row) const
+    std::string valuesText(const std::vector<Reading>& readings) const
     {
         std::vector<std::string> values;
-        for (const ExprId term : terms) {
-            walk(m_query, term, [&](ExprId id) {
-                const Expr& expr = m_query[id];
-                const auto* column = expr.as<ColumnRef>();
-                const std::optional<ColumnView> computed = column ? std::nullopt : rows.find(m_query, id);
-                if (computed)
-                    appendOnce(values, describe(m_query, id, 40) + " = " + shownAs((*computed)[row], expr.type));
-                else if (column && rows.has(column->relation))
-                    appendOnce(values, describe(m_query, *column) + " = "
-                                           + shownAs(rows.cell(*column, row).value_or(ValueView()), expr.type));
-                return !computed && values.size() < 8;
-            });
+        for (const Reading& reading : readings) {
+            const Expr& expr = m_query[reading.of];
+            const auto* column = expr.as<ColumnRef>();
+            const std::string name = column ? describe(m_query, *column) : describe(m_query, reading.of, 40);
+            appendOnce(values, name + " = " + shownAs(reading.value.view(), expr.type));
         }
         return joined(values, ", ");
     }
 
-    void describeJoin(const Flow& flow, JoinId id, const RowNumbers& rows, const RowNumbers& next,
-                      const RowNumbers& lost)
+    void addOrigin(const TraceOrigin& origin)
     {
-        const Join& join = m_query[id];
-        const Side side = stepOf(join.left) == flow.from ? Side::Left : Side::Right;
-        const JoinSide& own = m_evidence.join(id)->side(side);
-        const std::string title = flowName(m_query, flow);
-        const auto unmatched = std::ranges::find_if(rows, [&own](RowNumber row) { return own.partners[row] == 0; });
-        if (unmatched == rows.end()) {
-            m_lines.push_back({Kind::Kept,
-                               fmt::format("{}: it matches, and is now in {}.", title, counted(next.size(), "row")),
-                               join.range, valuesIn(join.terms, *own.rows, rows[0])});
-            return;
+        const Relation& relation = m_query[origin.relation];
+        const std::string name = describe(m_query, Source(origin.relation));
+        if (origin.rows == 0)
+            m_lines.push_back({Kind::Dropped, name + ": no row, so it is padded with NULL.", relation.range});
+        for (const TraceOrigin::Example& example : origin.examples) {
+            std::vector<std::string> values;
+            for (std::size_t i = 0; i < relation.columns.size(); ++i) {
+                const RelationColumn& column = relation.columns[i];
+                if (!column.pseudo)
+                    values.push_back(column.name + " = " + shownAs(example.values[i].view(), column.type));
+            }
+            m_lines.push_back({Kind::Fact, fmt::format("{}, row {}", name, withThousands(example.position + 1)),
+                               relation.range, shortened(joined(values, ", "), 300)});
         }
-        const MissCause cause = m_evidence.misses.contains(id) ? m_evidence.misses.at(id).side(side).causeOf[*unmatched]
-                                                               : MissCause::Orphan;
-        std::string values = valuesIn(join.terms, *own.rows, *unmatched);
-        for (const MissGroup& group :
-             isNearMiss(cause) ? m_evidence.misses.at(id).side(side).groups : std::vector<MissGroup>()) {
-            if (group.cause == cause)
-                values +=
-                    "; nearest: "
-                    + valuesIn(join.terms, *m_evidence.join(id)->side(otherSide(side)).rows,
-                               group.nearest[std::ranges::lower_bound(group.rows, *unmatched) - group.rows.begin()]);
-        }
-        const std::string outcome =
-            lost.empty()
-                ? "it is kept, padded with NULL"
-                : (next.empty() ? "it is dropped"
-                                : fmt::format("{} of its {} are dropped", lost.size(), counted(rows.size(), "row")));
-        m_lines.push_back({next.empty() ? Kind::Dropped : Kind::Kept,
-                           fmt::format("{}: no partner ({}), so {}.", title, causeName(cause), outcome), join.range,
-                           values});
+        if (const Count more = origin.rows - origin.examples.size(); more > 0)
+            m_lines.push_back(
+                {Kind::Fact, fmt::format("and {} more of {}.", counted(more, "row"), name), relation.range});
     }
 
-    void describeStep(const Flow& flow, const RowNumbers& rows, const RowNumbers& next, const RowNumbers& lost)
+    void addJoin(const TraceMove& move, const Join& join)
     {
-        if (const auto* join = std::get_if<JoinId>(&flow.to)) {
-            describeJoin(flow, *join, rows, next, lost);
+        const std::string title = passageName(m_query, move.passage);
+        std::string values = valuesText(move.readings);
+        if (!move.miss) {
+            m_lines.push_back({Kind::Kept,
+                               fmt::format("{}: it matches, and is now in {}.", title, counted(move.leaving, "row")),
+                               join.range, values});
             return;
         }
-        const auto* id = std::get_if<StageId>(&flow.to);
-        const StageRun* stage = id ? &m_run.blocks[id->block].stages[id->index] : nullptr;
-        const std::string name = stepName(m_query, flow.to);
-        const std::string dropped =
-            next.empty() ? "drops it" : fmt::format("drops {} of its {}", lost.size(), counted(rows.size(), "row"));
-        const Kind kind = next.empty() ? Kind::Dropped : Kind::Kept;
-        if (stage && stage->stage.isFilter() && !lost.empty()) {
-            const SharedRowSet one = RowSet::picked(stage->input, share({lost[0]}));
-            for (const ExprId term : stage->stage.terms) {
-                const ColumnView value = m_evaluator.values(one, term, Coercion::None);
-                if (value[0].number() != 0)
-                    continue;
-                m_lines.push_back({kind,
-                                   fmt::format("{} is {}, which {}.", describe(m_query, term, 60),
-                                               value[0].isNull() ? "UNKNOWN" : "FALSE", dropped),
-                                   m_query[term].range, valuesIn({term}, *one, 0)});
-                return;
-            }
+        if (isNearMiss(*move.miss))
+            values += "; nearest: " + valuesText(move.nearest);
+        std::string outcome = "it is kept, padded with NULL";
+        if (move.leaving == 0)
+            outcome = "it is dropped";
+        else if (move.lost > 0)
+            outcome = fmt::format("{} of its {} are dropped", move.lost, counted(move.arriving, "row"));
+        m_lines.push_back({kindOf(move),
+                           fmt::format("{}: no partner ({}), so {}.", title, causeName(*move.miss), outcome),
+                           join.range, values});
+    }
+
+    void addLoss(const TraceMove& move)
+    {
+        const std::string drops = move.leaving == 0
+                                      ? "drops it"
+                                      : fmt::format("drops {} of its {}", move.lost, counted(move.arriving, "row"));
+        if (const std::optional<ExprId> term = move.failedTerm) {
+            m_lines.push_back(
+                {kindOf(move),
+                 fmt::format("{} is {}, which {}.", describe(m_query, *term, 60), truthName(move.failure), drops),
+                 m_query[*term].range, valuesText(move.readings)});
+        } else {
+            m_lines.push_back({kindOf(move), fmt::format("{} {}.", stepName(m_query, move.passage.to), drops),
+                               rangeOf(m_query, move.passage.to)});
         }
-        if (!lost.empty())
-            m_lines.push_back({kind, fmt::format("{} {}.", name, dropped), rangeOf(m_query, flow.to)});
-        else if (stage && stage->stage.isFilter())
+    }
+
+    void addStage(const TraceMove& move, const Stage& stage)
+    {
+        const std::string name = stepName(m_query, move.passage.to);
+        if (stage.isFilter())
+            m_lines.push_back({kindOf(move), name + " keeps it.", stage.range, valuesText(move.readings)});
+        else if (stage.merges())
             m_lines.push_back(
-                {kind, name + " keeps it.", stage->stage.range, valuesIn(stage->stage.terms, *stage->input, rows[0])});
-        else if (stage && stage->stage.merges())
-            m_lines.push_back(
-                {kind, fmt::format("{} merges it into {}.", name, counted(next.size(), "row")), stage->stage.range});
+                {kindOf(move), fmt::format("{} merges it into {}.", name, counted(move.leaving, "row")), stage.range});
+    }
+
+    void addEnd(const TracePath& path)
+    {
+        if (path.resultRows == 0) {
+            m_lines.push_back({Kind::Dropped, "It is in no row of the result."});
+            return;
+        }
+        std::vector<std::string> numbers;
+        for (const Count position : path.firstResults)
+            numbers.push_back(withThousands(position + 1));
+        if (path.resultRows > numbers.size())
+            numbers.emplace_back("…");
+        m_lines.push_back({.kind = Kind::Kept,
+                           .text = fmt::format("It is in {} of the result.", counted(path.resultRows, "row")),
+                           .values = "row " + joined(numbers, ", ")});
     }
 
     const BoundQuery& m_query;
-    const Evidence& m_evidence;
-    const QueryRun& m_run;
-    std::vector<Flow> m_flows;
-    SqliteHost m_engine;
-    Evaluator m_evaluator;
     std::vector<TraceLine> m_lines;
 };
 
 }  // namespace
 
-std::vector<TraceLine> traceRow(const QueryReport& query, RowAt row, const Progress& progress)
+std::vector<TraceLine> traceRow(const QueryReport& query, const RowRef& row, const Progress& progress)
 {
-    Tracer tracer(query, progress);
-    tracer.backward(row);
-    if (row.step != Step(query.query().root))
-        tracer.forward(row, "Where it goes");
-    return std::move(tracer).lines();
-}
-
-std::vector<TraceLine> traceTableRow(const QueryReport& report, TableId table, std::size_t row,
-                                     const Progress& progress)
-{
-    const BoundQuery& query = report.query();
-    Tracer tracer(report, progress);
-    bool traced = false;
-    for (const RelationId id : query.relations.ids()) {
-        if (!query[id].isTable() || query[id].table != table || report.rowCount(id).value_or(0) <= row)
-            continue;
-        if (!std::exchange(traced, true))
-            tracer.backward({id, row});
-        tracer.forward({id, row}, "Where it goes, as " + query[id].alias);
+    assert(query.run);
+    const std::optional<Trace> trace = query.run->trace(row, progress);
+    if (!trace)
+        return {{Kind::Fact, "This query does not join or select this row."}};
+    TraceWriter writer(query.query());
+    writer.addOrigins(trace->origins);
+    for (const TracePath& path : trace->paths) {
+        std::string heading = "Where it goes";
+        if (std::holds_alternative<TableId>(row.place))
+            heading += ", as " + query.query()[std::get<RelationId>(path.start)].alias;
+        writer.addPath(path, heading);
     }
-    return traced ? std::move(tracer).lines()
-                  : std::vector<TraceLine>{{Kind::Fact, "This query does not join or select this row."}};
+    return std::move(writer).lines();
 }
 
 }  // namespace joinlens

@@ -1,6 +1,7 @@
 #include "model/present/tree.h"
 
 #include "model/base/text.h"
+#include "model/present/engine_output.h"
 #include "model/present/notes.h"
 #include "model/present/tree_nodes.h"
 #include "model/query/describe.h"
@@ -35,7 +36,7 @@ public:
                                                     : "Tables inferred from the query";
         else if (m_report.generatedRows)
             m_tree.caption = "Rows generated to fit the query";
-        if (m_report.ksqldb && m_report.evidence && !m_query.joins.empty())
+        if (hasEngineAnswer(m_report) && m_report.summary && !m_query.joins.empty())
             m_tree.caption += m_tree.caption.empty() ? "Row counts are plain SQL's" : "; counts are plain SQL's";
         return std::move(m_tree);
     }
@@ -147,21 +148,12 @@ private:
 
     void markModelMatch()
     {
-        const auto firstHit = std::ranges::find(m_report.matches, true, &kylin::Match::matches);
-        const std::optional<std::size_t> model =
-            m_options.model || firstHit == m_report.matches.end() ? m_options.model : firstHit->model;
-        for (const kylin::Match& match : m_report.matches) {
-            for (const kylin::JoinOutcome& outcome :
-                 match.model == model ? match.joins : std::vector<kylin::JoinOutcome>()) {
-                if (!outcome.queryJoin || !m_nodeOf.contains(*outcome.queryJoin)
-                    || outcome.status == kylin::JoinStatus::Failed)
-                    continue;
-                TreeNode& node = m_tree.nodes[m_nodeOf[*outcome.queryJoin]];
-                node.matchesModel = true;
-                node.badges.push_back(
-                    {outcome.status == kylin::JoinStatus::Matched ? "in the model" : "in the model as LEFT_OR_INNER",
-                     Tone::Good});
-            }
+        for (const auto& [join, badge] : joinsInModel(m_report, m_options.model)) {
+            if (!m_nodeOf.contains(join))
+                continue;
+            TreeNode& node = m_tree.nodes[m_nodeOf[join]];
+            node.matchesModel = true;
+            node.badges.push_back(badge);
         }
     }
 

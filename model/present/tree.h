@@ -1,17 +1,11 @@
 #pragma once
 
-#include "model/present/grid.h"
+#include "model/base/tone.h"
+#include "model/session/report.h"
 
 #include <set>
 
 namespace joinlens {
-
-enum class Tone { Neutral, Good, Warning, Bad, Info };
-
-struct Badge {
-    std::string text;
-    Tone tone = Tone::Neutral;
-};
 
 /// Text that may stand for rows, which a click then opens.
 struct Figure {
@@ -20,7 +14,7 @@ struct Figure {
 };
 
 struct CountBar {
-    std::array<std::size_t, 3> counts{};  // Left only, matched, right only.
+    std::array<Count, 3> counts{};  // Left only, matched, right only.
     std::array<bool, 3> kept{};
     std::array<Figure, 3> labels;
 };
@@ -49,7 +43,7 @@ struct TreeNode {
     std::vector<int> inputs = {};  // The first is on the spine.
     std::optional<int> body = {};  // Of a group that is open.
     std::string foldKey = {};      // Of a group that can fold; it outlives a re-parse.
-    std::optional<std::size_t> rows = {};
+    std::optional<Count> rows = {};
     std::vector<Figure> outflow = {};  // For the edge that leaves it.
 };
 

@@ -2,9 +2,9 @@
 
 #include "model/base/text.h"
 #include "model/findings/explanation.h"
-#include "model/ksqldb/plan_words.h"
-#include "model/present/key_table.h"
+#include "model/present/engine_output.h"
 #include "model/query/describe.h"
+#include "model/query/join_keys.h"
 
 #include <fmt/core.h>
 
@@ -16,14 +16,17 @@ using Part = RowChoice::Part;
 
 constexpr std::size_t longestCondition = 2000;
 
-std::string number(std::size_t count)
+void addEngineRemarks(TreeNode& node, const QueryReport& report)
 {
-    return withThousands(static_cast<std::int64_t>(count));
+    const Remarks remarks = engineRemarksOn(report, node.step);
+    append(node.badges, remarks.badges);
+    for (const std::string& line : remarks.lines)
+        node.details.push_back({{line}});
 }
 
 std::vector<Figure> rowsFigure(const QueryReport& report, Step step)
 {
-    const std::optional<std::size_t> rows = report.rowCount(step);
+    const std::optional<Count> rows = report.rowCount(step);
     return rows ? std::vector<Figure>{{counted(*rows, "row"), RowChoice{step}}} : std::vector<Figure>();
 }
 
@@ -32,29 +35,29 @@ std::array<bool, 3> keptParts(JoinKind kind)
     return {preserves(kind, Side::Left), true, preserves(kind, Side::Right)};
 }
 
-CountBar countBar(JoinId id, const Join& join, const JoinRun& run)
+CountBar countBar(JoinId id, const Join& join, const JoinCounts& counts)
 {
-    CountBar bar{{run.left.unmatched, run.matchedPairs, run.right.unmatched}, keptParts(join.kind), {}};
-    bar.labels = {Figure{number(run.left.unmatched) + (bar.kept[0] ? " left only" : " left dropped"),
+    CountBar bar{{counts.left.unmatched, counts.matchedPairs, counts.right.unmatched}, keptParts(join.kind), {}};
+    bar.labels = {Figure{withThousands(counts.left.unmatched) + (bar.kept[0] ? " left only" : " left dropped"),
                          RowChoice{id, Part::Unmatched, Side::Left}},
-                  Figure{number(run.matchedPairs) + " matched", RowChoice{id, Part::Matched}},
-                  Figure{number(run.right.unmatched) + (bar.kept[2] ? " right only" : " right dropped"),
+                  Figure{withThousands(counts.matchedPairs) + " matched", RowChoice{id, Part::Matched}},
+                  Figure{withThousands(counts.right.unmatched) + (bar.kept[2] ? " right only" : " right dropped"),
                          RowChoice{id, Part::Unmatched, Side::Right}}};
     return bar;
 }
 
-void addCounts(TreeNode& node, JoinId id, const Join& join, const JoinRun& run)
+void addCounts(TreeNode& node, JoinId id, const Join& join, const JoinCounts& counts)
 {
-    node.bar = countBar(id, join, run);
-    if (run.matchedPairs > 0)
-        node.outflow.push_back({observedCardinality(run)});
-    if (run.left.mostPartners > 1)
+    node.bar = countBar(id, join, counts);
+    if (counts.matchedPairs > 0)
+        node.outflow.push_back({observedCardinality(counts)});
+    if (counts.left.mostPartners > 1)
         node.outflow.push_back(
-            {"fan-out ×" + number(run.left.mostPartners), RowChoice{id, Part::Repeated, Side::Left}});
+            {"fan-out ×" + withThousands(counts.left.mostPartners), RowChoice{id, Part::Repeated, Side::Left}});
     // A table shows its own NULL keys.
     for (const Side side : {Side::Left, Side::Right}) {
-        if (run.side(side).nullKeys > 0 && std::holds_alternative<JoinId>(join.input(side)))
-            node.details.push_back({{counted(run.side(side).nullKeys, "NULL key")
+        if (counts.side(side).nullKeys > 0 && std::holds_alternative<JoinId>(join.input(side)))
+            node.details.push_back({{counted(counts.side(side).nullKeys, "NULL key")
                                          + (side == Side::Left ? " on the left" : " on the right"),
                                      RowChoice{id, Part::NullKey, side}}});
     }
@@ -78,16 +81,34 @@ std::string changeTitle(const BoundQuery& query, const Change& change)
 }
 
 // Of the last join that this stage makes act as another type. Those before it pad some of the same rows.
-std::size_t paddedRowsDroppedBy(const QueryReport& report, StageId id, const Stage& stage)
+Count paddedRowsDroppedBy(const QueryReport& report, StageId id, const Stage& stage)
 {
-    std::size_t dropped = 0;
-    for (const auto& [join, fates] : report.evidence->fates) {
-        for (const Reduction& reduction : report.verdicts[join].reductions) {
-            if (const std::optional<ExprId> term = reduction.conclusion().term; term && contains(stage.terms, *term))
-                dropped = fates.paddedDroppedBy(id);
-        }
+    const auto concludesHere = [&stage](const Reduction& reduction) {
+        const std::optional<ExprId> term = reduction.conclusion().term;
+        return term && contains(stage.terms, *term);
+    };
+    Count dropped = 0;
+    for (const auto& [join, ran] : report.summary->joins) {
+        if (std::ranges::any_of(report.verdicts[join].reductions, concludesHere))
+            dropped = ran.counts.paddedDropped.contains(id) ? ran.counts.paddedDropped.at(id) : 0;
     }
     return dropped;
+}
+
+// The stage must have been run.
+Count rowsInto(const QueryReport& report, StageId id)
+{
+    if (id.index > 0)
+        return report.rowCount(StageId{id.block, id.index - 1}).value();
+    const std::optional<Source>& from = report.query()[id.block].from;
+    return from ? report.rowCount(stepOf(*from)).value() : 1;
+}
+
+std::string kindOfBlock(const BoundQuery& query, const Relation& relation)
+{
+    if (relation.kind == RelationKind::View)
+        return "view";
+    return query[relation.block].recursive ? "recursive CTE" : "CTE";
 }
 
 }  // namespace
@@ -108,21 +129,17 @@ TreeNode relationNode(const QueryReport& report, RelationId id)
         node.definition = query[relation.block].range;
         node.outflow = line;
         if (relation.kind != RelationKind::Derived)
-            node.badges.push_back({relation.kind == RelationKind::View
-                                       ? "view"
-                                       : (query[relation.block].recursive ? "recursive CTE" : "CTE")});
+            node.badges.push_back({kindOfBlock(query, relation)});
     } else if (relation.kind == RelationKind::Recursion) {
         line.push_back({"rows of the last round"});
-    } else if (relation.isTable() && query.dialect == ksqldbDialect()) {
-        const Table& source = report.script->catalog[relation.table];
-        node.badges.push_back({source.appendOnly ? "stream" : "table", source.appendOnly ? Tone::Info : Tone::Neutral});
-        node.details.push_back({{sourceKeyText(source)}});
     }
-    if (const JoinRun* run = relation.parent ? report.ran(*relation.parent) : nullptr) {
+    addEngineRemarks(node, report);
+    if (const JoinSummary* ran = relation.parent ? report.ran(*relation.parent) : nullptr) {
         const JoinId parent = relation.parent.value_or(JoinId{});
         const Side side = query[parent].left == Source(id) ? Side::Left : Side::Right;
-        if (run->side(side).nullKeys > 0) {
-            line.push_back({counted(run->side(side).nullKeys, "NULL key"), RowChoice{parent, Part::NullKey, side}});
+        if (ran->counts.side(side).nullKeys > 0) {
+            line.push_back(
+                {counted(ran->counts.side(side).nullKeys, "NULL key"), RowChoice{parent, Part::NullKey, side}});
             if (!node.outflow.empty())
                 node.outflow = line;
         }
@@ -159,14 +176,9 @@ TreeNode joinNode(const QueryReport& report, JoinId id)
             {{isLateral(query, join) ? "each row with its own rows" : "every row with every other"}});
     if (join.clauseTerm)
         node.details.push_back({{describe(query, query[*join.clauseTerm].range, 60)}});
-    if (const ksqldb::JoinStep* step = ksqldbStep(report, id)) {
-        node.badges.push_back({std::string(stepKind(*step))});
-        for (const std::string& repartition : repartitionTexts(report, *step))
-            node.details.push_back({{repartition}});
-        node.details.push_back({{recordKeyText(report, *step)}});
-    }
-    if (const JoinRun* run = report.ran(id))
-        addCounts(node, id, join, *run);
+    addEngineRemarks(node, report);
+    if (const JoinSummary* ran = report.ran(id))
+        addCounts(node, id, join, ran->counts);
     return node;
 }
 
@@ -191,11 +203,11 @@ TreeNode stageNode(const QueryReport& report, StageId id, const Stage& stage)
         node.sql = std::string(stageKeyword(stage.kind))
                    + (stage.isFilter() ? " " + describe(query, stage.terms, longestCondition) : "");
     }
-    if (!report.rowCount(id) || stage.merges() || stage.kind == StageKind::Expand)
+    const std::optional<Count> rows = report.rowCount(id);
+    if (!rows || stage.merges() || stage.kind == StageKind::Expand)
         return node;
-    const StageRun& run = report.evidence->run.blocks[id.block].stages[id.index];
-    const std::size_t dropped = run.input->size() - run.output->size();
-    const std::size_t padded = paddedRowsDroppedBy(report, id, stage);
+    const Count dropped = rowsInto(report, id) - *rows;
+    const Count padded = paddedRowsDroppedBy(report, id, stage);
     std::string text =
         dropped == 0 ? "drops no row" : "drops " + counted(dropped, padded == dropped ? "padded row" : "row");
     if (padded > 0 && padded < dropped)
@@ -230,17 +242,17 @@ TreeNode resultNode(const QueryReport& report)
     const BoundQuery& query = report.query();
     const Block& root = query[query.root];
     TreeNode node{NodeKind::Result, query.root, root.range};
-    const SharedTable result = report.result();
-    node.title = result ? counted(result->size, "row") : "result";
-    if (!report.statement->target.empty())
-        node.title = report.statement->target + (result ? " · " + node.title : "");
+    std::vector<std::string> title;
     if (query.change)
-        node.title = changeTitle(query, *query.change) + (result ? " · " + counted(result->size, "row") : "");
-    if (report.replay)
-        node.title = (report.statement->target.empty() ? "" : report.statement->target + " · ")
-                     + counted(report.replay->outputs.size(), "record");
-    for (const std::string& line : resultSchemaLines(report))
-        node.details.push_back({{line}});
+        title.push_back(changeTitle(query, *query.change));
+    else if (!report.statement->target.empty())
+        title.push_back(report.statement->target);
+    if (const SharedGrid records = engineOutput(report))
+        title.push_back(counted(records->size(), "record"));
+    else if (report.result())
+        title.push_back(counted(report.result().size(), "row"));
+    node.title = title.empty() ? "result" : joined(title, " · ");
+    addEngineRemarks(node, report);
     return node;
 }
 

@@ -18,10 +18,10 @@ std::vector<std::string> completions(const Report& report, int offset, std::stri
     if (const std::optional<std::size_t> index = report.queryAt(offset)) {
         for (const Relation& relation : report.queries[*index].query().relations) {
             const bool inferred = relation.isTable() && catalog[relation.table].origin == TableOrigin::Inferred;
-            for (const RelationColumn& column : qualifier.empty() || equalsIgnoringCase(qualifier, relation.alias)
-                                                    ? relation.columns
-                                                    : std::vector<RelationColumn>())
-                offer(column.name, inferred);
+            if (qualifier.empty() || equalsIgnoringCase(qualifier, relation.alias)) {
+                for (const RelationColumn& column : relation.columns)
+                    offer(column.name, inferred);
+            }
             if (qualifier.empty()) {
                 offer(relation.alias, inferred && relation.alias == relation.name);
                 offer(relation.name, inferred);
@@ -33,9 +33,10 @@ std::vector<std::string> completions(const Report& report, int offset, std::stri
         if (table.origin != TableOrigin::Inferred
             && (qualifier.empty() || equalsIgnoringCase(qualifier, table.database)))
             offer(table.name, false);
-        for (const TableColumn& column :
-             equalsIgnoringCase(qualifier, table.name) ? table.columns : std::vector<TableColumn>())
-            offer(column.name, table.origin == TableOrigin::Inferred);
+        if (equalsIgnoringCase(qualifier, table.name)) {
+            for (const TableColumn& column : table.columns)
+                offer(column.name, table.origin == TableOrigin::Inferred);
+        }
     }
     std::vector<std::string> names;
     names.reserve(found.size());

@@ -1,5 +1,6 @@
 #include "model/project/document_file.h"
 
+#include "model/base/limits.h"
 #include "model/project/lesson.h"
 #include "model/project/workspace_file.h"
 #include "model/types/json_values.h"
@@ -38,7 +39,7 @@ DocumentFile openScript(const std::string& source, const Encoding& otherwise)
     }
     DocumentFile document;
     document.encoding = detectEncoding(bytes, otherwise);
-    document.request.script = decode(bytes, document.encoding);
+    document.content.script = decode(bytes, document.encoding);
     document.name = source == "-" ? "stdin" : source;
     if (bytes.size() < mostScriptBytes && source != "-") {
         document.path = source;
@@ -61,8 +62,8 @@ DocumentFile openExample(const std::string& id)
         DocumentFile document{{readFile(":/examples/" + id + ".sql")}, id + ".sql", {}};
         document.example = true;
         if (entry["model"].isString())
-            document.request.writtenModels = {readFile(":/examples/models/" + stringOf(entry["model"]) + ".sql")};
-        document.request.settings.optimization = entry["optimization"].toBool();
+            document.content.writtenModels = {readFile(":/examples/models/" + stringOf(entry["model"]) + ".sql")};
+        document.content.settings.optimization = entry["optimization"].toBool();
         return document;
     }
     throw FileError(std::string(examplePrefix) + id, "there is no such example; `joinlens examples` lists them");
@@ -97,7 +98,7 @@ DocumentFile openDocument(const std::string& source, const Encoding& otherwise)
         return openWorkspace(source);
     if (source.starts_with(lessonPrefix) || fileSuffix(source) == "lesson") {
         const std::shared_ptr<const Lesson> lesson = openLesson(source);
-        return {lesson->requestFor(lesson->steps[0].query), lesson->id + ".sql", {}, Encoding(), true, {}, lesson};
+        return {lesson->contentFor(lesson->steps[0].query), lesson->id + ".sql", {}, Encoding(), true, {}, lesson};
     }
     if (source.starts_with(examplePrefix))
         return openExample(source.substr(examplePrefix.size()));
@@ -121,9 +122,9 @@ bool differsOnDisk(const DocumentFile& document)
 void saveDocument(DocumentFile& document, const std::string& path)
 {
     const std::optional<std::string> bytes =
-        isWorkspacePath(path) ? workspaceJson(document, path) : encode(document.request.script, document.encoding);
-    writeFile(path, bytes.value_or(document.request.script));
-    document.fingerprint = fingerprintOf(bytes.value_or(document.request.script));
+        isWorkspacePath(path) ? workspaceJson(document, path) : encode(document.content.script, document.encoding);
+    writeFile(path, bytes.value_or(document.content.script));
+    document.fingerprint = fingerprintOf(bytes.value_or(document.content.script));
     document.encoding = bytes ? document.encoding : Encoding();
     document.name = document.path = path;
     document.example = false;

@@ -2,7 +2,7 @@
 
 #include "model/base/files.h"
 #include "model/present/tree.h"
-#include "model/session/request.h"
+#include "model/session/document_content.h"
 
 namespace joinlens {
 
@@ -10,7 +10,7 @@ struct Lesson;
 
 /// A script or a workspace, with what it takes to save it as it came.
 struct DocumentFile {
-    Request request;
+    DocumentContent content;
     std::string name;  // For titles and messages.
     std::string path;  // Empty if it has no file of its own.
     Encoding encoding = {};

@@ -2,7 +2,7 @@
 
 #include "model/base/files.h"
 #include "model/base/text.h"
-#include "model/project/lesson_checks.h"
+#include "model/project/claims.h"
 
 #include <fmt/core.h>
 
@@ -99,8 +99,12 @@ private:
 
     void readHeader(const std::string& name, const std::string& value, int line)
     {
-        if (name == "title" || name == "group" || name == "summary")
-            (name == "title" ? m_lesson.title : (name == "group" ? m_lesson.group : m_lesson.summary)) = value;
+        if (name == "title")
+            m_lesson.title = value;
+        else if (name == "group")
+            m_lesson.group = value;
+        else if (name == "summary")
+            m_lesson.summary = value;
         else if (name == "dialect" && dialectNamed(value))
             m_lesson.options.dialect = dialectNamed(value);
         else if (bool* setting = name == "set" ? m_lesson.options.settings.find(value) : nullptr)
@@ -127,8 +131,10 @@ private:
 
     void readStepPart(const Section& section, LessonStep& step) const
     {
-        if (section.name == "query" || section.name == "answer") {
-            (section.name == "query" ? step.query : step.answers.emplace_back()) = sqlOf(section);
+        if (section.name == "query") {
+            step.query = sqlOf(section);
+        } else if (section.name == "answer") {
+            step.answers.push_back(sqlOf(section));
         } else if (section.name == "show") {
             step.show = asciiLower(proseOf(section.lines));
             if (!contains(std::array{"tree", "graph", "matching", "totals", "timeline", "model"}, step.show))
@@ -139,9 +145,9 @@ private:
             step.reveal = proseOf(section.lines);
         } else if (section.name == "claims") {
             forEachField(section, [&](const std::string& aspect, const std::string& value, int line) {
-                if (!contains(claimAspects, aspect))
-                    fail(line, fmt::format("'{}' cannot be claimed; these can: {}", aspect,
-                                           joined({claimAspects.begin(), claimAspects.end()}, ", ")));
+                if (!contains(claimAspects(), aspect))
+                    fail(line,
+                         fmt::format("'{}' cannot be claimed; these can: {}", aspect, joined(claimAspects(), ", ")));
                 step.claims.push_back({aspect, value, line});
             });
         } else {
@@ -155,9 +161,10 @@ private:
             forEachField(section, [this](const std::string& name, const std::string& value, int line) {
                 readHeader(name, value, line);
             });
-        } else if (section.name == "tables" || section.name == "model") {
-            (section.name == "tables" ? m_lesson.options.script : m_lesson.options.writtenModels.emplace_back()) =
-                sqlOf(section);
+        } else if (section.name == "tables") {
+            m_lesson.options.script = sqlOf(section);
+        } else if (section.name == "model") {
+            m_lesson.options.writtenModels.push_back(sqlOf(section));
         } else if (section.name == "step" || section.name == "exercise") {
             LessonStep& step = m_lesson.steps.emplace_back();
             step.text = proseOf(section.lines);
@@ -177,12 +184,11 @@ private:
 
 }  // namespace
 
-Request Lesson::requestFor(const std::string& query) const
+DocumentContent Lesson::contentFor(const std::string& query) const
 {
-    Request request = options;
-    request.script += (request.script.empty() ? "" : "\n\n") + query + '\n';
-    request.replaying = true;
-    return request;
+    DocumentContent content = options;
+    content.script += (content.script.empty() ? "" : "\n\n") + query + '\n';
+    return content;
 }
 
 Lesson parseLesson(std::string_view text, const std::string& path)

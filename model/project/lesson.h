@@ -1,6 +1,6 @@
 #pragma once
 
-#include "model/session/request.h"
+#include "model/session/document_content.h"
 
 namespace joinlens {
 
@@ -37,10 +37,10 @@ struct Lesson {
     std::string title;
     std::string group;
     std::string summary;
-    Request options;  // Its script declares and fills the tables.
+    DocumentContent options;  // Its script declares and fills the tables.
     std::vector<LessonStep> steps;
 
-    Request requestFor(const std::string& query) const;
+    DocumentContent contentFor(const std::string& query) const;
 };
 
 constexpr std::string_view lessonPrefix = "lesson:";

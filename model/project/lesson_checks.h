@@ -5,9 +5,6 @@
 
 namespace joinlens {
 
-inline constexpr std::array claimAspects{"rows",   "result", "counts",  "effective", "warnings",
-                                         "errors", "key",    "outputs", "match",     "results"};
-
 struct Grade {
     enum class Mark { Right, Wrong, Undecided };
     Mark mark = Mark::Undecided;
@@ -16,10 +13,10 @@ struct Grade {
 };
 
 /// Judges the last query of the learner's script. Throws `Interrupted`.
-Grade gradeAnswer(SqliteHost& engine, const LessonStep& exercise, const Request& attempt);
+Grade gradeAnswer(const LessonStep& exercise, const DocumentContent& attempt, const Progress& progress);
 
 /// Runs every step, and lists each claim that does not hold and each exercise that cannot be solved or needs no
 /// solving.
-std::vector<std::string> lessonProblems(SqliteHost& engine, const Lesson& lesson);
+std::vector<std::string> lessonProblems(const Lesson& lesson, const Progress& progress);
 
 }  // namespace joinlens

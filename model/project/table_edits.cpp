@@ -7,20 +7,13 @@
 
 #include <fmt/core.h>
 
+#include <cassert>
+
 namespace joinlens {
 
 namespace {
 
 using Kind = TableEdit::Kind;
-
-std::vector<Row> rowsOf(const RowTable& table)
-{
-    std::vector<Row> rows;
-    rows.reserve(table.size);
-    for (std::size_t row = 0; row < table.size; ++row)
-        rows.push_back(rowAt(table, row));
-    return rows;
-}
 
 Value typedValue(const TableColumn& column, std::string text)
 {
@@ -86,7 +79,7 @@ std::vector<TextEdit> writeGeneratedRows(const Report& report, const TableEdit* 
         const Table& table = report.script->catalog[source.table];
         if (source.origin != SourceOrigin::Generated)
             continue;
-        std::vector<Row> rows = rowsOf(*source.rows);
+        std::vector<Row> rows = source.editable->rows;
         if (edit && edit->table == source.table)
             applyTo(rows, table, *edit);
         const int place = placeForRows(report, table);
@@ -110,40 +103,22 @@ TextEdit removeRow(const std::string& script, const BoundStatement& statement, c
 
 }  // namespace
 
-int afterStatement(const std::string& script, SourceRange statement)
-{
-    std::size_t end = script.find_first_not_of(" \t\r\n", statement.end);
-    if (end == std::string::npos || script[end] != ';')
-        return statement.end;
-    const std::size_t lineEnd = script.find_first_not_of(" \t\r", ++end);
-    return static_cast<int>(lineEnd != std::string::npos && script[lineEnd] == '\n' ? lineEnd + 1 : end);
-}
-
-bool isEditable(const Report& report, const SourceReport& source)
-{
-    constexpr std::size_t mostRows = 1000;
-    const bool declared = report.script->catalog[source.table].origin == TableOrigin::Script;
-    return source.rows && source.rows->size <= mostRows
-           && (source.origin == SourceOrigin::Generated
-               || (declared && (source.origin == SourceOrigin::Typed || source.origin == SourceOrigin::Empty)
-                   && source.inserted.size() == source.rows->size));
-}
-
 std::vector<TextEdit> scriptEditsFor(const Report& report, const TableEdit& edit)
 {
     const SourceReport& source = *std::ranges::find(report.sources, edit.table, &SourceReport::table);
+    assert(source.editable);
     if (source.origin == SourceOrigin::Generated)
         return writeGeneratedRows(report, &edit);
     const Table& table = report.script->catalog[edit.table];
     const std::string& script = *report.script->text;
-    std::vector<Row> rows = rowsOf(*source.rows);
+    std::vector<Row> rows = source.editable->rows;
     if (rows.empty()) {
         const int place = placeForRows(report, table);
         std::vector<TextEdit> edits = writeGeneratedRows(report, nullptr);
         edits.push_back({{place, place}, insertStatements(table, {newRow(table, rows)}, report.script->dialect)});
         return edits;
     }
-    const InsertedRow& written = *source.inserted[edit.kind == Kind::AddRow ? rows.size() - 1 : edit.row];
+    const InsertedRow& written = *source.editable->places[edit.kind == Kind::AddRow ? rows.size() - 1 : edit.row];
     const BoundStatement& statement = *std::ranges::find_if(
         report.script->statements, [&written](const BoundStatement& s) { return s.range.encloses(written.range); });
     if (!statement.load)
@@ -160,21 +135,25 @@ std::vector<TextEdit> scriptEditsFor(const Report& report, const TableEdit& edit
         return {{written.cells[cell].range, cellSql(changed[column], table.columns[column].type)}};
     // The statement does not list the column, or the row is new: the row gets a statement of its own.
     const int after = afterStatement(script, statement.range);
-    const std::string lead = after == statement.range.end ? ";\n" : (script[after - 1] == '\n' ? "" : "\n");
+    std::string lead;
+    if (after == statement.range.end)
+        lead = ";\n";
+    else if (script[after - 1] != '\n')
+        lead = "\n";
     std::vector<TextEdit> edits{{{after, after}, lead + insertStatements(table, {changed}, report.script->dialect)}};
     if (edit.kind == Kind::SetCell)
         edits.push_back(removeRow(script, statement, load.rows, written));
     return edits;
 }
 
-std::string declarationOf(const ImportedTable& pasted, Dialect dialect)
+std::string declarationOf(const ImportedTable& pasted, Dialect dialect, const Progress& progress)
 {
     Table table = pasted.definition;
     if (dialect->semantics.keyedRecords) {
         ksqldb::upperCaseNames(table);
         table.appendOnly = true;
     }
-    const std::vector<Row> rows = rowsOf(*pasted.rows);
+    const std::vector<Row> rows = valuesOf(*pasted.rows, progress);
     return createStatement(table, rows, dialect) + insertStatements(table, rows, dialect) + "\n";
 }
 

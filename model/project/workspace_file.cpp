@@ -9,14 +9,17 @@
 #include <QJsonObject>
 
 #include <fmt/core.h>
+#include <map>
 
 namespace joinlens {
 
 namespace {
 
-// In the order of their enums.
-constexpr std::array quotingNames{"always", "never"};
-constexpr std::array dateOrderNames{"dmy", "mdy"};
+template <typename Choice>
+using Names = std::map<Choice, QString>;
+
+const Names<Quoting> quotingNames{{Quoting::Always, "always"}, {Quoting::Never, "never"}};
+const Names<DateOrder> dateOrderNames{{DateOrder::DayFirst, "dmy"}, {DateOrder::MonthFirst, "mdy"}};
 
 QJsonObject optionsJson(const ImportOptions& options)
 {
@@ -24,7 +27,7 @@ QJsonObject optionsJson(const ImportOptions& options)
     if (options.encoding)
         json["encoding"] = qs(asciiLower(options.encoding->name));
     if (options.quoting)
-        json["quotes"] = quotingNames.at(static_cast<std::size_t>(*options.quoting));
+        json["quotes"] = quotingNames.at(*options.quoting);
     if (options.separator)
         json["separator"] = QString(QLatin1Char(*options.separator));
     if (options.headerLine)
@@ -32,7 +35,7 @@ QJsonObject optionsJson(const ImportOptions& options)
     if (options.decimalMark)
         json["decimal_mark"] = QString(QLatin1Char(*options.decimalMark));
     if (options.dateOrder)
-        json["date_order"] = dateOrderNames.at(static_cast<std::size_t>(*options.dateOrder));
+        json["date_order"] = dateOrderNames.at(*options.dateOrder);
     if (!options.emptyIsNull)
         json["keep_empty"] = true;
     if (options.keepAll)
@@ -59,25 +62,25 @@ public:
         }
         checkVersion(whole["format"].toInteger());
         DocumentFile document{{stringOf(whole["script"])}, m_path, m_path};
-        Request& request = document.request;
+        DocumentContent& content = document.content;
         if (const QJsonValue dialect = field(whole, "dialect", QJsonValue::String);
-            dialect.isString() && !(request.dialect = dialectNamed(stringOf(dialect))))
+            dialect.isString() && !(content.dialect = dialectNamed(stringOf(dialect))))
             damaged("dialect");
         for (const QJsonValue file : field(whole, "data", QJsonValue::Array).toArray())
-            request.files.push_back({link(file["path"], "data"), stringOf(field(file, "name", QJsonValue::String)),
+            content.files.push_back({link(file["path"], "data"), stringOf(field(file, "name", QJsonValue::String)),
                                      options(file), field(file, "schema_only", QJsonValue::Bool).toBool()});
         for (const QJsonValue model : field(whole, "models", QJsonValue::Array).toArray())
-            request.models.push_back(link(model, "models"));
+            content.models.push_back(link(model, "models"));
         for (const QJsonValue sql : field(whole, "written_models", QJsonValue::Array).toArray())
-            request.writtenModels.push_back(sql.isString() ? stringOf(sql) : (damaged("written_models"), ""));
+            content.writtenModels.push_back(sql.isString() ? stringOf(sql) : (damaged("written_models"), ""));
         if (field(whole, "events", QJsonValue::String).isString())
-            request.events = link(whole["events"], "events");
+            content.events = link(whole["events"], "events");
         for (const kylin::Setting& setting : kylin::allSettings)
-            request.settings.*setting.flag =
+            content.settings.*setting.flag =
                 field(field(whole, "settings", QJsonValue::Object), qs(setting.name), QJsonValue::Bool).toBool();
-        request.maxRows = std::clamp<qint64>(field(whole, "max_rows", QJsonValue::Double).toInteger(defaultMaxRows), 1,
+        content.maxRows = std::clamp<qint64>(field(whole, "max_rows", QJsonValue::Double).toInteger(defaultMaxRows), 1,
                                              highestMaxRows);
-        request.generatedRows = field(whole, "generated_rows", QJsonValue::Bool).toBool(true);
+        content.generatedRows = field(whole, "generated_rows", QJsonValue::Bool).toBool(true);
         const QJsonObject pins = field(whole, "pins", QJsonValue::Object).toObject();
         for (auto pin = pins.begin(); pin != pins.end(); ++pin) {
             const QJsonValue place = pin.value();
@@ -119,16 +122,16 @@ private:
         return QDir::cleanPath(m_folder.absoluteFilePath(path.toString())).toStdString();
     }
 
-    template <typename Choice, std::size_t Count>
-    std::optional<Choice> choice(const QJsonValue& object, const QString& name,
-                                 const std::array<const char*, Count>& names) const
+    template <typename Choice>
+    std::optional<Choice> choice(const QJsonValue& object, const QString& name, const Names<Choice>& names) const
     {
         if (!field(object, name, QJsonValue::String).isString())
             return std::nullopt;
-        const auto found = std::ranges::find(names, stringOf(object[name]));
-        if (found == names.end())
-            damaged(name);
-        return static_cast<Choice>(found - names.begin());
+        for (const auto& [value, written] : names) {
+            if (written == object[name].toString())
+                return value;
+        }
+        damaged(name);
     }
 
     ImportOptions options(const QJsonValue& file) const
@@ -143,13 +146,13 @@ private:
             if (!read.encoding)
                 damaged("encoding");
         }
-        read.quoting = choice<Quoting>(file, "quotes", quotingNames);
+        read.quoting = choice(file, "quotes", quotingNames);
         read.keepAll = field(file, "keep_all", QJsonValue::Bool).toBool();
         read.separator = character("separator");
         if (field(file, "header_line", QJsonValue::Double).toInteger(-1) >= 0)
             read.headerLine = file["header_line"].toInteger();
         read.decimalMark = character("decimal_mark");
-        read.dateOrder = choice<DateOrder>(file, "date_order", dateOrderNames);
+        read.dateOrder = choice(file, "date_order", dateOrderNames);
         read.emptyIsNull = !field(file, "keep_empty", QJsonValue::Bool).toBool();
         const QJsonObject types = field(file, "types", QJsonValue::Object).toObject();
         for (auto type = types.begin(); type != types.end(); ++type)
@@ -165,14 +168,14 @@ private:
 
 std::string workspaceJson(const DocumentFile& document, const std::string& path)
 {
-    const Request& request = document.request;
+    const DocumentContent& content = document.content;
     const QDir folder = QFileInfo(qs(path)).absoluteDir();
     const auto link = [&folder](const std::string& target) {
         const QString relative = folder.relativeFilePath(QFileInfo(qs(target)).absoluteFilePath());
         return relative.isEmpty() ? "." : relative;
     };
     QJsonArray data;
-    for (const DataFile& file : request.files) {
+    for (const DataFile& file : content.files) {
         QJsonObject entry = optionsJson(file.options);
         entry["path"] = link(file.path);
         if (!file.name.empty())
@@ -182,27 +185,27 @@ std::string workspaceJson(const DocumentFile& document, const std::string& path)
         data.append(entry);
     }
     QJsonArray models;
-    for (const std::string& model : request.models)
+    for (const std::string& model : content.models)
         models.append(link(model));
     QJsonArray written;
-    for (const std::string& sql : request.writtenModels)
+    for (const std::string& sql : content.writtenModels)
         written.append(qs(sql));
     QJsonObject settings;
     for (const kylin::Setting& setting : kylin::allSettings)
-        settings[qs(setting.name)] = request.settings.*setting.flag;
+        settings[qs(setting.name)] = content.settings.*setting.flag;
     QJsonObject pins;
     for (const auto& [node, pin] : document.pins)
         pins[qs(node)] = QJsonArray{pin.x, pin.y};
     return QJsonDocument(QJsonObject{{"format", workspaceFormat},
-                                     {"script", qs(request.script)},
-                                     {"dialect", request.dialect ? qs((*request.dialect)->name) : QJsonValue()},
+                                     {"script", qs(content.script)},
+                                     {"dialect", content.dialect ? qs((*content.dialect)->name) : QJsonValue()},
                                      {"data", data},
                                      {"models", models},
                                      {"written_models", written},
-                                     {"events", request.events.empty() ? QJsonValue() : link(request.events)},
+                                     {"events", content.events.empty() ? QJsonValue() : link(content.events)},
                                      {"settings", settings},
-                                     {"max_rows", static_cast<qint64>(request.maxRows)},
-                                     {"generated_rows", request.generatedRows},
+                                     {"max_rows", static_cast<qint64>(content.maxRows)},
+                                     {"generated_rows", content.generatedRows},
                                      {"pins", pins}})
         .toJson()
         .toStdString();

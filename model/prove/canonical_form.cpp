@@ -254,7 +254,9 @@ private:
                 return selectWithLabels(written, from);
             const bool stuck = std::exchange(distinct, alike.size()) == alike.size();
             for (const auto& [label, members] : alike) {
-                for (const RelationId relation : members.size() > 1 ? members : std::vector<RelationId>()) {
+                if (members.size() < 2)
+                    continue;
+                for (const RelationId relation : members) {
                     m_forms.m_progress.check();
                     m_labels[relation] = "this";
                     next[relation] = label + (stuck ? "first" : selectWithLabels(written, from));
@@ -262,7 +264,7 @@ private:
                     if (stuck)
                         break;
                 }
-                if (stuck && members.size() > 1)
+                if (stuck)
                     break;
             }
         }
@@ -316,7 +318,9 @@ private:
             if (expr.guessedOwner || (expr.type.guessed && !m_onlyValueCounts))
                 return expr.guessedOwner ? "maybe" + name : name;
             for (const std::vector<ColumnRef>& members : m_identical) {
-                for (const ColumnRef member : contains(members, *ref) ? members : std::vector<ColumnRef>())
+                if (!contains(members, *ref))
+                    continue;
+                for (const ColumnRef member : members)
                     name = std::min(name, column(member));
             }
             return name;
@@ -343,8 +347,9 @@ private:
         const Expr& expr = m_query[id];
         const Operation& node = *expr.as<Operation>();
         const bool junction = node.op == Op::And || node.op == Op::Or;
+        const std::vector<ExprId> members = junction ? flattened(m_query, id, node.op) : expr.operands;
         std::vector<std::string> parts;
-        for (const ExprId operand : junction ? flattened(m_query, id, node.op) : expr.operands)
+        for (const ExprId operand : members)
             parts.push_back(operands({operand}));
         Op op = node.op;
         const bool commutes = op == Op::NotDistinct || ((op == Op::Add || op == Op::Multiply) && isNumeric(expr.type));

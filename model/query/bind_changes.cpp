@@ -96,7 +96,7 @@ void QueryBinder::mergeItems(const std::vector<syntax::ChangeClause>& clauses, B
             tests.push_back(expression(*clause.condition, clause.hasTarget ? scope : ofSource));
         append(choices, {addOperation(m_query, {Op::And}, std::move(tests), clause.range), number(i)});
     }
-    const ExprId none = m_query.add({Literal{{}, true}, {}, range});
+    const ExprId none = m_query.add({.node = untypedNull(), .range = range});
     choices.push_back(none);
     const ExprId chosen = addOperation(m_query, {Op::Case}, std::move(choices), range);
     addOutput(m_query, block, "when", chosen, range);
@@ -129,8 +129,8 @@ ChangeAction QueryBinder::changeAction(const syntax::ChangeClause& clause, std::
         forbidAggregates(value, "SET");
         const SourceRange range = m_query[value].range;
         if (applies)
-            value = addOperation(m_query, {Op::Case}, {*applies, value, m_query.add({Literal{{}, true}, {}, range})},
-                                 range);
+            value = addOperation(m_query, {Op::Case},
+                                 {*applies, value, m_query.add({.node = untypedNull(), .range = range})}, range);
         action.assignments.back().output = block.columns.size();
         addOutput(m_query, block, m_query[ColumnRef{m_query.change->target, column}].name, value, range);
     }

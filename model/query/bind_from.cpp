@@ -124,8 +124,10 @@ void QueryBinder::checkFresh(const Table& view, BlockId block, SourceRange range
         if (!m_query[needed].from)
             continue;
         for (const RelationId id : relationsUnder(m_query, *m_query[needed].from)) {
-            const int changedAt = m_query[id].isTable() ? m_context.script.catalog[m_query[id].table].changedAt : -1;
-            if (changedAt > *filledAt && changedAt < m_offset) {
+            if (!m_query[id].isTable())
+                continue;
+            const std::optional<int> changedAt = m_context.script.catalog[m_query[id].table].changedAt;
+            if (changedAt && *changedAt > *filledAt && *changedAt < m_offset) {
                 error("cannot-run",
                       fmt::format("The materialized view {} is older than the rows of {}. Put REFRESH MATERIALIZED "
                                   "VIEW before this.",

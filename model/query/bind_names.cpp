@@ -307,8 +307,10 @@ std::optional<ColumnRef> QueryBinder::inferColumn(RelationId id, const std::stri
         pending.pop_back();
         append(pending, block.branches);
         std::vector<RelationId> open;
-        for (const StarItem& star : block.from ? block.stars : std::vector<StarItem>())
-            append(open, star.relation ? std::vector{*star.relation} : relationsUnder(m_query, *block.from));
+        if (block.from) {
+            for (const StarItem& star : block.stars)
+                append(open, star.relation ? std::vector{*star.relation} : relationsUnder(m_query, *block.from));
+        }
         std::erase_if(open, [this](RelationId inner) { return !mayHaveMoreColumns(inner); });
         if (open.size() == 1 && m_inferredThrough.emplace(open[0], name).second)
             inferColumn(open[0], name);
@@ -342,10 +344,14 @@ void QueryBinder::noteOuterColumn(ColumnRef column)
 
 ExprId QueryBinder::unknownColumn(const syntax::Name& name, const std::vector<RelationId>& searched)
 {
+    // Finding the nearest name is slow, and nobody reads so many.
+    constexpr int mostErrorsWithHints = 100;
     std::vector<std::string> candidates;
-    for (const RelationId id : m_errorCount > 100 ? std::vector<RelationId>() : searched) {
-        for (const RelationColumn& column : m_query[id].columns)
-            candidates.push_back(column.name);
+    if (m_errorCount <= mostErrorsWithHints) {
+        for (const RelationId id : searched) {
+            for (const RelationColumn& column : m_query[id].columns)
+                candidates.push_back(column.name);
+        }
     }
     const auto nearest = nearestName(name.text, candidates);
     std::string message = fmt::format("There is no column {} here.", name.text);

@@ -22,7 +22,8 @@ ExprId QueryBinder::wholeRow(RelationId relation, SourceRange range)
         fields.push_back(reference(ColumnRef{relation, i}, range, true));
     const ExprId present = presence(relation, range);
     const ExprId row = addOperation(m_query, {Op::Row}, std::move(fields), range);
-    return addOperation(m_query, {Op::Case}, {present, row, m_query.add({Literal{{}, true}, {}, range})}, range);
+    return addOperation(m_query, {Op::Case}, {present, row, m_query.add({.node = untypedNull(), .range = range})},
+                        range);
 }
 
 std::vector<ExprId> QueryBinder::rowValues(const std::vector<syntax::ExprId>& written, Scope& scope)

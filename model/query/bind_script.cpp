@@ -367,7 +367,7 @@ void bindAll(BoundScript& script, const std::vector<Table>& outside, const BindO
     script.diagnostics = script.syntax->diagnostics;
     for (Table table : outside) {
         engineRulesOf(script).adopt(table);
-        table.changedAt = -1;
+        table.changedAt.reset();
         script.catalog.add(std::move(table));
     }
     ScriptBinder binder(script, *script.syntax,

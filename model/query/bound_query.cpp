@@ -87,4 +87,12 @@ bool BoundQuery::sameShape(ExprId a, ExprId b) const
                              [this](ExprId p, ExprId q) { return sameShape(p, q); }));
 }
 
+std::vector<ExprId> Join::allTerms() const
+{
+    std::vector<ExprId> all = terms;
+    if (clauseTerm)
+        all.push_back(*clauseTerm);
+    return all;
+}
+
 }  // namespace joinlens

@@ -22,6 +22,10 @@ struct Literal {
     Value value;
     bool untyped = false;  // A quoted text or NULL that no context has given a type.
 };
+inline Literal untypedNull()
+{
+    return {.value = Value(), .untyped = true};
+}
 /// Its value, if the script sets one, is its operand. Verdicts hold for any value.
 struct Parameter {
     std::string name;
@@ -178,6 +182,8 @@ struct Join {
     Attachments attached;
 
     Source input(Side side) const { return side == Side::Left ? left : right; }
+    /// All that a pair must pass.
+    std::vector<ExprId> allTerms() const;
 };
 
 struct OutputColumn {

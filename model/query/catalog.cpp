@@ -97,12 +97,14 @@ std::optional<TableId> Catalog::find(std::string_view database, std::string_view
     const auto isVisible = [offset](const Table& table) {
         return table.visibleFrom <= offset && offset < table.visibleUntil;
     };
-    for (const std::string& schema : searchPath(database.empty() ? offset : -1)) {
-        for (const TableId id : sameName->second) {
-            const std::string& own = m_tables[id].database;
-            if (isVisible(m_tables[id]) && m_tables[id].origin == TableOrigin::Script
-                && (equalsIgnoringCase(own, schema) || (own.empty() && isDefaultDatabase(schema))))
-                return id;
+    if (database.empty()) {
+        for (const std::string& schema : searchPath(offset)) {
+            for (const TableId id : sameName->second) {
+                const std::string& own = m_tables[id].database;
+                if (isVisible(m_tables[id]) && m_tables[id].origin == TableOrigin::Script
+                    && (equalsIgnoringCase(own, schema) || (own.empty() && isDefaultDatabase(schema))))
+                    return id;
+            }
         }
     }
     std::optional<TableId> best;

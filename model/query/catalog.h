@@ -66,10 +66,10 @@ struct Table {
     /// Of a view in that file. It is run as a whole, and finds its tables by their names.
     std::shared_ptr<const BoundQuery> storedQuery;
 
-    bool appendOnly = false;     // It is a log, in which the primary key may repeat.
-    bool includesParts = false;  // Its rows are mixed with those of its partitions or heirs.
-    bool outdated = false;       // A statement that was skipped has changed its declaration.
-    int changedAt = -1;          // The offset of the last statement so far that changes its rows.
+    bool appendOnly = false;            // It is a log, in which the primary key may repeat.
+    bool includesParts = false;         // Its rows are mixed with those of its partitions or heirs.
+    bool outdated = false;              // A statement that was skipped has changed its declaration.
+    std::optional<int> changedAt = {};  // The offset of the last statement so far that changes its rows.
     Attachments attached;
 
     SourceRange declaration;

@@ -110,7 +110,9 @@ std::vector<int> ColumnHints::entriesUnder(const Reading& reading, ExprId id, in
     std::vector<ExprId> sources = query[id].operands;
     std::vector<int> found;
     const auto addOutput = [&](BlockId block, std::size_t column) {
-        for (const BlockId branch : query[block].branches.empty() ? std::vector{block} : query[block].branches) {
+        const std::vector<BlockId> branches =
+            query[block].branches.empty() ? std::vector{block} : query[block].branches;
+        for (const BlockId branch : branches) {
             if (query[branch].kind == BlockKind::Select && column < query[branch].columns.size())
                 sources.push_back(query[branch].columns[column].expr);
         }
@@ -214,13 +216,16 @@ void ColumnHints::readComparison(const Reading& reading, Op op, ExprId a, ExprId
         }
         addTest(entry, op, *constant, wanted);
         a = asWritten(reading.query, a);
+        if (!constant->view().isNumber() || reading.query[a].as<Call>())
+            continue;
         // `x + 10 > 15` turns at 5, and `x * 3 = 12` at 4.
-        for (const ExprId operand : constant->view().isNumber() ? reading.query[a].operands : std::vector<ExprId>()) {
+        for (const ExprId operand : reading.query[a].operands) {
             const auto* literal = reading.query[asWritten(reading.query, operand)].as<Literal>();
             const double k = literal && literal->value.view().isNumber() ? literal->value.view().number() : 0;
             const double c = constant->view().number();
-            for (const double turn : k == 0 || reading.query[a].as<Call>() ? std::vector<double>()
-                                                                           : std::vector{c - k, c + k, c * k, c / k})
+            if (k == 0)
+                continue;
+            for (const double turn : {c - k, c + k, c * k, c / k})
                 addTest(entry, Op::Row, Value::ofReal(turn), true);
         }
     }
@@ -263,9 +268,10 @@ void ColumnHints::addTest(int index, Op op, const Value& constant, bool wanted)
         offer(neighbour(entry.type, *value, 1));
         offer(neighbour(entry.type, *value, -1));
     }
-    for (const Test& earlier :
-         entry.type == TypeKind::Decimal || entry.type == TypeKind::Float ? entry.tests : std::vector<Test>())
-        offer(Value::ofReal((earlier.constant.view().number() + value->view().number()) / 2));
+    if (entry.type == TypeKind::Decimal || entry.type == TypeKind::Float) {
+        for (const Test& earlier : entry.tests)
+            offer(Value::ofReal((earlier.constant.view().number() + value->view().number()) / 2));
+    }
     if (op != Op::Row)
         entry.tests.push_back({op, *value, wanted});
 }

@@ -43,8 +43,10 @@ std::vector<Link> linksIn(const BoundQuery& query, const Filter& where, const st
     };
     for (const ExprId term : where.terms) {
         bool found = false;
-        for (const ExprId common : query[term].is(Op::Or) ? commonToAllBranches(query, term) : std::vector<ExprId>())
-            found = consider(common) || found;
+        if (query[term].is(Op::Or)) {
+            for (const ExprId common : commonToAllBranches(query, term))
+                found = consider(common) || found;
+        }
         if (!found)
             consider(term);
     }

@@ -152,9 +152,11 @@ private:
         const std::vector<ExprId> operands = comparedOperands(op, expr.operands);
         for (std::size_t i = 1; i < operands.size(); ++i)
             compared(query, operands[0], operands[i]);
-        for (std::size_t i = op == Op::Case ? 1 : 2;
-             (op == Op::Case || op == Op::SimpleCase) && i + 1 < expr.operands.size(); i += 2)
-            compared(query, asWritten(query, expr.operands[i]), asWritten(query, expr.operands.back()));
+        if (op == Op::Case || op == Op::SimpleCase) {
+            const std::size_t firstThen = op == Op::Case ? 1 : 2;
+            for (std::size_t i = firstThen; i + 1 < expr.operands.size(); i += 2)
+                compared(query, asWritten(query, expr.operands[i]), asWritten(query, expr.operands.back()));
+        }
         SqlType expected = TypeKind::Unknown;
         if (op == Op::Concat)
             expected = TypeKind::Text;

@@ -90,7 +90,8 @@ public:
     Resolution resolution() const
     {
         const SqlType same = commonOf(Form::Same);
-        Resolution resolved{&m_overload, {}, {}};
+        Resolution resolved;
+        resolved.overload = &m_overload;
         bool guessed = false;
         for (std::size_t i = 0; i < m_arguments.size(); ++i) {
             const Expr& argument = m_query[m_arguments[i]];

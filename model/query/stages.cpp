@@ -85,4 +85,19 @@ std::vector<Stage> stagesOf(const BoundQuery& query, BlockId id)
     return stages;
 }
 
+std::string_view stageKeyword(StageKind kind)
+{
+    switch (kind) {
+    case StageKind::Group: return "GROUP BY";
+    case StageKind::Having: return "HAVING";
+    case StageKind::Qualify: return "QUALIFY";
+    case StageKind::Expand: return "expansion";
+    case StageKind::Distinct: return "DISTINCT";
+    case StageKind::Sort: return "ORDER BY";
+    case StageKind::DistinctOn: return "DISTINCT ON";
+    case StageKind::Limit: return "LIMIT";
+    default: return "WHERE";
+    }
+}
+
 }  // namespace joinlens

@@ -19,6 +19,12 @@ struct Stage {
     }
     /// Whether it makes one row of several.
     bool merges() const { return kind == StageKind::Group || kind == StageKind::Distinct; }
+    /// Whether it is part of WHERE, and so tests the joined rows before any grouping.
+    bool isInWhere() const
+    {
+        return kind == StageKind::Where || kind == StageKind::SemiJoin || kind == StageKind::AntiJoin;
+    }
+    bool precedesWindows() const { return isInWhere() || kind == StageKind::Group || kind == StageKind::Having; }
 };
 
 /// In the order in which they run. WHERE's IN and EXISTS terms are stages of their own, after its other terms.
@@ -26,5 +32,8 @@ std::vector<Stage> stagesOf(const BoundQuery& query, BlockId id);
 
 /// The subquery expression of `[NOT] IN (...)` or `[NOT] EXISTS (...)`.
 std::optional<ExprId> membershipTest(const BoundQuery& query, ExprId term);
+
+/// "WHERE", "GROUP BY"
+std::string_view stageKeyword(StageKind kind);
 
 }  // namespace joinlens

@@ -155,8 +155,10 @@ std::vector<ExprId> allExpressions(const BoundQuery& query, BlockId id)
 {
     const Block& block = query[id];
     std::vector<ExprId> expressions = outputExpressions(block);
-    for (const JoinId join : block.from ? joinsUnder(query, *block.from) : std::vector<JoinId>())
-        append(expressions, query[join].terms);
+    if (block.from) {
+        for (const JoinId join : joinsUnder(query, *block.from))
+            append(expressions, query[join].terms);
+    }
     if (block.where)
         append(expressions, block.where->terms);
     append(expressions, block.groupBy);
@@ -174,9 +176,11 @@ std::vector<BlockId> blocksUsedBy(const BoundQuery& query, BlockId id)
 {
     const Block& block = query[id];
     std::vector<BlockId> used = block.branches;
-    for (const RelationId relation : block.from ? relationsUnder(query, *block.from) : std::vector<RelationId>()) {
-        if (query[relation].readsBlock())
-            used.push_back(query[relation].block);
+    if (block.from) {
+        for (const RelationId relation : relationsUnder(query, *block.from)) {
+            if (query[relation].readsBlock())
+                used.push_back(query[relation].block);
+        }
     }
     for (const ExprId subquery : subqueriesIn(query, allExpressions(query, id)))
         used.push_back(query[subquery].as<Subquery>()->block);

@@ -1,27 +1,29 @@
-#include "model/session/analysis.h"
 
-#include "model/backends/memory/interpreter.h"
-#include "model/findings/findings.h"
+#include "model/findings/registry.h"
 #include "model/ksqldb/binding.h"
-#include "model/ksqldb/rejections.h"
-#include "model/present/notes.h"
+#include "model/session/engine_parts.h"
 #include "model/session/file_notices.h"
+#include "model/session/stages.h"
 #include "model/sql/detect_dialect.h"
 
 #include <fmt/core.h>
+
+#include <algorithm>
 
 namespace joinlens {
 
 namespace {
 
-Dialect dialectOf(const Request& request)
+Dialect dialectOf(const DocumentContent& content)
 {
-    if (request.dialect)
-        return *request.dialect;
-    const Dialect detected = request.events.empty() ? detectDialect(request.script) : ksqldbDialect();
-    const bool kylinOptions =
-        !request.models.empty() || !request.writtenModels.empty() || request.settings != kylin::Settings();
-    return detected == standardDialect() && kylinOptions ? kylinDialect() : detected;
+    if (content.dialect)
+        return *content.dialect;
+    if (!content.events.empty())
+        return ksqldbDialect();
+    const Dialect detected = detectDialect(content.script);
+    const bool hasKylinOptions =
+        !content.models.empty() || !content.writtenModels.empty() || content.settings != kylin::Settings();
+    return detected == standardDialect() && hasKylinOptions ? kylinDialect() : detected;
 }
 
 Diagnostics inferredTableNotice(const QueryReport& report)
@@ -44,143 +46,104 @@ Diagnostics inferredTableNotice(const QueryReport& report)
          first}};
 }
 
-Report analyzeBound(BoundScript bound, const Request& request, const Inputs& inputs, SqliteHost& engine)
+QueryReport analyzeStatement(const Report& whole, const BoundStatement& statement, Interpreter& interpreter)
 {
-    Report report;
-    report.script = std::make_shared<const BoundScript>(std::move(bound));
-    report.models = inputs.models;
-    report.settings = request.settings;
-    report.eventFile = inputs.events;
-    report.fileProblems = inputs.problems;
-    report.general = inputs.notices;
-    for (const BoundStatement& statement : report.script->statements) {
-        engine.progress().check();
-        if (statement.holdsSelect)
-            report.queries.push_back(analyzeStatement(report.script, statement, inputs, request.settings, engine));
+    QueryReport report;
+    report.script = whole.script;
+    report.statement = &statement;
+    const BoundQuery& query = *statement.query;
+    // What could not be read might be anything, even an OR that saves the padded rows.
+    report.verdicts = statement.broken ? joinsAsWritten(query) : effectiveJoins(query, interpreter);
+    if (ksqldbPart(whole)) {
+        planStatement(report);
+    } else if (!statement.hasErrors) {
+        if (std::optional<kylin::QueryPart> part = kylin::matchQuery(query, whole.script->catalog, kylinPart(whole)))
+            report.engineParts.set(std::move(*part));
     }
+    return report;
+}
+
+void shareOutDiagnostics(Report& report)
+{
     for (const Diagnostic& diagnostic : report.script->diagnostics) {
         const auto owner =
             std::ranges::lower_bound(report.queries, diagnostic.range.begin, {},
                                      [](const QueryReport& query) { return query.statement->range.end; });
-        const bool owned = owner != report.queries.end() && owner->statement->range.begin <= diagnostic.range.begin;
-        (owned ? owner->diagnostics : report.general).push_back(diagnostic);
+        if (owner != report.queries.end() && owner->statement->range.begin <= diagnostic.range.begin)
+            owner->diagnostics.push_back(diagnostic);
+        else
+            report.general.push_back(diagnostic);
     }
-    for (QueryReport& query : report.queries) {
-        append(query.diagnostics, query.statement->hasErrors ? Diagnostics() : inferredTableNotice(query));
-        updateFindings(query, nullptr);
-    }
-    collectNotes(report);
-    return report;
 }
 
-// The tables as they stand at the end of the script, for another script to use.
-std::vector<Table> tablesLeftBy(const BoundScript& script)
+void shareOutNotes(Report& report)
 {
-    std::vector<Table> tables;
-    for (const TableId id : script.catalog.ids()) {
-        Table table = script.catalog[id];
-        if (table.view || table.visibleUntil != INT_MAX)
-            continue;
-        table.origin = table.origin == TableOrigin::Inferred ? table.origin : TableOrigin::Outside;
-        table.visibleFrom = 0;
-        tables.push_back(std::move(table));
+    for (const Note& note : notesIn(*report.script)) {
+        const auto next = std::ranges::upper_bound(
+            report.queries, note.line.end, {}, [](const QueryReport& query) { return query.statement->range.begin; });
+        if (next != report.queries.begin() && std::prev(next)->statement->range.end >= note.line.begin)
+            std::prev(next)->notes.push_back(note);
     }
-    return tables;
 }
 
 }  // namespace
 
-BindOptions bindOptionsFor(Dialect dialect, const Inputs& inputs)
+BindOptions bindOptionsFor(const Job& job)
 {
-    BindOptions options{dialect, inputs.tables};
-    if (dialect != ksqldbDialect())
-        return options;
-    options.engineRules = &ksqldb::engineRules();
-    std::ranges::for_each(options.tables, ksqldb::upperCaseNames);
+    const Request& request = job.request;
+    BindOptions options{.dialect = dialectOf(request.content), .tables = job.inputs.tables};
+    if (options.dialect == ksqldbDialect()) {
+        options.engineRules = &ksqldb::engineRules();
+        std::ranges::for_each(options.tables, ksqldb::upperCaseNames);
+    } else if (job.inputs.models->models.empty()) {
+        // An engine looks at every query whole, whichever is shown.
+        options.shownAt = request.showsOnlyLastQuery ? INT_MAX : request.focus;
+    }
     return options;
 }
 
-QueryReport analyzeStatement(const std::shared_ptr<const BoundScript>& script, const BoundStatement& statement,
-                             const Inputs& inputs, const kylin::Settings& settings, SqliteHost& engine)
-{
-    QueryReport report;
-    report.script = script;
-    report.statement = &statement;
-    const BoundQuery& query = *statement.query;
-    SqliteFolder folder(engine);
-    // What could not be read might be anything, even an OR that saves the padded rows.
-    report.verdicts = statement.broken ? joinsAsWritten(query) : effectiveJoins(query, folder);
-    if (script->dialect == ksqldbDialect())
-        report.ksqldb = ksqldb::planQuery(statement, script->catalog);
-    if (report.ksqldb)
-        report.diagnostics = ksqldb::checkStatement(statement, script->catalog, *report.ksqldb);
-    if (script->dialect != ksqldbDialect() && !statement.hasErrors && !inputs.models->empty()) {
-        report.contexts = std::make_shared<const kylin::Contexts>(
-            kylin::contextsOf(query, script->catalog, settings.nonEquiModels, *inputs.models));
-        report.matches = kylin::matchModels(query, *report.contexts, *inputs.models, settings);
-    }
-    return report;
-}
-
-void updateFindings(QueryReport& query, Evaluator* evaluator)
+void updateFindings(QueryReport& query, const Run* run, const Progress& progress)
 {
     if (!query.statement->hasErrors) {
-        const Diagnostics found = findingsFor({query.query(), query.script->catalog, query.verdicts,
-                                               evaluator ? query.evidence.get() : nullptr, evaluator});
-        std::set<std::string> codes;
-        for (const Diagnostic& finding : found)
-            codes.insert(finding.code);
-        std::erase_if(query.diagnostics, [&codes](const Diagnostic& earlier) { return codes.contains(earlier.code); });
+        const Diagnostics found = findingsFor({query.query(), query.script->catalog, query.verdicts, progress, run});
+        std::erase_if(query.diagnostics, [](const Diagnostic& earlier) { return earlier.facts != nullptr; });
         append(query.diagnostics, found);
     }
-    std::ranges::stable_sort(query.diagnostics, {},
-                             [](const Diagnostic& diagnostic) { return diagnostic.range.begin; });
+    sortByPlace(query.diagnostics);
 }
 
-Report analyze(const Request& request, const Inputs& inputs, SqliteHost& engine)
+Report analyzeBound(BoundScript script, const Job& job)
 {
-    Report report =
-        analyzeBound(bindScript(request.script, bindOptionsFor(dialectOf(request), inputs)), request, inputs, engine);
-    addFileNotices(report, inputs, engine.progress());
-    return report;
-}
+    Report report;
+    report.script = std::make_shared<const BoundScript>(std::move(script));
+    report.fileProblems = job.inputs.problems;
+    report.general = job.request.notices;
+    report.engineParts.set(kylin::ScriptPart{job.inputs.models, job.request.content.settings});
+    if (report.script->dialect == ksqldbDialect())
+        report.engineParts.set(ksqldb::ScriptPart{job.inputs.events});
 
-Report fullReport(const Request& request, const Inputs& inputs, SqliteHost& engine)
-{
-    Report report = analyze(request, inputs, engine);
-    evaluate(report, request, inputs, engine);
-    auditModels(report, inputs, engine);
-    vetFixes(report, request, inputs, engine);
-    return report;
-}
-
-ScriptComparison compareScripts(const Request& first, const std::string& second, const Inputs& inputs,
-                                SqliteHost& engine, std::array<std::string_view, 2> names)
-{
-    BindOptions options = bindOptionsFor(dialectOf(first), inputs);
-    options.tables = tablesLeftBy(bindScript(first.script, options));
-    options.tables = tablesLeftBy(bindScript(second, options));
-    ScriptComparison result{{},
-                            {analyzeBound(bindScript(first.script, options), first, inputs, engine),
-                             analyzeBound(bindScript(second, options), first, inputs, engine)}};
-    for (std::size_t i = 0; i < result.reports.size(); ++i) {
-        const Report& report = result.reports.at(i);
-        const Diagnostics diagnostics = report.diagnostics();
-        const auto error = std::ranges::find(diagnostics, Severity::Error, &Diagnostic::severity);
-        const char* which = i == 0 ? "first" : "second";
-        if (error != diagnostics.end())
-            result.comparison.reasons.push_back(
-                fmt::format("The {} script has an error on line {}: {}", which,
-                            LineIndex(*report.script->text).placeOf(error->range.begin).line, error->message));
-        else if (report.queries.empty())
-            result.comparison.reasons.push_back(fmt::format("The {} script has no query.", which));
+    for (const BoundStatement& statement : report.script->statements) {
+        job.progress.check();
+        if (statement.holdsSelect)
+            report.queries.push_back(analyzeStatement(report, statement, job.interpreter));
     }
-    const auto last = [&](std::size_t i) {
-        return ComparedQuery{result.reports.at(i).queries.back().query(), *result.reports.at(i).script, names.at(i)};
-    };
-    if (result.comparison.reasons.empty())
-        result.comparison = compareQueries(engine, last(0), last(1));
-    return result;
+    shareOutDiagnostics(report);
+    shareOutNotes(report);
+    for (QueryReport& query : report.queries) {
+        if (!query.statement->hasErrors)
+            append(query.diagnostics, inferredTableNotice(query));
+        updateFindings(query, nullptr, job.progress);
+    }
+    if (job.request.focus)
+        report.focus = report.queryAt(*job.request.focus);
+    return report;
+}
+
+Report analyze(const Job& job)
+{
+    Report report = analyzeBound(bindScript(job.request.content.script, bindOptionsFor(job)), job);
+    addFileNotices(report, job.inputs, job.progress);
+    return report;
 }
 
 }  // namespace joinlens

@@ -1,189 +1,162 @@
-#include "model/backends/memory/script_tables.h"
-#include "model/session/analysis.h"
-#include "model/session/file_notices.h"
-#include "model/session/ksqldb_stages.h"
+#include "model/session/engine_parts.h"
+#include "model/session/stages.h"
+
+#include <QScopeGuard>
 
 #include <fmt/core.h>
 
-#include <set>
+#include <algorithm>
 
 namespace joinlens {
 
 namespace {
 
-std::vector<std::string> unreadDataFiles(const Report& report, const Request& request)
+void addRunError(QueryReport& query, Diagnostic error, MainAnswer mainAnswer)
 {
-    std::vector<std::string> paths;
-    for (const FileProblem& problem : report.fileProblems) {
-        if (std::ranges::find(request.files, problem.path, &DataFile::path) != request.files.end())
-            paths.push_back(problem.path);
-    }
-    return paths;
+    if (error.code == "unknown-table")
+        std::erase_if(query.diagnostics, [](const Diagnostic& other) { return other.code == "inferred-table"; });
+    if (std::ranges::find(query.diagnostics, error.message, &Diagnostic::message) != query.diagnostics.end())
+        return;
+    error.severity = mainAnswer == MainAnswer::Engine && replayedPart(query) ? Severity::Info : Severity::Error;
+    query.diagnostics.push_back(std::move(error));
 }
 
 class Evaluation {
 public:
-    Evaluation(Report& report, const Request& request, const Inputs& inputs, SqliteHost& engine)
-        : m_report(report), m_request(request), m_inputs(inputs), m_engine(engine),
-          m_unreadFiles(unreadDataFiles(report, request)),
-          m_tables(engine, *report.script, inputs.data, request.generatedRows && !hasRecords(report), m_unreadFiles)
+    Evaluation(Report& report, const Job& job) : m_report(report), m_job(job) {}
+
+    std::unique_ptr<Backend> run()
     {
+        std::unique_ptr<Backend> backend;
+        if (ksqldbPart(m_report)) {
+            std::unique_ptr<MemoryBackend> memory = memoryBackend();
+            runRecords(*memory);
+            backend = std::move(memory);
+        } else {
+            backend = memoryBackend();
+            runStatements(*backend);
+        }
+        listSources(m_report, m_job, *backend, m_filledBy);
+        return backend;
     }
 
-    void run()
-    {
-        if (m_report.script->dialect == ksqldbDialect())
-            runRecords();
-        else
-            runStatements();
-        listSources();
-    }
-
+    /// The statement at hand.
     SourceRange current() const { return m_current; }
 
 private:
-    // Every query runs from the start, and plain SQL then sees what the sources hold at the end.
-    void runRecords()
+    std::unique_ptr<MemoryBackend> memoryBackend() const
     {
-        m_filledBy = replayRecords(m_report, m_tables, m_engine, m_request.maxRows);
+        MemorySources sources{.files = m_job.inputs.data,
+                              .unreadFiles = unreadDataFiles(m_report, m_job),
+                              .mayGenerate = m_job.request.content.generatedRows && !hasRecords(m_report)};
+        return std::make_unique<MemoryBackend>(m_job.interpreter, *m_report.script, std::move(sources));
+    }
+
+    // Every query runs from the start, and plain SQL then sees what the sources hold at the end.
+    void runRecords(MemoryBackend& backend)
+    {
+        m_filledBy = replayRecords(m_report, m_job, backend);
         // On one key, SQL pairs every record with every other before it looks at the window.
         constexpr std::size_t mostBesideSql = 5000;
-        const bool withSql = !m_request.replaying || m_report.focus || m_report.replay->events.size() <= mostBesideSql;
+        const bool withSql = m_job.request.mainAnswer == MainAnswer::Sql || m_report.focus
+                             || ksqldbPart(m_report)->replay->events.size() <= mostBesideSql;
         for (std::size_t i = 0; i < m_report.queries.size(); ++i) {
             QueryReport& query = m_report.queries[i];
             m_current = query.statement->range;
-            query.generatedRows = m_tables.generated();
+            query.generatedRows = backend.generatesRows();
             if (!withSql || query.statement->hasErrors || m_report.focus.value_or(i) != i)
                 continue;
-            runQuery(query);
+            runQuery(query, backend);
             compareReplay(m_report, query);
         }
     }
 
-    void runStatements()
+    bool isWanted(std::size_t query) const
     {
-        const std::optional<std::size_t> focus = m_report.focus;
-        std::size_t next = 0;
+        const BoundStatement& statement = *m_report.queries[query].statement;
+        if (statement.hasErrors || statement.readsViewsAsTables)
+            return false;
+        if (!m_report.focus || query == *m_report.focus)
+            return true;
+        const bool changesRows = statement.load || statement.role == StatementRole::Change;
+        return changesRows && query < *m_report.focus;
+    }
+
+    void runStatements(Backend& backend)
+    {
+        std::size_t nextQuery = 0;
         for (const BoundStatement& statement : m_report.script->statements) {
-            m_engine.progress().check();
+            m_job.progress.check();
             m_current = statement.range;
-            QueryReport* query = statement.holdsSelect ? &m_report.queries[next++] : nullptr;
-            const bool changes = statement.load || statement.role == StatementRole::Change;
-            const bool needed = changes && (!focus || next <= *focus + 1);
-            if (query && !statement.hasErrors && (!focus || next == *focus + 1 || needed))
-                runQuery(*query);
-            m_tables.follow(statement, query && query->evidence ? &query->evidence->run : nullptr,
-                            query ? query->diagnostics : m_report.general);
+            if (statement.holdsSelect) {
+                QueryReport& query = m_report.queries[nextQuery];
+                if (isWanted(nextQuery++))
+                    runQuery(query, backend);
+                backend.follow(statement, query.run.get(), query.diagnostics);
+            } else {
+                backend.follow(statement, nullptr, m_report.general);
+            }
             if (statement.load)
-                m_filledBy[statement.load->table] = query ? SourceOrigin::Query : SourceOrigin::Typed;
+                m_filledBy[statement.load->table] = statement.holdsSelect ? SourceOrigin::Query : SourceOrigin::Typed;
         }
     }
 
-    void runQuery(QueryReport& query)
+    void runQuery(QueryReport& query, Backend& backend) const
     {
-        query.evidence = gatherEvidence(m_engine, query.query(), m_tables.reader(), m_request.maxRows);
-        query.generatedRows = m_tables.generated() && !query.evidence->tables.empty();
-        if (const std::optional<Diagnostic>& error = query.evidence->run.error) {
-            std::erase_if(query.diagnostics, [&error](const Diagnostic& other) {
-                return other.code == "inferred-table" && error->code == "unknown-table";
-            });
-            if (std::ranges::find(query.diagnostics, error->message, &Diagnostic::message) == query.diagnostics.end())
-                query.diagnostics.emplace_back(*error).severity =
-                    query.replay && m_request.replaying ? Severity::Info : Severity::Error;
-        }
-        append(query.diagnostics, query.evidence->run.notices);
+        const SharedRun run = backend.open(query.statement->query, {.maxRows = m_job.request.content.maxRows});
+        const ksqldb::QueryPart* planned = ksqldbPart(query);
+        const std::vector<RecordKeying> keying = planned ? ksqldb::keyingOf(*planned) : std::vector<RecordKeying>();
+        query.summary = std::make_shared<const RunSummary>(summarize(*run, query.query(), keying, m_job.progress));
+        query.run = run;
+        query.generatedRows = backend.generatesRows() && run->hasReadTables();
+
+        if (const std::optional<Diagnostic> error = run->error())
+            addRunError(query, *error, m_job.request.mainAnswer);
+        append(query.diagnostics, run->notices());
         if (query.generatedRows) {
             const SourceRange start{query.statement->range.begin, query.statement->range.begin};
             query.diagnostics.push_back({"generated-rows", Severity::Info,
                                          "The script has no data, so its rows are generated to fit the conditions.",
                                          start});
         }
-        Evaluator evaluator = query.evidence->evaluator(m_engine, query.query());
-        try {
-            updateFindings(query, query.generatedRows ? nullptr : &evaluator);
-        } catch (const SqlError&) {
-            updateFindings(query, nullptr);
-        }
-    }
-
-    void listSources()
-    {
-        const Catalog& catalog = m_report.script->catalog;
-        const std::set<TableId> used = tablesInUse(m_report);
-        for (const TableId id : catalog.ids()) {
-            const Table& table = catalog[id];
-            const bool inScript = table.origin == TableOrigin::Script || table.dataSource || table.declaredIn;
-            const bool unreadSink = m_report.replay && m_filledBy.contains(id) && m_filledBy[id] == SourceOrigin::Query
-                                    && !used.contains(id);
-            if (table.view || unreadSink || (!used.contains(id) && (!inScript || table.visibleUntil != INT_MAX)))
-                continue;
-            SourceReport source;
-            source.table = id;
-            source.inserted = m_tables.originsOf(id);
-            if (table.dataSource) {
-                const DataTable& file = *m_inputs.data[*table.dataSource];
-                if (contains(m_unreadFiles, file.path()))
-                    continue;
-                source.origin = SourceOrigin::File;
-                source.path = file.path();
-                source.size = file.size();
-                source.hasOptions = file.hasOptions();
-            } else if (m_filledBy.contains(id)) {
-                source.origin = m_filledBy[id];
-            } else if (m_tables.generated() && used.contains(id)) {
-                source.origin = SourceOrigin::Generated;
-            } else if (table.declaredIn) {
-                source.origin = table.storedQuery ? SourceOrigin::File : SourceOrigin::Empty;
-                source.path = table.declaredIn->path;
-            }
-            try {
-                if (m_tables.isAtHand(id) || contains(m_request.openTables, table.name))
-                    source.size = (source.rows = m_tables.wholeRowsOf(id))->size;
-            } catch (const SqlError& error) {
-                if (!used.contains(id))
-                    m_report.general.push_back(error.diagnostic());
-            }
-            m_report.sources.push_back(std::move(source));
-        }
+        updateFindings(query, query.generatedRows ? nullptr : run.get(), m_job.progress);
     }
 
     Report& m_report;
-    const Request& m_request;
-    const Inputs& m_inputs;
-    SqliteHost& m_engine;
-    std::vector<std::string> m_unreadFiles;
-    ScriptTables m_tables;
-    std::map<TableId, SourceOrigin> m_filledBy;
+    const Job& m_job;
+    SourceOrigins m_filledBy;
     SourceRange m_current;
 };
 
 }  // namespace
 
-void evaluate(Report& report, const Request& request, const Inputs& inputs, SqliteHost& engine)
+std::unique_ptr<Backend> evaluate(Report& report, const Job& job)
 {
     report.evaluated = true;
-    report.focus = request.focus ? report.queryAt(*request.focus) : std::nullopt;
-    std::optional<Evaluation> evaluation;
-    const auto stop = [&](const char* code, const std::string& message) {
-        report.general.push_back({code, Severity::Error, message, evaluation ? evaluation->current() : SourceRange()});
-    };
+    if (job.request.timeLimit)
+        job.progress.limitTo(*job.request.timeLimit);
+    const auto liftLimit = qScopeGuard([&job] { job.progress.liftLimit(); });
+
+    Evaluation evaluation(report, job);
     try {
-        evaluation.emplace(report, request, inputs, engine).run();
+        return evaluation.run();
     } catch (const Interrupted&) {
-        if (engine.progress().cancelled())
+        if (job.progress.cancelled())
             throw;
-        stop("timeout", "This statement did not finish within the time limit.");
+        report.general.push_back(
+            {"timeout", Severity::Error, "This statement did not finish within the time limit.", evaluation.current()});
     } catch (const std::bad_alloc&) {
-        stop("out-of-memory",
-             fmt::format(
-                 "This statement needs more than {} MB of memory. Look for a recursion that has no end or a join "
-                 "that has no condition, or raise the limit with --max-memory.",
-                 withThousands(static_cast<std::int64_t>(engine.maxMemory() >> 20U))));
+        const std::string message =
+            fmt::format("This statement needs more than {} MB of memory. Look for a recursion that has no end or a "
+                        "join that has no condition, or raise the limit with --max-memory.",
+                        withThousands(job.maxMemory() >> 20U));
+        report.general.push_back({"out-of-memory", Severity::Error, message, evaluation.current()});
     } catch (const SqlError& error) {
         report.general.push_back(error.diagnostic());
     } catch (const FileError& error) {
         report.fileProblems.push_back({"", error.what()});
     }
+    return nullptr;
 }
 
 }  // namespace joinlens

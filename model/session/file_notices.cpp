@@ -33,7 +33,7 @@ void addFileNotices(Report& report, const Inputs& inputs, const Progress& progre
     for (const FileNotice& notice : inputs.fileNotices)
         addNotice(report, notice);
     const Catalog& catalog = report.script->catalog;
-    const std::set<TableId> used = tablesInUse(report);
+    const std::set<TableId> used = report.tablesInUse();
     for (const TableId id : catalog.ids()) {
         const Table& table = catalog[id];
         if (!table.dataSource || (table.visibleUntil != INT_MAX && !used.contains(id)))
@@ -45,26 +45,6 @@ void addFileNotices(Report& report, const Inputs& inputs, const Progress& progre
         if (notes.ambiguity)
             report.fileProblems.push_back({file.path(), *notes.ambiguity, true});
     }
-}
-
-std::map<std::string, std::vector<std::string>> noticesByFile(const Report& report)
-{
-    std::map<std::string, std::vector<std::string>> byFile;
-    for (const FileNotice& notice : report.fileNotices)
-        byFile[notice.path].push_back(notice.message);
-    return byFile;
-}
-
-std::set<TableId> tablesInUse(const Report& report)
-{
-    std::set<TableId> used;
-    for (const QueryReport& query : report.queries) {
-        for (const Relation& relation : query.query().relations) {
-            if (relation.isTable())
-                used.insert(relation.table);
-        }
-    }
-    return used;
 }
 
 }  // namespace joinlens

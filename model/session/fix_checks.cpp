@@ -1,8 +1,10 @@
-#include "model/findings/findings.h"
-#include "model/query/describe.h"
-#include "model/session/analysis.h"
+#include "model/session/engine_parts.h"
+#include "model/session/stages.h"
+#include "model/types/value_words.h"
 
 #include <fmt/core.h>
+
+#include <algorithm>
 
 namespace joinlens {
 
@@ -17,50 +19,61 @@ bool hasCode(const Diagnostics& diagnostics, const std::string& code)
     return std::ranges::find(diagnostics, code, &Diagnostic::code) != diagnostics.end();
 }
 
-std::vector<std::string> lostModels(const QueryReport& before, const BoundScript& edited,
-                                    std::span<const kylin::Model> models, const kylin::Settings& settings)
+// What the engines make of the edited statement. Their errors go into its diagnostics.
+std::string effectOnEngines(const QueryReport& before, QueryReport& after)
 {
-    std::vector<std::string> lost;
-    if (edited.statements[0].hasErrors || std::ranges::none_of(before.matches, &kylin::Match::matches))
-        return lost;
-    const BoundQuery& query = *edited.statements[0].query;
-    const kylin::Contexts contexts = kylin::contextsOf(query, edited.catalog, settings.nonEquiModels, models);
-    for (const kylin::Match& match : before.matches) {
-        const auto stillMatches = [&match](const kylin::Match& other) {
-            return other.matches && other.mapping.size() >= match.mapping.size();
-        };
-        if (match.matches
-            && std::ranges::none_of(kylin::matchModels(query, contexts, models.subspan(match.model, 1), settings),
-                                    stillMatches))
-            appendOnce(lost, models[match.model].name);
+    if (const ksqldb::QueryPart* planned = ksqldbPart(before)) {
+        planStatement(after);
+        const ksqldb::QueryPart* replanned = ksqldbPart(after);
+        if (replanned && replanned->plan.keyColumns != planned->plan.keyColumns)
+            return fmt::format(" The key becomes {}.", listed(replanned->plan.keyColumns));
+    } else if (kylinPart(before) && !after.statement->hasErrors) {
+        const std::vector<std::string> lost =
+            kylin::lostModels(*kylinPart(before), after.query(), after.script->catalog);
+        if (lost.size() == 1)
+            return fmt::format(" The model {} then no longer matches.", shortened(lost.front(), 80));
+        if (!lost.empty())
+            return fmt::format(" The models {} then no longer match.", shortened(listed(lost), 80));
     }
-    return lost;
+    return {};
 }
 
 // False if the fix must be withheld.
-bool vet(Fix& fix, const QueryReport& before, const Request& request, const Inputs& inputs, SqliteHost& engine)
+bool vet(Fix& fix, const QueryReport& before)
 {
     const BoundStatement& statement = *before.statement;
     if (!std::ranges::all_of(fix.edits,
                              [&statement](const TextEdit& edit) { return statement.range.encloses(edit.range); }))
         return false;
-    const auto edited = std::make_shared<const BoundScript>(rebindStatement(*before.script, statement, fix.edits));
-    if (edited->statements.empty() || !edited->statements[0].holdsSelect)
+    QueryReport after;
+    after.script = std::make_shared<const BoundScript>(rebindStatement(*before.script, statement, fix.edits));
+    if (after.script->statements.empty() || !after.script->statements.front().holdsSelect)
         return false;
-    Diagnostics problems = edited->diagnostics;
-    if (before.ksqldb) {
-        const QueryReport after = analyzeStatement(edited, edited->statements[0], inputs, request.settings, engine);
-        append(problems, after.diagnostics);
-        if (after.ksqldb && before.ksqldb->keyColumns != after.ksqldb->keyColumns)
-            fix.effect += fmt::format(" The key becomes {}.", listed(after.ksqldb->keyColumns));
-    }
-    if (const std::vector<std::string> lost = lostModels(before, *edited, *inputs.models, request.settings);
-        !lost.empty())
-        fix.effect += fmt::format(" The model{} {} then no longer match{}.", lost.size() == 1 ? "" : "s",
-                                  shortened(listed(lost), 80), lost.size() == 1 ? "es" : "");
-    return std::ranges::none_of(problems, [&before](const Diagnostic& problem) {
+    after.statement = &after.script->statements.front();
+    after.diagnostics = after.script->diagnostics;
+    fix.effect += effectOnEngines(before, after);
+    return std::ranges::none_of(after.diagnostics, [&before](const Diagnostic& problem) {
         return problem.severity == Severity::Error && !hasCode(before.diagnostics, problem.code);
     });
+}
+
+void vetFixesOf(QueryReport& query, std::size_t allowance, const Progress& progress)
+{
+    for (Diagnostic& diagnostic : query.diagnostics) {
+        // Mending one error may well bring the next to light.
+        if (diagnostic.severity == Severity::Error)
+            continue;
+        std::vector<Fix> kept;
+        for (Fix& fix : diagnostic.fixes) {
+            if (allowance == 0)
+                break;
+            --allowance;
+            progress.check();
+            if (vet(fix, query))
+                kept.push_back(std::move(fix));
+        }
+        diagnostic.fixes = std::move(kept);
+    }
 }
 
 std::string change(const std::string& before, const std::string& after)
@@ -72,61 +85,51 @@ std::string previewOf(const QueryReport& before, const QueryReport& after)
 {
     if (!after.result())
         return {};
-    const auto rows = [](const QueryReport& query) {
-        return withThousands(static_cast<std::int64_t>(query.result()->size));
-    };
-    std::vector<std::string> parts{"Rows: " + change(rows(before), rows(after))};
-    for (const Total& total : before.evidence->totals) {
+    std::vector<std::string> parts{
+        "Rows: " + change(withThousands(before.result().size()), withThousands(after.result().size()))};
+    for (const Total& total : before.totals()) {
         const std::string name = describe(before.query(), total.aggregate, 40);
-        const auto same = std::ranges::find_if(after.evidence->totals, [&](const Total& other) {
-            return describe(after.query(), other.aggregate, 40) == name;
-        });
-        if (same != after.evidence->totals.end())
+        const auto same = std::ranges::find_if(
+            after.totals(), [&](const Total& other) { return describe(after.query(), other.aggregate, 40) == name; });
+        if (same != after.totals().end())
             parts.push_back(name + ": " + change(amountText(total.end), amountText(same->end)));
     }
     return joined(parts, "\n");
 }
 
+std::string previewOf(const Fix& fix, const QueryReport& query, const Job& job)
+{
+    Request edited = job.request;
+    edited.content.script = applyEdits(edited.content.script, fix.edits);
+    edited.content.dialect = query.script->dialect;
+    edited.focus = query.statement->range.begin;
+    const Job trial{edited, job.inputs, job.interpreter, job.progress};
+    Report after = analyze(trial);
+    evaluate(after, trial);
+    return after.focus ? previewOf(query, after.queries[*after.focus]) : std::string();
+}
+
 }  // namespace
 
-void vetFixes(Report& report, const Request& request, const Inputs& inputs, SqliteHost& engine)
+void vetFixes(Report& report, const Job& job)
 {
-    for (QueryReport& query : report.queries) {
-        // The window offers only the fixes of the query at the cursor.
-        std::size_t vetted = report.focus && &query != &report.queries[*report.focus] ? mostVetted : 0;
-        const QueryReport before = query;
-        for (Diagnostic& diagnostic : query.diagnostics) {
-            // Mending one error may well bring the next to light.
-            if (diagnostic.severity == Severity::Error)
-                continue;
-            std::vector<Fix> kept;
-            for (Fix& fix : diagnostic.fixes) {
-                engine.progress().check();
-                if (++vetted <= mostVetted && vet(fix, before, request, inputs, engine))
-                    kept.push_back(std::move(fix));
-            }
-            diagnostic.fixes = std::move(kept);
-        }
+    for (std::size_t i = 0; i < report.queries.size(); ++i) {
+        // Only a query that is shown whole offers its fixes.
+        const bool shown = report.focus.value_or(i) == i && !report.queries[i].statement->readsViewsAsTables;
+        vetFixesOf(report.queries[i], shown ? mostVetted : 0, job.progress);
     }
 }
 
-bool previewFixes(Report& report, const Request& request, const Inputs& inputs, SqliteHost& engine)
+bool previewFixes(Report& report, const Job& job)
 {
     std::size_t previewed = 0;
     for (QueryReport& query : report.queries) {
+        if (!query.result() || query.generatedRows)
+            continue;
         for (Diagnostic& diagnostic : query.diagnostics) {
             for (Fix& fix : diagnostic.fixes) {
-                if (!query.result() || query.generatedRows || diagnostic.severity != Severity::Warning
-                    || ++previewed > mostPreviewed)
-                    continue;
-                Request edited = request;
-                edited.script = applyEdits(request.script, fix.edits);
-                edited.dialect = report.script->dialect;
-                edited.focus = query.statement->range.begin;
-                Report after = analyze(edited, inputs, engine);
-                evaluate(after, edited, inputs, engine);
-                if (const std::optional<std::size_t> index = after.queryAt(query.statement->range.begin))
-                    fix.preview = previewOf(query, after.queries[*index]);
+                if (diagnostic.severity == Severity::Warning && ++previewed <= mostPreviewed)
+                    fix.preview = previewOf(fix, query, job);
             }
         }
     }

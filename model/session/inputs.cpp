@@ -1,7 +1,8 @@
-#include "model/session/session.h"
+#include "model/session/inputs.h"
+
+#include <fmt/core.h>
 
 #include <algorithm>
-#include <fmt/core.h>
 #include <set>
 
 namespace joinlens {
@@ -62,28 +63,22 @@ void addDeclarations(std::vector<Table> declarations, Inputs& inputs)
     }
 }
 
-void addModels(const std::shared_ptr<const kylin::ModelFiles>& found, Inputs& inputs)
-{
-    inputs.models = {found, &found->models};
-    for (const Table& table : found->tables) {
-        const auto same = [&table](const Table& other) {
-            return (other.dataSource || other.declaredIn) && equalsIgnoringCase(other.name, table.name);
-        };
-        if (std::ranges::none_of(inputs.tables, same))
-            inputs.tables.push_back(table);
-    }
-    for (const kylin::ModelProblem& problem : found->problems)
-        inputs.problems.push_back({problem.source, problem.message, false, true, problem.written});
-}
-
 }  // namespace
 
-Inputs InputCache::load(const Request& request, const Progress& progress)
+Inputs InputCache::load(const DocumentContent& content, const Progress& progress)
 {
     Inputs inputs;
-    m_files.forgetAllBut(request.files);
+    loadData(content, inputs, progress);
+    loadEvents(content.events, inputs);
+    loadModels(content, inputs);
+    return inputs;
+}
+
+void InputCache::loadData(const DocumentContent& content, Inputs& inputs, const Progress& progress)
+{
+    m_files.forgetAllBut(content.files);
     std::vector<Table> declarations;
-    for (const DataFile& file : request.files) {
+    for (const DataFile& file : content.files) {
         try {
             const LoadedFile& loaded = m_files.load(file, progress);
             addData(loaded, inputs);
@@ -95,24 +90,41 @@ Inputs InputCache::load(const Request& request, const Progress& progress)
         }
     }
     addDeclarations(std::move(declarations), inputs);
+}
 
-    try {
-        const std::string stamp = request.events.empty() ? "" : request.events + fileStamp(request.events);
-        if (m_events.first != stamp)
-            m_events = {stamp, stamp.empty() ? nullptr
-                                             : std::make_shared<const ksqldb::EventFile>(
-                                                 ksqldb::eventsFromJson(readTextFile(request.events), request.events))};
-        inputs.events = m_events.second;
-    } catch (const FileError& error) {
-        inputs.problems.push_back({request.events, error.what()});
+void InputCache::loadEvents(const std::string& path, Inputs& inputs)
+{
+    if (path.empty()) {
+        m_events = {};
+        return;
     }
+    try {
+        if (const std::string stamp = path + fileStamp(path); m_events.stamp != stamp)
+            m_events = {stamp,
+                        std::make_shared<const ksqldb::EventFile>(ksqldb::eventsFromJson(readTextFile(path), path))};
+        inputs.events = m_events.contents;
+    } catch (const FileError& error) {
+        inputs.problems.push_back({path, error.what()});
+    }
+}
 
-    const std::string stamp = kylin::stampOf(request.models, request.writtenModels);
-    if (!m_models.second || m_models.first != stamp)
+void InputCache::loadModels(const DocumentContent& content, Inputs& inputs)
+{
+    const std::string stamp = kylin::stampOf(content.models, content.writtenModels);
+    if (!m_models.contents || m_models.stamp != stamp)
         m_models = {
-            stamp, std::make_shared<const kylin::ModelFiles>(kylin::readModels(request.models, request.writtenModels))};
-    addModels(m_models.second, inputs);
-    return inputs;
+            stamp, std::make_shared<const kylin::ModelFiles>(kylin::readModels(content.models, content.writtenModels))};
+    inputs.models = m_models.contents;
+
+    for (const Table& table : inputs.models->tables) {
+        const auto hasItsOwn = [&table](const Table& other) {
+            return (other.dataSource || other.declaredIn) && equalsIgnoringCase(other.name, table.name);
+        };
+        if (std::ranges::none_of(inputs.tables, hasItsOwn))
+            inputs.tables.push_back(table);
+    }
+    for (const kylin::ModelProblem& problem : inputs.models->problems)
+        inputs.problems.push_back({.path = problem.source, .message = problem.message, .inEnginePart = true});
 }
 
 }  // namespace joinlens

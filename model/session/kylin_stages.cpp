@@ -1,89 +1,47 @@
-#include "model/kylin/audit.h"
-#include "model/kylin/remedies.h"
-#include "model/session/session.h"
-
-#include <fmt/core.h>
+#include "model/kylin/query_audit.h"
+#include "model/session/engine_parts.h"
+#include "model/session/stages.h"
 
 namespace joinlens {
 
 namespace {
 
-using kylin::Match;
-
-SharedTable ownRows(const Report& report, const Inputs& inputs, const Progress& progress, TableId id)
+kylin::OwnData ownData(const Report& report, Backend* backend)
 {
-    const auto source = std::ranges::find(report.sources, id, &SourceReport::table);
-    if (source == report.sources.end() || source->origin == SourceOrigin::Generated)
-        return nullptr;
-    const Table& table = report.script->catalog[id];
-    try {
-        if (source->rows || !table.dataSource || table.changedAt >= 0)
-            return source->rows;
-        return rowsAsDeclared(*inputs.data[*table.dataSource], table, std::nullopt, progress);
-    } catch (const SqlError&) {
-        return nullptr;
-    } catch (const FileError&) {
-        return nullptr;
+    kylin::OwnData data{backend};
+    if (!backend)
+        return data;
+    for (const SourceReport& source : report.sources) {
+        const Table& table = report.script->catalog[source.table];
+        const bool isAsInFile = table.dataSource && !table.changedAt;
+        if (source.origin != SourceOrigin::Generated && (source.rows || isAsInFile))
+            data.tables.insert(source.table);
     }
-}
-
-Diagnostic unsoundMatchWarning(const QueryReport& query, const kylin::Model& model, const Match& match)
-{
-    const auto rewritten =
-        std::ranges::find(match.joins, kylin::JoinStatus::MatchedAfterRewrite, &kylin::JoinOutcome::status);
-    const RelationId first = query.contexts->contexts[match.context].graph.tables[0].relation;
-    const std::optional<JoinId> join = rewritten == match.joins.end() ? std::nullopt : rewritten->queryJoin;
-    return {"unsound-model-match", Severity::Warning,
-            fmt::format("Kylin would answer this from the model {}, which gives other results. {}", model.name,
-                        joined(match.audit->comparison.reasons, " ")),
-            join ? query.query()[*join].keywords : query.query()[first].range};
-}
-
-// Every match is audited. Misses cost as much and matter less, so only the nearest are, and not in a large workload.
-void auditQuery(const Report& report, QueryReport& query, kylin::Auditor& auditor, SqliteHost& engine,
-                std::size_t mostMisses)
-{
-    constexpr std::size_t mostWarnings = 3;
-    std::size_t misses = 0;
-    std::size_t warnings = 0;
-    for (const Match* ranked : kylin::nearestFirst(query.matches)) {
-        Match& match = query.matches[ranked - query.matches.data()];
-        const kylin::Context& context = query.contexts->contexts[match.context];
-        const kylin::Model& model = (*report.models)[match.model];
-        const bool explained = !match.matches && match.usesFactTable() && ++misses <= mostMisses;
-        if (match.optimized || (explained && match.mapsEveryTable()))
-            match.audit =
-                auditor.audit(query.query(), context, match, mostMisses > 0 ? Effort::Thorough : Effort::Quick);
-        if (match.matches && match.givesOtherResults() && ++warnings <= mostWarnings)
-            query.diagnostics.push_back(unsoundMatchWarning(query, model, match));
-        if (!explained)
-            continue;
-        const kylin::Miss miss{*report.script, *query.statement, context, model, match, report.settings};
-        if (match.audit && match.audit->comparison.verdict == Verdict::Equivalent)
-            match.rewrite = kylin::matchingRewrite(engine, miss);
-        match.advice = kylin::adviceFor(miss);
-    }
-    std::ranges::stable_sort(query.diagnostics, {},
-                             [](const Diagnostic& diagnostic) { return diagnostic.range.begin; });
+    return data;
 }
 
 }  // namespace
 
-bool auditModels(Report& report, const Inputs& inputs, SqliteHost& engine, bool focusOnly)
+bool auditModels(Report& report, const Job& job, Backend* backend, Reach reach)
 {
+    // Misses cost as much as matches and matter less, so only the nearest are audited, and not in a large workload.
     constexpr std::size_t nearestMisses = 8;
     constexpr std::size_t mostQueriesExplained = 50;
-    kylin::Auditor auditor(engine, *report.script, *report.models,
-                           [&](TableId id) { return ownRows(report, inputs, engine.progress(), id); });
+    kylin::Auditor auditor(job.interpreter, *report.script, kylinPart(report).models(), ownData(report, backend));
     bool any = false;
     for (std::size_t i = 0; i < report.queries.size(); ++i) {
         QueryReport& query = report.queries[i];
-        if (query.audited || query.matches.empty() || (focusOnly && report.focus != i))
+        const bool inFocus = report.focus.value_or(i) == i;
+        if (!kylinPart(query) || kylinPart(query)->audited || (reach == Reach::Focus && !inFocus))
             continue;
-        engine.progress().check();
-        const bool explained = report.focus ? report.focus == i : report.queries.size() <= mostQueriesExplained;
-        auditQuery(report, query, auditor, engine, explained ? nearestMisses : 0);
-        any = query.audited = true;
+        job.progress.check();
+        const bool explained = report.focus ? inFocus : report.queries.size() <= mostQueriesExplained;
+        kylin::QueryPart part = *kylinPart(query);
+        append(query.diagnostics,
+               kylin::auditQuery(part, *report.script, *query.statement, auditor, explained ? nearestMisses : 0));
+        sortByPlace(query.diagnostics);
+        query.engineParts.set(std::move(part));
+        any = true;
     }
     return any;
 }

@@ -6,6 +6,25 @@
 
 namespace joinlens {
 
+const JoinSummary* QueryReport::ran(JoinId id) const
+{
+    return summary && summary->joins.contains(id) ? &summary->joins.at(id) : nullptr;
+}
+
+std::optional<Count> QueryReport::rowCount(Step step) const
+{
+    if (!summary || !summary->rows.contains(step))
+        return std::nullopt;
+    return summary->rows.at(step);
+}
+
+std::span<const Total> QueryReport::totals() const
+{
+    if (!summary)
+        return {};
+    return summary->totals;
+}
+
 Diagnostics Report::diagnostics() const
 {
     Diagnostics all = general;
@@ -17,7 +36,7 @@ Diagnostics Report::diagnostics() const
                 all.push_back(diagnostic);
         }
     }
-    std::ranges::stable_sort(all, {}, [](const Diagnostic& diagnostic) { return diagnostic.range.begin; });
+    sortByPlace(all);
     return all;
 }
 
@@ -32,6 +51,34 @@ std::optional<std::size_t> Report::queryAt(int offset) const
             return i;
     }
     return queries.size() - 1;
+}
+
+std::set<TableId> Report::tablesInUse() const
+{
+    std::set<TableId> used;
+    for (const QueryReport& query : queries) {
+        for (const Relation& relation : query.query().relations) {
+            if (relation.isTable())
+                used.insert(relation.table);
+        }
+    }
+    return used;
+}
+
+std::map<std::string, std::vector<std::string>> Report::noticesByFile() const
+{
+    std::map<std::string, std::vector<std::string>> byFile;
+    for (const FileNotice& notice : fileNotices)
+        byFile[notice.path].push_back(notice.message);
+    return byFile;
+}
+
+SharedReport emptyReport()
+{
+    Report empty;
+    empty.script = std::make_shared<const BoundScript>(bindScript("", {}));
+    empty.evaluated = true;
+    return std::make_shared<const Report>(std::move(empty));
 }
 
 std::string originText(const Report& report, const SourceReport& source)

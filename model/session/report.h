@@ -1,63 +1,64 @@
 #pragma once
 
-#include "model/backends/memory/evidence.h"
-#include "model/ksqldb/differences.h"
-#include "model/kylin/match.h"
-#include "model/nulls/effective_joins.h"
+#include "model/findings/finding.h"
+#include "model/run/summary.h"
+#include "model/session/notes.h"
+
+#include <map>
+#include <memory>
+#include <optional>
+#include <set>
+#include <span>
+#include <string>
+#include <vector>
 
 namespace joinlens {
-
-/// A `-- note:` comment.
-struct Note {
-    std::string text;
-    std::string table;  // From `-- note(table):`
-    SourceRange range;
-    SourceRange line;  // The one that it is about.
-};
 
 /// One statement that holds a SELECT.
 struct QueryReport {
     std::shared_ptr<const BoundScript> script;
     const BoundStatement* statement = nullptr;
     JoinVerdicts verdicts;
-    std::optional<ksqldb::Plan> ksqldb;
-    std::shared_ptr<const kylin::Contexts> contexts;  // Null if there is no model.
-    std::vector<kylin::Match> matches;
-    bool audited = false;
-    std::shared_ptr<const Evidence> evidence;                        // Null if it was not run.
-    std::shared_ptr<const ksqldb::QueryReplay> replay;               // Null unless ksqlDB accepts it.
-    std::shared_ptr<const std::vector<ksqldb::ComparedRow>> beside;  // Null unless it also ran as plain SQL.
-    bool generatedRows = false;
     Diagnostics diagnostics;  // All that concern it, in text order.
     std::vector<Note> notes;
+    Attachments engineParts;
+
+    // Both null if it was not run.
+    std::shared_ptr<const RunSummary> summary;
+    SharedRun run;  // For asking more, off the UI thread.
+    bool generatedRows = false;
 
     const BoundQuery& query() const { return *statement->query; }
-    const JoinRun* ran(JoinId id) const { return evidence ? evidence->join(id) : nullptr; }
-    SharedTable result() const { return evidence ? evidence->run.blocks[query().root].result : nullptr; }
-    std::optional<std::size_t> rowCount(Step step) const
-    {
-        return evidence ? rowCountAt(evidence->run, step) : std::nullopt;
-    }
+    /// Null if the join was not run.
+    const JoinSummary* ran(JoinId id) const;
+    std::optional<Count> rowCount(Step step) const;
+    Listing result() const { return summary ? summary->result : Listing(); }
+    std::span<const Total> totals() const;
 };
 
 enum class SourceOrigin { Typed, Records, File, Generated, Query, Empty };
 
+/// All rows of a small table that stands in the script, or can be put there.
+struct EditableRows {
+    std::vector<Row> rows;
+    std::vector<const InsertedRow*> places;  // Empty if they are generated.
+};
+
 struct SourceReport {
     TableId table{};
     SourceOrigin origin = SourceOrigin::Empty;
-    std::string path;
+    std::string path = {};
     bool hasOptions = false;
-    std::optional<std::size_t> size;
-    SharedTable rows;                          // Null until they are read.
-    std::vector<const InsertedRow*> inserted;  // Where each row stands in the script, if all do.
+    std::optional<Count> size = {};
+    Listing rows = {};  // Empty until they are read.
+    std::shared_ptr<const EditableRows> editable = {};
 };
 
 struct FileProblem {
     std::string path;
     std::string message;
     bool ambiguous = false;
-    bool model = false;
-    std::optional<std::size_t> writtenModel = {};
+    bool inEnginePart = false;  // An engine's part of the report has it too, and is where it is shown.
 };
 
 /// A guess about a data file, or something in it that is left out.
@@ -74,12 +75,9 @@ struct Report {
     std::vector<QueryReport> queries;
     Diagnostics general;  // Those that concern no query.
     std::vector<SourceReport> sources;
-    std::shared_ptr<const std::vector<kylin::Model>> models;
-    kylin::Settings settings;
-    std::shared_ptr<const ksqldb::EventFile> eventFile;
-    std::shared_ptr<const ksqldb::Replay> replay;
     std::vector<FileProblem> fileProblems;
     std::vector<FileNotice> fileNotices;  // They are among the general diagnostics too.
+    Attachments engineParts;
     bool evaluated = false;
     std::optional<std::size_t> focus;  // The query that was run, if not all were.
 
@@ -87,11 +85,18 @@ struct Report {
     Diagnostics diagnostics() const;
     /// The query that holds the offset; else the next one; else the last. Nothing if there is none.
     std::optional<std::size_t> queryAt(int offset) const;
+    /// The tables that some query reads.
+    std::set<TableId> tablesInUse() const;
+    /// The messages of its file notices, by path.
+    std::map<std::string, std::vector<std::string>> noticesByFile() const;
 };
 
+using SharedReport = std::shared_ptr<const Report>;
 /// A query, which keeps its report alive.
 using SharedQuery = std::shared_ptr<const QueryReport>;
 
+/// Of a document with nothing in it.
+SharedReport emptyReport();
 /// "typed in", "generated", "orders.csv"
 std::string originText(const Report& report, const SourceReport& source);
 

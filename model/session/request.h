@@ -1,29 +1,38 @@
 #pragma once
 
-#include "model/base/limits.h"
-#include "model/import/import_options.h"
-#include "model/kylin/join_graph.h"
+#include "model/session/document_content.h"
+
+#include <optional>
+#include <string>
+#include <vector>
 
 namespace joinlens {
 
-/// Everything that a report depends on.
+/// How far a report goes.
+enum class Depth {
+    Analysis,  // Nothing is run.
+    Rows,
+    Everything,  // Also what is nice to have: audits of the queries out of focus, and previews of fixes.
+};
+
+/// Where an engine gives an answer of its own beside plain SQL's: which of them must succeed.
+enum class MainAnswer { Sql, Engine };
+
+/// A document, and what is wanted of it just now. Only the content is ever saved.
 struct Request {
-    std::string script;
-    std::optional<Dialect> dialect = {};  // Detected if not set.
-    std::vector<DataFile> files = {};
-    std::vector<std::string> models = {};
-    std::vector<std::string> writtenModels = {};  // As SQL.
-    kylin::Settings settings = {};
-    std::string events = {};  // The path of a test runner's input.json.
-    bool replaying = false;   // ksqlDB's own answer is what is wanted, and plain SQL's only beside it.
-    bool generatedRows = true;
-    std::size_t maxRows = defaultMaxRows;
-    std::optional<std::size_t> maxMemory = {};  // In bytes. It belongs to the machine, and is not saved.
+    DocumentContent content;
+    Depth depth = Depth::Rows;
+    MainAnswer mainAnswer = MainAnswer::Sql;
 
     std::optional<int> focus = {};             // Runs only the query at this offset, and what fills its tables.
+    bool showsOnlyLastQuery = false;           // Though all are run.
     std::vector<std::string> openTables = {};  // Read from their files even if no query needs them.
 
-    bool operator==(const Request&) const = default;
+    bool stopsAtBadFile = false;
+    Diagnostics notices = {};  // On the way in which the document was read.
+    // Of running the queries.
+    std::optional<std::size_t> maxMemory = {};  // In bytes.
+    std::optional<double> timeLimit = {};       // In seconds.
 };
 
 }  // namespace joinlens

@@ -14,6 +14,7 @@ public:
 
 private:
     class Nesting;
+    /// Weakest first. They are compared by that order.
     enum class Precedence { Lowest, Or, And, Not, Is, Comparison, Pattern, Concat, Additive, Multiplicative, Power };
 
     // parser.cpp

@@ -319,4 +319,13 @@ std::string spellName(std::string_view name, Dialect dialect)
     return plain && !becomesAnother ? std::string(name) : quotedWith(name, dialect->names.quote);
 }
 
+int afterStatement(const std::string& script, SourceRange statement)
+{
+    std::size_t end = script.find_first_not_of(" \t\r\n", statement.end);
+    if (end == std::string::npos || script[end] != ';')
+        return statement.end;
+    const std::size_t lineEnd = script.find_first_not_of(" \t\r", ++end);
+    return static_cast<int>(lineEnd != std::string::npos && script[lineEnd] == '\n' ? lineEnd + 1 : end);
+}
+
 }  // namespace joinlens

@@ -22,8 +22,8 @@ enum class TokenKind : std::uint8_t {
 struct Token {
     TokenKind kind = TokenKind::End;
     bool reserved = false;  // A word that cannot be a bare name.
-    SourceRange range;
-    std::string_view text;
+    SourceRange range = {};
+    std::string_view text = {};
 
     /// Whether this is the given keyword or symbol.
     bool is(std::string_view word) const
@@ -70,5 +70,8 @@ const std::vector<std::string_view>& keywords();
 
 /// The name as it has to be typed: quoted if it would not be read back as it is.
 std::string spellName(std::string_view name, Dialect dialect);
+
+/// Just after the statement's semicolon and line break, if it has them.
+int afterStatement(const std::string& script, SourceRange statement);
 
 }  // namespace joinlens

@@ -90,7 +90,8 @@ Grammar::KeySets Grammar::combinations(const KeySets& parts, bool cube)
     for (const std::vector<int>& part : parts) {
         const std::size_t known = sets.size();
         checkSetCount(cube ? 2 * known : known + 1, peek().range);
-        for (std::size_t i = cube ? 0 : known - 1; i < known; ++i) {
+        const std::size_t firstExtended = cube ? 0 : known - 1;
+        for (std::size_t i = firstExtended; i < known; ++i) {
             std::vector<int> larger = sets[i];
             append(larger, part);
             sets.push_back(std::move(larger));

@@ -67,7 +67,8 @@ QueryId Grammar::setOperation(bool intersections)
     const auto operand = [&] { return intersections ? queryTerm() : setOperation(true); };
     QueryId left = operand();
     bool leftIsRun = false;
-    while (intersections ? at("INTERSECT") : atAny({"UNION", "EXCEPT", "MINUS"})) {
+    const auto atOperator = [&] { return intersections ? at("INTERSECT") : atAny({"UNION", "EXCEPT", "MINUS"}); };
+    while (atOperator()) {
         const int keyword = offset();
         SetOp op = intersections ? SetOp::Intersect : SetOp::Except;
         if (advance().is("UNION"))

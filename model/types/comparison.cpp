@@ -59,7 +59,9 @@ std::string sortableParts(ValueView composite, const SqlType& type)
         const SqlType& own = partType(type, index++);
         const Value plain = comparable(part.view(), own, coercionFor(own, own, Collation::Binary, Comparing::Equality));
         key += plain.isNull() ? 'Z' : 'V';
-        for (const char c : plain.view().isNumber() ? sortableNumber(plain.view()) : std::string(plain.view().bytes))
+        const std::string bytes =
+            plain.view().isNumber() ? sortableNumber(plain.view()) : std::string(plain.view().bytes);
+        for (const char c : bytes)
             key += c == '\0' ? std::string("\0\1", 2) : std::string(1, c);
         key.append(2, '\0');
     }

@@ -113,10 +113,13 @@ Value parseArray(std::string_view text, const SqlType& type)
         throw ValueError(shortened(quotedWith(text, '\''), 40) + " is not an array such as '{1,2}'");
     std::vector<Value> elements;
     std::string_view rest = trimmed(text.substr(1, text.size() - 2));
-    for (bool more = !rest.empty(); more; rest.remove_prefix(more ? 1 : 0)) {
+    bool more = !rest.empty();
+    while (more) {
         const std::optional<std::string> element = takeElement(rest);
         elements.push_back(element ? converted(ValueView::ofText(*element), TypeKind::Text, type.element()) : Value());
         more = !rest.empty();
+        if (more)
+            rest.remove_prefix(1);  // The comma.
     }
     return compositeOf(elements, type);
 }

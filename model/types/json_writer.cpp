@@ -66,8 +66,9 @@ void JsonWriter::text(std::string_view text)
     // A database can hold text that is not UTF-8.
     const QByteArrayView bytes(text.data(), std::ssize(text));
     const std::string repaired = bytes.isValidUtf8() ? std::string() : QString::fromUtf8(bytes).toStdString();
+    const std::string_view valid = repaired.empty() ? text : repaired;
     m_json += '"';
-    for (const char c : repaired.empty() ? text : repaired) {
+    for (const char c : valid) {
         if (c == '"' || c == '\\')
             m_json += {'\\', c};
         else if (static_cast<unsigned char>(c) < ' ')

@@ -27,6 +27,17 @@ public:
     /// Names the next value.
     JsonWriter& key(std::string_view name);
 
+    /// An array with an object for each item.
+    template <typename Items, typename WriteFields>
+    void objects(std::string_view name, const Items& items, const WriteFields& writeFields)
+    {
+        const Scope list = key(name).array();
+        for (const auto& item : items) {
+            const Scope fields = object();
+            writeFields(item);
+        }
+    }
+
     void text(std::string_view text);
     void texts(const std::vector<std::string>& texts);
     /// JSON that is already written.

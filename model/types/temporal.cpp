@@ -117,4 +117,9 @@ void startClock()
     clockReading = systemInstant();
 }
 
+void setClock(Micros instant)
+{
+    clockReading = instant;
+}
+
 }  // namespace joinlens

@@ -65,5 +65,7 @@ std::optional<SpelledInstant> readSpelledInstant(std::string_view text);
 /// agree.
 Micros currentInstant();
 void startClock();
+/// For later work on a query that ran at that instant.
+void setClock(Micros instant);
 
 }  // namespace joinlens

@@ -104,7 +104,8 @@ std::optional<SpelledInstant> takeDate(std::string_view& text)
 {
     std::vector<std::string_view> numbers;
     std::optional<int> namedMonth;
-    while (numbers.size() + (namedMonth ? 1 : 0) < 3) {
+    const auto isWhole = [&] { return numbers.size() >= (namedMonth ? 2U : 3U); };
+    while (!isWhole()) {
         takeWhile(text, [&](char c) {
             return (!numbers.empty() || namedMonth) && std::string_view(" ,-/.").find(c) != std::string_view::npos;
         });

@@ -41,7 +41,8 @@ QTimeZone loadZone(const std::string& name)
     QByteArray spelled = QByteArray::fromStdString(name);
     if (!spelled.contains('/') || spelled.contains('.'))
         return {};
-    for (qsizetype i = spelled.startsWith("US/") ? 3 : 1; i < spelled.size(); ++i) {
+    const qsizetype keptAsWritten = spelled.startsWith("US/") ? 3 : 1;
+    for (qsizetype i = keptAsWritten; i < spelled.size(); ++i) {
         if (scanning::isLetter(spelled[i - 1]))
             spelled[i] = QChar::fromLatin1(spelled[i]).toLower().toLatin1();
     }

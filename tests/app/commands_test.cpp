@@ -1,6 +1,6 @@
 #include "app/cli/commands.h"
 #include "model/project/document_file.h"
-#include "tests/support/commands.h"
+#include "tests/app/commands.h"
 
 #include <QImage>
 #include <QTest>
@@ -275,11 +275,11 @@ private slots:
     void everyPrefixOfEveryExampleGivesAReport()
     {
         for (const Example& example : examples()) {
-            Request request = openDocument("example:" + example.id).request;
-            for (; !request.script.empty(); request.script.pop_back()) {
-                for (const Diagnostic& diagnostic : test::run(request).diagnostics())
-                    QVERIFY2((SourceRange{0, static_cast<int>(request.script.size())}.encloses(diagnostic.range)),
-                             request.script.c_str());
+            DocumentContent content = openDocument("example:" + example.id).content;
+            for (; !content.script.empty(); content.script.pop_back()) {
+                for (const Diagnostic& diagnostic : test::run(content).diagnostics())
+                    QVERIFY2((SourceRange{0, static_cast<int>(content.script.size())}.encloses(diagnostic.range)),
+                             content.script.c_str());
             }
         }
     }

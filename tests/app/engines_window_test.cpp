@@ -1,4 +1,4 @@
-#include "tests/support/window_fixture.h"
+#include "tests/app/window_fixture.h"
 #include "views/widgets/dialogs/comparison_view.h"
 #include "views/widgets/dialogs/model_dialog.h"
 #include "views/widgets/panels/model_panel.h"
@@ -97,7 +97,7 @@ private slots:
         QVERIFY(shownRows(panels().workload).endsWith("= 0 gain, unsound gain, unsound"));
         labelled<QCheckBox>(panels().models, "optimization")->click();
         settle();
-        emit panels().workload->rowActivated(1, false);
+        emit panels().workload->rowActivated(*panels().workload->model().rowAt(1), false);
         QTRY_VERIFY(panels().models->words().contains("Kylin would give a wrong answer"));
         settle();
         panels().diagramTabs->showPage(panels().match);

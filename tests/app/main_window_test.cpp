@@ -1,4 +1,4 @@
-#include "tests/support/window_fixture.h"
+#include "tests/app/window_fixture.h"
 #include "views/widgets/dialogs/compare_dialog.h"
 #include "views/widgets/dialogs/comparison_view.h"
 #include "views/widgets/dialogs/export_dialog.h"
@@ -113,7 +113,7 @@ private slots:
         settle();
         QVERIFY(panels().models->words().contains("matches after rewrite"));
         QVERIFY(tree().contains("in the model as LEFT_OR_INNER"));
-        m_window->exportDiagram();
+        m_window->exporting().exportDiagram();
         m_window->findChild<ExportDialog*>()->saveAs(qstr(test::scratchPath("shown.svg")));
         QTRY_VERIFY(QFile::exists(qstr(test::scratchPath("shown.svg"))));
         QVERIFY(readFile(test::scratchPath("shown.svg")).find(">in the model as LEFT_OR_INNER<") != std::string::npos);
@@ -135,7 +135,7 @@ private slots:
         clickText(panels().tree, "longest");
         QVERIFY(!tree().contains("GROUP BY member_id"));
         panels().diagramTabs->showPage(panels().graph);
-        QCOMPARE(panels().graph->picture().words().count("member_id"), 2);
+        QTRY_COMPARE(panels().graph->picture().words().count("member_id"), 2);
     }
 
     void droppedFilesExplainAWrongTotal()
@@ -146,12 +146,13 @@ private slots:
         type("SELECT SUM(o.total) FROM orders o JOIN lines l ON l.order_id = o.id");
         QVERIFY(panels().findings->words().contains("SUM(o.total): 41 → 30.50"));
         panels().diagramTabs->showPage(panels().totals);
-        QVERIFY(panels().totals->picture().words().contains("−4 dropped"));
+        QTRY_VERIFY(panels().totals->picture().words().contains("−4 dropped"));
         clickText(panels().totals, "+10.50 repeated");
         QCOMPARE(shownRows(panels().rows), "2 1 10.5");
         QCOMPARE(highlighted(), "JOIN lines l ON l.order_id = o.id");
 
         clickText(panels().totals, "−4 dropped");
+        settle();
         panels().rows->findChild<QTableView*>()->setCurrentIndex(panels().rows->model().index(0, 0));
         QTRY_VERIFY(panels().trace->words().contains("no partner (no such key), so it is dropped.\no.id = 3"));
         panels().result->findChild<QTableView*>()->setCurrentIndex(panels().result->model().index(0, 0));
@@ -180,7 +181,7 @@ private slots:
     {
         type("SELECT sum(n) FROM pasted");
         QApplication::clipboard()->setText("k\tn\na\t1\nb\t2\n");
-        m_window->dataActions().pasteTable();
+        m_window->data().pasteTable();
         QTRY_VERIFY(labelled(m_window->findChild<ImportDialog*>(), "Use this table")->isEnabled());
         labelled(m_window->findChild<ImportDialog*>(), "Use this table")->click();
         settle();
@@ -208,6 +209,18 @@ private slots:
         grid->saveAs(qstr(test::scratchPath("grid.csv")));
         QTRY_VERIFY(QFile::exists(qstr(test::scratchPath("grid.csv"))));
         QCOMPARE(qstr(readTextFile(test::scratchPath("grid.csv"))), "column1,column2\n1,ab\n2,'=b\n");
+    }
+
+    void laterPagesOfAGridComeWhenTheyAreLookedAt()
+    {
+        type("CREATE TABLE t AS SELECT n FROM generate_series(1, 50000) AS s (n); SELECT n FROM t");
+        GridModel& model = panels().result->model();
+        QCOMPARE(model.rowCount(), 50'000);
+        QVERIFY(model.rowAt(0) && !model.rowAt(49'999));
+        QTRY_COMPARE(model.index(49'999, 0).data().toString(), "50000");
+        QTableView* table = panels().result->findChild<QTableView*>();
+        table->setCurrentIndex(model.index(30'000, 0));
+        QTRY_VERIFY2(panels().trace->words().contains("30001"), qPrintable(panels().trace->words()));
     }
 
     void theEditorCompletesCommentsAndReplaces()
@@ -242,7 +255,7 @@ private slots:
 
     void longWorkCanBeCancelledOrOvertaken()
     {
-        m_window->document().change([](Request& request) { request.maxRows = highestMaxRows; });
+        m_window->document().change([](DocumentContent& content) { content.maxRows = highestMaxRows; });
         QTest::keyClicks(editor(),
                          "WITH RECURSIVE n (i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n) SELECT max(i) FROM n");
         QTRY_VERIFY(tree().contains("recursive CTE"));
@@ -292,7 +305,7 @@ private slots:
         QVERIFY(m_window->close());
         QVERIFY(readFile(path) == encode("--SELECT 'é'\r\n", {"UTF-16LE", true}));
         const MainWindow again;
-        QCOMPARE(again.dockWidgetArea(again.panels().sourcesDock), Qt::RightDockWidgetArea);
+        QCOMPARE(again.dockWidgetArea(again.docks().dock(Area::Sources)), Qt::RightDockWidgetArea);
     }
 };
 

@@ -1,4 +1,4 @@
-#include "tests/support/window_fixture.h"
+#include "tests/app/window_fixture.h"
 #include "views/widgets/panels/findings_panel.h"
 #include "views/widgets/panels/sources_panel.h"
 
@@ -20,7 +20,7 @@ class MishapsWindowTest : public WindowTest {
     }
     void startEndlessQuery() const
     {
-        m_window->document().change([](Request& request) { request.maxRows = highestMaxRows; });
+        m_window->document().change([](DocumentContent& content) { content.maxRows = highestMaxRows; });
         QTest::keyClicks(editor(),
                          "WITH RECURSIVE n (i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n) SELECT max(i) FROM n");
         QTRY_VERIFY(tree().contains("recursive CTE"));

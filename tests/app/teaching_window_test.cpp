@@ -1,4 +1,4 @@
-#include "tests/support/window_fixture.h"
+#include "tests/app/window_fixture.h"
 #include "views/widgets/dialogs/export_dialog.h"
 #include "views/widgets/panels/lesson_panel.h"
 #include "views/widgets/stepped_view.h"
@@ -123,7 +123,7 @@ private slots:
         open(path);
         QVERIFY(m_window->document().pins() == pins && !m_window->document().isModified());
 
-        m_window->exportDiagram();
+        m_window->exporting().exportDiagram();
         m_window->findChild<ExportDialog*>()->copy();
         QTRY_VERIFY(!QApplication::clipboard()->image().isNull());
         QVERIFY(QApplication::clipboard()->mimeData()->data("image/svg+xml").contains("From the census"));
@@ -132,9 +132,9 @@ private slots:
     void aPresentationHasLargeTypeAndFewPanels()
     {
         const int size = QApplication::font().pixelSize();
-        m_window->setPresenting(true);
+        m_window->looks().setPresenting(true);
         QVERIFY(QApplication::font().pixelSize() > size && !panels().detailDock->isVisible());
-        m_window->setPresenting(false);
+        m_window->looks().setPresenting(false);
         QVERIFY(QApplication::font().pixelSize() == size && panels().detailDock->isVisible());
     }
 };

@@ -4,8 +4,10 @@
 
 #include "app/window/main_window.h"
 #include "model/columns/sqlite.h"
+#include "model/session/comparisons.h"
 #include "model/session/session.h"
-#include "views/pictures/diagrams.h"
+#include "views/pictures/tree_picture.h"
+#include "views/widgets/look.h"
 
 #include <QApplication>
 #include <QElapsedTimer>
@@ -60,9 +62,7 @@ void measureDiagram(const std::string& name, const std::string& query, int runs)
 {
     const std::string schema = schemaOf(21);
     const double ours = medianMilliseconds(runs, [&] {
-        const Progress progress;
-        SqliteHost engine(progress);
-        const Report report = analyze({schema + query}, {}, engine);
+        const Report report = *reportOn({.content = {schema + query}, .depth = Depth::Analysis});
         if (hasSeverity(report.diagnostics(), Severity::Error)
             || treePicture(treeOf(report.queries.back())).shapes.empty())
             throw std::runtime_error("the benchmark's query has an error");
@@ -78,9 +78,7 @@ void measureCounterexample(const std::string& name, const std::string& query)
     std::string inner = query;
     inner.erase(inner.rfind("LEFT "), 5);
     const double time = medianMilliseconds(21, [&] {
-        const Progress progress;
-        SqliteHost engine(progress);
-        if (compareScripts({schemaOf(3) + query}, inner, {}, engine).comparison.verdict != Verdict::Different)
+        if (compareScripts({schemaOf(3) + query}, inner, {}, Progress()).comparison.verdict != Verdict::Different)
             throw std::runtime_error("no counterexample was found");
     });
     fmt::print("{:<36} {:9.2f} ms\n", name, time);

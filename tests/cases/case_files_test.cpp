@@ -8,15 +8,17 @@
 #include "model/findings/explanation.h"
 #include "model/ksqldb/plan_words.h"
 #include "model/ksqldb/replay_grids.h"
-#include "model/present/key_table.h"
+#include "model/kylin/output.h"
 #include "model/present/output.h"
 #include "model/present/tree.h"
 #include "model/query/walk.h"
+#include "model/session/engine_parts.h"
 #include "tests/support/fixtures.h"
 
 #include <QDir>
 #include <QRegularExpression>
 #include <QTest>
+#include <fmt/core.h>
 
 using namespace joinlens;
 using test::qstr;
@@ -33,17 +35,16 @@ QStringList optionsIn(const QString& sql, const QString& name)
 
 Request requestFor(const QString& setup, const QString& sql)
 {
-    Request request{(setup + sql).toStdString()};
-    request.replaying = sql.contains("-- replay");
+    DocumentContent content{(setup + sql).toStdString()};
     for (const QString& dialect : optionsIn(sql, "dialect"))
-        request.dialect = dialectNamed(dialect.toStdString());
+        content.dialect = dialectNamed(dialect.toStdString());
     for (const QString& model : optionsIn(sql, "model"))
-        request.models.push_back(
-            test::scratchFile("m" + std::to_string(request.models.size()) + (model.startsWith('{') ? ".json" : ".sql"),
+        content.models.push_back(
+            test::scratchFile("m" + std::to_string(content.models.size()) + (model.startsWith('{') ? ".json" : ".sql"),
                               model.toStdString()));
     for (const QString& setting : optionsIn(sql, "set"))
-        *request.settings.find("kylin.query." + setting.toStdString()) = true;
-    return request;
+        *content.settings.find("kylin.query." + setting.toStdString()) = true;
+    return {.content = content, .mainAnswer = sql.contains("-- replay") ? MainAnswer::Engine : MainAnswer::Sql};
 }
 
 template <typename Items, typename Describe>
@@ -55,58 +56,22 @@ QString listOf(const Items& items, const Describe& describe, const QString& sepa
     return parts.isEmpty() ? "none" : parts.join(separator);
 }
 
-QString aspectOfQuery(const QString& aspect, const QueryReport& query)
+const auto same = [](const std::string& text) { return text; };
+
+std::optional<QString> aspectOfPart(const QString& aspect, const ksqldb::QueryPart& part)
 {
-    const std::vector<JoinId> joins = joinsInTextOrder(query.query());
-    const auto same = [](const std::string& text) { return text; };
-    if (aspect == "effective")
-        return listOf(joins, [&](JoinId id) {
-            return std::string(joinKindName(query.verdicts[id].effective))
-                   + (query.verdicts[id].antiJoinTest ? " anti" : "");
-        });
-    if (aspect == "rows" || aspect == "ordered")
-        return query.result() ? test::rowsText(*resultGrid(query), aspect == "rows") : "not run";
-    if (aspect == "counts") {
-        return listOf(joins, [&](JoinId id) {
-            const JoinRun* run = query.ran(id);
-            return run ? std::to_string(run->left.unmatched) + "/" + std::to_string(run->matchedPairs) + "/"
-                             + std::to_string(run->right.unmatched)
-                       : "null";
-        });
-    }
-    if (aspect == "key table")
-        return test::rowsText(*keyTable(query, joins.at(0)), false);
-    if (aspect == "why")
-        return listOf(
-            explainReduction(query.query(), joins.at(0), query.verdicts[joins.at(0)]),
-            [](const ExplanationLine& line) { return line.sql.empty() ? "." : line.sql + " " + line.text; }, " | ");
-    if (aspect == "tree")
-        return listOf(treeOf(query).nodes, [](const TreeNode& node) {
-            return node.title.empty() ? node.sql.substr(0, node.sql.find(' ')) : node.title;
-        });
-    if (aspect == "totals") {
-        return listOf(query.evidence->totals, [](const Total& total) {
-            const auto text = [](const Value& amount) { return plainText(amount.view()); };
-            std::string steps;
-            for (const TotalStep& step : total.steps)
-                steps += " -" + text(step.dropped) + "+" + text(step.repeated);
-            return text(total.start) + steps
-                   + (total.padded.view().number() != 0 ? " padded " + text(total.padded) : "") + " = "
-                   + text(total.end);
-        });
-    }
     if (aspect == "key" || aspect == "values")
-        return listOf(aspect == "key" ? query.ksqldb.value().keyColumns : query.ksqldb.value().valueColumns, same);
-    if (aspect == "outputs" && query.replay) {
+        return listOf(aspect == "key" ? part.plan.keyColumns : part.plan.valueColumns, same);
+    if (aspect == "outputs" && part.replay) {
         return listOf(
-            query.replay->outputs,
-            [words = wordsOf(query)](const ksqldb::Output& output) {
+            part.replay->outputs,
+            [words = wordsOf(part)](const ksqldb::Output& output) {
                 return words.key(output) + ": " + words.value(output) + " at " + std::to_string(output.timestamp);
             },
             " | ");
     }
-    if (aspect == "differences" && query.beside) {
-        std::vector<ksqldb::ComparedRow> rows = *query.beside;
+    if (aspect == "differences" && part.beside) {
+        std::vector<ksqldb::ComparedRow> rows = *part.beside;
         std::erase_if(rows, [](const ksqldb::ComparedRow& row) { return row.inSql && row.inKsqldb; });
         return listOf(
             rows,
@@ -117,28 +82,83 @@ QString aspectOfQuery(const QString& aspect, const QueryReport& query)
             " | ");
     }
     if (aspect == "repartitions")
-        return listOf(repartitionTexts(query, query.ksqldb.value().steps.back()), same, " | ");
-    if (aspect == "last key table")
-        return test::rowsText(*keyTable(query, joins.back()), false);
+        return listOf(repartitionTexts(part, part.plan.steps.back()), same, " | ");
+    return std::nullopt;
+}
+
+std::optional<QString> aspectOfPart(const QString& aspect, const kylin::QueryPart& part, const QueryReport& query)
+{
     if (aspect == "match")
-        return listOf(query.matches, [](const kylin::Match& match) {
+        return listOf(part.matches, [](const kylin::Match& match) {
             return match.strict ? "strict" : (match.optimized ? "optimized" : "no");
         });
     if (aspect == "results")
-        return listOf(query.matches, kylin::resultsVerdict);
+        return listOf(part.matches, kylin::resultsVerdict);
     if (aspect == "ranked")
-        return listOf(kylin::nearestFirst(query.matches),
+        return listOf(kylin::nearestFirst(part.matches),
                       [](const kylin::Match* match) { return std::to_string(match->model); });
     if (aspect == "advice")
-        return listOf(query.matches.at(0).advice, same, " ");
+        return listOf(part.matches.at(0).advice, same, " ");
     if (aspect == "rewritten") {
-        const std::optional<Fix>& fix = query.matches.at(0).rewrite;
+        const std::optional<Fix>& fix = part.matches.at(0).rewrite;
         return fix ? qstr(applyEdits(*query.script->text, fix->edits).substr(query.statement->range.begin)) : "none";
     }
     if (aspect == "model joins")
-        return listOf(query.matches.at(0).joins,
+        return listOf(part.matches.at(0).joins,
                       [](const kylin::JoinOutcome& outcome) { return kylin::statusName(outcome.status); });
-    return "no such aspect";
+    return std::nullopt;
+}
+
+QString aspectOfQuery(const QString& aspect, const QueryReport& query)
+{
+    const std::vector<JoinId> joins = joinsInTextOrder(query.query());
+
+    if (aspect == "effective")
+        return listOf(joins, [&](JoinId id) {
+            return std::string(joinKindName(query.verdicts[id].effective))
+                   + (query.verdicts[id].antiJoinTest ? " anti" : "");
+        });
+    if (aspect == "rows" || aspect == "ordered")
+        return test::rowsText(query.result(), aspect == "rows");
+    if (aspect == "counts") {
+        return listOf(joins, [&](JoinId id) {
+            const JoinSummary* ran = query.ran(id);
+            if (!ran)
+                return std::string("null");
+            return fmt::format("{}/{}/{}", ran->counts.left.unmatched, ran->counts.matchedPairs,
+                               ran->counts.right.unmatched);
+        });
+    }
+    if (aspect == "key table")
+        return test::rowsText(query.ran(joins.at(0))->keyTable, false);
+    if (aspect == "why")
+        return listOf(
+            explainReduction(query.query(), joins.at(0), query.verdicts[joins.at(0)]),
+            [](const ExplanationLine& line) { return line.sql.empty() ? "." : line.sql + " " + line.text; }, " | ");
+    if (aspect == "tree")
+        return listOf(treeOf(query).nodes, [](const TreeNode& node) {
+            return node.title.empty() ? node.sql.substr(0, node.sql.find(' ')) : node.title;
+        });
+    if (aspect == "totals") {
+        return listOf(query.totals(), [](const Total& total) {
+            const auto text = [](const Value& amount) { return plainText(amount.view()); };
+            std::string steps;
+            for (const TotalStep& step : total.steps)
+                steps += " -" + text(step.dropped) + "+" + text(step.repeated);
+            return text(total.start) + steps
+                   + (total.padded.view().number() != 0 ? " padded " + text(total.padded) : "") + " = "
+                   + text(total.end);
+        });
+    }
+
+    if (aspect == "last key table")
+        return test::rowsText(query.ran(joins.back())->keyTable, false);
+    std::optional<QString> found;
+    if (const ksqldb::QueryPart* part = ksqldbPart(query))
+        found = aspectOfPart(aspect, *part);
+    if (const kylin::QueryPart* part = kylinPart(query); part && !found)
+        found = aspectOfPart(aspect, *part, query);
+    return found.value_or("no such aspect");
 }
 
 }  // namespace
@@ -176,7 +196,7 @@ private slots:
         QFETCH(const QStringList, expected);
         QVERIFY(!expected.isEmpty());
         const Request request = requestFor(setup, sql);
-        const Report report = test::run(request);
+        const Report report = *reportOn(request);
         QVERIFY(report.fileProblems.empty());
         if (expected.filter(QRegularExpression("^errors:")).isEmpty())
             QCOMPARE(listOf(
@@ -194,10 +214,10 @@ private:
     static QString actual(const QString& aspect, const QString& wanted, const Request& request, const Report& report,
                           const QString& setup, const QString& sql)
     {
-        if (aspect == "errors" || aspect == "warnings" || aspect == "notices")
-            return test::codes(report, aspect == "errors"
-                                           ? Severity::Error
-                                           : (aspect == "warnings" ? Severity::Warning : Severity::Info));
+        static const std::map<QString, Severity> severities{
+            {"errors", Severity::Error}, {"warnings", Severity::Warning}, {"notices", Severity::Info}};
+        if (severities.contains(aspect))
+            return test::codes(report, severities.at(aspect));
         const Diagnostics diagnostics = report.diagnostics();
         if (aspect == "says") {
             const QString all = listOf(
@@ -205,14 +225,15 @@ private:
             return all.contains(wanted) ? wanted : all;
         }
         if (aspect == "model says") {
-            const QString all = qstr(modelsText(report, report.queries.back()));
+            const QString all = qstr(modelsText(*kylinPart(report.queries.back()), SIZE_MAX));
             return all.contains(wanted) ? wanted : all;
         }
         if (aspect == "at")
-            return qstr(textIn(request.script, diagnostics.at(0).range));
+            return qstr(textIn(request.content.script, diagnostics.at(0).range));
         if (aspect == "verdict")
             return qstr(verdictName(
-                test::compare(request.script, (setup + optionsIn(sql, "against").at(0)).toStdString()).verdict));
+                test::compare(request.content.script, (setup + optionsIn(sql, "against").at(0)).toStdString())
+                    .verdict));
         std::vector<Fix> fixes;
         for (const Diagnostic& diagnostic : diagnostics)
             append(fixes, diagnostic.fixes);
@@ -222,10 +243,10 @@ private:
         if (!aspect.startsWith("fixed"))
             return aspectOfQuery(aspect, report.queries.back());
         Request fixed = request;
-        fixed.script = applyEdits(request.script, fixes.at(0).edits);
+        fixed.content.script = applyEdits(request.content.script, fixes.at(0).edits);
         if (aspect == "fixed")
-            return qstr(fixed.script).mid(setup.size()).replace('\n', "\\n");
-        return actual(aspect.mid(6), wanted, fixed, test::run(fixed), setup, sql);
+            return qstr(fixed.content.script).mid(setup.size()).replace('\n', "\\n");
+        return actual(aspect.mid(6), wanted, fixed, *reportOn(fixed), setup, sql);
     }
 };
 

@@ -1,6 +1,7 @@
 #include "model/project/lesson.h"
 #include "tests/support/fixtures.h"
 #include "views/export/export_file.h"
+#include "views/export/sheet.h"
 
 #include <QTest>
 
@@ -11,11 +12,15 @@ using namespace joinlens::test;
 
 namespace {
 
-ExportSubject subjectOf(const Request& request)
+PictureSubject subjectOf(const DocumentContent& content)
 {
-    const auto report = std::make_shared<const Report>(run(request));
-    const QueryReport& query = report->queries.back();
-    return {report, &query, mostTellingJoin(query), query.matches.empty() ? nullptr : query.matches.data()};
+    const SharedReport report = reportOn({.content = content, .mainAnswer = MainAnswer::Engine});
+    return subjectOf(report, report->queries.back());
+}
+
+QByteArray exported(const PictureSubject& subject, const ExportOptions& options, const std::string& suffix)
+{
+    return exportFormatOf("a." + suffix).write(subject, options, Progress());
 }
 
 QString firstFlaw(const Picture& picture)
@@ -54,44 +59,36 @@ std::string longNamedJoins(int tables, bool star)
 class ExportTest : public QObject {
     Q_OBJECT
 
-    Progress m_progress;
-    SqliteHost m_engine{m_progress};
-
 private slots:
     void noTextOverlapsOrIsClipped()
     {
-        std::map<std::string, Request> requests{{"2 tables", {longNamedJoins(2, false)}},
-                                                {"20 tables", {longNamedJoins(20, false)}},
-                                                {"a star", {longNamedJoins(20, true)}}};
+        std::map<std::string, DocumentContent> documents{{"2 tables", {longNamedJoins(2, false)}},
+                                                         {"20 tables", {longNamedJoins(20, false)}},
+                                                         {"a star", {longNamedJoins(20, true)}}};
         for (const std::shared_ptr<const Lesson>& lesson : lessons())
-            requests[lesson->id] = lesson->requestFor(lesson->steps[0].query);
+            documents[lesson->id] = lesson->contentFor(lesson->steps[0].query);
         QStringList flaws;
-        std::set<std::size_t> drawn;
-        for (auto& [name, request] : requests) {
-            request.replaying = true;
-            const ExportSubject subject = subjectOf(request);
-            for (std::size_t kind = 0; kind < pictureNames.size(); ++kind) {
-                const ExportOptions all{.picture = static_cast<PictureKind>(kind),
-                                        .title = name,
-                                        .legend = true,
-                                        .sql = true,
-                                        .keyTables = true};
-                if (!whyNoPicture(subject, all.picture).empty())
+        std::set<const PictureKind*> drawn;
+        for (const auto& [name, content] : documents) {
+            const PictureSubject subject = subjectOf(content);
+            for (const PictureKind* kind : pictureKinds()) {
+                const ExportOptions all{.picture = kind, .title = name, .legend = true, .sql = true, .keyTables = true};
+                if (!kind->whyNot(subject).empty())
                     continue;
                 drawn.insert(kind);
-                if (const QString flaw = firstFlaw(sheetOf(m_engine, subject, all)); !flaw.isEmpty())
-                    flaws << qstr(name) + ", " + pictureNames[kind] + ": " + flaw;
+                if (const QString flaw = firstFlaw(sheetOf(subject, all, Progress())); !flaw.isEmpty())
+                    flaws << qstr(name) + ", " + qstr(kind->name) + ": " + flaw;
             }
         }
         QVERIFY2(flaws.isEmpty(), qPrintable(flaws.join('\n')));
-        QCOMPARE(drawn.size(), pictureNames.size());
+        QCOMPARE(drawn.size(), pictureKinds().size());
     }
 
     void theSameInputGivesTheSameBytes()
     {
-        for (const FileFormat format : {FileFormat::Svg, FileFormat::Png, FileFormat::Mermaid, FileFormat::Html}) {
+        for (const char* format : {"svg", "png", "mmd", "html"}) {
             const auto bytes = [&] {
-                return exportedBytes(m_engine, subjectOf({longNamedJoins(4, false)}), {.keyTables = true}, format);
+                return exported(subjectOf({longNamedJoins(4, false)}), {.keyTables = true}, format);
             };
             QVERIFY(bytes() == bytes());
         }
@@ -99,36 +96,44 @@ private slots:
 
     void namesAndNotesStayText()
     {
-        const ExportSubject subject =
+        const PictureSubject subject =
             subjectOf({"SELECT * FROM `<i>` t LEFT JOIN u ON u.k = t.k -- note: <script>]\"x\nWHERE u.s = '<u>'"});
-        for (const FileFormat format : {FileFormat::Svg, FileFormat::Mermaid, FileFormat::Html}) {
-            const QString text =
-                exportedBytes(m_engine, subject, {.title = "<em>", .sql = true, .keyTables = true}, format);
+        for (const char* format : {"svg", "mmd", "html"}) {
+            const QString text = exported(subject, {.title = "<em>", .sql = true, .keyTables = true}, format);
             QVERIFY(text.contains("script"));
             QCOMPARE(QRegularExpression(".{0,30}<(script|i|u|em)>").match(text).captured(), "");
         }
-        QVERIFY(!exportedBytes(m_engine, subject, {}, FileFormat::Mermaid).contains("]\"x"));
+        QVERIFY(!exported(subject, {}, "mmd").contains("]\"x"));
     }
 
     void hiddenValuesAreInNoPicture()
     {
-        const ExportSubject subject = subjectOf({"CREATE TABLE a (k TEXT, n INT); CREATE TABLE b (k TEXT, m INT); "
-                                                 "INSERT INTO a VALUES ('Secret', 771), ('secret ', 772);"
-                                                 "INSERT INTO b VALUES ('Secret', 1), ('Secret', 2); SELECT MAX(a.k), "
-                                                 "SUM(a.n) FROM a LEFT JOIN b ON a.k = b.k WHERE b.m > 0"});
+        const PictureSubject subject = subjectOf({"CREATE TABLE a (k TEXT, n INT); CREATE TABLE b (k TEXT, m INT); "
+                                                  "INSERT INTO a VALUES ('Secret', 771), ('secret ', 772);"
+                                                  "INSERT INTO b VALUES ('Secret', 1), ('Secret', 2); SELECT MAX(a.k), "
+                                                  "SUM(a.n) FROM a LEFT JOIN b ON a.k = b.k WHERE b.m > 0"});
         const QRegularExpression value("(?i)secret|\\b(77[12]|1,54[23])\\b");
-        for (const PictureKind kind :
-             {PictureKind::Tree, PictureKind::Graph, PictureKind::Matching, PictureKind::Totals}) {
+        for (const char* kind : {"tree", "graph", "matching", "totals"}) {
             for (const bool hidden : {false, true})
-                QCOMPARE(
-                    sheetOf(m_engine, subject, {.picture = kind, .sql = true, .keyTables = true, .hideValues = hidden})
-                        .words()
-                        .contains(value),
-                    !hidden);
+                QCOMPARE(sheetOf(subject,
+                                 {.picture = pictureNamed(kind), .sql = true, .keyTables = true, .hideValues = hidden},
+                                 Progress())
+                             .words()
+                             .contains(value),
+                         !hidden);
         }
-        QVERIFY(
-            !exportedBytes(m_engine, subject, {.sql = true, .keyTables = true, .hideValues = true}, FileFormat::Html)
-                 .contains("ecret"));
+        QVERIFY(!exported(subject, {.sql = true, .keyTables = true, .hideValues = true}, "html").contains("ecret"));
+    }
+
+    void aFindingKeepsItsWordsWhenItsValuesAreHidden()
+    {
+        const PictureSubject subject =
+            subjectOf({"CREATE TABLE a (name TEXT); CREATE TABLE b (name TEXT); INSERT INTO a VALUES ('Secret'); "
+                       "INSERT INTO b VALUES ('secret'); SELECT 1 FROM a JOIN b ON a.name = b.name"});
+        const QString shown = calloutsOf(*subject.query, DataValues::Shown).at(0).message;
+        const QString hidden = calloutsOf(*subject.query, DataValues::Hidden).at(0).message;
+        QVERIFY2(shown.contains("Secret") && shown.contains("case"), qPrintable(shown));
+        QVERIFY2(!hidden.contains("ecret") && hidden.contains("case"), qPrintable(hidden));
     }
 };
 

@@ -11,6 +11,7 @@
 
 #include <QTemporaryDir>
 
+#include "model/base/memory_budget.h"
 #include <sqlite3.h>
 #include <zip.h>
 
@@ -32,14 +33,13 @@ void unlessRefused(const Work& work)
     }
 }
 
-void report(Request request, const Inputs& inputs)
+void report(DocumentContent content, MainAnswer mainAnswer = MainAnswer::Sql)
 {
     Progress progress;
     // A fuzzer gains more from many inputs than from a long search for a counterexample.
     progress.limitTo(qEnvironmentVariableIsSet("JOINLENS_FUZZ_TARGET") ? 0.05 : 1);
-    SqliteHost engine(progress);
-    request.maxRows = 2000;
-    const Report whole = fullReport(request, inputs, engine);
+    content.maxRows = 2000;
+    const Report whole = *reportOn({.content = content, .mainAnswer = mainAnswer}, progress);
     for (const bool replay : {false, true}) {
         jsonOf(whole, {"input", 5, replay});
         textOf(whole, {"input", 5, replay});
@@ -47,30 +47,23 @@ void report(Request request, const Inputs& inputs)
     for (const QueryReport& query : whole.queries) {
         try {
             if (const std::optional<JoinId> join = mostTellingJoin(query))
-                rowMatchingOf(engine, query, *join);
+                rowMatchingOf(query, *join, DataValues::Shown, progress);
         } catch (const SqlError&) {
             continue;
         }
     }
 }
 
-Inputs withModels(std::vector<kylin::Model> models)
-{
-    Inputs inputs;
-    inputs.models = std::make_shared<const std::vector<kylin::Model>>(std::move(models));
-    return inputs;
-}
-
 void sql(std::string_view input)
 {
-    static const Inputs model =
-        withModels(kylin::readModels({}, {"SELECT * FROM a LEFT JOIN b ON a.id = b.id JOIN c ON b.k = c.id"}).models);
-    const std::string script = decode(std::string(input), detectEncoding(input));
-    for (const Dialect dialect : {standardDialect(), ksqldbDialect(), kylinDialect()})
-        unlessRefused([&] {
-            report({.script = script, .dialect = dialect, .settings = {.optimization = true}},
-                   dialect == kylinDialect() ? model : Inputs());
-        });
+    DocumentContent content{.script = decode(std::string(input), detectEncoding(input)),
+                            .settings = {.optimization = true}};
+    for (const Dialect dialect : {standardDialect(), ksqldbDialect(), kylinDialect()}) {
+        content.dialect = dialect;
+        if (dialect == kylinDialect())
+            content.writtenModels = {"SELECT * FROM a LEFT JOIN b ON a.id = b.id JOIN c ON b.k = c.id"};
+        unlessRefused([&] { report(content); });
+    }
 }
 
 std::string scratchInput(const char* name, std::string_view bytes)
@@ -136,15 +129,15 @@ void dump(std::string_view input)
     const DataFile file{scratchInput("input.sql", input)};
     readEveryWay(file);
     unlessRefused([&] {
-        Request request{.script = "", .files = {file}};
-        const Inputs inputs = InputCache().load(request, Progress());
+        DocumentContent content{.script = "", .files = {file}};
+        const Inputs inputs = InputCache().load(content, Progress());
         for (const Table& table : inputs.tables) {
             if (table.storedQuery)
-                request.script +=
+                content.script +=
                     "SELECT * FROM " + spellQualifiedName(table.database, table.name, standardDialect()) + ";";
         }
-        if (!request.script.empty())
-            report(request, inputs);
+        if (!content.script.empty())
+            report(content);
         queriesBesideRows(input);
     });
 }
@@ -197,8 +190,8 @@ void models(std::string_view input)
         report({.script = "SELECT COUNT(*) FROM f LEFT JOIN d ON f.d = d.id AND f.t < d.t WHERE d.x = 1; SELECT 1 FROM "
                           "f JOIN d ON f.d + 1 = d.id",
                 .dialect = kylinDialect(),
-                .settings = {true, true, true, true}},
-               withModels(kylin::modelsFromJson(std::string(input), "input", {})));
+                .models = {scratchInput("model.json", input)},
+                .settings = {true, true, true, true}});
     });
 }
 
@@ -214,9 +207,8 @@ void events(std::string_view input)
         CREATE TABLE F AS SELECT * FROM C LEFT JOIN D ON C.F = D.K;
         CREATE TABLE G AS SELECT B_K, SUM(B_N) AS S FROM J WINDOW SESSION (2 SECONDS) GROUP BY B_K;)";
     unlessRefused([&] {
-        Inputs inputs;
-        inputs.events = std::make_shared<const ksqldb::EventFile>(ksqldb::eventsFromJson(input, "input"));
-        report({.script = script, .dialect = ksqldbDialect(), .replaying = true}, inputs);
+        report({.script = script, .dialect = ksqldbDialect(), .events = scratchInput("input.json", input)},
+               MainAnswer::Engine);
     });
 }
 

@@ -60,18 +60,9 @@ private slots:
             CREATE TABLE a (s TEXT COLLATE NOCASE, r TEXT COLLATE RTRIM); INSERT INTO a VALUES ('Oak', 'ash '), ('elm', 'x');
             CREATE TABLE b (s TEXT); INSERT INTO b VALUES ('OAK'), ('ash'), ('elm'); CREATE VIEW v AS SELECT s, r, lower(s) AS low FROM a;)";
         static const std::string path = scratchDatabase("judged.db", setup);
-        const Connection judge(path);
         // The Bloom filters of SQLite 3.40 ignore collations.
-        Statement(judge, "PRAGMA automatic_index = OFF").step();
-        std::vector<Row> rows;
-        Statement statement(judge, query.toStdString());
-        while (statement.step()) {
-            Row& row = rows.emplace_back();
-            for (int i = 0; i < statement.width(); ++i)
-                row.emplace_back(statement[i]);
-        }
         QCOMPARE(rowsText(run({query.toStdString(), {}, {{path}}}).queries.back().result()),
-                 rowsText(tableOf(rows, statement.width())));
+                 sqliteRows("PRAGMA automatic_index = OFF", query.toStdString(), path));
     }
 
     void onlyTheColumnsInUseAreRead()

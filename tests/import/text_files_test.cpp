@@ -119,12 +119,12 @@ private slots:
     void aFileIsReadAgainOnlyWhenItChanges()
     {
         InputCache cache;
-        const Request request{"", {}, {{scratchFile("live.csv", "n\n1\n")}, {scratchFile("bad.db", "text")}}};
-        const Inputs first = cache.load(request, Progress());
+        const DocumentContent content{"", {}, {{scratchFile("live.csv", "n\n1\n")}, {scratchFile("bad.db", "text")}}};
+        const Inputs first = cache.load(content, Progress());
         QVERIFY(qstr(first.problems.at(0).message).endsWith("bad.db: it is not a SQLite database"));
-        QVERIFY(cache.load(request, Progress()).data.at(0) == first.data.at(0));
+        QVERIFY(cache.load(content, Progress()).data.at(0) == first.data.at(0));
         scratchFile("live.csv", "n\n1\n2\n");
-        QCOMPARE(cache.load(request, Progress()).data.at(0)->size().value(), 2U);
+        QCOMPARE(cache.load(content, Progress()).data.at(0)->size().value(), 2U);
     }
 
     void everyGuessIsNoticed_data()

@@ -169,9 +169,11 @@ QList<Use> usesOf(const Function& function)
         if (std::holds_alternative<std::monostate>(overload.implementation))
             continue;
         QList<Spelling> ways = special;
-        for (std::size_t count = overload.fewestArguments;
-             special.isEmpty() && count <= overload.parameters.size() + (overload.repeatsLast ? 1 : 0); ++count)
-            ways << plainSpelling(function, static_cast<int>(count));
+        if (special.isEmpty()) {
+            const std::size_t most = overload.parameters.size() + (overload.repeatsLast ? 1 : 0);
+            for (std::size_t count = overload.fewestArguments; count <= most; ++count)
+                ways << plainSpelling(function, static_cast<int>(count));
+        }
         for (const Spelling& way : ways) {
             QStringList types = way.argumentTypes;
             while (types.size() < placesIn(way.ours))

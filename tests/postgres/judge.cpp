@@ -88,10 +88,10 @@ Answer answerOf(const Report& report)
     const QueryReport& query = report.queries.back();
     for (const OutputColumn& column : query.query()[query.query().root].columns)
         answer.types.push_back(column.type);
-    for (std::size_t row = 0; row < query.result()->size; ++row) {
+    for (const Row& row : valuesOf(*query.result().grid, Progress())) {
         QStringList& cells = answer.rows.emplace_back();
-        for (const ColumnView& column : query.result()->columns)
-            cells << (column[row].isNull() ? null : qstr(outputText(column[row], answer.types[cells.size()])));
+        for (const Value& value : row)
+            cells << (value.view().isNull() ? null : qstr(outputText(value.view(), answer.types[cells.size()])));
     }
     return answer;
 }

@@ -139,7 +139,7 @@ private slots:
                                               + from + " WHERE b.id IS NULL)");
             if (!theirs.error.isEmpty() || !report.queries.back().result())
                 return false;
-            const Total& total = report.queries.back().evidence->totals.at(0);
+            const Total& total = report.queries.back().totals().front();
             Decimal running = Decimal::of(total.start.view()) + Decimal::of(total.padded.view());
             for (const TotalStep& step : total.steps)
                 running = running + Decimal::of(step.repeated.view()) - Decimal::of(step.dropped.view());

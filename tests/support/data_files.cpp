@@ -7,7 +7,7 @@ QString tableText(const ImportedTable& table)
     QStringList names;
     for (const TableColumn& column : table.definition.columns)
         names << qstr(column.name);
-    return names.join(',') + ' ' + rowsText(*gridOf(table.definition, table.rows), false);
+    return names.join(',') + ' ' + rowsText(*table.rows, false);
 }
 
 QString answer(const std::string& script, const std::vector<DataFile>& files)
@@ -19,7 +19,7 @@ QString answer(const std::string& script, const std::vector<DataFile>& files)
         if (diagnostic.severity == Severity::Error)
             return qstr(diagnostic.message);
     }
-    return rowsText(*resultGrid(report.queries.back()), false);
+    return rowsText(report.queries.back().result(), false);
 }
 
 QString noticesOn(const std::vector<DataFile>& files, const std::string& script)

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "model/import/data_files.h"
 #include "tests/support/fixtures.h"
 
 namespace joinlens::test {

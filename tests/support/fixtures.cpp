@@ -2,6 +2,7 @@
 
 #include "model/columns/sqlite.h"
 
+#include <QDir>
 #include <QStringList>
 #include <QTemporaryDir>
 
@@ -19,27 +20,23 @@ void execute(sqlite3* database, const std::string& sql)
 
 }  // namespace
 
-Report run(const Request& request)
+Report run(const DocumentContent& content)
 {
-    const Progress progress;
-    SqliteHost engine(progress, request.maxMemory);
-    return fullReport(request, InputCache().load(request, progress), engine);
+    return *reportOn({.content = content});
 }
 
 Comparison compare(const std::string& first, const std::string& second)
 {
-    const Progress progress;
-    SqliteHost engine(progress);
-    return compareScripts({first}, second, {}, engine).comparison;
+    return compareScripts({first}, second, {}, Progress()).comparison;
 }
 
 QString rowsText(const Grid& grid, bool sorted)
 {
     QStringList rows;
-    for (std::size_t row = 0; row < grid.size(); ++row) {
+    for (const Row& row : valuesOf(grid, Progress())) {
         QStringList cells;
         for (std::size_t column = 0; column < grid.columns().size(); ++column) {
-            const Value value = grid.cell(row, column).value;
+            const Value& value = row[column];
             cells << qstr(value.view().isText() ? sqlLiteral(value.view())
                                                 : displayText(value.view(), grid.columns()[column].type));
         }
@@ -50,10 +47,9 @@ QString rowsText(const Grid& grid, bool sorted)
     return rows.isEmpty() ? "none" : rows.join(' ');
 }
 
-QString rowsText(const SharedTable& table)
+QString rowsText(const Listing& rows, bool sorted)
 {
-    return table ? rowsText(*gridOf(NamedRows{"", std::vector<RelationColumn>(table->columns.size()), table}))
-                 : "not run";
+    return rows ? rowsText(*rows.grid, sorted) : "not run";
 }
 
 QString codes(const Report& report, Severity severity)
@@ -88,9 +84,9 @@ std::string scratchDatabase(const std::string& name, const std::string& sql)
     return scratchPath(name);
 }
 
-SharedTable sqliteRows(const std::string& setup, const std::string& query)
+QString sqliteRows(const std::string& setup, const std::string& query, const std::string& path)
 {
-    const Connection database;
+    const Connection database = path.empty() ? Connection() : Connection(path);
     execute(database.handle(), "PRAGMA case_sensitive_like = ON; PRAGMA foreign_keys = ON;" + setup);
     Statement statement(database, query);
     std::vector<Row> rows;
@@ -99,7 +95,8 @@ SharedTable sqliteRows(const std::string& setup, const std::string& query)
         for (int i = 0; i < statement.width(); ++i)
             rows.back().emplace_back(statement[i]);
     }
-    return tableOf(rows, statement.width());
+    return rowsText(
+        *gridOf(NamedRows{.name = "", .columns = std::vector<RelationColumn>(statement.width()), .rows = rows}));
 }
 
 }  // namespace joinlens::test

@@ -1,19 +1,19 @@
 #pragma once
 
-#include "model/present/grid.h"
+#include "model/session/comparisons.h"
 #include "model/session/session.h"
 
 #include <QString>
 
 namespace joinlens::test {
 
-/// Through analysis, evaluation and the vetting of fixes, as `joinlens run` goes.
-Report run(const Request& request);
+/// As `joinlens run` goes.
+Report run(const DocumentContent& content);
 Comparison compare(const std::string& first, const std::string& second);
 
 /// "(1, 'a') (2, NULL)"
 QString rowsText(const Grid& grid, bool sorted = true);
-QString rowsText(const SharedTable& table);
+QString rowsText(const Listing& rows, bool sorted = true);
 /// The codes of one severity, with commas between; "none" if there are none.
 QString codes(const Report& report, Severity severity);
 
@@ -21,8 +21,8 @@ QString codes(const Report& report, Severity severity);
 std::string scratchPath(const std::string& name);
 std::string scratchFile(const std::string& name, std::string_view content);
 std::string scratchDatabase(const std::string& name, const std::string& sql);
-/// What SQLite itself gives for the script's last statement.
-SharedTable sqliteRows(const std::string& setup, const std::string& query);
+/// What SQLite itself gives for the query, as `rowsText` has it. Without a path, on an empty database.
+QString sqliteRows(const std::string& setup, const std::string& query, const std::string& path = "");
 
 inline QString qstr(std::string_view text)
 {

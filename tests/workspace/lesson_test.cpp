@@ -9,15 +9,12 @@ using namespace joinlens::test;
 class LessonTest : public QObject {
     Q_OBJECT
 
-    Progress m_progress;
-    SqliteHost m_engine{m_progress};
-
 private slots:
     void everyLessonKeepsItsClaims()
     {
         QVERIFY(lessons().size() >= 16);
         for (const std::shared_ptr<const Lesson>& lesson : lessons()) {
-            QCOMPARE(qstr(joined(lessonProblems(m_engine, *lesson), "\n")), "");
+            QCOMPARE(qstr(joined(lessonProblems(*lesson, Progress()), "\n")), "");
             QVERIFY2(lesson->steps.back().isExercise(), lesson->id.c_str());
             QVERIFY2(std::ranges::any_of(lesson->steps, [](const LessonStep& step) { return !step.choices.empty(); }),
                      lesson->id.c_str());
@@ -32,7 +29,7 @@ private slots:
     {
         const Lesson lesson =
             parseLesson("# T\n## step\nText.\n## query\nSELECT 1;\n## claims\nrows: 2\nresult: 0 | 1\n", "t.lesson");
-        QCOMPARE(qstr(joined(lessonProblems(m_engine, lesson), "\n")), "t.lesson:7: rows is '1', not '2'");
+        QCOMPARE(qstr(joined(lessonProblems(lesson, Progress()), "\n")), "t.lesson:7: rows is '1', not '2'");
     }
 
     void aBadFileIsRefusedWithItsLine()
@@ -49,8 +46,8 @@ private slots:
     {
         const std::shared_ptr<const Lesson> lesson = openLesson("lesson:on-or-where");
         const auto grade = [&](const std::string& rest) {
-            return gradeAnswer(m_engine, lesson->steps.back(),
-                               lesson->requestFor("SELECT x.name, y.pet FROM owners x " + rest));
+            return gradeAnswer(lesson->steps.back(), lesson->contentFor("SELECT x.name, y.pet FROM owners x " + rest),
+                               Progress());
         };
         QCOMPARE(grade("LEFT JOIN pets y ON x.id = y.owner WHERE x.name <> 'Ben'").mark, Grade::Mark::Right);
         QCOMPARE(grade("LEFT JOIN pets y ON x.id = y.owner WHERE x.name || '' <> 'Ben'").mark, Grade::Mark::Undecided);

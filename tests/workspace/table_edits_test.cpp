@@ -33,7 +33,7 @@ private slots:
             {edited("SELECT p.id FROM p JOIN q ON q.p_id = p.id", {Kind::SetCell, {}, 0, "id", "77"}).toStdString()});
         QCOMPARE(test::codes(written, Severity::Info), "none");
         QCOMPARE(test::rowsText(written.sources.at(0).rows), "(2) (3) (77)");
-        QCOMPARE(written.sources.at(1).rows->size, 5U);
+        QCOMPARE(written.sources.at(1).rows.size(), 5U);
     }
 };
 

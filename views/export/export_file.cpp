@@ -1,37 +1,56 @@
 #include "views/export/export_file.h"
 
 #include "model/base/files.h"
-#include "model/present/mermaid.h"
+#include "views/export/html_report.h"
 #include "views/export/picture_files.h"
+#include "views/export/sheet.h"
 
 namespace joinlens {
 
-FileFormat fileFormatOf(const std::string& path)
+namespace {
+
+template <QByteArray (*Encode)(const Picture&, double)>
+QByteArray sheetAs(const PictureSubject& subject, const ExportOptions& options, const Progress& progress)
 {
-    const auto suffix = std::ranges::find(fileSuffixes, fileSuffix(path));
-    if (suffix == fileSuffixes.end())
-        throw FileError(path, "a diagram's name must end in .svg, .png, .pdf, .mmd or .html");
-    return static_cast<FileFormat>(suffix - fileSuffixes.begin());
+    return Encode(sheetOf(subject, options, progress), options.scale);
 }
 
-QByteArray exportedBytes(SqliteHost& engine, const ExportSubject& subject, const ExportOptions& options,
-                         FileFormat format)
+QByteArray asMermaid(const PictureSubject& subject, const ExportOptions& options, const Progress& /*progress*/)
 {
-    if (format == FileFormat::Html)
-        return htmlReportOf(engine, subject, options);
-    if (format != FileFormat::Mermaid)
-        return (format == FileFormat::Svg ? svgOf : (format == FileFormat::Png ? pngOf : pdfOf))(
-            sheetOf(engine, subject, options), options.scale);
-    if (options.picture == PictureKind::Graph)
-        return QByteArray::fromStdString(mermaidOf(tableGraphOf(*subject.query), options.title, options.dark));
-    if (options.picture != PictureKind::Tree)
+    if (!options.picture->mermaid)
         throw SqlError("no-picture", "Mermaid can draw only the join tree and the table graph", {});
-    return QByteArray::fromStdString(mermaidOf(treeOf(*subject.query, subject.tree), options.title, options.dark));
+    return QByteArray::fromStdString(options.picture->mermaid(subject, options.title, options.dark));
 }
 
-void exportFile(SqliteHost& engine, const ExportSubject& subject, const ExportOptions& options, const std::string& path)
+}  // namespace
+
+const std::vector<ExportFormat>& exportFormats()
 {
-    const QByteArray bytes = exportedBytes(engine, subject, options, fileFormatOf(path));
+    static const std::vector<ExportFormat> all{
+        {.suffix = "svg", .title = "SVG", .write = sheetAs<svgOf>},
+        {.suffix = "png", .title = "PNG", .write = sheetAs<pngOf>},
+        {.suffix = "pdf", .title = "PDF", .write = sheetAs<pdfOf>},
+        {.suffix = "mmd", .title = "Mermaid", .write = asMermaid, .mimeType = "text/plain", .previewsAsText = true},
+        {.suffix = "html", .title = "HTML report", .write = htmlReportOf, .mimeType = "text/html"},
+    };
+    return all;
+}
+
+const ExportFormat& exportFormatOf(const std::string& path)
+{
+    std::vector<std::string> endings;
+    for (const ExportFormat& format : exportFormats()) {
+        if (format.suffix == fileSuffix(path))
+            return format;
+        endings.push_back("." + std::string(format.suffix));
+    }
+    throw FileError(path, "a diagram's name must end in " + listed(endings, "or"));
+}
+
+void exportFile(const PictureSubject& subject, const ExportOptions& options, const std::string& path,
+                const Progress& progress)
+{
+    const QByteArray bytes = exportFormatOf(path).write(subject, options, progress);
     writeFile(path, {bytes.constData(), static_cast<std::size_t>(bytes.size())});
 }
 

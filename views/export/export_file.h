@@ -1,20 +1,32 @@
 #pragma once
 
-#include "views/export/sheet.h"
+#include "views/export/export_options.h"
+
+#include <QByteArray>
+
+#include <string>
+#include <string_view>
+#include <vector>
 
 namespace joinlens {
 
+struct ExportFormat {
+    std::string_view suffix;
+    const char* title = "";
+    /// The same input gives the same bytes, except as PDF. Throws `SqlError` if the query has no such picture, and
+    /// `Interrupted`.
+    QByteArray (*write)(const PictureSubject& subject, const ExportOptions& options,
+                        const Progress& progress) = nullptr;
+    /// Null for a picture, which goes to the clipboard as an image and as SVG.
+    const char* mimeType = nullptr;
+    bool previewsAsText = false;
+};
+
+const std::vector<ExportFormat>& exportFormats();
 /// By the path's ending. Throws `FileError`.
-FileFormat fileFormatOf(const std::string& path);
-
-/// The same input gives the same bytes, except as PDF. Throws `SqlError` if the query has no such picture.
-QByteArray exportedBytes(SqliteHost& engine, const ExportSubject& subject, const ExportOptions& options,
-                         FileFormat format);
-/// Also throws `FileError`.
-void exportFile(SqliteHost& engine, const ExportSubject& subject, const ExportOptions& options,
-                const std::string& path);
-
-/// One page that needs no other file: the chosen picture, the query's other pictures, its findings and its rows.
-QByteArray htmlReportOf(SqliteHost& engine, const ExportSubject& subject, const ExportOptions& options);
+const ExportFormat& exportFormatOf(const std::string& path);
+/// Throws what its format does, and `FileError`.
+void exportFile(const PictureSubject& subject, const ExportOptions& options, const std::string& path,
+                const Progress& progress);
 
 }  // namespace joinlens

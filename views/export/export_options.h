@@ -1,19 +1,13 @@
 #pragma once
 
-#include <array>
+#include "views/pictures/picture_kind.h"
+
 #include <string>
 
 namespace joinlens {
 
-enum class PictureKind { Tree, Graph, Matching, Totals, Timeline, Model };
-/// As the command line and lessons name them.
-inline constexpr std::array pictureNames{"tree", "graph", "matching", "totals", "timeline", "model"};
-
-enum class FileFormat { Svg, Png, Pdf, Mermaid, Html };
-inline constexpr std::array fileSuffixes{"svg", "png", "pdf", "mmd", "html"};
-
 struct ExportOptions {
-    PictureKind picture = PictureKind::Tree;
+    const PictureKind* picture = pictureKinds().front();
     std::string title = {};
     bool callouts = true;
     bool legend = false;
@@ -23,6 +17,8 @@ struct ExportOptions {
     bool footer = true;
     bool dark = false;
     double scale = 1;
+
+    DataValues values() const { return hideValues ? DataValues::Hidden : DataValues::Shown; }
 };
 
 }  // namespace joinlens

@@ -1,10 +1,11 @@
+#include "views/export/html_report.h"
+
 #include "model/findings/explanation.h"
-#include "model/ksqldb/replay_grids.h"
-#include "model/present/key_table.h"
+#include "model/present/engine_output.h"
 #include "model/present/output.h"
 #include "model/query/walk.h"
-#include "views/export/export_file.h"
 #include "views/export/picture_files.h"
+#include "views/export/sheet.h"
 
 namespace joinlens {
 
@@ -29,17 +30,17 @@ QString element(const QString& tag, const QString& text)
     return '<' + tag + '>' + text.toHtmlEscaped() + "</" + tag.section(' ', 0, 0) + '>';
 }
 
-QString tableHtml(const QString& title, const Grid& grid, bool hideValues)
+QString tableHtml(const QString& title, const Grid& grid, DataValues values, const Progress& progress)
 {
     constexpr std::size_t mostRows = 200;
     QString html = element("h2", title) + "\n<table>\n<tr>";
     for (const GridColumn& column : grid.columns())
         html += element("th", qs(column.name));
-    for (std::size_t row = 0; row < std::min(grid.size(), mostRows); ++row) {
+    for (const GridRow& row : grid.page({0, mostRows}, progress)) {
         html += "</tr>\n<tr>";
         for (std::size_t column = 0; column < grid.columns().size(); ++column)
-            html += element(grid.cell(row, column).padded ? "td class=\"padded\"" : "td",
-                            cellText(grid, row, column, hideValues));
+            html += element(row.cells[column].padded ? "td class=\"padded\"" : "td",
+                            cellText(row.cells[column], grid.columns()[column], values));
     }
     html += "</tr>\n</table>\n";
     return grid.size() > mostRows
@@ -48,10 +49,10 @@ QString tableHtml(const QString& title, const Grid& grid, bool hideValues)
                : html;
 }
 
-QString findingsHtml(const QueryReport& query, bool hideValues)
+QString findingsHtml(const QueryReport& query, DataValues values)
 {
     QString html;
-    for (const Callout& callout : calloutsOf(query, hideValues))
+    for (const Callout& callout : calloutsOf(query, values))
         html += "<li>" + element("b", callout.title + ". ") + callout.message.toHtmlEscaped() + "</li>\n";
     html = html.isEmpty() ? html : "<h2>Findings</h2>\n<ol>\n" + html + "</ol>\n";
     for (const JoinId id : joinsInTextOrder(query.query())) {
@@ -68,7 +69,7 @@ QString findingsHtml(const QueryReport& query, bool hideValues)
 
 }  // namespace
 
-QByteArray htmlReportOf(SqliteHost& engine, const ExportSubject& subject, const ExportOptions& options)
+QByteArray htmlReportOf(const PictureSubject& subject, const ExportOptions& options, const Progress& progress)
 {
     const QueryReport& query = *subject.query;
     const QString title = options.title.empty() ? "JoinLens report" : qs(options.title);
@@ -76,31 +77,37 @@ QByteArray htmlReportOf(SqliteHost& engine, const ExportSubject& subject, const 
                    "content=\"width=device-width\">\n"
                    + element("title", title) + "\n<style>" + theme::withColors(styleSheet, options.dark)
                    + "</style>\n</head>\n<body>\n" + element("h1", title) + '\n'
-                   + element("p class=\"aside\"", qs(summaryOf(*subject.report, query))) + '\n';
-    std::vector<PictureKind> kinds{options.picture};
-    for (const PictureKind kind : {PictureKind::Tree, PictureKind::Totals, PictureKind::Timeline, PictureKind::Model}) {
-        if (whyNoPicture(subject, kind).empty())
+                   + element("p class=\"aside\"", qs(summaryOf(query))) + '\n';
+    std::vector<const PictureKind*> kinds{options.picture};
+    for (const PictureKind* kind : pictureKinds()) {
+        if (kind->inHtmlReport && kind->whyNot(subject).empty())
             appendOnce(kinds, kind);
     }
-    for (const PictureKind kind : kinds) {
-        const ExportOptions bare{kind,  {},          false, options.legend, false, false, options.hideValues,
-                                 false, options.dark};
-        const QByteArray svg = svgOf(sheetOf(engine, subject, bare), options.scale);
+    for (const PictureKind* kind : kinds) {
+        const ExportOptions bare{.picture = kind,
+                                 .callouts = false,
+                                 .legend = options.legend,
+                                 .hideValues = options.hideValues,
+                                 .footer = false,
+                                 .dark = options.dark};
+        const QByteArray svg = svgOf(sheetOf(subject, bare, progress), options.scale);
         html += "<figure>\n" + QString::fromUtf8(svg.mid(svg.indexOf("<svg"))) + "</figure>\n";
     }
     if (options.callouts)
-        html += findingsHtml(query, options.hideValues);
+        html += findingsHtml(query, options.values());
     if (options.sql)
         html += "<h2>SQL</h2>\n" + element("pre", qs(textIn(*query.script->text, query.statement->range))) + '\n';
     if (options.keyTables) {
         for (const JoinId id : joinsInTextOrder(query.query())) {
-            if (const SharedGrid keys = keyTable(query, id))
-                html += tableHtml(qs("Key table of " + stepName(query.query(), id)), *keys, options.hideValues);
+            if (const JoinSummary* ran = query.ran(id))
+                html += tableHtml(qs("Key table of " + stepName(query.query(), id)), *ran->keyTable.grid,
+                                  options.values(), progress);
         }
-        if (const SharedGrid rows = query.replay ? outputGrid(query) : resultGrid(query); rows && !options.hideValues)
-            html += tableHtml(query.replay ? "Output records" : "Result", *rows, false);
+        const SharedGrid records = engineOutput(query);
+        if (const SharedGrid rows = records ? records : query.result().grid; rows && !options.hideValues)
+            html += tableHtml(records ? "Output records" : "Result", *rows, DataValues::Shown, progress);
     }
-    return (html + (options.footer ? element("footer", footerText(query, options.hideValues)) + '\n' : "")
+    return (html + (options.footer ? element("footer", footerText(query, options.values())) + '\n' : "")
             + "</body>\n</html>\n")
         .toUtf8();
 }

@@ -5,6 +5,6 @@
 
 namespace joinlens {
 
-Picture legendOf(PictureKind kind, double width);
+Picture legendOf(const PictureKind& kind, double width);
 
 }  // namespace joinlens

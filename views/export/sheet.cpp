@@ -1,13 +1,11 @@
 #include "views/export/sheet.h"
 
+#include "model/base/hidden_characters.h"
 #include "model/base/text.h"
-#include "model/present/key_table.h"
+#include "model/present/engine_output.h"
 #include "model/query/walk.h"
+#include "model/session/diagnostic_kinds.h"
 #include "views/export/legend.h"
-#include "views/pictures/diagrams.h"
-#include "views/pictures/model_match_picture.h"
-#include "views/pictures/timeline_picture.h"
-#include "views/widgets/panels/findings_panel.h"
 
 namespace joinlens {
 
@@ -16,11 +14,13 @@ namespace {
 constexpr double margin = 16;
 constexpr double lineHeight = 18;
 
-Picture gridPicture(const QString& title, const Grid& grid, bool hideValues)
+Picture gridPicture(const QString& title, const Listing& listing, DataValues values)
 {
     constexpr std::size_t mostRows = 10;
     constexpr double rowHeight = 22;
-    const std::size_t rows = std::min(grid.size(), mostRows);
+    const Grid& grid = *listing.grid;
+    const Page& page = *listing.firstPage;
+    const std::size_t rows = std::min(page.size(), mostRows);
     const auto styleOf = [&grid](std::size_t column) {
         return grid.columns()[column].remark ? TextStyle::Small : TextStyle::SmallMono;
     };
@@ -28,7 +28,8 @@ Picture gridPicture(const QString& title, const Grid& grid, bool hideValues)
     for (std::size_t column = 0; column < grid.columns().size(); ++column) {
         double width = textWidth(qs(grid.columns()[column].name), TextStyle::SmallBold);
         for (std::size_t row = 0; row < rows; ++row)
-            width = std::max(width, textWidth(cellText(grid, row, column, hideValues), styleOf(column)));
+            width = std::max(
+                width, textWidth(cellText(page[row].cells[column], grid.columns()[column], values), styleOf(column)));
         edges.push_back(edges.back() + width + 20);
     }
     Picture picture;
@@ -39,14 +40,14 @@ Picture gridPicture(const QString& title, const Grid& grid, bool hideValues)
                      theme::muted);
     double y = 22 + rowHeight;
     for (std::size_t row = 0; row < rows; ++row, y += rowHeight) {
-        const QColor color = theme::toneColor(grid.tone(row));
+        const QColor color = theme::toneColor(page[row].tone);
         picture.box({0, y, edges.back(), rowHeight - 1}, 0, theme::faded(color, 0.08));
         picture.box({0, y, 3, rowHeight - 1}, 0, color);
         for (std::size_t column = 0; column < grid.columns().size(); ++column) {
-            const bool padded = grid.cell(row, column).padded;
-            const QRectF text =
-                picture.text({edges[column] + 10, y + rowHeight / 2}, cellText(grid, row, column, hideValues),
-                             styleOf(column), padded ? theme::muted : theme::ink);
+            const bool padded = page[row].cells[column].padded;
+            const QRectF text = picture.text({edges[column] + 10, y + rowHeight / 2},
+                                             cellText(page[row].cells[column], grid.columns()[column], values),
+                                             styleOf(column), padded ? theme::muted : theme::ink);
             if (padded)
                 picture.box(text.adjusted(-3, -1, 3, 1), 3, {}, {theme::faint, 1, true});
         }
@@ -75,19 +76,17 @@ public:
         m_sheet.add(diagram, {(m_width + 2 * margin - diagram.size.width()) / 2, m_y});
         m_y += diagram.size.height();
         if (m_options.legend)
-            add(legendOf(m_options.picture, m_width));
-        if (m_options.callouts && m_options.picture == PictureKind::Tree)
+            add(legendOf(*m_options.picture, m_width));
+        if (m_options.callouts && m_options.picture->marksFindings)
             addCallouts();
         if (m_options.sql)
             addSql();
-        for (const JoinId id : m_options.keyTables ? joinsInTextOrder(m_query.query()) : std::vector<JoinId>()) {
-            if (const SharedGrid keys = keyTable(m_query, id))
-                add(gridPicture(qs("Key table of " + stepName(m_query.query(), id)), *keys, m_options.hideValues));
-        }
+        if (m_options.keyTables)
+            addKeyTables();
         if (m_options.footer) {
             m_sheet.line({margin, m_y}, {margin + m_width, m_y}, {theme::rule});
             m_y += 6;
-            paragraph(footerText(m_query, m_options.hideValues), 0, TextStyle::Small, theme::muted);
+            paragraph(footerText(m_query, m_options.values()), 0, TextStyle::Small, theme::muted);
             m_y += 8;
         }
         m_sheet.size = {std::ceil(m_width + 2 * margin), std::ceil(m_y)};
@@ -113,11 +112,20 @@ private:
 
     void addCallouts()
     {
-        for (const Callout& callout : calloutsOf(m_query, m_options.hideValues)) {
+        for (const Callout& callout : calloutsOf(m_query, m_options.values())) {
             m_sheet.marker({margin + 9, m_y + 9}, QString::number(callout.number));
             paragraph(callout.title, 26, TextStyle::Bold, theme::ink);
             paragraph(callout.message, 26, TextStyle::Body, theme::ink);
             m_y += 12;
+        }
+    }
+
+    void addKeyTables()
+    {
+        for (const JoinId id : joinsInTextOrder(m_query.query())) {
+            if (const JoinSummary* ran = m_query.ran(id))
+                add(gridPicture(qs("Key table of " + stepName(m_query.query(), id)), ran->keyTable,
+                                m_options.values()));
         }
     }
 
@@ -149,76 +157,51 @@ private:
 
 }  // namespace
 
-std::string_view whyNoPicture(const ExportSubject& subject, PictureKind kind)
+Picture diagramOf(const PictureSubject& subject, const PictureKind& kind, DataValues values, const Progress& progress)
 {
-    const QueryReport& query = *subject.query;
-    switch (kind) {
-    case PictureKind::Graph:
-        return std::ranges::any_of(query.query().relations, &Relation::isTable) ? "" : "the query reads no table";
-    case PictureKind::Matching:
-        return subject.join && query.ran(*subject.join) ? "" : "row matching needs a join that was run";
-    case PictureKind::Totals:
-        return query.evidence && !query.evidence->totals.empty() ? "" : "a waterfall needs a SUM in the SELECT list";
-    case PictureKind::Timeline:
-        return query.replay && !query.replay->arrivals.empty()
-                   ? ""
-                   : "a timeline needs records, and a query that ksqlDB accepts";
-    case PictureKind::Model: return subject.match ? "" : "a model match needs a Kylin model";
-    case PictureKind::Tree: break;
-    }
-    return "";
-}
-
-Picture diagramOf(SqliteHost& engine, const ExportSubject& subject, PictureKind kind, bool hideValues)
-{
-    const QueryReport& query = *subject.query;
-    if (const std::string_view why = whyNoPicture(subject, kind); !why.empty())
+    if (const std::string_view why = kind.whyNot(subject); !why.empty())
         throw SqlError("no-picture", std::string(why), {});
-    switch (kind) {
-    case PictureKind::Graph: return graphPicture(tableGraphOf(query));
-    case PictureKind::Matching:
-        return matchingPicture(rowMatchingOf(engine, query, subject.join.value(), hideValues).value());
-    case PictureKind::Totals: return totalsPicture(query, Labels::Whole, hideValues);
-    case PictureKind::Timeline:
-        return timelinePicture(query, {.current = {}, .axis = {}, .width = 900, .hideValues = hideValues}).picture;
-    case PictureKind::Model: return matchPicture(*subject.report, query, *subject.match, {}, hideValues);
-    case PictureKind::Tree: break;
-    }
-    return treePicture(treeOf(query, subject.tree), subject.pins, Labels::Whole);
+    return kind.draw(subject, {Labels::Whole, values}, progress);
 }
 
-Picture sheetOf(SqliteHost& engine, const ExportSubject& subject, const ExportOptions& options)
+Picture sheetOf(const PictureSubject& subject, const ExportOptions& options, const Progress& progress)
 {
-    return SheetPainter(*subject.query, options).paint(diagramOf(engine, subject, options.picture, options.hideValues));
+    return SheetPainter(*subject.query, options)
+        .paint(diagramOf(subject, *options.picture, options.values(), progress));
 }
 
-std::vector<Callout> calloutsOf(const QueryReport& query, bool hideValues)
+std::vector<Callout> calloutsOf(const QueryReport& query, DataValues values)
 {
     constexpr int mostCallouts = 99;
     std::vector<Callout> callouts;
     const std::vector<int> numbers = findingNumbers(query);
     for (std::size_t i = 0; i < numbers.size(); ++i) {
-        if (numbers[i] > 0 && numbers[i] <= mostCallouts)
-            callouts.push_back(
-                {numbers[i], findingTitle(query.diagnostics[i]), hideValues ? "" : qs(query.diagnostics[i].message)});
+        if (numbers[i] == 0 || numbers[i] > mostCallouts)
+            continue;
+        const Diagnostic& diagnostic = query.diagnostics[i];
+        const std::string message =
+            values == DataValues::Shown ? diagnostic.message : messageWithoutValues(diagnostic, query.query());
+        callouts.push_back({numbers[i], qs(titleOf(diagnostic)), qs(message)});
     }
     return callouts;
 }
 
-QString cellText(const Grid& grid, std::size_t row, std::size_t column, bool hideValues)
+QString cellText(const Cell& cell, const GridColumn& column, DataValues values)
 {
-    const Cell cell = grid.cell(row, column);
-    if (hideValues && !cell.value.isNull() && !grid.columns()[column].remark)
+    if (values == DataValues::Hidden && !cell.value.isNull() && !column.remark)
         return "•••";
-    return qs(withHiddenShown(shortened(displayText(cell.value.view(), grid.columns()[column].type), 120)));
+    return qs(withHiddenShown(shortened(displayText(cell.value.view(), column.type), 120)));
 }
 
-QString footerText(const QueryReport& query, bool hideValues)
+QString footerText(const QueryReport& query, DataValues values)
 {
-    const char* data =
-        query.generatedRows ? "generated sample rows" : (query.evidence || query.replay ? "supplied data" : "not run");
+    const char* data = "not run";
+    if (query.generatedRows)
+        data = "generated sample rows";
+    else if (query.summary || engineOutput(query))
+        data = "supplied data";
     return QString("JoinLens · dialect: %1 · %2%3")
-        .arg(qs(query.script->dialect->title), data, hideValues ? " · values hidden" : "");
+        .arg(qs(query.script->dialect->title), data, values == DataValues::Hidden ? " · values hidden" : "");
 }
 
 }  // namespace joinlens

@@ -1,6 +1,9 @@
 #include "views/pictures/graph_layout.h"
 
+#include "model/base/ui_thread.h"
+
 #include <algorithm>
+#include <cassert>
 #include <cmath>
 #include <numeric>
 #include <random>
@@ -38,7 +41,7 @@ public:
 
     std::vector<QPointF> run() &&
     {
-        // The work is bounded, since this runs on the UI thread.
+        // The work is bounded, since a person waits for it.
         const std::size_t workPerMove = (m_edges.size() + m_places.size()) * (2 + 4 * m_edges.size() / m_places.size());
         const std::size_t moves = std::min(6'000'000 / workPerMove, 1500 * m_places.size());
         std::mt19937 random(1);
@@ -109,6 +112,7 @@ private:
 
 std::vector<QPointF> placeOnGrid(int nodeCount, const std::vector<std::pair<int, int>>& edges)
 {
+    assert(!UiThreadMark::isHere());
     return nodeCount == 0 ? std::vector<QPointF>() : Annealer(nodeCount, edges).run();
 }
 

@@ -1,5 +1,6 @@
-#include "views/pictures/diagrams.h"
+#include "model/present/mermaid.h"
 #include "views/pictures/graph_layout.h"
+#include "views/pictures/picture_kind.h"
 
 #include <QLineF>
 
@@ -135,7 +136,8 @@ private:
                               elided(qs(node.title), TextStyle::Bold, inner), TextStyle::Bold, theme::ink);
         m_picture.centredText(rect.center() + QPointF(0, 9), elided(second, TextStyle::Small, inner), TextStyle::Small,
                               theme::muted);
-        m_picture.hotspots.push_back({rect, node.relation, node.range, {}, {}, qs(node.title + " " + node.alias)});
+        m_picture.hotspots.push_back(
+            {.rect = rect, .step = node.relation, .range = node.range, .tip = qs(node.title + " " + node.alias)});
     }
 
     // The place along the edge, from its middle outwards, where the label covers least.
@@ -190,12 +192,10 @@ private:
             m_picture.centredText(centre, lines[i], TextStyle::Small,
                                   isOuter(first.kind) ? theme::accent : theme::muted);
         }
-        m_picture.hotspots.push_back({rect,
-                                      first.join ? std::optional<Step>(*first.join) : std::nullopt,
-                                      first.range,
-                                      {},
-                                      {},
-                                      conditions.join('\n')});
+        m_picture.hotspots.push_back({.rect = rect,
+                                      .step = first.join ? std::optional<Step>(*first.join) : std::nullopt,
+                                      .range = first.range,
+                                      .tip = conditions.join('\n')});
     }
 
     const TableGraph& m_graph;
@@ -207,8 +207,6 @@ private:
     std::deque<QRectF> m_taken;  // The nodes, then the labels.
     Picture m_picture;
 };
-
-}  // namespace
 
 Picture graphPicture(const TableGraph& graph)
 {
@@ -225,5 +223,39 @@ Picture graphPicture(const TableGraph& graph)
             return picture;
     }
 }
+
+std::string_view whyNot(const PictureSubject& subject)
+{
+    return std::ranges::any_of(subject.query->query().relations, &Relation::isTable) ? "" : "the query reads no table";
+}
+
+Picture draw(const PictureSubject& subject, PictureStyle /*style*/, const Progress& /*progress*/)
+{
+    return graphPicture(tableGraphOf(*subject.query));
+}
+
+std::vector<LegendEntry> legend()
+{
+    return {{"inner join", {}, {theme::faint, 1.6}},
+            {"outer join, towards the side that is padded", {}, {theme::accent, 1.6, true}}};
+}
+
+std::string mermaid(const PictureSubject& subject, const std::string& title, bool dark)
+{
+    return mermaidOf(tableGraphOf(*subject.query), title, dark);
+}
+
+}  // namespace
+
+extern const PictureKind graphPictureKind{
+    .name = "graph",
+    .tabTitle = "Table graph",
+    .exportTitle = "Table graph",
+    .whyNot = whyNot,
+    .draw = draw,
+    .legend = legend,
+    .mermaid = mermaid,
+    .plainTab = PlainTab{.placeholder = "Type or paste a query, or pick one from Examples."},
+};
 
 }  // namespace joinlens

@@ -1,6 +1,7 @@
 #include "views/pictures/model_match_picture.h"
 
 #include "model/base/text.h"
+#include "model/session/engine_parts.h"
 
 namespace joinlens {
 
@@ -74,29 +75,39 @@ QString keysText(const GraphJoin& join)
     return keys.join(", ");
 }
 
+Badge badgeOf(JoinStatus status)
+{
+    switch (status) {
+    case JoinStatus::Matched: return {"✓ matched", Tone::Good};
+    case JoinStatus::MatchedAfterRewrite: return {"✓ rewritten", Tone::Good};
+    case JoinStatus::Unused: return {"unused"};
+    case JoinStatus::Failed: break;
+    }
+    return {"✗ fails", Tone::Bad};
+}
+
 class MatchPainter {
 public:
-    MatchPainter(const Report& report, const QueryReport& query, const kylin::Match& match,
+    MatchPainter(const BoundQuery& query, const kylin::QueryPart& part, const kylin::Match& match,
                  std::optional<std::size_t> steps)
-        : m_query(query.query()), m_match(match), m_model((*report.models)[match.model]),
-          m_context(query.contexts->contexts[match.context]), m_theirs(m_model.graph, [](int) { return -1; }),
-          m_own(m_context.graph, [this](int table) {
+        : m_query(query), m_match(match), m_model(part.modelOf(match)), m_context(part.contextOf(match)),
+          m_theirs(m_model.graph, [](int) { return -1; }), m_own(m_context.graph, [this](int table) {
               return m_match.mapping[table] < 0 ? -1 : m_theirs.entries[m_match.mapping[table]].row;
           })
     {
-        const std::size_t all = report.settings.optimization ? m_context.rewrite.size() : 0;
+        const std::size_t all = part.script.settings.optimization ? m_context.rewrite.size() : 0;
         m_steps = std::span(m_context.rewrite).first(std::min(steps.value_or(all), all));
         m_finished = !steps || *steps > all || all == 0;
     }
 
-    Picture paint(bool hideValues) &&
+    Picture paint(DataValues values) &&
     {
         const double top = 96;
         const double ownWidth = m_own.place({margin, top}, cardWidth(m_own, 96));
         const double left = margin + ownWidth + gap;
         const double width = left + m_theirs.place({left, top}, cardWidth(m_theirs, 78)) + margin;
         m_picture.size = {width, top + rowHeight * std::max(m_own.rows, m_theirs.rows) + margin};
-        drawHeading(width, hideValues);
+        drawHeading(width, values);
         m_picture.text({margin, top - 14}, "The query", TextStyle::Bold, theme::muted);
         m_picture.text({left, top - 14},
                        elided("The model " + qs(m_model.name), TextStyle::Bold, width - left - margin), TextStyle::Bold,
@@ -140,7 +151,7 @@ private:
                    : JoinStatus::Failed;
     }
 
-    void drawHeading(double width, bool hideValues)
+    void drawHeading(double width, DataValues values)
     {
         QString text = m_match.reasons.empty() ? "Every join of the query is in the model, with the same keys and type."
                                                : qs(m_match.reasons[0].message);
@@ -148,7 +159,7 @@ private:
             const QRectF first =
                 m_picture.pill({margin, 20}, "Kylin: " + qs(matchVerdict(m_match)), matchTone(m_match));
             m_picture.pill({first.right() + 8, 20}, qs(resultsVerdict(m_match)), resultsTone(m_match));
-            if (m_match.matches && m_match.givesOtherResults() && !hideValues)
+            if (m_match.matches && m_match.givesOtherResults() && values == DataValues::Shown)
                 text = qs(joined(m_match.audit->comparison.reasons, " "));
         } else {
             m_picture.pill({margin, 20}, lastStep() ? QString("Rewrite, step %1").arg(m_steps.size()) : "As written",
@@ -232,9 +243,7 @@ private:
     {
         const GraphJoin* join = m_theirs.entries[table].join;
         const kylin::JoinOutcome* outcome = join ? &m_match.joins[join - m_model.graph.joins.data()] : nullptr;
-        static const std::array<Badge, 4> badges{
-            {{"✓ matched", Tone::Good}, {"✓ rewritten", Tone::Good}, {"unused"}, {"✗ fails", Tone::Bad}}};
-        Badge badge = outcome ? badges.at(static_cast<std::size_t>(statusOf(*outcome))) : Badge();
+        Badge badge = outcome ? badgeOf(statusOf(*outcome)) : Badge();
         if (m_match.snapshot && m_match.mapping[0] == table)
             badge = {"✓ snapshot", Tone::Good};
         drawCard(m_theirs, table, join ? qs(joinKeyword(join->kind)) : "fact table", badge, badge.tone, false);
@@ -257,10 +266,10 @@ private:
 
 }  // namespace
 
-Picture matchPicture(const Report& report, const QueryReport& query, const kylin::Match& match,
-                     std::optional<std::size_t> rewriteSteps, bool hideValues)
+Picture modelMatchPicture(const QueryReport& query, const kylin::Match& match, std::optional<std::size_t> rewriteSteps,
+                          DataValues values)
 {
-    return MatchPainter(report, query, match, rewriteSteps).paint(hideValues);
+    return MatchPainter(query.query(), *kylinPart(query), match, rewriteSteps).paint(values);
 }
 
 Tone matchTone(const kylin::Match& match)
@@ -274,5 +283,39 @@ Tone resultsTone(const kylin::Match& match)
         return match.matches ? Tone::Bad : Tone::Warning;
     return match.audit && match.audit->comparison.verdict == Verdict::Equivalent ? Tone::Good : Tone::Neutral;
 }
+
+namespace {
+
+std::string_view whyNot(const PictureSubject& subject)
+{
+    return subject.match ? "" : "a model match needs a Kylin model";
+}
+
+Picture draw(const PictureSubject& subject, PictureStyle style, const Progress& /*progress*/)
+{
+    return modelMatchPicture(*subject.query, *subject.match, std::nullopt, style.values);
+}
+
+std::vector<LegendEntry> legend()
+{
+    const theme::ToneColors good = theme::colorsOf(Tone::Good);
+    const theme::ToneColors bad = theme::colorsOf(Tone::Bad);
+    return {{"the same table", {}, {theme::accent, 1.4, true}},
+            {"✓ matched", good.wash, {good.text}},
+            {"✗ fails", bad.wash, {bad.text}},
+            {"unused", theme::paper, {theme::border, 1, true}}};
+}
+
+}  // namespace
+
+const PictureKind modelMatchPictureKind{
+    .name = "model",
+    .tabTitle = "Model",
+    .exportTitle = "Model match",
+    .whyNot = whyNot,
+    .draw = draw,
+    .legend = legend,
+    .inHtmlReport = true,
+};
 
 }  // namespace joinlens

@@ -80,7 +80,7 @@ void drawBar(Picture& card, const CountBar& bar, const QRectF& area)
                                            * static_cast<double>(bar.counts.at(part)) / total,
                                  10);
             card.box(segment, 3, theme::faded(theme::partColor(part), vivid ? 1 : 0.35));
-            card.hotspots.push_back({segment, {}, {}, label.rows});
+            card.hotspots.push_back({.rect = segment, .rows = label.rows});
             x = segment.right() + 2;
         }
         const double width = textWidth(qs(label.text), TextStyle::SmallBold);
@@ -88,7 +88,7 @@ void drawBar(Picture& card, const CountBar& bar, const QRectF& area)
         const double indent = (width - textWidth(qs(label.text), style)) * static_cast<double>(part) / 2;
         const QRectF text = card.text({labelX + indent, area.top() + 25}, qs(label.text), style,
                                       vivid ? theme::partTextColor(part) : theme::muted);
-        card.hotspots.push_back({text, {}, {}, label.rows});
+        card.hotspots.push_back({.rect = text, .rows = label.rows});
         labelX += width + spare;
     }
 }
@@ -131,12 +131,8 @@ public:
             card.box(rect, 8, fill(), outline());
         const QString tip = qs(m_node.sql.empty() ? m_node.title : m_node.sql);
         const bool cut = m_title.endsWith(u'…') || (!m_sql.isEmpty() && m_sql.back().endsWith(u'…'));
-        card.hotspots.push_back({rect,
-                                 m_node.step,
-                                 m_node.range,
-                                 {},
-                                 {},
-                                 cut ? tip : (m_isJoin ? "Right-click to change the join, or to add a note" : "")});
+        const QString hint = m_isJoin ? "Right-click to change the join, or to add a note" : "";
+        card.hotspots.push_back({.rect = rect, .step = m_node.step, .range = m_node.range, .tip = cut ? tip : hint});
         card.add(m_content, {});
         return card;
     }
@@ -164,8 +160,9 @@ private:
             arrow.addPolygon(m_node.body ? QPolygonF({{0, -3}, {8, -3}, {4, 3}})
                                          : QPolygonF({{1, -4}, {7, 0}, {1, 4}}));
             m_content.path(arrow.translated(padding, middle), theme::muted);
-            m_content.hotspots.push_back(
-                {title.adjusted(-m_indent - 6, -5, 4, 5), {}, {}, {}, m_node.foldKey, m_node.body ? "Fold" : "Unfold"});
+            m_content.hotspots.push_back({.rect = title.adjusted(-m_indent - 6, -5, 4, 5),
+                                          .foldKey = m_node.foldKey,
+                                          .tip = m_node.body ? "Fold" : "Unfold"});
         }
         double right = padding + m_inner - markersWidth(m_node);
         for (auto badge = m_headerBadges.rbegin(); badge != m_headerBadges.rend(); ++badge) {
@@ -262,7 +259,7 @@ Picture resultCard(const TreeNode& node)
     card.box(rect, 16, theme::ink);
     card.centredText(rect.center() - QPointF(markersWidth(node) / 2, 0), title, TextStyle::Bold, theme::paper);
     drawMarkers(card, node, {rect.right() - 7, 16});
-    card.hotspots.push_back({{{}, card.size}, node.step});
+    card.hotspots.push_back({.rect = {QPointF(), card.size}, .step = node.step});
     return card;
 }
 
@@ -285,7 +282,7 @@ double drawFigures(Picture& picture, QPointF leftMiddle, const std::vector<Figur
         const QRectF rect(leftMiddle + QPointF(textWidth(line, style), -7),
                           QSizeF(textWidth(qs(figure.text), style), 14));
         if (figure.rows)
-            picture.hotspots.push_back({rect, {}, {}, figure.rows});
+            picture.hotspots.push_back({.rect = rect, .rows = figure.rows});
         line += qs(figure.text);
     }
     return picture.text(leftMiddle, line, style, color).width();

@@ -1,5 +1,6 @@
+#include "views/pictures/row_matching_picture.h"
+
 #include "model/base/text.h"
-#include "views/pictures/diagrams.h"
 
 namespace joinlens {
 
@@ -159,9 +160,39 @@ private:
 
 }  // namespace
 
-Picture matchingPicture(const RowMatching& matching, std::size_t step)
+Picture rowMatchingPicture(const RowMatching& matching, std::size_t step)
 {
     return MatchingPainter(matching, std::min(step, matching.steps.size() - 1)).paint();
 }
+
+namespace {
+
+std::string_view whyNot(const PictureSubject& subject)
+{
+    return subject.join && subject.query->ran(*subject.join) ? "" : "row matching needs a join that was run";
+}
+
+Picture draw(const PictureSubject& subject, PictureStyle style, const Progress& progress)
+{
+    return rowMatchingPicture(rowMatchingOf(*subject.query, subject.join.value(), style.values, progress).value());
+}
+
+std::vector<LegendEntry> legend()
+{
+    return {{"ON is TRUE", {}, {theme::matched, 2}},
+            {"kept with no partner", theme::accentWash, {theme::accent}},
+            {"dropped", theme::paper, {theme::faint, 1, true}}};
+}
+
+}  // namespace
+
+const PictureKind rowMatchingPictureKind{
+    .name = "matching",
+    .tabTitle = "Row matching",
+    .exportTitle = "Row matching",
+    .whyNot = whyNot,
+    .draw = draw,
+    .legend = legend,
+};
 
 }  // namespace joinlens

@@ -1,78 +1,26 @@
 #include "views/pictures/theme.h"
-
-#include <QApplication>
-#include <QPalette>
+#include <map>
 
 namespace joinlens::theme {
 
 namespace {
 
-QFont makeFont(bool mono, int pixels, bool bold)
+enum class Face { Proportional, Mono };
+
+QFont makeFont(Face face, int pixels, QFont::Weight weight = QFont::Normal)
 {
+    const bool mono = face == Face::Mono;
     QFont made;
     made.setFamilies(fontFamilies(mono));
     made.setStyleHint(mono ? QFont::Monospace : QFont::SansSerif);
     made.setPixelSize(pixels);
-    made.setWeight(bold ? QFont::DemiBold : QFont::Normal);
+    made.setWeight(weight);
     // A text is then as wide as its characters together, at any zoom, and SQL's <= and -> stay as typed.
     made.setHintingPreference(QFont::PreferNoHinting);
     made.setKerning(false);
     made.setStyleStrategy(QFont::PreferNoShaping);
     return made;
 }
-
-Look currentLook;
-
-constexpr const char* styleSheet = R"(
-QMainWindow::separator { background: @rule; width: 1px; height: 1px; }
-QSplitter::handle { background: @rule; }
-QMenuBar { background: @chrome; padding: 2px 6px 0 6px; }
-QToolBar { background: @chrome; border: none; border-bottom: 1px solid @rule; padding: 5px 8px; spacing: 4px; }
-QToolButton { border: none; border-radius: 5px; padding: 5px 9px; }
-QToolButton:hover, QToolButton:focus { background: @rule; }
-QToolButton#tight { padding: 0 4px; }
-QToolButton::menu-indicator { image: none; }
-QStatusBar { background: @chrome; border-top: 1px solid @rule; color: @muted; }
-QStatusBar::item { border: none; }
-QStatusBar QLabel { color: @muted; padding: 2px 10px; }
-QToolButton#dialect { background: @paper; border: 1px solid @rule; }
-QToolButton#dialect:focus { border-color: @accent; }
-QToolButton#source { font-weight: 600; padding: 4px; }
-QStatusBar QToolButton { padding: 1px 8px; }
-#placeholder { color: @muted; }
-#veil { color: @muted; background: @canvas; }
-QAbstractScrollArea::corner { background: @paper; border: none; }
-QToolTip { background: @ink; color: @paper; border: none; padding: 5px; }
-QPushButton { background: @paper; color: @accent; font-weight: 600; border: 1px solid @accent; border-radius: 6px; padding: 5px 12px; }
-QPushButton:hover, QPushButton:focus { background: @wash; }
-QPushButton:disabled { color: @faint; border-color: @rule; }
-QPushButton#primary { background: @accent; color: @paper; padding: 5px 22px; }
-QPushButton#primary:hover, QPushButton#primary:focus { background: @pressed; }
-QPushButton#primary:disabled { background: @faint; border-color: @faint; }
-QLineEdit { border: 1px solid @rule; border-radius: 5px; padding: 3px 6px; }
-QLineEdit:focus { border-color: @accent; }
-QTableView QLineEdit { border-radius: 0; padding: 0 6px; }
-#panelHeader { background: @chrome; border-bottom: 1px solid @rule; }
-#panelHeader QToolButton { color: @muted; padding: 3px 7px; }
-#panelHeader QTabBar::tab { background: transparent; color: @muted; font-weight: 600; border-bottom: 2px solid transparent; padding: 8px 8px 6px 8px; margin-left: 6px; }
-#panelHeader QTabBar::tab:selected { color: @ink; border-bottom-color: @accent; }
-#stepBar { background: @chrome; border-top: 1px solid @rule; }
-#stepBar QToolButton { padding: 3px 8px; }
-#banner { background: @caution; color: @ink; padding: 5px 12px; }
-#notice { background: @caution; }
-#cards, QScrollArea { background: @paper; border: none; }
-QTableView { background: @paper; border: none; selection-background-color: @wash; selection-color: @ink; }
-QHeaderView { background: @paper; }
-QHeaderView::section { background: @chrome; color: @muted; font-weight: 600; border: none; padding: 4px 10px; }
-QScrollBar { background: transparent; }
-QScrollBar:vertical { width: 10px; }
-QScrollBar:horizontal { height: 10px; }
-QScrollBar::handle { background: @border; border-radius: 3px; margin: 2px; min-height: 24px; min-width: 24px; }
-QScrollBar::handle:vertical { min-width: 0; }
-QScrollBar::handle:horizontal { min-height: 0; }
-QScrollBar::add-line, QScrollBar::sub-line { width: 0; height: 0; }
-QScrollBar::add-page, QScrollBar::sub-page { background: none; }
-)";
 
 }  // namespace
 
@@ -100,7 +48,9 @@ QColor partTextColor(std::size_t part)
 
 QColor toneColor(RowTone tone)
 {
-    return partColor(tone == RowTone::LeftOnly ? 0 : (tone == RowTone::Matched ? 1 : 2));
+    if (tone == RowTone::LeftOnly)
+        return accent;
+    return tone == RowTone::Matched ? matched : rightOnly;
 }
 
 QColor faded(QColor color, double strength)
@@ -118,10 +68,16 @@ QStringList fontFamilies(bool mono)
 
 const QFont& font(TextStyle style)
 {
-    static const std::array<QFont, textStyleCount> fonts = {
-        makeFont(false, 13, false), makeFont(false, 13, true), makeFont(false, 11, false), makeFont(false, 11, true),
-        makeFont(true, 12, false),  makeFont(true, 11, false), makeFont(false, 19, true)};
-    return fonts.at(static_cast<std::size_t>(style));
+    static const std::map<TextStyle, QFont> fonts{
+        {TextStyle::Body, makeFont(Face::Proportional, 13)},
+        {TextStyle::Bold, makeFont(Face::Proportional, 13, QFont::DemiBold)},
+        {TextStyle::Small, makeFont(Face::Proportional, 11)},
+        {TextStyle::SmallBold, makeFont(Face::Proportional, 11, QFont::DemiBold)},
+        {TextStyle::Mono, makeFont(Face::Mono, 12)},
+        {TextStyle::SmallMono, makeFont(Face::Mono, 11)},
+        {TextStyle::Title, makeFont(Face::Proportional, 19, QFont::DemiBold)},
+    };
+    return fonts.at(style);
 }
 
 // Lightness is turned over and hue is kept, so each colour keeps its meaning and its contrast.
@@ -136,23 +92,6 @@ QColor inDark(QColor color)
     return QColor::fromHslF(grey ? 0.59F : color.hslHueF(),
                             grey ? 0.16F : color.hslSaturationF() * (wash ? 0.5F : 0.75F), turned, color.alphaF())
         .toRgb();
-}
-
-Look look()
-{
-    return currentLook;
-}
-
-QColor shown(QColor color)
-{
-    return currentLook.dark ? inDark(color) : color;
-}
-
-QFont shown(TextStyle style)
-{
-    QFont scaled = font(style);
-    scaled.setPixelSize(qRound(scaled.pixelSize() * currentLook.scale()));
-    return scaled;
 }
 
 QString withColors(QString sheet, bool dark)
@@ -171,30 +110,6 @@ QString withColors(QString sheet, bool dark)
                                       {"@caution", colorsOf(Tone::Warning).pill}})
         sheet.replace(name, (dark ? inDark(color) : color).name());
     return sheet;
-}
-
-void apply(Look look)
-{
-    currentLook = look;
-    if (qApp->styleSheet().isEmpty())
-        QApplication::setStyle("Fusion");
-    QFont body;
-    body.setFamilies(fontFamilies(false));
-    body.setPixelSize(shown(TextStyle::Body).pixelSize());
-    QApplication::setFont(body);
-    QPalette palette(shown(ink), shown(chrome), shown(paper), shown(border), shown(rule), shown(ink), shown(paper),
-                     shown(paper), shown(paper));
-    palette.setColor(QPalette::Highlight, shown(accent));
-    palette.setColor(QPalette::HighlightedText, shown(paper));
-    palette.setColor(QPalette::PlaceholderText, shown(faint));
-    for (const QPalette::ColorRole role : {QPalette::WindowText, QPalette::Text, QPalette::ButtonText})
-        palette.setColor(QPalette::Disabled, role, shown(faint));
-    QApplication::setPalette(palette);
-    // The size is in the sheet too, since widgets under a style sheet do not follow the application's font.
-    qApp->setStyleSheet(
-        withColors(styleSheet, look.dark)
-        + QString("QAbstractButton, QTabBar, QHeaderView, QMenu, #placeholder, #veil, #banner { font-size: %1px; }")
-              .arg(body.pixelSize()));
 }
 
 }  // namespace joinlens::theme

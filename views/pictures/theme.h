@@ -1,7 +1,7 @@
 #pragma once
 
+#include "model/base/json.h"
 #include "model/present/tree.h"
-#include "model/types/json_values.h"
 
 #include <QColor>
 #include <QFont>
@@ -42,33 +42,10 @@ constexpr std::size_t textStyleCount = 7;
 const QFont& font(TextStyle style);
 QStringList fontFamilies(bool mono);
 
-struct Look {
-    bool dark = false;
-    bool large = false;
-
-    bool operator==(const Look&) const = default;
-    double scale() const { return large ? 1.45 : 1; }
-};
-
-/// The application's font, palette and style sheet. Widgets learn of it from `QEvent::StyleChange`.
-void apply(Look look = {});
-Look look();
 /// The colours above are those of the light look. This is the one that stands for it on a dark background.
 QColor inDark(QColor color);
-/// For widgets: a colour and a font in the current look.
-QColor shown(QColor color);
-QFont shown(TextStyle style);
+
 /// Puts colours in place of @ink, @paper and the like.
 QString withColors(QString sheet, bool dark);
 
 }  // namespace joinlens::theme
-
-namespace joinlens {
-
-/// Tool tips guess whether text is HTML, and users' text must stay text.
-inline QString plainTip(const QString& text)
-{
-    return text.isEmpty() ? text : "<p style='white-space:pre-wrap'>" + text.toHtmlEscaped() + "</p>";
-}
-
-}  // namespace joinlens

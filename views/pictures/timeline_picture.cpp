@@ -1,6 +1,7 @@
 #include "views/pictures/timeline_picture.h"
 
 #include "model/ksqldb/replay_grids.h"
+#include "model/session/engine_parts.h"
 
 #include <cmath>
 
@@ -30,8 +31,8 @@ struct Chip {
 class TimelinePainter {
 public:
     TimelinePainter(const QueryReport& query, const TimelineOptions& options)
-        : m_report(query), m_plan(query.ksqldb.value()), m_replay(*query.replay), m_words(wordsOf(query)),
-          m_options(options), m_lanes(m_plan.sources.size() + 1)
+        : m_report(query), m_plan(replayedPart(query)->plan), m_replay(*replayedPart(query)->replay),
+          m_words(wordsOf(*replayedPart(query))), m_options(options), m_lanes(m_plan.sources.size() + 1)
     {
         const auto count = static_cast<int>(m_replay.arrivals.size());
         m_current = options.current.value_or(std::min(count, mostRecords) - 1);
@@ -83,7 +84,7 @@ private:
     QColor colorOf(int arrival) const { return theme::partColor(sourceOf(arrival) == 0 ? 0 : 2); }
     QString shown(const std::string& values) const
     {
-        return m_options.hideValues ? "•••" : qs(withHiddenShown(values));
+        return m_options.values == DataValues::Hidden ? "•••" : qs(withHiddenShown(values));
     }
 
     // The timestamps that a partner of this record can have.
@@ -218,7 +219,8 @@ private:
 
     void drawLinks(const ksqldb::Output& output, const Chip& chip)
     {
-        for (const int part : output.tombstone ? ksqldb::Parts{output.arrival} : output.parts) {
+        const ksqldb::Parts inputs = output.tombstone ? ksqldb::Parts{output.arrival} : output.parts;
+        for (const int part : inputs) {
             if (output.arrival > m_current || !m_records.contains(part))
                 continue;
             const QRectF& input = m_records.at(part).rect;
@@ -307,5 +309,39 @@ Timeline timelinePicture(const QueryReport& query, const TimelineOptions& option
 {
     return TimelinePainter(query, options).paint();
 }
+
+namespace {
+
+std::string_view whyNot(const PictureSubject& subject)
+{
+    const ksqldb::QueryPart* part = replayedPart(*subject.query);
+    return part && !part->replay->arrivals.empty() ? "" : "a timeline needs records, and a query that ksqlDB accepts";
+}
+
+Picture draw(const PictureSubject& subject, PictureStyle style, const Progress& /*progress*/)
+{
+    return timelinePicture(*subject.query, {.width = 900, .values = style.values}).picture;
+}
+
+std::vector<LegendEntry> legend()
+{
+    const theme::ToneColors warning = theme::colorsOf(Tone::Warning);
+    return {{"a record's join window", {}, {theme::faded(theme::accent, 0.3), 7}},
+            {"from an output to its inputs", {}, {theme::matched, 1.2}},
+            {"matched", theme::colorsOf(Tone::Good).wash, {theme::matched}},
+            {"unmatched, or a tombstone", warning.wash, {warning.text, 1, true}}};
+}
+
+}  // namespace
+
+const PictureKind timelinePictureKind{
+    .name = "timeline",
+    .tabTitle = "Timeline",
+    .exportTitle = "Timeline",
+    .whyNot = whyNot,
+    .draw = draw,
+    .legend = legend,
+    .inHtmlReport = true,
+};
 
 }  // namespace joinlens

@@ -1,8 +1,11 @@
 #pragma once
 
-#include "views/pictures/picture.h"
+#include "model/ksqldb/events.h"
+#include "views/pictures/picture_kind.h"
 
 namespace joinlens {
+
+extern const PictureKind timelinePictureKind;
 
 struct TimeAxis {
     ksqldb::Millis first = 0;
@@ -10,10 +13,10 @@ struct TimeAxis {
 };
 
 struct TimelineOptions {
-    std::optional<int> current;    // The record that has just arrived. Without it, all have, and none stands out.
-    std::optional<TimeAxis> axis;  // Fitted to the records if not set.
+    std::optional<int> current = {};    // The record that has just arrived. Without it, all have, and none stands out.
+    std::optional<TimeAxis> axis = {};  // Fitted to the records if not set.
     double width = 760;
-    bool hideValues = false;
+    DataValues values = DataValues::Shown;
 };
 
 struct Timeline {

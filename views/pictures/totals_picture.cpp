@@ -1,6 +1,6 @@
-#include "model/findings/findings.h"
 #include "model/query/describe.h"
-#include "views/pictures/diagrams.h"
+#include "model/types/value_words.h"
+#include "views/pictures/picture_kind.h"
 
 namespace joinlens {
 
@@ -23,13 +23,14 @@ struct Bar {
 };
 
 // Losses and gains get bars of their own, since in one net bar they would hide each other.
-std::vector<Bar> barsOf(const QueryReport& report, const Total& total, bool hideValues)
+std::vector<Bar> barsOf(const QueryReport& report, const Total& total, DataValues values)
 {
     const auto size = [](const Value& amount) { return amount.view().number(); };
     const double whole = std::max(std::abs(size(total.start)), std::abs(size(total.end)));
     const auto amountText = [=](const Value& amount) {
-        return qs(hideValues ? std::to_string(std::lround(whole == 0 ? 0 : 100 * size(amount) / whole)) + "%"
-                             : joinlens::amountText(amount));
+        return qs(values == DataValues::Hidden
+                      ? std::to_string(std::lround(whole == 0 ? 0 : 100 * size(amount) / whole)) + "%"
+                      : joinlens::amountText(amount));
     };
     const BoundQuery& query = report.query();
     std::vector<Bar> bars{{qs("all of " + stepName(query, total.table)), 0, size(total.start), amountText(total.start),
@@ -43,18 +44,19 @@ std::vector<Bar> barsOf(const QueryReport& report, const Total& total, bool hide
                         std::move(rows), range});
     };
     for (const TotalStep& step : total.steps) {
-        const QString name = qs(flowName(query, step.flow));
-        const SourceRange range = rangeOf(query, step.flow.to);
+        const QString name = qs(passageName(query, step.passage));
+        const SourceRange range = rangeOf(query, step.passage.to);
         if (size(step.dropped) != 0 || size(step.repeated) == 0)
-            move(name, step.dropped, -1, "dropped", theme::accent, rowsOfTotalStep(report, step, false), range);
+            move(name, step.dropped, -1, "dropped", theme::accent,
+                 rowsOfTotalStep(query, total, step, TotalChange::Dropped), range);
         if (size(step.repeated) != 0)
             move(name, step.repeated, 1, "repeated", theme::colorsOf(Tone::Warning).text,
-                 rowsOfTotalStep(report, step, true), range);
+                 rowsOfTotalStep(query, total, step, TotalChange::Repeated), range);
     }
     if (size(total.padded) != 0)
         move("padded rows", total.padded, 1, "added", theme::partTextColor(2), std::nullopt,
              query[total.aggregate].range);
-    const RowChoice reaching{total.steps.empty() ? Step(total.table) : total.steps.back().flow.to};
+    const RowChoice reaching{total.steps.empty() ? Step(total.table) : total.steps.back().passage.to};
     bars.push_back({"reaches the SUM", 0, size(total.end), amountText(total.end), theme::ink, reaching,
                     query[total.aggregate].range});
     return bars;
@@ -63,8 +65,10 @@ std::vector<Bar> barsOf(const QueryReport& report, const Total& total, bool hide
 double drawWaterfall(Picture& picture, const std::vector<Bar>& bars, double top, Labels labels)
 {
     double labelWidth = 200;
-    for (const Bar& bar : labels == Labels::Whole ? bars : std::vector<Bar>())
-        labelWidth = std::max(labelWidth, textWidth(bar.label, TextStyle::Mono) + 12);
+    if (labels == Labels::Whole) {
+        for (const Bar& bar : bars)
+            labelWidth = std::max(labelWidth, textWidth(bar.label, TextStyle::Mono) + 12);
+    }
     picture.size.setWidth(std::max(picture.size.width(), 2 * margin + labelWidth + plotWidth + figureWidth));
     double lowest = 0;
     double highest = 0;
@@ -91,28 +95,25 @@ double drawWaterfall(Picture& picture, const std::vector<Bar>& bars, double top,
             picture.text({margin + labelWidth + plotWidth + 10, y}, bar.figure,
                          bar.from == bar.to ? TextStyle::Small : TextStyle::SmallBold, isEnd ? theme::ink : bar.color);
         picture.size.setWidth(std::max(picture.size.width(), figure.right() + margin));
-        picture.hotspots.push_back({{margin - 4, y - rowHeight / 2, labelWidth + plotWidth + figureWidth, rowHeight},
-                                    {},
-                                    bar.range,
-                                    bar.rows,
-                                    {},
-                                    bar.label});
+        picture.hotspots.push_back(
+            {.rect = {margin - 4, y - rowHeight / 2, labelWidth + plotWidth + figureWidth, rowHeight},
+             .range = bar.range,
+             .rows = bar.rows,
+             .tip = bar.label});
         y += rowHeight;
     }
     return y;
 }
 
-}  // namespace
-
-Picture totalsPicture(const QueryReport& query, Labels labels, bool hideValues)
+// A waterfall for each total. Hidden amounts become shares of the largest.
+Picture totalsPicture(const QueryReport& query, PictureStyle style)
 {
     Picture picture;
     picture.size = {0, margin};
-    for (std::size_t i = 0; query.evidence && i < query.evidence->totals.size(); ++i) {
-        const Total& total = query.evidence->totals[i];
+    for (const Total& total : query.totals()) {
         const double top = picture.size.height();
         picture.text({margin, top + 10}, qs(describe(query.query(), total.aggregate, 70)), TextStyle::Bold, theme::ink);
-        picture.size.setHeight(drawWaterfall(picture, barsOf(query, total, hideValues), top + 24, labels) + 6);
+        picture.size.setHeight(drawWaterfall(picture, barsOf(query, total, style.values), top + 24, style.labels) + 6);
     }
     if (query.generatedRows)
         picture.size.setHeight(
@@ -120,5 +121,42 @@ Picture totalsPicture(const QueryReport& query, Labels labels, bool hideValues)
             + margin);
     return picture;
 }
+
+std::string_view whyNot(const PictureSubject& subject)
+{
+    return subject.query->totals().empty() ? "a waterfall needs a SUM in the SELECT list" : "";
+}
+
+Picture draw(const PictureSubject& subject, PictureStyle style, const Progress& /*progress*/)
+{
+    return totalsPicture(*subject.query, style);
+}
+
+std::vector<LegendEntry> legend()
+{
+    return {{"− dropped", theme::accent}, {"+ repeated", theme::colorsOf(Tone::Warning).text}};
+}
+
+bool hasSum(const BoundQuery& query)
+{
+    return std::ranges::any_of(query.expressions,
+                               [](const Expr& expr) { return expr.as<Call>() && expr.as<Call>()->is("sum"); });
+}
+
+}  // namespace
+
+extern const PictureKind totalsPictureKind{
+    .name = "totals",
+    .tabTitle = "Totals",
+    .exportTitle = "Waterfall",
+    .whyNot = whyNot,
+    .draw = draw,
+    .legend = legend,
+    .inHtmlReport = true,
+    .plainTab =
+        PlainTab{.placeholder =
+                     "A SUM in the SELECT list gets a chart here, of what each join drops from it and repeats in it.",
+                 .appliesTo = hasSum},
+};
 
 }  // namespace joinlens

@@ -1,4 +1,6 @@
-#include "views/pictures/diagrams.h"
+#include "views/pictures/tree_picture.h"
+
+#include "model/present/mermaid.h"
 #include "views/pictures/node_cards.h"
 
 #include <cmath>
@@ -241,5 +243,46 @@ Picture treePicture(const Tree& tree, const Pins& pins, Labels labels)
 {
     return TreeLayout(tree, pins, labels).draw();
 }
+
+namespace {
+
+std::string_view whyNot(const PictureSubject& /*subject*/)
+{
+    return "";
+}
+
+Picture draw(const PictureSubject& subject, PictureStyle style, const Progress& /*progress*/)
+{
+    return treePicture(treeOf(*subject.query, subject.tree), subject.pins, style.labels);
+}
+
+std::vector<LegendEntry> legend()
+{
+    return {{"left only (first in the bar)", theme::partColor(0)},
+            {"matched (middle)", theme::partColor(1)},
+            {"right only (last)", theme::partColor(2)},
+            {"pale: dropped", theme::faded(theme::partColor(0), 0.35)},
+            {"rows; thicker is more", {}, {theme::faint, 3}},
+            {"drops that join's padded rows", {}, {theme::colorsOf(Tone::Warning).text, 1.3, true}}};
+}
+
+std::string mermaid(const PictureSubject& subject, const std::string& title, bool dark)
+{
+    return mermaidOf(treeOf(*subject.query, subject.tree), title, dark);
+}
+
+}  // namespace
+
+const PictureKind treePictureKind{
+    .name = "tree",
+    .tabTitle = "Join tree",
+    .exportTitle = "Join tree",
+    .whyNot = whyNot,
+    .draw = draw,
+    .legend = legend,
+    .mermaid = mermaid,
+    .marksFindings = true,
+    .inHtmlReport = true,
+};
 
 }  // namespace joinlens

@@ -5,9 +5,13 @@
 #include <QCoreApplication>
 #include <QThreadPool>
 
+#include <utility>
+
 namespace joinlens {
 
 namespace {
+
+int pendingTasks = 0;  // Only the UI thread touches it.
 
 // The application owns it, and so waits for its threads before it goes.
 QThreadPool& sharedPool()
@@ -39,10 +43,22 @@ void startIn(QThreadPool& pool, std::function<void()> work)
     pool.start(std::move(task));
 }
 
+bool LatestTask::anyIsPending()
+{
+    return pendingTasks > 0;
+}
+
+void LatestTask::setPending(bool pending)
+{
+    if (std::exchange(m_pending, pending) != pending)
+        pendingTasks += pending ? 1 : -1;
+}
+
 void LatestTask::cancel()
 {
     if (m_progress)
         m_progress->cancel();
+    setPending(false);
 }
 
 void LatestTask::launch(std::function<std::function<void()>(const Progress&)> work,
@@ -50,7 +66,8 @@ void LatestTask::launch(std::function<std::function<void()>(const Progress&)> wo
 {
     cancel();
     m_progress = std::make_shared<Progress>();
-    startIn(sharedPool(), [progress = m_progress, work = std::move(work), failed = std::move(failed)] {
+    setPending(true);
+    startIn(sharedPool(), [this, progress = m_progress, work = std::move(work), failed = std::move(failed)] {
         std::function<void()> deliver;
         try {
             deliver = work(*progress);
@@ -58,12 +75,16 @@ void LatestTask::launch(std::function<std::function<void()>(const Progress&)> wo
             if (failed)
                 deliver = [failed, message = std::string(error.what())] { failed(message); };
         }
-        if (!deliver || progress->cancelled())
+        if (progress->cancelled())
             return;
         QMetaObject::invokeMethod(
             QCoreApplication::instance(),
-            [progress, deliver] {
-                if (!progress->cancelled())
+            [this, progress, deliver] {
+                // Destroying the task cancels it, so if it is not cancelled it still lives.
+                if (progress->cancelled())
+                    return;
+                setPending(false);
+                if (deliver)
                     deliver();
             },
             Qt::QueuedConnection);

@@ -32,12 +32,18 @@ public:
             std::move(failed));
     }
     void cancel();
+    /// Whether its result is still to come.
+    bool isPending() const { return m_pending; }
+    static bool anyIsPending();
 
 private:
     void launch(std::function<std::function<void()>(const Progress&)> work,
                 std::function<void(const std::string&)> failed);
 
+    void setPending(bool pending);
+
     std::shared_ptr<Progress> m_progress;
+    bool m_pending = false;
 };
 
 }  // namespace joinlens

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "views/pictures/picture.h"
+#include "views/widgets/look.h"
 
 #include <QWidget>
 

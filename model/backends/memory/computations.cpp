@@ -105,11 +105,6 @@ Computation elementTest(const BoundQuery& query, const Expr& expr)
 
 }  // namespace
 
-SqlError cannotRun(const std::string& why, SourceRange range)
-{
-    return {"cannot-run", why, range};
-}
-
 SqlError cannotCompute(const BoundQuery& query, ExprId id, const ValueError& cause)
 {
     return cannotRun(fmt::format("{} cannot be run: {}.", describe(query, id, 60), cause.what()), query[id].range);

@@ -7,7 +7,6 @@
 
 namespace joinlens {
 
-SqlError cannotRun(const std::string& why, SourceRange range);
 /// Names the expression that has no value.
 SqlError cannotCompute(const BoundQuery& query, ExprId id, const ValueError& cause);
 

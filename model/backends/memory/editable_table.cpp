@@ -20,7 +20,7 @@ EditableTable::EditableTable(const Table& table, const RowTable& rows) : m_table
         m_keys.push_back({std::move(columns)});
     restartNumbering();
     for (std::size_t row = 0; row < rows.size; ++row)
-        add(joinlens::rowAt(rows, row), nullptr);
+        add(joinlens::rowAt(rows.columns, row), nullptr);
 }
 
 void EditableTable::restartNumbering()

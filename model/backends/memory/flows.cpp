@@ -32,9 +32,11 @@ std::vector<Flow> flowsOf(const BoundQuery& query, const QueryRun& run, BlockId 
     const BlockRun& ran = run.blocks[id];
     std::vector<Flow> flows;
     std::size_t offset = 0;
-    for (const BlockId branch : ran.mergedInto ? block.branches : std::vector<BlockId>()) {
-        flows.push_back({branch, id, nullptr, ran.mergedInto, offset});
-        offset += run.blocks[branch].result->size;
+    if (ran.mergedInto) {
+        for (const BlockId branch : block.branches) {
+            flows.push_back({branch, id, nullptr, ran.mergedInto, offset});
+            offset += run.blocks[branch].result->size;
+        }
     }
     if (!block.from)
         return flows;
@@ -103,7 +105,8 @@ std::map<JoinId, RowFates> rowFates(const BoundQuery& query, const QueryRun& run
             own.steps = {flow->to};
             append(own.steps, later.steps);
             own.survived.resize(rowCountAt(run, flow->from).value_or(0));
-            for (std::size_t i = 0; i < (flow->targets ? own.survived.size() : later.survived.size()); ++i) {
+            const std::size_t links = flow->targets ? own.survived.size() : later.survived.size();
+            for (std::size_t i = 0; i < links; ++i) {
                 const RowNumber source = flow->targets ? static_cast<RowNumber>(i) : flow->sourceOf(i);
                 const std::size_t target = flow->targets ? (*flow->targets)[flow->offset + i] : i;
                 if (source != noRow)

@@ -2,22 +2,9 @@
 
 #include "model/backends/memory/query_run.h"
 #include "model/base/progress.h"
+#include "model/query/steps.h"
 
 namespace joinlens {
-
-struct StageId {
-    BlockId block{};
-    int index = 0;
-    auto operator<=>(const StageId&) const = default;
-};
-
-/// A point of a query that has rows: a table, a join's output, a stage's output or a block's result.
-using Step = std::variant<RelationId, JoinId, StageId, BlockId>;
-
-inline Step stepOf(Source source)
-{
-    return std::visit([](auto id) { return Step(id); }, source);
-}
 
 /// How the rows of one step become those of the next.
 struct Flow {
@@ -46,11 +33,6 @@ struct RowFates {
 
     std::vector<std::size_t> paddedDropped;  // For each of the steps, how many of the join's padded rows it drops.
 
-    std::size_t paddedDroppedBy(Step step) const
-    {
-        const auto found = std::ranges::find(steps, step);
-        return found == steps.end() ? 0 : paddedDropped[found - steps.begin()];
-    }
     std::optional<Step> droppedBy(std::size_t row) const
     {
         return survived[row] < steps.size() ? std::optional(steps[survived[row]]) : std::nullopt;

@@ -2,8 +2,13 @@
 
 #include "model/backends/memory/runner.h"
 #include "model/backends/memory/sql_printer.h"
+#include "model/base/ui_thread.h"
+#include "model/types/temporal.h"
 
 #include <fmt/core.h>
+
+#include <algorithm>
+#include <cassert>
 
 namespace joinlens {
 
@@ -42,25 +47,67 @@ std::optional<Value> unlessItFails(const Compute& compute)
     }
 }
 
+QueryRun runToTheEnd(SqliteHost& sqlite, const BoundQuery& query, const RowsOfTable& tables, std::size_t maxRows)
+{
+    const auto read = [&tables](const Relation& relation) {
+        const std::vector<Row>& rows = tables(relation);
+        return tableOf(rows, rows.empty() ? relation.columns.size() : rows.front().size());
+    };
+    QueryRun run = runQuery(sqlite, query, read, {.maxRows = maxRows, .unusedCtes = false});
+    if (run.error)
+        throw SqlError(run.error->code, run.error->message, run.error->range);
+    return run;
+}
+
 }  // namespace
 
-std::optional<Value> SqliteFolder::fold(const BoundQuery& query, ExprId id, const std::vector<Value>& operands)
+Interpreter::Interpreter(const Progress& progress)
+    : m_budget(defaultMemoryBudget()), m_sqlite(std::make_unique<SqliteHost>(progress))
+{
+    assert(!UiThreadMark::isHere());
+    startClock();
+}
+
+Interpreter::~Interpreter() = default;
+
+const Progress& Interpreter::progress() const
+{
+    return m_sqlite->progress();
+}
+
+std::optional<Value> Interpreter::fold(const BoundQuery& query, ExprId id, const std::vector<Value>& operands)
 {
     std::vector<ValueView> parameters(operands.size());
     std::ranges::transform(operands, parameters.begin(), &Value::view);
     Operands sources(query[id]);
-    SqlPrinter printer(m_sqlite, query, sources);
+    SqlPrinter printer(*m_sqlite, query, sources);
     return unlessItFails([&] {
         const std::string sql = printer.expression(id);
-        return m_sqlite.value(sql, Values(parameters).first(sources.used()));
+        return m_sqlite->value(sql, Values(parameters).first(sources.used()));
     });
 }
 
-ConstantReader constantReader(SqliteHost& sqlite)
+ConstantReader Interpreter::constantReader()
 {
-    return [&sqlite](const BoundQuery& query, ExprId id) {
-        return unlessItFails([&] { return constantValue(sqlite, query, id); });
-    };
+    return [this](const BoundQuery& query, ExprId id) { return unlessItFails([&] { return constant(query, id); }); };
+}
+
+Value Interpreter::constant(const BoundQuery& query, ExprId id)
+{
+    return constantValue(*m_sqlite, query, id);
+}
+
+std::vector<Row> Interpreter::result(const BoundQuery& query, const RowsOfTable& tables, std::size_t maxRows)
+{
+    return rowsIn(*runToTheEnd(*m_sqlite, query, tables, maxRows).blocks[query.root].result);
+}
+
+std::vector<std::size_t> Interpreter::rowsPassing(const BoundQuery& query, const std::vector<Row>& rows)
+{
+    const auto only = [&rows](const Relation& /*table*/) -> const std::vector<Row>& { return rows; };
+    const QueryRun run = runToTheEnd(*m_sqlite, query, only, defaultMaxRows);
+    const RowNumbers& kept = *run.blocks[query.root].stages.at(0).kept;
+    return {kept.begin(), kept.end()};
 }
 
 }  // namespace joinlens

@@ -176,7 +176,9 @@ private:
 std::vector<JoinTerms> indexableBranches(const BoundQuery& query, const Join& join, const JoinTerms& terms)
 {
     constexpr std::size_t mostBranches = 16;
-    for (const ExprId term : terms.keys.empty() ? terms.other : std::vector<ExprId>()) {
+    if (!terms.keys.empty())
+        return {terms};
+    for (const ExprId term : terms.other) {
         const std::vector<ExprId> alternatives = flattened(query, term, Op::Or);
         if (alternatives.size() < 2 || alternatives.size() > mostBranches)
             continue;
@@ -208,9 +210,10 @@ JoinRun runJoin(Evaluator& evaluator, JoinId id, SharedRowSet left, SharedRowSet
         terms = classifyTerms(query, join, terms.other);
     builder.testCandidatesWith(terms.other);
 
+    const std::vector<JoinTerms> branches =
+        pairing == Pairing::Hashed ? indexableBranches(query, join, terms) : std::vector{terms};
     std::vector<PartnerIndex> indexes;
-    for (const JoinTerms& branch :
-         pairing == Pairing::Hashed ? indexableBranches(query, join, terms) : std::vector{terms})
+    for (const JoinTerms& branch : branches)
         indexes.emplace_back(evaluator, builder.run(), branch);
     RowNumbers merged;
     for (std::size_t row = 0; row < leftSize; ++row) {

@@ -1,5 +1,6 @@
 #include "model/backends/memory/key_misses.h"
 
+#include "model/base/hidden_characters.h"
 #include "model/base/text.h"
 #include "model/columns/key_groups.h"
 #include "model/query/walk.h"
@@ -12,50 +13,19 @@ namespace joinlens {
 
 namespace {
 
-bool isInvisible(char32_t c)
-{
-    const QChar::Category category = QChar::category(c);
-    return c != ' ' && (QChar::isSpace(c) || category == QChar::Other_Format || category == QChar::Other_Control);
-}
-
-bool isPlainAscii(std::string_view text)
-{
-    return std::ranges::all_of(text, [](char c) { return c >= ' ' && c <= '~'; });
-}
-
-std::u32string decoded(std::string_view text)
-{
-    // A leading U+FEFF would be taken for a byte order mark.
-    return QString::fromStdString(" " + std::string(text)).toStdU32String().substr(1);
-}
-
-std::string encoded(const std::u32string& text)
-{
-    return QString::fromStdU32String(U" " + text).toStdString().substr(1);
-}
-
 // Removes one kind of difference.
 std::string without(MissCause difference, std::string text)
 {
     switch (difference) {
-    case MissCause::Invisible: {
-        if (isPlainAscii(text))
-            return text;
-        std::u32string kept;
-        for (const char32_t c : decoded(text)) {
-            if (!isInvisible(c) || QChar::isSpace(c))
-                kept += isInvisible(c) ? U' ' : c;
-        }
-        return encoded(kept);
-    }
+    case MissCause::Invisible: return withoutHidden(std::move(text));
     case MissCause::Spaces:
         text.erase(std::unique(text.begin(), text.end(), [](char a, char b) { return a == ' ' && b == ' '; }),
                    text.end());
         text.erase(text.find_last_not_of(' ') + 1);
         return text.erase(0, text.find_first_not_of(' '));
     case MissCause::Case:
-        return isPlainAscii(text) ? asciiLower(text)
-                                  : QString::fromStdString(" " + text).toCaseFolded().toStdString().substr(1);
+        return isAscii(text) ? asciiLower(text)
+                             : QString::fromStdString(" " + text).toCaseFolded().toStdString().substr(1);
     case MissCause::DecimalPoint:
         if (const std::size_t point = text.find('.');
             point != std::string::npos && allDigits(text.substr(0, point)) && allDigits(text.substr(point + 1)))
@@ -71,7 +41,7 @@ std::string without(MissCause difference, std::string text)
 constexpr std::array<MissCause, 5> differenceKinds = {MissCause::Invisible, MissCause::Spaces, MissCause::Case,
                                                       MissCause::DecimalPoint, MissCause::LeadingZeros};
 
-std::string normalised(ValueView value, MissCause except = MissCause::None)
+std::string normalised(ValueView value, std::optional<MissCause> except = {})
 {
     std::string text = plainText(value);
     for (const MissCause difference : differenceKinds) {
@@ -164,20 +134,22 @@ private:
         for (RowNumber row = 0; row < std::ssize(m_own.partners); ++row) {
             if (m_own.partners[row] != 0)
                 continue;
-            MissCause cause = m_join.keys.empty() ? MissCause::OtherCondition : MissCause::None;
+            std::optional<MissCause> cause;
+            if (m_join.keys.empty())
+                cause = MissCause::OtherCondition;
             for (std::size_t i = 0; i < m_own.keys.size(); ++i) {
                 const ValueView key = m_own.keys[i][row];
                 if (key.isNull() && !m_join.keys[i].nullsMatch)
                     cause = std::ranges::any_of(sources[i], [row](const ColumnView& c) { return c.isPadded(row); })
                                 ? MissCause::Padded
                                 : MissCause::Null;
-                else if (cause == MissCause::None && key.isText() && trimmed(key.bytes).empty())
+                else if (!cause && key.isText() && trimmed(key.bytes).empty())
                     cause = MissCause::Empty;
             }
-            if (cause == MissCause::None)
-                open.push_back(row);
+            if (cause)
+                add(row, *cause);
             else
-                add(row, cause);
+                open.push_back(row);
         }
         return open;
     }
@@ -233,88 +205,44 @@ private:
     const JoinSide& m_other;
     bool m_onlyKeys;
     SideMisses m_misses;
-    std::map<MissCause, MissGroup> m_groups;
+    std::map<MissCause, MissedRows> m_groups;
 };
 
 }  // namespace
 
-std::size_t SideMisses::nearMisses() const
-{
-    std::size_t count = 0;
-    for (const MissGroup& group : groups)
-        count += isNearMiss(group.cause) ? group.rows.size() : 0;
-    return count;
-}
-
-KeyMisses keyMisses(Evaluator& evaluator, JoinId id, const JoinRun& join)
+JoinMisses keyMisses(Evaluator& evaluator, JoinId id, const JoinRun& join)
 {
     return {SideClassifier(evaluator, id, join, Side::Left).run(),
             SideClassifier(evaluator, id, join, Side::Right).run()};
 }
 
-std::string_view causeName(MissCause cause)
+const MissedRows* SideMisses::find(MissCause cause) const
 {
-    switch (cause) {
-    case MissCause::Null: return "NULL key";
-    case MissCause::Padded: return "padded key";
-    case MissCause::Empty: return "empty key";
-    case MissCause::OtherCondition: return "fails the condition";
-    case MissCause::Orphan: return "no such key";
-    case MissCause::Spaces: return "spaces";
-    case MissCause::Case: return "letter case";
-    case MissCause::LeadingZeros: return "leading zeros";
-    case MissCause::DecimalPoint: return "trailing .0";
-    case MissCause::Invisible: return "invisible characters";
-    case MissCause::Type: return "text against a number";
-    case MissCause::None: break;
+    const auto group = std::ranges::find(groups, cause, &MissedRows::cause);
+    return group == groups.end() ? nullptr : &*group;
+}
+
+RowNumber SideMisses::nearestTo(RowNumber row) const
+{
+    if (!isNearMiss(causeOf[row]))
+        return noRow;
+    const MissedRows& group = *find(causeOf[row]);
+    return group.nearest[std::ranges::lower_bound(group.rows, row) - group.rows.begin()];
+}
+
+KeySummary summaryOf(const SideMisses& misses, const JoinRun& join, Side side)
+{
+    KeySummary summary;
+    summary.differences = misses.differences;
+    for (const MissedRows& missed : misses.groups) {
+        MissGroup group{.cause = missed.cause,
+                        .rows = missed.rows.size(),
+                        .firstKey = rowAt(join.side(side).keys, missed.rows.front())};
+        if (isNearMiss(missed.cause))
+            group.nearestKey = rowAt(join.side(otherSide(side)).keys, missed.nearest.front());
+        summary.misses.push_back(std::move(group));
     }
-    return "";
-}
-
-std::string shownValue(ValueView value)
-{
-    return value.isText() ? "'" + withHiddenShown(shortened(value.bytes, 40)) + "'" : shortened(sqlLiteral(value), 40);
-}
-
-std::string exampleOf(const JoinRun& join, Side side, const MissGroup& group)
-{
-    const auto keyOf = [&join](Side which, RowNumber row) {
-        std::vector<std::string> parts;
-        for (const ColumnView& key : join.side(which).keys)
-            parts.push_back(shownValue(key[row]));
-        return joined(parts, " / ");
-    };
-    if (isNearMiss(group.cause))
-        return keyOf(side, group.rows[0]) + " against " + keyOf(otherSide(side), group.nearest[0]);
-    return group.cause == MissCause::Orphan ? keyOf(side, group.rows[0]) + (group.rows.size() > 1 ? ", …" : "") : "";
-}
-
-std::vector<char32_t> invisibleCharacters(std::string_view text)
-{
-    std::vector<char32_t> found;
-    if (!isPlainAscii(text))
-        std::ranges::copy_if(decoded(text), std::back_inserter(found), isInvisible);
-    return found;
-}
-
-std::string withHiddenShown(std::string_view text)
-{
-    if (isPlainAscii(text) && text.find(' ') == std::string_view::npos)
-        return std::string(text);
-    const std::u32string characters = decoded(text);
-    std::string shown;
-    for (std::size_t i = 0; i < characters.size(); ++i) {
-        const char32_t c = characters[i];
-        const bool exposed =
-            i == 0 || i + 1 == characters.size() || characters[i - 1] == ' ' || characters[i + 1] == ' ';
-        if (isInvisible(c))
-            shown += fmt::format("‹U+{:04X}›", static_cast<unsigned>(c));
-        else if (c < 0x80)
-            shown += c == ' ' && exposed ? "␣" : std::string(1, static_cast<char>(c));
-        else
-            shown += encoded({c});
-    }
-    return shown;
+    return summary;
 }
 
 }  // namespace joinlens

@@ -1,32 +1,13 @@
 #pragma once
 
 #include "model/backends/memory/evaluator.h"
+#include "model/run/keys.h"
+
+#include <vector>
 
 namespace joinlens {
 
-/// Why a row found no partner.
-enum class MissCause : std::uint8_t {
-    None,
-    Null,
-    Padded,  // Its key is NULL because an earlier join found no partner.
-    Empty,
-    OtherCondition,  // Its key has a partner, but the rest of the condition fails.
-    Orphan,
-    // From here on, a key on the other side differs only in this.
-    Spaces,
-    Case,
-    LeadingZeros,
-    DecimalPoint,
-    Invisible,
-    Type,
-};
-
-inline bool isNearMiss(MissCause cause)
-{
-    return cause >= MissCause::Spaces;
-}
-
-struct MissGroup {
+struct MissedRows {
     MissCause cause{};
     RowNumbers rows;
     RowNumbers nearest;  // For a near miss: the row of the other side that each almost matches.
@@ -34,32 +15,24 @@ struct MissGroup {
 
 /// The unmatched rows of one input, by cause.
 struct SideMisses {
-    std::vector<MissGroup> groups;
-    std::vector<MissCause> causeOf;      // For each row.
-    std::vector<MissCause> differences;  // Every way in which near misses differ; a row can differ in several.
+    std::vector<MissedRows> groups;
+    std::vector<MissCause> causeOf;  // For each row; of no meaning for one that has a partner.
+    std::vector<MissCause> differences;
 
-    std::size_t nearMisses() const;
+    /// Null if no row has that cause.
+    const MissedRows* find(MissCause cause) const;
+    /// The row of the other side that an unmatched row almost matches, or `noRow`.
+    RowNumber nearestTo(RowNumber row) const;
 };
 
-struct KeyMisses {
+struct JoinMisses {
     SideMisses left;
     SideMisses right;
 
     const SideMisses& side(Side which) const { return which == Side::Left ? left : right; }
 };
 
-KeyMisses keyMisses(Evaluator& evaluator, JoinId id, const JoinRun& join);
-
-/// "leading zeros"
-std::string_view causeName(MissCause cause);
-/// The key of the group's first row and, for a near miss, the key that it nearly matches. Empty where keys tell
-/// nothing.
-std::string exampleOf(const JoinRun& join, Side side, const MissGroup& group);
-/// As a literal, with what is hidden in it shown.
-std::string shownValue(ValueView value);
-/// With spaces at the ends as ␣, and invisible characters by their codes.
-std::string withHiddenShown(std::string_view text);
-/// The characters in the text that cannot be seen, apart from the plain space.
-std::vector<char32_t> invisibleCharacters(std::string_view text);
+JoinMisses keyMisses(Evaluator& evaluator, JoinId id, const JoinRun& join);
+KeySummary summaryOf(const SideMisses& misses, const JoinRun& join, Side side);
 
 }  // namespace joinlens

@@ -9,7 +9,7 @@ namespace joinlens {
 std::optional<std::set<int>> neededColumns(const BoundScript& script, TableId table)
 {
     const Table& definition = script.catalog[table];
-    if (definition.changedAt >= 0 || script.dialect->semantics.keyedRecords)
+    if (definition.changedAt || script.dialect->semantics.keyedRecords)
         return std::nullopt;
     std::set<int> needed(definition.primaryKey.begin(), definition.primaryKey.end());
     const auto label = std::ranges::find_if(definition.columns, namesRows, &TableColumn::name);

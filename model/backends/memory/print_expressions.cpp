@@ -290,7 +290,8 @@ std::string SqlPrinter::caseExpression(ExprId id)
     const bool simple = expr.is(Op::SimpleCase);
     const Comparison comparison = comparisonIn(id);
     std::string sql = simple ? "CASE " + compared(expr.operands[0], comparison) : "CASE";
-    for (std::size_t i = simple ? 1 : 0; i + 1 < expr.operands.size(); i += 2) {
+    const std::size_t firstWhen = simple ? 1 : 0;
+    for (std::size_t i = firstWhen; i + 1 < expr.operands.size(); i += 2) {
         sql += " WHEN " + (simple ? compared(expr.operands[i], comparison) : asTruth(expr.operands[i]));
         sql += " THEN " + expression(expr.operands[i + 1]);
     }

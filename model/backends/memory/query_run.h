@@ -24,6 +24,10 @@ struct JoinRun {
     SharedRowSet output;  // Of the join as written, before WHERE.
 
     const JoinSide& side(Side which) const { return which == Side::Left ? left : right; }
+    bool isPair(std::size_t row) const
+    {
+        return rowsFrom(Side::Left)[row] != noRow && rowsFrom(Side::Right)[row] != noRow;
+    }
     /// For each output row, its row in that input.
     const RowNumbers& rowsFrom(Side which) const { return *output->inputs()[which == Side::Left ? 0 : 1].rows; }
 };
@@ -31,9 +35,10 @@ struct JoinRun {
 struct StageRun {
     Stage stage;
     SharedRowSet input;
-    SharedRowSet output;
-    SharedRows kept;        // For each output row, the input row that it is, or that stands for it.
-    SharedRows mergedInto;  // Only where rows merge: for each input row its output row, once for each grouping set.
+    SharedRowSet output = {};
+    SharedRows kept = {};  // For each output row, the input row that it is, or that stands for it.
+    /// Only where rows merge: for each input row its output row, once for each grouping set.
+    SharedRows mergedInto = {};
 };
 
 struct BlockRun {

@@ -36,16 +36,16 @@ private:
 
 }  // namespace
 
-RowProgram::RowProgram(SqliteHost& sqlite, const BoundQuery& query, std::vector<ExprId> expressions)
-    : m_sqlite(sqlite), m_query(query), m_expressions(std::move(expressions))
+RowProgram::RowProgram(Interpreter& interpreter, const BoundQuery& query, std::vector<ExprId> expressions)
+    : m_sqlite(interpreter.sqlite()), m_query(query), m_expressions(std::move(expressions))
 {
     Inputs inputs(query, m_parameters);
-    SqlPrinter printer(sqlite, query, inputs);
+    SqlPrinter printer(m_sqlite, query, inputs);
     for (const ExprId id : m_expressions) {
         if (!isInput(query[id]))
             m_sql += (m_sql.empty() ? "SELECT " : ", ") + printer.expression(id);
     }
-    m_leases = std::move(printer).leases();
+    m_leases = std::make_shared<const PrintLeases>(std::move(printer).leases());
 }
 
 Row RowProgram::run(const Reader& read) const

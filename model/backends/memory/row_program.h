@@ -1,8 +1,10 @@
 #pragma once
 
-#include "model/backends/memory/sql_printer.h"
+#include "model/backends/memory/interpreter.h"
 
 namespace joinlens {
+
+struct PrintLeases;
 
 /// Computes expressions for one row at a time, with the same SQL as for sets of rows.
 class RowProgram {
@@ -11,7 +13,7 @@ public:
     using Reader = std::function<ValueView(ExprId)>;
 
     /// Throws `SqlError` for what cannot be run.
-    RowProgram(SqliteHost& sqlite, const BoundQuery& query, std::vector<ExprId> expressions);
+    RowProgram(Interpreter& interpreter, const BoundQuery& query, std::vector<ExprId> expressions);
 
     /// One value for each expression. Throws `SqlError` and `Interrupted`.
     Row run(const Reader& read) const;
@@ -24,7 +26,7 @@ private:
     std::vector<ExprId> m_expressions;
     std::string m_sql;  // For those that are not inputs themselves.
     std::vector<ExprId> m_parameters;
-    SqlPrinter::Leases m_leases;
+    std::shared_ptr<const PrintLeases> m_leases;
 };
 
 }  // namespace joinlens

@@ -63,7 +63,8 @@ std::pair<SharedTable, SharedRows> RowSet::rowsOf(RelationId relation) const
 {
     SharedRows rows;
     SharedTable table;
-    for (const RowSet* set = this; !table; set = table ? set : set->inputWith(relation).set.get()) {
+    const RowSet* set = this;
+    while (!table) {
         const std::lock_guard lock(set->m_cacheLock);
         if (const auto known = set->m_cache.find(relation); known != set->m_cache.end()) {
             table = known->second.first;
@@ -71,7 +72,9 @@ std::pair<SharedTable, SharedRows> RowSet::rowsOf(RelationId relation) const
         } else if (set->m_table) {
             table = set->m_table;
         } else {
-            rows = compose(set->inputWith(relation).rows, rows);
+            const auto& input = set->inputWith(relation);
+            rows = compose(input.rows, rows);
+            set = input.set.get();
         }
     }
     const std::lock_guard lock(m_cacheLock);

@@ -108,7 +108,7 @@ private:
         bool awaitsGrouping = block.grouped;
         for (const Stage& stage : stagesOf(m_query, id)) {
             awaitsGrouping = awaitsGrouping && stage.kind != StageKind::Group;
-            if (stage.kind > StageKind::Having && !awaitsGrouping)
+            if (!stage.precedesWindows() && !awaitsGrouping)
                 addWindows();
             rows = run.stages.emplace_back(runStage(m_evaluator, block, stage, rows)).output;
         }

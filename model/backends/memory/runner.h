@@ -2,6 +2,7 @@
 
 #include "model/backends/memory/join_step.h"
 #include "model/base/limits.h"
+#include "model/run/backend.h"
 
 namespace joinlens {
 

@@ -31,18 +31,18 @@ std::optional<TableId> targetOf(const BoundStatement& statement)
 
 }  // namespace
 
-ScriptTables::ScriptTables(SqliteHost& sqlite, const BoundScript& script, const DataTables& files, bool mayGenerate,
-                           std::vector<std::string> unreadFiles)
-    : m_sqlite(sqlite), m_script(script), m_files(files), m_unreadFiles(std::move(unreadFiles))
+ScriptTables::ScriptTables(Interpreter& interpreter, const BoundScript& script, MemorySources sources)
+    : m_sqlite(interpreter.sqlite()), m_script(script), m_files(std::move(sources.files)),
+      m_unreadFiles(std::move(sources.unreadFiles))
 {
     const auto inserts = [&script](const BoundStatement& statement) {
         return statement.role == StatementRole::Insert
                && !(statement.holdsSelect && script.dialect->semantics.keyedRecords);
     };
-    m_hasData = !files.empty() || !m_unreadFiles.empty() || std::ranges::any_of(script.statements, inserts);
-    if (m_hasData || !mayGenerate)
+    m_hasData = !m_files.empty() || !m_unreadFiles.empty() || std::ranges::any_of(script.statements, inserts);
+    if (m_hasData || !sources.mayGenerate)
         return;
-    for (auto& [id, rows] : generateRows(script, constantReader(sqlite))) {
+    for (auto& [id, rows] : generateRows(script, interpreter.constantReader())) {
         m_contents[id].snapshot = std::move(rows);
         m_generated = true;
     }
@@ -93,7 +93,7 @@ void ScriptTables::requireItsFile(const Table& table, SourceRange range) const
         return asciiLower(fileName(path)).starts_with(asciiLower(table.name) + ".");
     };
     const auto namesake = std::ranges::find_if(m_unreadFiles, isNamesake);
-    if (namesake == m_unreadFiles.end() && (table.dataSource || table.changedAt >= 0))
+    if (namesake == m_unreadFiles.end() && (table.dataSource || table.changedAt))
         return;
     const std::string& path = namesake == m_unreadFiles.end() ? m_unreadFiles.front() : *namesake;
     throw SqlError(
@@ -127,7 +127,7 @@ bool ScriptTables::isAtHand(TableId id) const
         return !hasUnreadColumn(*contents->second.snapshot);
     if (table.dataSource)
         return !m_files[*table.dataSource]->readsLazily() && m_files[*table.dataSource]->size();
-    return !table.storedQuery && (m_unreadFiles.empty() || table.changedAt >= 0);
+    return !table.storedQuery && (m_unreadFiles.empty() || table.changedAt);
 }
 
 SharedTable ScriptTables::rowsOf(TableId id)
@@ -233,7 +233,8 @@ void ScriptTables::load(TableChanger& changer, const Load& load, const RowTable*
 {
     const int mostErrors = selected ? 1 : 5;
     int errors = 0;
-    for (std::size_t i = 0; i < (selected ? selected->size : load.rows.size()); ++i) {
+    const std::size_t rowCount = selected ? selected->size : load.rows.size();
+    for (std::size_t i = 0; i < rowCount; ++i) {
         m_sqlite.progress().tick(i * 16);
         try {
             if (selected)

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "model/backends/memory/memory_backend.h"
 #include "model/backends/memory/table_changes.h"
 #include "model/import/data_table.h"
 #include "model/query/bound_script.h"
@@ -9,9 +10,7 @@ namespace joinlens {
 /// The rows of a script's tables, as its statements fill them one after another.
 class ScriptTables {
 public:
-    /// `unreadFiles` are the paths of data files that cannot be read.
-    ScriptTables(SqliteHost& sqlite, const BoundScript& script, const DataTables& files, bool mayGenerate,
-                 std::vector<std::string> unreadFiles = {});
+    ScriptTables(Interpreter& interpreter, const BoundScript& script, MemorySources sources);
 
     /// True if the document has no data, so that rows were made up.
     bool generated() const { return m_generated; }

@@ -73,7 +73,7 @@ struct RowBefore {
 SharedTable withoutSeenRows(const Block& block, const SharedTable& round, std::set<Row, RowBefore>& seen,
                             const Progress& progress)
 {
-    const RowTable identities{identitiesOf(block, *round, progress), round->size};
+    const Columns identities = identitiesOf(block, *round, progress);
     RowNumbers fresh;
     for (std::size_t row = 0; row < round->size; ++row) {
         if (seen.insert(rowAt(identities, row)).second)

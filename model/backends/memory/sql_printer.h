@@ -28,17 +28,17 @@ public:
     BeyondSqlite() : std::runtime_error("beyond SQLite") {}
 };
 
+/// What the printed SQL calls and reads.
+struct PrintLeases {
+    std::vector<TableSlots::Lease> tables;
+    std::vector<Callbacks::Lease> callbacks;
+};
+
 /// Prints a bound query as SQLite's SQL, with every conversion explicit. No name or text of the user's becomes syntax.
 /// The SQL can be run while the printer or its leases live. Throws `SqlError` for what cannot be run, and
 /// `BeyondSqlite`.
 class SqlPrinter {
 public:
-    /// What the printed SQL calls and reads.
-    struct Leases {
-        std::vector<TableSlots::Lease> tables;
-        std::vector<Callbacks::Lease> callbacks;
-    };
-
     /// If `stepwise`, no block that repeats is printed: SQLite asks for its rows.
     SqlPrinter(SqliteHost& sqlite, const BoundQuery& query, PrintSources& sources, bool stepwise = false)
         : m_sqlite(sqlite), m_query(query), m_sources(sources), m_stepwise(stepwise)
@@ -54,7 +54,7 @@ public:
     std::string query(BlockId id);
     /// The same, but never step by step.
     std::string printed(BlockId id);
-    Leases leases() && { return std::move(m_leases); }
+    PrintLeases leases() && { return std::move(m_leases); }
 
 private:
     /// How values are made ready for SQLite to compare them.
@@ -102,7 +102,7 @@ private:
     int m_blockDepth = 0;  // Inside a block, nothing can be computed ahead.
     int m_blocksPrinted = 0;
     std::vector<BlockId> m_recursions;  // Those that are being printed.
-    Leases m_leases;
+    PrintLeases m_leases;
 };
 
 }  // namespace joinlens

@@ -1,22 +1,19 @@
 #include "model/backends/memory/sqlite_host.h"
 
 #include "model/backends/memory/boxed_values.h"
-#include "model/types/temporal.h"
 
 #include <QScopeGuard>
 
 namespace joinlens {
 
-SqliteHost::SqliteHost(const Progress& progress, std::optional<std::size_t> maxMemory)
-    : m_progress(progress), m_budget(maxMemory.value_or(defaultMemoryBudget())), m_slots(m_connection, progress),
-      m_callbacks(m_connection)
+SqliteHost::SqliteHost(const Progress& progress)
+    : m_progress(progress), m_slots(m_connection, progress), m_callbacks(m_connection)
 {
     m_connection.watch(&progress);
     Statement(m_connection, "PRAGMA temp_store = MEMORY").step();
     // The Bloom filters of SQLite 3.40's automatic indexes ignore collations.
     Statement(m_connection, "PRAGMA automatic_index = OFF").step();
     defineBoxing(m_connection);
-    startClock();
 }
 
 void SqliteHost::run(const std::string& sql, Values parameters, const std::function<void(Values)>& onRow)

@@ -12,11 +12,10 @@ namespace joinlens {
 /// `callbacks()` all that depends on a type. One thread at a time may use it.
 class SqliteHost {
 public:
-    /// While it lives, the rows and values of its thread may take `maxMemory` bytes; more throws `std::bad_alloc`.
-    explicit SqliteHost(const Progress& progress, std::optional<std::size_t> maxMemory = std::nullopt);
+    explicit SqliteHost(const Progress& progress);
 
     const Progress& progress() const { return m_progress; }
-    std::size_t maxMemory() const { return m_budget.size(); }
+
     TableSlots& tableSlots() { return m_slots; }
     Callbacks& callbacks() { return m_callbacks; }
 
@@ -27,7 +26,7 @@ public:
 
 private:
     const Progress& m_progress;
-    MemoryBudget m_budget;
+
     Connection m_connection;
     TableSlots m_slots;
     Callbacks m_callbacks;

@@ -113,7 +113,7 @@ ColumnView valuesOrFailure(std::size_t size, const std::function<ColumnView()>& 
 
 StageRun runStage(Evaluator& evaluator, const Block& block, const Stage& stage, const SharedRowSet& rows)
 {
-    StageRun run{stage, rows, {}, {}, {}};
+    StageRun run{.stage = stage, .input = rows};
     if (stage.kind == StageKind::Group)
         runGrouping(evaluator, block, run);
     else if (stage.kind == StageKind::Expand)

@@ -60,8 +60,12 @@ std::optional<Route> routeOf(const BoundQuery& query, const QueryRun& run, ExprI
         return std::nullopt;
     Route route;
     route.grouping = &*grouping;
-    for (; !columns.empty(); columns = descend ? columnsBehind(query, columns) : std::vector<ColumnRef>())
+    while (!columns.empty()) {
         route.relations.emplace_back(columns[0].relation, columns);
+        if (!descend)
+            break;
+        columns = columnsBehind(query, columns);
+    }
     for (auto level = route.relations.rbegin(); level != route.relations.rend(); ++level) {
         Step at = level->first;
         if (level != route.relations.rbegin())
@@ -124,20 +128,28 @@ TotalStep stepAlong(const QueryRun& run, const Flow& flow, const Column& values,
         if (copies[row] != 1 && tableRow != noRow)
             addAmount(copies[row] == 0 ? dropped : repeated, values[tableRow], std::max(copies[row] - 1, 1));
     }
-    return {flow, dropped.value(), repeated.value(), tableRows};
+    return {{flow.from, flow.to}, dropped.value(), repeated.value()};
 }
 
-Total totalAlong(Evaluator& evaluator, const QueryRun& run, ExprId aggregate, const Route& route)
+// Sorting, and passing out of a subquery, change no total.
+bool mayChangeRows(const QueryRun& run, Step step)
+{
+    if (const auto* stage = std::get_if<StageId>(&step))
+        return run.blocks[stage->block].stages[stage->index].stage.kind != StageKind::Sort;
+    return std::holds_alternative<JoinId>(step);
+}
+
+TracedTotal totalAlong(Evaluator& evaluator, const QueryRun& run, ExprId aggregate, const Route& route)
 {
     const Column values = argumentOver(evaluator, tableRowsAsSeen(evaluator, run, route), aggregate);
-    std::vector<TotalStep> steps;
+    TracedTotal traced{.total = {.aggregate = aggregate, .table = route.relations.back().first}, .tableRows = {}};
     SharedRows tableRows;
     for (const Flow& flow : route.flows) {
         evaluator.progress().check();
-        const auto* stage = std::get_if<StageId>(&flow.to);
-        if (stage ? run.blocks[stage->block].stages[stage->index].stage.kind != StageKind::Sort
-                  : std::holds_alternative<JoinId>(flow.to))
-            steps.push_back(stepAlong(run, flow, values, tableRows));
+        if (mayChangeRows(run, flow.to)) {
+            traced.total.steps.push_back(stepAlong(run, flow, values, tableRows));
+            traced.tableRows[flow.to] = tableRows;
+        }
         tableRows = compose(tableRows, flow.sources);
     }
     const Column arrived = argumentOver(evaluator, route.grouping->input, aggregate);
@@ -146,9 +158,10 @@ Total totalAlong(Evaluator& evaluator, const QueryRun& run, ExprId aggregate, co
         if ((*tableRows)[row] == noRow)
             addAmount(padded, arrived[row]);
     }
-    return {
-        aggregate,       route.relations.back().first, sumOf(values).value(), sumOf(arrived).value(), padded.value(),
-        std::move(steps)};
+    traced.total.start = sumOf(values).value();
+    traced.total.end = sumOf(arrived).value();
+    traced.total.padded = padded.value();
+    return traced;
 }
 
 // What the aggregate would be, over all groups together, without the rows that are marked.
@@ -171,7 +184,8 @@ bool carriesColumnValue(const BoundQuery& query, ExprId id)
     const Expr& expr = query[id];
     if (!expr.is(Op::Case) && !expr.is(Op::SimpleCase) && !(expr.as<Call>() && expr.as<Call>()->is("if")))
         return expr.relationMask != 0 && expr.type != TypeKind::Boolean;
-    for (std::size_t i = expr.is(Op::SimpleCase) ? 2 : 1; i < expr.operands.size(); i += 2) {
+    const std::size_t firstThen = expr.is(Op::SimpleCase) ? 2 : 1;
+    for (std::size_t i = firstThen; i < expr.operands.size(); i += 2) {
         if (carriesColumnValue(query, expr.operands[i]))
             return true;
     }
@@ -231,7 +245,7 @@ std::optional<Inflation> inflationOf(Evaluator& evaluator, const QueryRun& run, 
     for (std::size_t i = 1; i < relations.size(); ++i)
         identity.push_back(asColumn(input->rowsOf(relations[i]).second, input->size()));
     const KeyGroups copies(std::move(identity), input->size(), evaluator.progress(), suspect);
-    Inflation inflation{aggregate, table, 0, {}, {}, {}};
+    Inflation inflation{.aggregate = aggregate, .table = table};
     std::vector<char> causes(route->flows.size());
     std::vector<char> extra(suspect.size());
     for (RowNumber row = 0; row < std::ssize(suspect); ++row) {
@@ -246,8 +260,7 @@ std::optional<Inflation> inflationOf(Evaluator& evaluator, const QueryRun& run, 
     }
     for (std::size_t i = 0; i < causes.size(); ++i) {
         if (const auto* join = std::get_if<JoinId>(&route->flows[i].to); join && causes[i] != 0)
-            inflation.causes.emplace_back(*join,
-                                          stepOf(query[*join].left) == route->flows[i].from ? Side::Left : Side::Right);
+            inflation.causes.emplace_back(*join, sideOf(query, Passage{route->flows[i].from, *join}));
     }
     const Call& call = *query[aggregate].as<Call>();
     inflation.withRepeats = figureOf(call, values, {});
@@ -257,12 +270,14 @@ std::optional<Inflation> inflationOf(Evaluator& evaluator, const QueryRun& run, 
 
 }  // namespace
 
-std::vector<Total> totalsOf(Evaluator& evaluator, const QueryRun& run, Diagnostics& notices)
+std::vector<TracedTotal> totalsOf(Evaluator& evaluator, const QueryRun& run, Diagnostics& notices)
 {
     const BoundQuery& query = evaluator.query();
     const Block& root = query[query.root];
     std::vector<ExprId> sums;
-    for (const OutputColumn& column : root.kind == BlockKind::Select ? root.columns : std::vector<OutputColumn>()) {
+    if (root.kind != BlockKind::Select)
+        return {};
+    for (const OutputColumn& column : root.columns) {
         walk(query, column.expr, [&](ExprId id) {
             const auto* call = query[id].as<Call>();
             if (call && call->isAggregate() && call->is("sum") && !call->clauses->distinct
@@ -271,7 +286,7 @@ std::vector<Total> totalsOf(Evaluator& evaluator, const QueryRun& run, Diagnosti
             return true;
         });
     }
-    std::vector<Total> totals;
+    std::vector<TracedTotal> totals;
     for (const ExprId sum : sums) {
         try {
             if (const std::optional<Route> route = routeOf(query, run, sum, true))
@@ -287,11 +302,13 @@ std::vector<Total> totalsOf(Evaluator& evaluator, const QueryRun& run, Diagnosti
     return totals;
 }
 
-std::vector<Inflation> inflationsOf(Evaluator& evaluator, const QueryRun& run)
+std::vector<Inflation> inflationsOf(Evaluator& evaluator, const QueryRun& run, Diagnostics& notices)
 {
     const BoundQuery& query = evaluator.query();
     std::vector<Inflation> inflations;
-    for (const BlockId block : query.joins.empty() ? std::vector<BlockId>() : query.bottomUp) {
+    if (query.joins.empty())
+        return inflations;
+    for (const BlockId block : query.bottomUp) {
         std::vector<ExprId> seen;
         for (const ExprId id : query[block].aggregates) {
             const Call& call = *query[id].as<Call>();
@@ -306,9 +323,13 @@ std::vector<Inflation> inflationsOf(Evaluator& evaluator, const QueryRun& run)
                 if (std::optional<Inflation> inflation =
                         blaming(query, id, [&] { return inflationOf(evaluator, run, id); }))
                     inflations.push_back(std::move(*inflation));
-            } catch (const SqlError&) {
-                // The aggregate could not be computed either, and has its own notice.
-                continue;
+            } catch (const SqlError& error) {
+                // If the aggregate itself could not be computed, it has a notice already.
+                if (std::ranges::find(notices, error.diagnostic().range, &Diagnostic::range) == notices.end())
+                    notices.push_back(
+                        {"not-computed", Severity::Info,
+                         fmt::format("{} is not checked for repeated rows. {}", describe(query, id, 60), error.what()),
+                         query[id].range});
             }
         }
     }

@@ -1,7 +1,7 @@
 #include "views/widgets/dialogs/compare_dialog.h"
 
 #include "model/project/document_file.h"
-#include "model/session/session.h"
+#include "model/session/comparisons.h"
 #include "views/widgets/dialogs/comparison_view.h"
 #include "views/widgets/editor/sql_editor.h"
 #include "views/widgets/panels/tabbed_panel.h"
@@ -13,8 +13,9 @@
 
 namespace joinlens {
 
-CompareDialog::CompareDialog(Request first, const std::string& second, std::vector<Table> tables, QWidget* parent)
-    : QDialog(parent), m_request(std::move(first)), m_tables(std::move(tables)), m_view(new ComparisonView)
+CompareDialog::CompareDialog(DocumentContent first, const std::string& second, std::vector<Table> tables,
+                             QWidget* parent)
+    : QDialog(parent), m_first(std::move(first)), m_tables(std::move(tables)), m_view(new ComparisonView)
 {
     setWindowTitle("Compare two queries");
     setAttribute(Qt::WA_DeleteOnClose);
@@ -22,7 +23,7 @@ CompareDialog::CompareDialog(Request first, const std::string& second, std::vect
     auto* sides = new QSplitter;
     for (std::size_t i = 0; i < m_editors.size(); ++i) {
         SqlEditor* editor = m_editors.at(i) = new SqlEditor;
-        editor->load(i == 0 ? m_request.script : second);
+        editor->load(i == 0 ? m_first.script : second);
         editor->setCursorOffset(editor->length());
         auto* panel = new TabbedPanel;
         panel->addPage(editor, i == 0 ? "First query" : "Second query");
@@ -56,7 +57,7 @@ void CompareDialog::openInto(SqlEditor& editor)
     const QString path = QFileDialog::getOpenFileName(this, "Open a script", {}, "SQL (*.sql);;All files (*)");
     try {
         if (!path.isEmpty())
-            editor.applyEdits({{{0, editor.length()}, openDocument(path.toStdString()).request.script}});
+            editor.applyEdits({{{0, editor.length()}, openDocument(path.toStdString()).content.script}});
     } catch (const FileError& error) {
         QMessageBox::warning(this, "Cannot open", plainTip(error.what()));
     }
@@ -64,27 +65,17 @@ void CompareDialog::openInto(SqlEditor& editor)
 
 void CompareDialog::compare()
 {
-    m_request.script = m_editors[0]->script();
+    m_first.script = m_editors[0]->script();
     // An old verdict must never stand under new text.
     m_view->setWaiting("Comparing…");
-    m_task.start(
-        [request = m_request, second = std::string(m_editors[1]->script()),
-         tables = m_tables](const Progress& progress) {
-            SqliteHost engine(progress);
-            Inputs inputs;
-            inputs.tables = tables;
-            return compareScripts(request, second, inputs, engine);
-        },
-        [this](const ScriptComparison& result) {
-            for (std::size_t i = 0; i < m_editors.size(); ++i) {
-                Diagnostics errors = result.reports.at(i).diagnostics();
-                std::erase_if(errors,
-                              [](const Diagnostic& diagnostic) { return diagnostic.severity != Severity::Error; });
-                m_editors.at(i)->setDiagnostics(std::move(errors));
-            }
-            m_view->setComparison(result.comparison, {"First query", "Second query"});
-        },
-        [this](const std::string& message) { m_view->setWaiting(qs(message)); });
+    m_task.start([first = m_first, second = std::string(m_editors[1]->script()), tables = m_tables](
+                     const Progress& progress) { return compareScripts(first, second, tables, progress); },
+                 [this](const ScriptComparison& result) {
+                     for (std::size_t i = 0; i < m_editors.size(); ++i)
+                         m_editors.at(i)->setDiagnostics(result.errors.at(i));
+                     m_view->setComparison(result.comparison, {"First query", "Second query"});
+                 },
+                 [this](const std::string& message) { m_view->setWaiting(qs(message)); });
 }
 
 }  // namespace joinlens

@@ -1,7 +1,7 @@
 #pragma once
 
+#include "model/session/document_content.h"
 #include "model/session/report.h"
-#include "model/session/request.h"
 #include "views/widgets/latest_task.h"
 
 #include <QDialog>
@@ -17,7 +17,7 @@ class CompareDialog : public QDialog {
 
 public:
     /// `tables` are those of the data files and models. Both sides start from the same query.
-    CompareDialog(Request first, const std::string& second, std::vector<Table> tables, QWidget* parent);
+    CompareDialog(DocumentContent first, const std::string& second, std::vector<Table> tables, QWidget* parent);
 
     void reject() override;
 
@@ -25,7 +25,7 @@ private:
     void compare();
     void openInto(SqlEditor& editor);
 
-    Request m_request;
+    DocumentContent m_first;
     std::vector<Table> m_tables;
     std::array<SqlEditor*, 2> m_editors{};
     ComparisonView* m_view;

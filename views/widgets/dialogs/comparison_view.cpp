@@ -11,6 +11,20 @@
 
 namespace joinlens {
 
+namespace {
+
+std::pair<Tone, const char*> headingOf(Verdict verdict)
+{
+    switch (verdict) {
+    case Verdict::Equivalent: return {Tone::Good, "Proved, for any data"};
+    case Verdict::Different: return {Tone::Warning, "This small database tells them apart"};
+    case Verdict::Unknown: break;
+    }
+    return {Tone::Neutral, "Neither proved nor refuted"};
+}
+
+}  // namespace
+
 void ComparisonView::setWaiting(const QString& text)
 {
     rebuild([&] { addHint(text); });
@@ -30,30 +44,20 @@ ComparisonView* openComparisonView(const QString& title, QWidget* parent)
     return view;
 }
 
-void ComparisonView::compare(std::function<Comparison(SqliteHost&)> work, const std::array<QString, 2>& names)
+void ComparisonView::compare(std::function<Comparison(const Progress&)> work, const std::array<QString, 2>& names)
 {
     setWaiting("Looking for a proof, or for a small database…");
     m_task.start(
-        [work = std::move(work)](const Progress& progress) {
-            SqliteHost engine(progress);
-            return work(engine);
-        },
-        [this, names](const Comparison& comparison) { setComparison(comparison, names); },
+        std::move(work), [this, names](const Comparison& comparison) { setComparison(comparison, names); },
         [this](const std::string& message) { setWaiting(qs(message)); });
 }
 
 void ComparisonView::setComparison(const Comparison& comparison, const std::array<QString, 2>& names)
 {
     rebuild([&] {
-        const auto verdict = static_cast<std::size_t>(comparison.verdict);
+        const auto [tone, title] = headingOf(comparison.verdict);
         QBoxLayout* card = addCard();
-        QLabel* pill = pillLabel(qs(verdictName(comparison.verdict)),
-                                 std::array{Tone::Good, Tone::Warning, Tone::Neutral}.at(verdict));
-        QBoxLayout* heading = addHeading(
-            card, pill,
-            std::array{"Proved, for any data", "This small database tells them apart", "Neither proved nor refuted"}.at(
-                verdict),
-            {});
+        QBoxLayout* heading = addHeading(card, pillLabel(qs(verdictName(comparison.verdict)), tone), title, {});
         for (const std::string& reason : comparison.reasons)
             card->addWidget(new TextLine(qs(reason)));
         const std::optional<Counterexample>& example = comparison.counterexample;
@@ -82,7 +86,7 @@ void ComparisonView::addGrids(const std::vector<std::pair<QString, const NamedRo
         auto* view = new GridView(rows->name.empty() ? "result" : rows->name);
         view->setGrid(gridOf(*rows));
         view->fitHeightToRows(6);
-        layout->addWidget(new TextLine(title + " · " + qs(counted(rows->rows->size, "row")), theme::TextStyle::Bold),
+        layout->addWidget(new TextLine(title + " · " + qs(counted(rows->rows.size(), "row")), theme::TextStyle::Bold),
                           i / perRow * 2, i % perRow);
         layout->addWidget(view, i / perRow * 2 + 1, i % perRow, Qt::AlignTop);
         layout->setColumnStretch(i % perRow, 1);

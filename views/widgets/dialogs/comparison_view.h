@@ -13,7 +13,7 @@ class ComparisonView : public CardList {
 public:
     void setWaiting(const QString& text);
     /// Works the comparison out off the UI thread, in place of any earlier one.
-    void compare(std::function<Comparison(SqliteHost&)> work, const std::array<QString, 2>& names);
+    void compare(std::function<Comparison(const Progress&)> work, const std::array<QString, 2>& names);
     /// `names` heads the two results.
     void setComparison(const Comparison& comparison, const std::array<QString, 2>& names);
 

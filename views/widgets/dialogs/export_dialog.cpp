@@ -1,7 +1,7 @@
 #include "views/widgets/dialogs/export_dialog.h"
 
-#include "views/export/export_file.h"
 #include "views/export/picture_files.h"
+#include "views/export/sheet.h"
 #include "views/widgets/picture_view.h"
 
 #include <QApplication>
@@ -24,7 +24,7 @@ namespace {
 constexpr std::array scales{0.5, 1.0, 1.5, 2.0, 4.0};
 }
 
-ExportDialog::ExportDialog(ExportSubject subject, PictureKind picture, const QString& title, QString path,
+ExportDialog::ExportDialog(PictureSubject subject, const PictureKind& picture, const QString& title, QString path,
                            QWidget* parent)
     : QDialog(parent), m_subject(std::move(subject)), m_path(std::move(path)), m_title(new QLineEdit(title)),
       m_preview(new PictureView), m_text(new QPlainTextEdit)
@@ -33,16 +33,10 @@ ExportDialog::ExportDialog(ExportSubject subject, PictureKind picture, const QSt
     setAttribute(Qt::WA_DeleteOnClose);
     resize(1060, 660);
     auto* form = new QFormLayout;
-    m_picture = addChoice(form, "&Picture",
-                          {"Join tree", "Table graph", "Row matching", "Waterfall", "Timeline", "Model match"});
-    for (int i = 0; i < m_picture->count(); ++i) {
-        const QString why = qs(whyNoPicture(m_subject, static_cast<PictureKind>(i)));
-        QStandardItem* item = static_cast<QStandardItemModel*>(m_picture->model())->item(i);
-        item->setEnabled(why.isEmpty());
-        item->setToolTip(why);
-    }
-    m_picture->setCurrentIndex(whyNoPicture(m_subject, picture).empty() ? static_cast<int>(picture) : 0);
-    m_format = addChoice(form, "&Format", {"SVG", "PNG", "PDF", "Mermaid", "HTML report"});
+    addPictureChoice(form, picture);
+    m_format = addChoice(form, "&Format", {});
+    for (const ExportFormat& format : exportFormats())
+        m_format->addItem(format.title);
     form->addRow("&Title", m_title);
     m_theme = addChoice(form, "Colo&urs", {"Light", "Dark"});
     m_scale = addChoice(form, "Scal&e", {"50%", "100%", "150%", "200%", "400%"});
@@ -110,25 +104,39 @@ void ExportDialog::addSwitches(QFormLayout* form)
     }
 }
 
-FileFormat ExportDialog::format() const
+void ExportDialog::addPictureChoice(QFormLayout* form, const PictureKind& wanted)
 {
-    return static_cast<FileFormat>(m_format->currentIndex());
+    m_picture = addChoice(form, "&Picture", {});
+    for (const PictureKind* kind : pictureKinds()) {
+        const int row = m_picture->count();
+        const QString whyNot = qs(kind->whyNot(m_subject));
+        m_picture->addItem(kind->exportTitle);
+        QStandardItem* item = static_cast<QStandardItemModel*>(m_picture->model())->item(row);
+        item->setEnabled(whyNot.isEmpty());
+        item->setToolTip(whyNot);
+        if (kind == &wanted && whyNot.isEmpty())
+            m_picture->setCurrentIndex(row);
+    }
+}
+
+const ExportFormat& ExportDialog::format() const
+{
+    return exportFormats().at(m_format->currentIndex());
 }
 
 void ExportDialog::updatePreview()
 {
-    m_options.picture = static_cast<PictureKind>(m_picture->currentIndex());
+    m_options.picture = pictureKinds().at(m_picture->currentIndex());
     m_options.title = m_title->text().trimmed().toStdString();
     m_options.dark = m_theme->currentIndex() == 1;
     m_options.scale = scales.at(m_scale->currentIndex());
-    const bool asText = format() == FileFormat::Mermaid;
+    const bool asText = format().previewsAsText;
     m_preview->setVisible(!asText);
     m_text->setVisible(asText);
     m_drawing.start(
-        [subject = m_subject, options = m_options, asText](const Progress& progress) {
-            SqliteHost engine(progress);
-            return asText ? std::pair(Picture(), exportedBytes(engine, subject, options, FileFormat::Mermaid))
-                          : std::pair(sheetOf(engine, subject, options), QByteArray());
+        [subject = m_subject, options = m_options, asText, write = format().write](const Progress& progress) {
+            return asText ? std::pair(Picture(), write(subject, options, progress))
+                          : std::pair(sheetOf(subject, options, progress), QByteArray());
         },
         [this](const std::pair<Picture, QByteArray>& drawn) {
             m_preview->setPicture(drawn.first);
@@ -144,7 +152,7 @@ void ExportDialog::updatePreview()
 
 void ExportDialog::chooseFileAndSave()
 {
-    const QString suffix = fileSuffixes.at(m_format->currentIndex());
+    const QString suffix = qs(format().suffix);
     QFileDialog dialog(this, "Export", m_path + '.' + suffix, m_format->currentText() + " (*." + suffix + ')');
     dialog.setAcceptMode(QFileDialog::AcceptSave);
     dialog.setDefaultSuffix(suffix);
@@ -156,8 +164,7 @@ void ExportDialog::saveAs(const QString& path)
 {
     m_saving.start(
         [subject = m_subject, options = m_options, file = path.toStdString()](const Progress& progress) {
-            SqliteHost engine(progress);
-            exportFile(engine, subject, options, file);
+            exportFile(subject, options, file, progress);
             return true;
         },
         [this, path](bool /*saved*/) {
@@ -170,19 +177,16 @@ void ExportDialog::saveAs(const QString& path)
 // Programs differ in what they paste, so a picture goes as both an image and SVG.
 void ExportDialog::copy()
 {
-    const FileFormat chosen = format() < FileFormat::Mermaid ? FileFormat::Svg : format();
     m_saving.start(
-        [subject = m_subject, options = m_options, chosen](const Progress& progress) {
-            SqliteHost engine(progress);
-            return std::pair(exportedBytes(engine, subject, options, chosen),
-                             chosen == FileFormat::Svg ? imageOf(sheetOf(engine, subject, options), options.scale)
-                                                       : QImage());
+        [subject = m_subject, options = m_options, chosen = format()](const Progress& progress) {
+            if (chosen.mimeType)
+                return std::pair(chosen.write(subject, options, progress), QImage());
+            const Picture sheet = sheetOf(subject, options, progress);
+            return std::pair(svgOf(sheet, options.scale), imageOf(sheet, options.scale));
         },
-        [this, chosen](const std::pair<QByteArray, QImage>& made) {
+        [this, mimeType = format().mimeType](const std::pair<QByteArray, QImage>& made) {
             auto* data = new QMimeData;
-            data->setData(chosen == FileFormat::Svg ? "image/svg+xml"
-                                                    : (chosen == FileFormat::Html ? "text/html" : "text/plain"),
-                          made.first);
+            data->setData(mimeType ? mimeType : "image/svg+xml", made.first);
             if (!made.second.isNull())
                 data->setImageData(made.second);
             QApplication::clipboard()->setMimeData(data);

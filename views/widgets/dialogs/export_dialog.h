@@ -1,6 +1,6 @@
 #pragma once
 
-#include "views/export/sheet.h"
+#include "views/export/export_file.h"
 #include "views/widgets/latest_task.h"
 
 #include <QDialog>
@@ -20,7 +20,8 @@ class ExportDialog : public QDialog {
 
 public:
     /// `path` is the file to offer, without its ending.
-    ExportDialog(ExportSubject subject, PictureKind picture, const QString& title, QString path, QWidget* parent);
+    ExportDialog(PictureSubject subject, const PictureKind& picture, const QString& title, QString path,
+                 QWidget* parent);
 
     void saveAs(const QString& path);
     void copy();
@@ -31,12 +32,13 @@ signals:
 private:
     QComboBox* addChoice(QFormLayout* form, const QString& name, const QStringList& choices);
     void addSwitches(QFormLayout* form);
-    FileFormat format() const;
+    void addPictureChoice(QFormLayout* form, const PictureKind& wanted);
+    const ExportFormat& format() const;
     void updatePreview();
     void chooseFileAndSave();
     void fail(const std::string& message);
 
-    ExportSubject m_subject;
+    PictureSubject m_subject;
     ExportOptions m_options;
     QString m_path;
     QComboBox* m_picture = nullptr;

@@ -213,7 +213,7 @@ void ImportDialog::showTable()
     if (table.notes.ambiguity)
         messages.insert(messages.begin(), *table.notes.ambiguity + ".");
     showMessages(messages);
-    m_preview->setGrid(gridOf(table.definition, table.rows));
+    m_preview->setGrid(table.rows);
     showTypes(table.definition);
 }
 

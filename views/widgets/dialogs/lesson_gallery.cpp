@@ -4,6 +4,7 @@
 #include "model/session/session.h"
 #include "views/export/picture_files.h"
 #include "views/export/sheet.h"
+#include "views/widgets/look.h"
 
 #include <QBoxLayout>
 #include <QFileDialog>
@@ -21,18 +22,11 @@ constexpr QSize thumbnailSize(228, 104);
 
 QImage thumbnailOf(const Lesson& lesson, bool dark, const Progress& progress)
 {
-    SqliteHost engine(progress);
-    const Request request = lesson.requestFor(lesson.steps[0].query);
-    const auto report =
-        std::make_shared<const Report>(fullReport(request, InputCache().load(request, progress), engine));
-    const QueryReport& query = report->queries.back();
-    const ExportSubject subject{report, &query, mostTellingJoin(query),
-                                query.matches.empty() ? nullptr : query.matches.data()};
-    const auto named = std::ranges::find(pictureNames, lesson.steps[0].show);
-    Picture picture = diagramOf(engine, subject,
-                                named == pictureNames.end() ? PictureKind::Tree
-                                                            : static_cast<PictureKind>(named - pictureNames.begin()),
-                                false);
+    const LessonStep& first = lesson.steps.front();
+    const SharedReport report =
+        reportOn({.content = lesson.contentFor(first.query), .mainAnswer = MainAnswer::Engine}, progress);
+    const PictureKind* kind = first.show.empty() ? pictureKinds().front() : pictureNamed(first.show);
+    Picture picture = diagramOf(subjectOf(report, report->queries.back()), *kind, DataValues::Shown, progress);
     picture.dark = dark;
     return imageOf(picture, 0.75).scaled(thumbnailSize * 2, Qt::KeepAspectRatio, Qt::SmoothTransformation);
 }

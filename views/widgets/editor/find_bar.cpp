@@ -1,8 +1,8 @@
 #include "views/widgets/editor/find_bar.h"
 
 #include "model/base/text.h"
-#include "views/pictures/theme.h"
 #include "views/widgets/editor/sql_editor.h"
+#include "views/widgets/look.h"
 
 #include <QGridLayout>
 #include <QLabel>

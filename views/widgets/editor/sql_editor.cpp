@@ -311,7 +311,9 @@ void SqlEditor::offerFixes()
     for (const Diagnostic& diagnostic : m_diagnostics) {
         const bool onThisLine =
             send(SCI_LINEFROMPOSITION, diagnostic.range.begin) == send(SCI_LINEFROMPOSITION, offset);
-        for (const Fix& fix : onThisLine || diagnostic.range.touches(offset) ? diagnostic.fixes : std::vector<Fix>())
+        if (!onThisLine && !diagnostic.range.touches(offset))
+            continue;
+        for (const Fix& fix : diagnostic.fixes)
             menu->addAction(qs(fix.title).replace('&', "&&"), this, [this, fix] { applyEdits(fix.edits); });
     }
     if (menu->isEmpty())

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "views/pictures/theme.h"
+#include "views/widgets/look.h"
 
 #include <Qsci/qsciscintilla.h>
 

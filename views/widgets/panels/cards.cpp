@@ -118,8 +118,10 @@ CardList::CardList(QWidget* parent) : QScrollArea(parent)
 
 QString CardList::words() const
 {
+    if (!widget())
+        return {};
     QString all;
-    for (const QWidget* child : widget() ? widget()->findChildren<QWidget*>() : QList<QWidget*>())
+    for (const QWidget* child : widget()->findChildren<QWidget*>())
         all += child->property("text").toString() + '\n';
     return all;
 }

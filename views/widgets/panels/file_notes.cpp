@@ -3,7 +3,6 @@
 #include "model/base/files.h"
 #include "model/base/text.h"
 #include "model/import/file_formats.h"
-#include "model/session/file_notices.h"
 #include "views/widgets/panels/cards.h"
 
 #include <QBoxLayout>
@@ -15,7 +14,7 @@ namespace {
 bool mayBeMendedByOptions(const std::string& path)
 {
     try {
-        return hasOptions(formatOf(path));
+        return formatOf(path).hasOptions;
     } catch (const FileError&) {
         return false;
     }
@@ -38,10 +37,10 @@ void FileNotes::setReport(const Report& report)
     auto* column = new QVBoxLayout(m_content);
     column->setContentsMargins({});
     for (const FileProblem& problem : report.fileProblems) {
-        if (!problem.model)
+        if (!problem.inEnginePart)
             addProblem(column, problem);
     }
-    for (const auto& [path, messages] : noticesByFile(report)) {
+    for (const auto& [path, messages] : report.noticesByFile()) {
         auto* line = new TextLine(qs(counted(messages.size(), "notice") + " on how " + fileName(path) + " is read ›"),
                                   theme::TextStyle::Body, theme::colorsOf(Tone::Warning).text);
         line->setAction([this] { emit noticesRequested(); });

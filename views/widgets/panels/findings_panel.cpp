@@ -1,33 +1,22 @@
 #include "views/widgets/panels/findings_panel.h"
-#include "model/session/file_notices.h"
+#include "model/base/files.h"
+#include "model/session/diagnostic_kinds.h"
 
 #include <QBoxLayout>
 #include <QPushButton>
 
 namespace joinlens {
 
-QString findingTitle(const Diagnostic& diagnostic)
-{
-    static const std::map<std::string, QString> titles = {
-        {"outer-join-reduced", "An outer join acts as another type"},
-        {"on-filters-preserved-side", "A test in ON removes no row"},
-        {"missing-join-condition", "A join has no condition"},
-        {"natural-join", "NATURAL picks the columns"},
-        {"full-join-splits-key", "A FULL JOIN splits a key"},
-        {"key-type-mismatch", "Text is joined to a number"},
-        {"fan-out-inflates-total", "A join inflates a total"},
-        {"unsound-model-match", "Kylin would give other results"},
-        {"pull-query-join", "A pull query cannot join"},
-        {"null-key", "NULL keys do not match"},
-        {"near-miss-keys", "Keys nearly match"},
-        {"not-in-null", "A NULL empties NOT IN"},
+namespace {
 
-        {"missing-data", "Data is missing"},
-    };
-    if (const auto title = titles.find(diagnostic.code); title != titles.end())
-        return title->second;
-    return diagnostic.severity == Severity::Info ? "Notice" : "Error";
+Tone toneOf(Severity severity)
+{
+    if (severity == Severity::Info)
+        return Tone::Neutral;
+    return severity == Severity::Error ? Tone::Bad : Tone::Warning;
 }
+
+}  // namespace
 
 void FindingsPanel::setFindings(const Report& report, const QueryReport* query)
 {
@@ -36,7 +25,7 @@ void FindingsPanel::setFindings(const Report& report, const QueryReport* query)
     for (std::size_t i = 0; i < numbers.size(); ++i)
         findings.emplace_back(&query->diagnostics[i], numbers[i]);
     for (const Diagnostic& diagnostic : report.general) {
-        if (diagnostic.code != fileNoticeCode)
+        if (topicOf(diagnostic) != Topic::DataFile)
             findings.emplace_back(&diagnostic, 0);
     }
     const auto notices = std::stable_partition(findings.begin(), findings.end(), [](const auto& finding) {
@@ -55,19 +44,18 @@ void FindingsPanel::setFindings(const Report& report, const QueryReport* query)
             addFinding(*findings[i].first, findings[i].second, lines);
         if (findings.size() > mostShown)
             addHint(QString("And %1 more, which are marked in the editor.").arg(findings.size() - mostShown));
-        for (const auto& [path, messages] : noticesByFile(report))
+        for (const auto& [path, messages] : report.noticesByFile())
             addFileNotices(report, path, messages);
     });
 }
 
 void FindingsPanel::addFinding(const Diagnostic& diagnostic, int number, const LineIndex& lines)
 {
-    const bool notice = diagnostic.severity == Severity::Info;
-    const Tone tone = notice ? Tone::Neutral : (diagnostic.severity == Severity::Error ? Tone::Bad : Tone::Warning);
+    const QString sign = diagnostic.severity == Severity::Info ? "i" : "!";
     QBoxLayout* card = addCard();
     QBoxLayout* heading =
-        addHeading(card, markerLabel(number > 0 ? QString::number(number) : (notice ? "i" : "!"), tone),
-                   findingTitle(diagnostic), diagnostic.range);
+        addHeading(card, markerLabel(number > 0 ? QString::number(number) : sign, toneOf(diagnostic.severity)),
+                   qs(titleOf(diagnostic)), diagnostic.range);
     if (!diagnostic.range.empty()) {
         auto* place = new TextLine(QString("line %1").arg(lines.placeOf(diagnostic.range.begin).line),
                                    theme::TextStyle::Small, theme::muted);

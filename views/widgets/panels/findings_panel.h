@@ -4,9 +4,6 @@
 
 namespace joinlens {
 
-/// A few words for the kind of finding.
-QString findingTitle(const Diagnostic& diagnostic);
-
 /// The errors, warnings and notices of one query, and those of the script around it, each with its fixes.
 class FindingsPanel : public CardList {
     Q_OBJECT

@@ -33,7 +33,8 @@ void LessonPanel::setStep(const Lesson& lesson, const LessonProgress& progress)
 void LessonPanel::addPrediction(const LessonStep& step, std::optional<std::size_t> chosen)
 {
     const bool right = chosen && step.choices[*chosen].right;
-    QBoxLayout* card = addCard(chosen ? (right ? Tone::Good : Tone::Warning) : Tone::Info, true);
+    const Tone verdict = right ? Tone::Good : Tone::Warning;
+    QBoxLayout* card = addCard(chosen ? verdict : Tone::Info, true);
     addHeading(card, nullptr, qs(step.question), {});
     for (std::size_t i = 0; !chosen && i < step.choices.size(); ++i)
         connect(addButton(card, qs(step.choices[i].text)), &QPushButton::clicked, this,
@@ -41,7 +42,7 @@ void LessonPanel::addPrediction(const LessonStep& step, std::optional<std::size_
     if (!chosen)
         return;
     card->addWidget(new TextLine((right ? "✓ " : "✗ You said: ") + qs(step.choices[*chosen].text), TextStyle::Bold,
-                                 theme::colorsOf(right ? Tone::Good : Tone::Warning).text));
+                                 theme::colorsOf(verdict).text));
     if (!right)
         card->addWidget(new TextLine("✓ " + qs(std::ranges::find(step.choices, true, &Choice::right)->text),
                                      TextStyle::Bold, theme::colorsOf(Tone::Good).text));
@@ -51,8 +52,8 @@ void LessonPanel::addPrediction(const LessonStep& step, std::optional<std::size_
 void LessonPanel::addExercise(const std::optional<Grade>& grade)
 {
     const bool solved = grade && grade->mark == Grade::Mark::Right;
-    QBoxLayout* card = addCard(
-        !grade || grade->mark == Grade::Mark::Undecided ? Tone::Info : (solved ? Tone::Good : Tone::Warning), true);
+    const Tone verdict = solved ? Tone::Good : Tone::Warning;
+    QBoxLayout* card = addCard(!grade || grade->mark == Grade::Mark::Undecided ? Tone::Info : verdict, true);
     card->addWidget(new TextLine(grade ? qs(grade->message) : "Edit the query, and then check it."));
     if (grade && grade->comparison.counterexample)
         connect(addButton(card, "Show that database"), &QPushButton::clicked, this, &LessonPanel::evidenceRequested);

@@ -30,15 +30,15 @@ QMenu* addMenuButton(QBoxLayout* row, const QString& name)
 
 }  // namespace
 
-void ModelPanel::setMatches(const Report& report, const QueryReport* query, const kylin::Match* chosen)
+void ModelPanel::setMatches(const kylin::ScriptPart& script, const kylin::QueryPart* query, const kylin::Match* chosen)
 {
     const bool hadFocus = widget() && qobject_cast<QCheckBox*>(focusWidget()) && focusWidget()->hasFocus();
     QWidget* setting = nullptr;
     rebuild([&] {
-        setting = addSettings(report.settings);
-        for (const FileProblem& problem : report.fileProblems)
+        setting = addSettings(script.settings);
+        for (const kylin::ModelProblem& problem : script.files->problems)
             addProblem(problem);
-        if (report.models->empty()) {
+        if (script.models().empty()) {
             addHint("Add a model to see whether it answers the query: Kylin's JSON, a folder of it, or a SELECT that "
                     "spells out the joins.");
             QBoxLayout* card = addCard();
@@ -49,16 +49,16 @@ void ModelPanel::setMatches(const Report& report, const QueryReport* query, cons
         }
         const std::vector<const kylin::Match*> ranked =
             query ? kylin::nearestFirst(query->matches) : std::vector<const kylin::Match*>();
-        const std::size_t count = ranked.empty() ? report.models->size() : ranked.size();
+        const std::size_t count = ranked.empty() ? script.models().size() : ranked.size();
         const std::size_t shown = std::min<std::size_t>(count, m_listsAll ? 1000 : 15);
         for (std::size_t i = 0; i < shown; ++i) {
             const kylin::Match* match = ranked.empty() ? nullptr : ranked[i];
             const std::size_t index = match ? match->model : i;
-            QBoxLayout* card = addModel((*report.models)[index], index, match, match && match == chosen);
-            if (match && count > report.models->size())
-                card->addWidget(new TextLine(
-                    qs("For the part with " + kylin::aliasesOf(query->contexts->contexts[match->context].graph)),
-                    TextStyle::Small, theme::muted));
+            QBoxLayout* card = addModel(script.models()[index], index, match, match && match == chosen);
+            if (match && count > script.models().size())
+                card->addWidget(
+                    new TextLine(qs("For the part with " + kylin::aliasesOf(query->contextOf(*match).graph)),
+                                 TextStyle::Small, theme::muted));
             if (match && match == chosen)
                 addDetails(card, *match);
             else if (match && !match->matches)
@@ -101,25 +101,24 @@ QWidget* ModelPanel::addSettings(const kylin::Settings& settings)
     return main;
 }
 
-void ModelPanel::addProblem(const FileProblem& problem)
+void ModelPanel::addProblem(const kylin::ModelProblem& problem)
 {
-    if (!problem.model)
-        return;
     QBoxLayout* card = addCard(Tone::Bad, true);
     card->addWidget(new TextLine(breakable(problem.message)));
-    if (!problem.path.empty() && !QFileInfo::exists(qs(problem.path)))
+    if (!problem.source.empty() && !QFileInfo::exists(qs(problem.source)))
         connect(addButton(card, "Locate…"), &QPushButton::clicked, this,
-                [this, problem] { emit locateRequested(problem.path); });
-    if (problem.message.starts_with(problem.path + ":") || problem.writtenModel)
+                [this, problem] { emit locateRequested(problem.source); });
+    if (problem.message.starts_with(problem.source + ":") || problem.written)
         connect(addButton(card, "Remove"), &QPushButton::clicked, this,
-                [this, problem] { emit removalRequested(problem.path, problem.writtenModel.value_or(0)); });
+                [this, problem] { emit removalRequested(problem.source, problem.written.value_or(0)); });
 }
 
 QBoxLayout* ModelPanel::addModel(const kylin::Model& model, std::size_t index, const kylin::Match* match, bool chosen)
 {
-    const bool matches = match && match->matches;
-    QBoxLayout* card = addCard(
-        matches ? (match->givesOtherResults() ? Tone::Bad : Tone::Good) : (chosen ? Tone::Info : Tone::Neutral), true);
+    Tone tone = chosen ? Tone::Info : Tone::Neutral;
+    if (match && match->matches)
+        tone = match->givesOtherResults() ? Tone::Bad : Tone::Good;
+    QBoxLayout* card = addCard(tone, true);
     auto* row = new QHBoxLayout;
     auto* name = new TextLine(qs(shortened(model.name, 60)) + (match ? "  ›" : ""), TextStyle::Bold);
     name->setToolTip(plainTip(qs(model.name + "\n" + model.path)));
@@ -169,9 +168,11 @@ void ModelPanel::addDetails(QBoxLayout* card, const kylin::Match& match)
     for (std::size_t i = 0; i < match.reasons.size(); ++i) {
         card->addWidget(lineFor(qs(match.reasons[i].message), match.reasons[i].range, TextStyle::Body,
                                 i == 0 ? theme::ink : theme::muted));
-        if (i == 0 && match.rewrite)
+        if (i > 0)
+            continue;
+        if (match.rewrite)
             addFixes(card, {*match.rewrite});
-        for (const std::string& advice : i == 0 ? match.advice : std::vector<std::string>())
+        for (const std::string& advice : match.advice)
             card->addWidget(new TextLine(qs(advice).replace('.', ".\u200B")));
     }
     if (!resultsFirst)

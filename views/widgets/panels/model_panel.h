@@ -1,5 +1,6 @@
 #pragma once
 
+#include "model/kylin/report.h"
 #include "views/widgets/panels/cards.h"
 
 namespace joinlens {
@@ -10,7 +11,7 @@ class ModelPanel : public CardList {
 
 public:
     /// `query` may be null, and `chosen` is one of its matches.
-    void setMatches(const Report& report, const QueryReport* query, const kylin::Match* chosen);
+    void setMatches(const kylin::ScriptPart& script, const kylin::QueryPart* query, const kylin::Match* chosen);
 
 signals:
     void settingToggled(std::size_t setting, bool on);
@@ -24,7 +25,7 @@ signals:
 
 private:
     QWidget* addSettings(const kylin::Settings& settings);
-    void addProblem(const FileProblem& problem);
+    void addProblem(const kylin::ModelProblem& problem);
     QBoxLayout* addModel(const kylin::Model& model, std::size_t index, const kylin::Match* match, bool chosen);
     void addDetails(QBoxLayout* card, const kylin::Match& match);
 

@@ -22,16 +22,16 @@ QString brief(const std::string& text)
 
 }  // namespace
 
-void RecordPanel::setMoment(const Report& report, const QueryReport* query, int arrival)
+void RecordPanel::setMoment(const ksqldb::ScriptPart* script, const ksqldb::QueryPart* query, int arrival)
 {
     rebuild([&] {
-        if (!query || !query->replay || arrival >= std::ssize(query->replay->arrivals)) {
+        if (!query || arrival >= std::ssize(query->replay->arrivals)) {
             addHint("Step through the Timeline, and this panel says what each record did and why.");
             return;
         }
         const ReplayWords words = wordsOf(*query);
         const ksqldb::Record& record = *query->replay->arrivals[arrival].record;
-        const SourceRange range = report.replay->events[record.event].range;
+        const SourceRange range = script->replay->events[record.event].range;
         QBoxLayout* card = addCard();
         addHeading(card, nullptr,
                    qs(ReplayWords::number(arrival) + " arrives on " + words.sourceOf(arrival).name + " at "
@@ -54,16 +54,16 @@ void RecordPanel::setMoment(const Report& report, const QueryReport* query, int 
                 new TextLine(brief((query->replay->result.primaryKey.empty() ? "" : "key " + words.key(output) + ": ")
                                    + words.value(output)),
                              TextStyle::Mono));
-        for (std::size_t step = 0; step < query->ksqldb.value().steps.size(); ++step) {
+        for (std::size_t step = 0; step < query->plan.steps.size(); ++step) {
             addStore(*query, step, Side::Left, arrival);
             addStore(*query, step, Side::Right, arrival);
         }
     });
 }
 
-void RecordPanel::addStore(const QueryReport& query, std::size_t step, Side side, int arrival)
+void RecordPanel::addStore(const ksqldb::QueryPart& query, std::size_t step, Side side, int arrival)
 {
-    const ksqldb::JoinStep& planned = query.ksqldb.value().steps[step];
+    const ksqldb::JoinStep& planned = query.plan.steps[step];
     if (side == Side::Left && planned.leftIsStream && !planned.rightIsStream)
         return;
     std::vector<const ksqldb::Stored*> held;
@@ -82,7 +82,7 @@ void RecordPanel::addStore(const QueryReport& query, std::size_t step, Side side
         ksqldb::Parts present = stored->parts;
         std::erase(present, ksqldb::absent);
         const bool waiting = arrival < stored->pendingUntil;
-        card->addWidget(new TextLine(brief(ReplayWords::parts(present) + " key " + ksqldb::keyText(stored->key) + " at "
+        card->addWidget(new TextLine(brief(ReplayWords::parts(present) + " key " + keyText(stored->key) + " at "
                                            + ksqldb::timeText(stored->timestamp) + (waiting ? ", waiting" : "")),
                                      TextStyle::Mono, waiting ? theme::colorsOf(Tone::Warning).text : theme::ink));
     }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "model/ksqldb/report.h"
 #include "views/widgets/panels/cards.h"
 
 namespace joinlens {
@@ -9,11 +10,11 @@ class RecordPanel : public CardList {
     Q_OBJECT
 
 public:
-    /// `query` may be null, or have no replay.
-    void setMoment(const Report& report, const QueryReport* query, int arrival);
+    /// `query` may be null; if not, it has been replayed.
+    void setMoment(const ksqldb::ScriptPart* script, const ksqldb::QueryPart* query, int arrival);
 
 private:
-    void addStore(const QueryReport& query, std::size_t step, Side side, int arrival);
+    void addStore(const ksqldb::QueryPart& query, std::size_t step, Side side, int arrival);
 };
 
 }  // namespace joinlens

@@ -74,9 +74,8 @@ private:
         if (!m_grid)
             return;
         m_grid->setVisible(m_open);
-        m_grid->setEditable(isEditable(*m_report, m_source));
-        m_grid->setGrid(m_open && m_source.rows ? gridOf(m_report->script->catalog[m_source.table], m_source.rows)
-                                                : nullptr);
+        m_grid->setEditable(m_source.editable != nullptr);
+        m_grid->setListing(m_open ? m_source.rows : Listing());
         m_grid->fitHeightToRows(7);
     }
 
@@ -86,8 +85,7 @@ private:
         m_grid->setPlaceholder("Reading…");
         m_grid->setContentsMargins(16, 0, 6, 4);
         layout()->addWidget(m_grid);
-        connect(m_grid, &GridView::rowActivated, this,
-                [this](std::size_t row, bool insist) { emit m_panel.rowActivated(m_source.table, row, insist); });
+        connect(m_grid, &GridView::rowActivated, &m_panel, &SourcesPanel::rowActivated);
         connect(m_grid, &GridView::editRequested, this, [this](TableEdit edit) {
             edit.table = m_source.table;
             emit m_panel.editRequested(edit);

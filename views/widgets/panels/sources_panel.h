@@ -1,7 +1,7 @@
 #pragma once
 
 #include "model/project/table_edits.h"
-#include "views/pictures/theme.h"
+#include "views/widgets/look.h"
 
 #include <QScrollArea>
 
@@ -32,7 +32,7 @@ signals:
     void noticesRequested();
     void rowsNeeded();
     void editRequested(const joinlens::TableEdit& edit);
-    void rowActivated(joinlens::TableId table, std::size_t row, bool insist);
+    void rowActivated(const joinlens::GridRow& row, bool insist);
     void optionsRequested(const std::string& path);
     void removalRequested(const std::string& path);
 

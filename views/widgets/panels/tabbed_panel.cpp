@@ -41,11 +41,11 @@ TabbedPanel::TabbedPanel(QWidget* parent)
     });
 }
 
-void TabbedPanel::addPage(QWidget* page, const QString& title)
+void TabbedPanel::addPage(QWidget* page, const QString& title, int place)
 {
     page->setAccessibleName(title);
-    m_pages->addWidget(page);
-    m_tabs->addTab(title);
+    m_pages->insertWidget(place, page);
+    m_tabs->insertTab(place, title);
     m_tabs->setAccessibleName(m_tabs->count() == 1 ? title : m_tabs->accessibleName() + ", " + title);
     m_tabs->setFocusPolicy(m_tabs->count() == 1 ? Qt::NoFocus : Qt::TabFocus);
 }
@@ -72,6 +72,11 @@ void TabbedPanel::showPage(QWidget* page)
 {
     setPageVisible(page, true);
     m_tabs->setCurrentIndex(m_pages->indexOf(page));
+}
+
+void TabbedPanel::showFirstPage()
+{
+    m_tabs->setCurrentIndex(0);
 }
 
 QWidget* TabbedPanel::currentPage() const

@@ -20,13 +20,15 @@ class TabbedPanel : public QWidget {
 public:
     explicit TabbedPanel(QWidget* parent = nullptr);
 
-    void addPage(QWidget* page, const QString& title);
+    /// It goes last, unless a place is given.
+    void addPage(QWidget* page, const QString& title, int place = -1);
     void setPageTitle(QWidget* page, const QString& title);
     void setPageVisible(QWidget* page, bool visible);
     /// Shown beside the tabs while that page is in front.
     void setCaption(QWidget* page, const QString& caption);
     QString caption() const;
     void showPage(QWidget* page);
+    void showFirstPage();
     QWidget* currentPage() const;
     bool holdsFocus() const;
     /// To the next page that is shown, or with -1 the one before.

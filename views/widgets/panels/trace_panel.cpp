@@ -15,23 +15,13 @@ void TracePanel::clear()
     rebuild([this] { addHint("Click a row in any table to see which source rows made it, and where it ends up."); });
 }
 
-void TracePanel::trace(const SharedQuery& query, RowAt row)
+void TracePanel::trace(const SharedQuery& query, const RowRef& row)
 {
-    start([query, row](const Progress& progress) { return traceRow(*query, row, progress); });
-}
-
-void TracePanel::trace(const SharedQuery& query, TableId table, std::size_t row)
-{
-    start([query, table, row](const Progress& progress) { return traceTableRow(*query, table, row, progress); });
-}
-
-void TracePanel::start(std::function<std::vector<TraceLine>(const Progress&)> work)
-{
-    m_task.start(
-        std::move(work), [this](const std::vector<TraceLine>& lines) { setLines(lines); },
-        [this](const std::string& message) {
-            setLines({{TraceLine::Kind::Fact, message}});
-        });
+    m_task.start([query, row](const Progress& progress) { return traceRow(*query, row, progress); },
+                 [this](const std::vector<TraceLine>& lines) { setLines(lines); },
+                 [this](const std::string& message) {
+                     setLines({{TraceLine::Kind::Fact, message}});
+                 });
 }
 
 void TracePanel::setLines(const std::vector<TraceLine>& lines)

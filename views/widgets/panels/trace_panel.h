@@ -14,11 +14,10 @@ public:
     TracePanel();
 
     void clear();
-    void trace(const SharedQuery& query, RowAt row);
-    void trace(const SharedQuery& query, TableId table, std::size_t row);
+    /// The query must have been run.
+    void trace(const SharedQuery& query, const RowRef& row);
 
 private:
-    void start(std::function<std::vector<TraceLine>(const Progress&)> work);
     void setLines(const std::vector<TraceLine>& lines);
 
     LatestTask m_task;

@@ -5,7 +5,8 @@
 #include "model/ksqldb/plan_words.h"
 #include "model/query/describe.h"
 #include "model/query/walk.h"
-#include "views/widgets/panels/findings_panel.h"
+#include "model/session/diagnostic_kinds.h"
+#include "model/session/engine_parts.h"
 
 #include <QBoxLayout>
 #include <QPushButton>
@@ -33,10 +34,9 @@ void WhyPanel::setQuery(SharedQuery query, std::optional<JoinId> selected)
         std::stable_partition(reduced.begin(), reduced.end(), [selected](JoinId id) { return id == selected; });
         const bool selectedComesFirst = selected && !contains(reduced, *selected);
         const auto addSelected = [&] {
-            if (const ksqldb::JoinStep* step = ksqldbStep(*m_query, selected.value_or(JoinId{})))
-                addRecordKey(*step);
-            addOuterJoin(selected.value_or(JoinId{}));
-            addMisses(selected.value_or(JoinId{}));
+            addRecordKey(selected.value());
+            addOuterJoin(selected.value());
+            addMisses(selected.value());
         };
         if (selectedComesFirst)
             addSelected();
@@ -58,10 +58,10 @@ void WhyPanel::addOtherWarnings()
     QBoxLayout* card = nullptr;
     for (std::size_t i = 0; i < numbers.size() && (!card || card->count() < mostListed); ++i) {
         const Diagnostic& warning = m_query->diagnostics[i];
-        if (warning.severity != Severity::Warning || warning.code == "outer-join-reduced")
+        if (warning.severity != Severity::Warning || topicOf(warning) == Topic::JoinType)
             continue;
         card = card ? card : addCard(Tone::Warning, true);
-        auto* line = new TextLine(findingTitle(warning) + "  ›", TextStyle::Bold, theme::colorsOf(Tone::Warning).text);
+        auto* line = new TextLine(qs(titleOf(warning)) + "  ›", TextStyle::Bold, theme::colorsOf(Tone::Warning).text);
         line->setAction([this] { emit findingsRequested(); });
         auto* row = new QHBoxLayout;
         row->addWidget(markerLabel(QString::number(numbers[i]), Tone::Warning), 0, Qt::AlignTop);
@@ -78,11 +78,10 @@ void WhyPanel::addOtherWarnings()
 void WhyPanel::addRejection(const Diagnostic& diagnostic, int number)
 {
     QBoxLayout* card = addCard();
-    const bool byKsqldb = m_query->ksqldb && !m_query->statement->broken
-                          && !(m_query->evidence && m_query->evidence->run.error
-                               && m_query->evidence->run.error->code == diagnostic.code);
+
     addHeading(card, markerLabel(QString::number(number), Tone::Bad),
-               byKsqldb ? "ksqlDB rejects this statement" : "This query cannot be run", diagnostic.range);
+               isKsqldbRejection(*m_query, diagnostic) ? "ksqlDB rejects this statement" : "This query cannot be run",
+               diagnostic.range);
     card->addWidget(lineFor(qs(diagnostic.message), diagnostic.range));
     addFixes(card, diagnostic.fixes);
 }
@@ -93,7 +92,7 @@ void WhyPanel::addReduction(JoinId id, bool isSelected)
     const Join& join = query[id];
     const Diagnostics& diagnostics = m_query->diagnostics;
     const auto finding = std::ranges::find_if(diagnostics, [&join](const Diagnostic& other) {
-        return other.code == "outer-join-reduced" && other.range == join.keywords;
+        return topicOf(other) == Topic::JoinType && other.range == join.keywords;
     });
     const int number = finding == diagnostics.end() ? 0 : findingNumbers(*m_query)[finding - diagnostics.begin()];
     const std::string subject =
@@ -140,15 +139,19 @@ void WhyPanel::addOuterJoin(JoinId id)
             [this, id] { emit witnessRequested(id); });
 }
 
-void WhyPanel::addRecordKey(const ksqldb::JoinStep& step)
+void WhyPanel::addRecordKey(JoinId id)
 {
-    const Join& join = m_query->query()[step.join];
+    const ksqldb::QueryPart* part = ksqldbPart(*m_query);
+    const ksqldb::JoinStep* step = part ? part->stepOf(id) : nullptr;
+    if (!step)
+        return;
+    const Join& join = m_query->query()[id];
     QBoxLayout* card = addCard();
-    addHeading(card, nullptr, qs("The record " + recordKeyText(*m_query, step)), join.range);
-    for (const std::string& reason : recordKeyReasons(*m_query, step))
+    addHeading(card, nullptr, qs("The record " + recordKeyText(*part, *step)), join.range);
+    for (const std::string& reason : recordKeyReasons(*part, *step))
         card->addWidget(lineFor(qs(reason), join.range));
     for (const Diagnostic& hint : m_query->diagnostics) {
-        if (hint.code == "synthetic-key-unaliased") {
+        if (topicOf(hint) == Topic::RecordKey) {
             card->addWidget(lineFor(qs(hint.message), hint.range));
             addFixes(card, hint.fixes);
         }
@@ -157,21 +160,21 @@ void WhyPanel::addRecordKey(const ksqldb::JoinStep& step)
 
 void WhyPanel::addMisses(JoinId id)
 {
-    const JoinRun* run = m_query->ran(id);
-    if (!run || !m_query->evidence->misses.contains(id) || run->left.unmatched + run->right.unmatched == 0)
+    const JoinSummary* ran = m_query->ran(id);
+    if (!ran || ran->counts.left.unmatched + ran->counts.right.unmatched == 0)
         return;
     const BoundQuery& query = m_query->query();
     QBoxLayout* card = addCard();
     addHeading(card, nullptr, m_query->generatedRows ? "Why keys miss, in the generated rows" : "Why keys miss",
                query[id].range);
     for (const Side side : {Side::Left, Side::Right}) {
-        if (run->side(side).unmatched > 0)
+        if (ran->counts.side(side).unmatched > 0)
             card->addWidget(new TextLine(qs(describe(query, query[id].input(side)) + ": "
-                                            + counted(run->side(side).unmatched, "row") + " with no partner"),
+                                            + counted(ran->counts.side(side).unmatched, "row") + " with no partner"),
                                          TextStyle::Body, theme::muted));
-        for (const MissGroup& group : m_query->evidence->misses.at(id).side(side).groups) {
-            std::string text = counted(group.rows.size(), "row") + ": " + std::string(causeName(group.cause));
-            if (const std::string example = exampleOf(*run, side, group); !example.empty())
+        for (const MissGroup& group : ran->keys(side).misses) {
+            std::string text = counted(group.rows, "row") + ": " + std::string(causeName(group.cause));
+            if (const std::string example = exampleOf(group); !example.empty())
                 text += " (" + example + ")";
             auto* line = new TextLine(qs(text), TextStyle::Body,
                                       isNearMiss(group.cause) ? theme::colorsOf(Tone::Warning).text : theme::accent);

@@ -21,7 +21,7 @@ private:
     void addRejection(const Diagnostic& diagnostic, int number);
     void addReduction(JoinId id, bool isSelected);
     void addOuterJoin(JoinId id);
-    void addRecordKey(const ksqldb::JoinStep& step);
+    void addRecordKey(JoinId id);
     void addMisses(JoinId id);
 
     SharedQuery m_query;

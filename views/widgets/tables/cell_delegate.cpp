@@ -1,6 +1,7 @@
 #include "views/widgets/tables/cell_delegate.h"
 
 #include "views/pictures/picture.h"
+#include "views/widgets/look.h"
 #include "views/widgets/tables/grid_model.h"
 
 #include <QPainter>

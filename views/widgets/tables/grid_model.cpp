@@ -1,19 +1,30 @@
 #include "views/widgets/tables/grid_model.h"
 
+#include "model/base/hidden_characters.h"
 #include "model/base/text.h"
-#include "views/pictures/theme.h"
+#include "views/widgets/look.h"
+
+#include <cassert>
 
 namespace joinlens {
 
-void GridModel::setGrid(SharedGrid grid, SharedRows order)
+GridModel::GridModel(QObject* parent) : QAbstractTableModel(parent)
+{
+    m_soon.setSingleShot(true);
+    connect(&m_soon, &QTimer::timeout, this, &GridModel::fetchWanted);
+}
+
+void GridModel::setListing(Listing listing)
 {
     // With the same shape, the view keeps its place and its current cell.
-    const bool sameShape = grid && m_grid && std::ssize(grid->columns()) == columnCount()
-                           && (order ? order->size() : grid->size()) == static_cast<std::size_t>(rowCount());
+    const bool sameShape = listing && m_listing && std::ssize(listing.grid->columns()) == columnCount()
+                           && listing.size() == m_listing.size();
     if (!sameShape)
         beginResetModel();
-    m_grid = std::move(grid);
-    m_order = std::move(order);
+    m_listing = std::move(listing);
+    m_pages.clear();
+    m_wanted.clear();
+    m_fetching.cancel();
     if (!sameShape) {
         endResetModel();
     } else if (columnCount() > 0) {
@@ -23,14 +34,58 @@ void GridModel::setGrid(SharedGrid grid, SharedRows order)
     }
 }
 
+const GridRow* GridModel::rowAt(int row) const
+{
+    assert(row >= 0 && row < rowCount());
+    if (row < std::ssize(*m_listing.firstPage))
+        return &(*m_listing.firstPage)[row];
+    const Count first = row - row % pageRows(*m_listing.grid);
+    const auto cached = std::ranges::find(m_pages, first, &CachedPage::first);
+    if (cached != m_pages.end())
+        return &cached->rows[row - first];
+    want(first);
+    return nullptr;
+}
+
+// While the user drags the scroll bar, most pages are out of sight again before their turn comes.
+void GridModel::want(Count first) const
+{
+    constexpr std::size_t mostWanted = 8;
+    if (contains(m_wanted, first))
+        return;
+    m_wanted.push_back(first);
+    if (m_wanted.size() > mostWanted)
+        m_wanted.pop_front();
+    m_soon.start();
+}
+
+void GridModel::fetchWanted()
+{
+    constexpr std::size_t mostCached = 32;
+    if (m_wanted.empty() || m_fetching.isPending())
+        return;
+    const Stretch rows{m_wanted.back(), pageRows(*m_listing.grid)};
+    m_fetching.start([grid = m_listing.grid, rows](const Progress& progress) { return grid->page(rows, progress); },
+                     [this, rows](const Page& page) {
+                         std::erase(m_wanted, rows.first);
+                         m_pages.push_back({rows.first, page});
+                         if (m_pages.size() > mostCached)
+                             m_pages.pop_front();
+                         emit dataChanged(index(static_cast<int>(rows.first), 0),
+                                          index(static_cast<int>(rows.first + page.size()) - 1, columnCount() - 1));
+                         fetchWanted();
+                     },
+                     [this](const std::string& message) { emit failed(qs(message)); });
+}
+
 int GridModel::rowCount(const QModelIndex& parent) const
 {
-    return parent.isValid() || !m_grid ? 0 : static_cast<int>(m_order ? m_order->size() : m_grid->size());
+    return parent.isValid() ? 0 : static_cast<int>(std::min<Count>(m_listing.size(), INT_MAX));
 }
 
 int GridModel::columnCount(const QModelIndex& parent) const
 {
-    return parent.isValid() || !m_grid ? 0 : static_cast<int>(m_grid->columns().size());
+    return parent.isValid() || !m_listing ? 0 : static_cast<int>(grid()->columns().size());
 }
 
 QVariant GridModel::data(const QModelIndex& index, int role) const
@@ -38,16 +93,18 @@ QVariant GridModel::data(const QModelIndex& index, int role) const
     if (!index.isValid()
         || !contains(std::array<int, 5>{Qt::DisplayRole, Qt::EditRole, Qt::ToolTipRole, CellKindRole, ToneRole}, role))
         return {};
-    const std::size_t row = gridRow(index.row());
+    const GridRow* row = rowAt(index.row());
+    if (!row)
+        return {};
     if (role == ToneRole)
-        return static_cast<int>(m_grid->tone(row));
-    const GridColumn& column = m_grid->columns()[index.column()];
-    const Cell cell = m_grid->cell(row, index.column());
+        return static_cast<int>(row->tone);
+    const GridColumn& column = grid()->columns()[index.column()];
+    const Cell& cell = row->cells[index.column()];
     const ValueView value = cell.value.view();
-    if (role == CellKindRole) {
-        const CellKind null = cell.padded ? CellKind::PaddedNull : CellKind::StoredNull;
-        return static_cast<int>(value.isNull() ? null : (column.remark ? CellKind::Remark : CellKind::Value));
-    }
+    if (role == CellKindRole && value.isNull())
+        return static_cast<int>(cell.padded ? CellKind::PaddedNull : CellKind::StoredNull);
+    if (role == CellKindRole)
+        return static_cast<int>(column.remark ? CellKind::Remark : CellKind::Value);
     if (value.isNull() && role == Qt::ToolTipRole)
         return cell.padded ? "Padded: an outer join found no partner" : "NULL in the data";
     const std::string text = displayText(value, column.type);
@@ -63,7 +120,7 @@ QVariant GridModel::headerData(int section, Qt::Orientation orientation, int rol
 {
     if (orientation != Qt::Horizontal || section >= columnCount())
         return {};
-    const GridColumn& column = m_grid->columns()[section];
+    const GridColumn& column = grid()->columns()[section];
     if (role == Qt::ToolTipRole)
         return plainTip(qs(column.name + (column.remark ? "" : " " + typeName(column.type))));
     return role == Qt::DisplayRole ? qs(column.name) : QVariant();
@@ -77,12 +134,12 @@ Qt::ItemFlags GridModel::flags(const QModelIndex& index) const
 // The edit goes into the script, and comes back as a new grid.
 bool GridModel::setData(const QModelIndex& index, const QVariant& value, int role)
 {
-    if (m_editable && index.isValid() && role == Qt::EditRole && value != data(index, role))
-        emit editRequested({TableEdit::Kind::SetCell,
-                            {},
-                            gridRow(index.row()),
-                            m_grid->columns()[index.column()].name,
-                            value.toString().toStdString()});
+    const GridRow* row = m_editable && index.isValid() ? rowAt(index.row()) : nullptr;
+    if (row && role == Qt::EditRole && value != data(index, role))
+        emit editRequested({.kind = TableEdit::Kind::SetCell,
+                            .row = row->position,
+                            .column = grid()->columns()[index.column()].name,
+                            .typed = value.toString().toStdString()});
     return false;
 }
 

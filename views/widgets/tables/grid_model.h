@@ -1,13 +1,20 @@
 #pragma once
 
-#include "model/present/grid.h"
-#include "model/project/table_edits.h"
+#include "model/run/grid.h"
+#include "model/run/grid_edit.h"
+#include "views/widgets/latest_task.h"
 
 #include <QAbstractTableModel>
+#include <QModelIndex>
+#include <QTimer>
+#include <QVariant>
+
+#include <deque>
 
 namespace joinlens {
 
-/// A grid for Qt's views. Cells are worked out only as they come into sight.
+/// A grid for Qt's views. Its later pages are fetched off the UI thread as they come into sight, and are blank until
+/// then.
 class GridModel : public QAbstractTableModel {
     Q_OBJECT
 
@@ -15,13 +22,12 @@ public:
     enum Role { CellKindRole = Qt::UserRole, ToneRole };
     enum class CellKind { Value, Remark, StoredNull, PaddedNull };
 
-    using QAbstractTableModel::QAbstractTableModel;
+    explicit GridModel(QObject* parent = nullptr);
 
-    /// `order` lists the rows to show; null shows them all.
-    void setGrid(SharedGrid grid, SharedRows order = {});
-    const SharedGrid& grid() const { return m_grid; }
-    const SharedRows& order() const { return m_order; }
-    std::size_t gridRow(int row) const { return m_order ? (*m_order)[row] : row; }
+    void setListing(Listing listing);
+    const SharedGrid& grid() const { return m_listing.grid; }
+    /// Null until its page has come, which `dataChanged` announces.
+    const GridRow* rowAt(int row) const;
     void setEditable(bool editable) { m_editable = editable; }
     bool isEditable() const { return m_editable; }
 
@@ -34,11 +40,23 @@ public:
 
 signals:
     void editRequested(const joinlens::TableEdit& edit);
+    void failed(const QString& message);
 
 private:
-    SharedGrid m_grid;
-    SharedRows m_order;
+    struct CachedPage {
+        Count first = 0;
+        Page rows;
+    };
+
+    void want(Count first) const;
+    void fetchWanted();
+
+    Listing m_listing;
     bool m_editable = false;
+    std::deque<CachedPage> m_pages;      // The oldest first.
+    mutable std::deque<Count> m_wanted;  // Pages by their first rows, the latest wish last.
+    mutable QTimer m_soon;
+    LatestTask m_fetching;
 };
 
 }  // namespace joinlens

@@ -1,8 +1,9 @@
 #include "views/widgets/tables/grid_view.h"
 
 #include "model/base/files.h"
-#include "model/present/output.h"
-#include "views/pictures/theme.h"
+#include "model/run/grid_text.h"
+#include "model/run/local_grid.h"
+#include "views/widgets/look.h"
 #include "views/widgets/tables/cell_delegate.h"
 
 #include <QApplication>
@@ -22,6 +23,30 @@ namespace {
 int rowHeight()
 {
     return qRound(25 * theme::look().scale());
+}
+
+/// In order, with those that touch or overlap made one.
+std::vector<Stretch> rowsIn(QItemSelection selection)
+{
+    std::sort(selection.begin(), selection.end(), [](const auto& a, const auto& b) { return a.top() < b.top(); });
+    std::vector<Stretch> rows;
+    for (const QItemSelectionRange& range : selection) {
+        const auto top = static_cast<Count>(range.top());
+        if (rows.empty() || top > rows.back().first + rows.back().count)
+            rows.push_back({top, 0});
+        rows.back().count = std::max<Count>(rows.back().count, top + range.height() - rows.back().first);
+    }
+    return rows;
+}
+
+std::vector<std::size_t> columnsIn(const QItemSelection& selection)
+{
+    std::set<std::size_t> columns;
+    for (const QItemSelectionRange& range : selection) {
+        for (int column = range.left(); column <= range.right(); ++column)
+            columns.insert(column);
+    }
+    return {columns.begin(), columns.end()};
 }
 
 /// Asking whether a whole column is selected makes Qt's header visit every row.
@@ -76,11 +101,19 @@ GridView::GridView(const std::string& name, QWidget* parent)
     createActions();
     connect(header, &QHeaderView::sectionClicked, this, &GridView::cycleSort);
     connect(m_filter, &QLineEdit::textChanged, this, &GridView::arrange);
-    connect(m_model, &GridModel::editRequested, this, &GridView::editRequested);
+    connect(m_model, &GridModel::editRequested, this, [this](const TableEdit& edit) {
+        if (!m_loading.isPending())
+            emit editRequested(edit);
+    });
+    connect(m_model, &GridModel::failed, this, &GridView::showFailure);
+    connect(m_model, &GridModel::dataChanged, this, [this] {
+        if (m_activationDue)
+            activateCurrent(*m_activationDue);
+    });
     connect(m_table->selectionModel(), &QItemSelectionModel::currentRowChanged, this,
             [this] { activateCurrent(false); });
     connect(m_table, &QTableView::doubleClicked, this, [this] { activateCurrent(!m_model->isEditable()); });
-    setGrid(nullptr);
+    setListing({});
 }
 
 QAction* GridView::addTableAction(const QString& text, const QKeySequence& keys, const std::function<void()>& action)
@@ -105,8 +138,8 @@ void GridView::createActions()
 
 void GridView::editCurrentRow(TableEdit::Kind kind)
 {
-    if (m_table->currentIndex().isValid())
-        emit editRequested({kind, {}, m_model->gridRow(m_table->currentIndex().row())});
+    if (const GridRow* row = currentRow())
+        emit editRequested({.kind = kind, .row = row->position});
 }
 
 void GridView::makeReorderable()
@@ -123,12 +156,14 @@ void GridView::makeReorderable()
     addTableAction("Move down", Qt::ALT | Qt::Key_Down, [move] { move(1); });
 }
 
-void GridView::setGrid(SharedGrid grid)
+void GridView::setListing(Listing listing)
 {
     const bool sameColumns =
-        grid && m_grid
-        && std::ranges::equal(grid->columns(), m_grid->columns(), {}, &GridColumn::name, &GridColumn::name);
-    m_grid = std::move(grid);
+        listing && m_whole
+        && std::ranges::equal(listing.grid->columns(), grid()->columns(), {}, &GridColumn::name, &GridColumn::name);
+    m_loading.cancel();
+    m_activationDue.reset();
+    m_whole = std::move(listing);
     if (!sameColumns) {
         m_sortColumn.reset();
         const QSignalBlocker quiet(m_filter);
@@ -136,12 +171,37 @@ void GridView::setGrid(SharedGrid grid)
     }
     // Until the new order is ready there are no rows, rather than rows in the wrong order.
     const bool arranged = m_sortColumn || !m_filter->text().isEmpty();
-    m_model->setGrid(m_grid, arranged ? share({}) : nullptr);
-    m_table->setVisible(m_grid != nullptr);
-    m_placeholder->setVisible(!m_grid);
-    setFocusProxy(m_grid ? m_table : nullptr);
+    m_model->setListing(arranged ? Listing{computedGrid(grid()->columns(), 0, {}), std::make_shared<const Page>()}
+                                 : m_whole);
+    m_table->setVisible(grid() != nullptr);
+    m_placeholder->setVisible(!grid());
+    setFocusProxy(grid() ? m_table : nullptr);
     sizeColumns();
+    fitHeight();
     arrange();
+    emit gridChanged();
+}
+
+void GridView::load(std::function<SharedGrid(const Progress&)> open)
+{
+    m_activationDue.reset();
+    m_loading.start([open = std::move(open)](const Progress& progress) { return listingOf(open(progress), progress); },
+                    [this](const Listing& listing) { setListing(listing); },
+                    [this](const std::string& message) { showFailure(qs(message)); });
+}
+
+void GridView::setGrid(const SharedGrid& grid)
+{
+    if (grid)
+        load([grid](const Progress& /*progress*/) { return grid; });
+    else
+        setListing({});
+}
+
+void GridView::showFailure(const QString& message)
+{
+    setPlaceholder(message);
+    setListing({});
 }
 
 void GridView::changeEvent(QEvent* event)
@@ -177,9 +237,16 @@ void GridView::setEditable(bool editable)
 
 void GridView::fitHeightToRows(int mostRows)
 {
-    m_table->setFixedHeight(m_table->horizontalHeader()->sizeHint().height()
-                            + rowHeight() * std::clamp(m_grid ? static_cast<int>(m_grid->size()) : 1, 1, mostRows)
-                            + 12);
+    m_mostRowsHigh = mostRows;
+    fitHeight();
+}
+
+void GridView::fitHeight()
+{
+    if (m_mostRowsHigh == 0)
+        return;
+    const auto rows = static_cast<int>(std::clamp<Count>(m_whole.size(), 1, m_mostRowsHigh));
+    m_table->setFixedHeight(m_table->horizontalHeader()->sizeHint().height() + rowHeight() * rows + 12);
 }
 
 // Ascending, descending, and back to the rows' own order.
@@ -198,18 +265,21 @@ void GridView::arrange()
     header->setSortIndicatorShown(m_sortColumn.has_value());
     header->setSortIndicator(m_sortColumn ? static_cast<int>(*m_sortColumn) : -1,
                              m_descending ? Qt::DescendingOrder : Qt::AscendingOrder);
-    if (!m_grid || (!m_sortColumn && m_filter->text().isEmpty())) {
-        if (m_model->order())
-            m_model->setGrid(m_grid);
+    const Arrangement arrangement{m_sortColumn, m_descending, m_filter->text().toStdString()};
+    if (!grid() || arrangement.isPlain()) {
+        if (m_model->grid() != grid())
+            m_model->setListing(m_whole);
         return;
     }
     m_arranging.start(
-        [grid = m_grid, column = m_sortColumn, descending = m_descending, filter = m_filter->text().toStdString()](
-            const Progress& progress) { return share(arrangedRows(*grid, column, descending, filter, progress)); },
-        [this](const SharedRows& order) {
-            m_model->setGrid(m_grid, order);
+        [whole = grid(), arrangement](const Progress& progress) {
+            return listingOf(whole->arranged(arrangement, progress), progress);
+        },
+        [this](const Listing& arranged) {
+            m_model->setListing(arranged);
             sizeColumns();
-        });
+        },
+        [this](const std::string& message) { showFailure(qs(message)); });
 }
 
 void GridView::toggleFilter()
@@ -221,44 +291,39 @@ void GridView::toggleFilter()
         m_filter->setFocus();
 }
 
+const GridRow* GridView::currentRow() const
+{
+    const QModelIndex current = m_table->currentIndex();
+    return current.isValid() && !m_loading.isPending() ? m_model->rowAt(current.row()) : nullptr;
+}
+
 void GridView::activateCurrent(bool insist)
 {
-    if (m_table->currentIndex().isValid())
-        emit rowActivated(m_model->gridRow(m_table->currentIndex().row()), insist);
+    m_activationDue.reset();
+    if (const GridRow* row = currentRow())
+        emit rowActivated(GridRow(*row), insist);
+    else if (m_table->currentIndex().isValid() && !m_loading.isPending())
+        m_activationDue = insist;
 }
 
 // Tab-separated, as spreadsheets paste it; with the header if whole columns are selected.
 void GridView::copySelection()
 {
-    RowNumbers shown;
-    DelimitedOptions options{'\t'};
-    for (const QItemSelectionRange& range : m_table->selectionModel()->selection()) {
-        for (int row = range.top(); row <= range.bottom(); ++row)
-            shown.push_back(row);
-        for (int column = range.left(); column <= range.right(); ++column)
-            appendOnce<std::size_t>(options.columns, column);
-    }
-    if (shown.empty())
+    const QItemSelection selection = m_table->selectionModel()->selection();
+    if (selection.empty())
         return;
-    std::sort(options.columns.begin(), options.columns.end());
-    m_copying.start(
-        [grid = m_grid, order = m_model->order(), total = m_model->rowCount(), shown,
-         options](const Progress& progress) {
-            RowNumbers rows = shown;
-            std::sort(rows.begin(), rows.end());
-            rows.erase(std::unique(rows.begin(), rows.end()), rows.end());
-            DelimitedOptions chosen = options;
-            chosen.header = std::ssize(rows) == total && rows.size() * options.columns.size() > 1;
-            chosen.rows = compose(order, share(std::move(rows)));
-            return qs(delimitedText(*grid, chosen, progress)).chopped(1);
-        },
-        [](const QString& text) { QApplication::clipboard()->setText(text); });
+    DelimitedOptions options{.separator = '\t', .rows = rowsIn(selection), .columns = columnsIn(selection)};
+    const Count firstStretch = options.rows.front().count;
+    options.header = firstStretch == m_model->grid()->size() && firstStretch * options.columns.size() > 1;
+    m_copying.start([shown = m_model->grid(), options](
+                        const Progress& progress) { return qs(delimitedText(*shown, options, progress)).chopped(1); },
+                    [](const QString& text) { QApplication::clipboard()->setText(text); });
 }
 
 void GridView::chooseFileAndSave()
 {
     const QString path =
-        m_grid ? QFileDialog::getSaveFileName(this, "Save as CSV", m_name + ".csv", "CSV (*.csv)") : QString();
+        grid() ? QFileDialog::getSaveFileName(this, "Save as CSV", m_name + ".csv", "CSV (*.csv)") : QString();
     if (!path.isEmpty())
         saveAs(path);
 }
@@ -266,9 +331,9 @@ void GridView::chooseFileAndSave()
 void GridView::saveAs(const QString& path)
 {
     m_saving.start(
-        [grid = m_grid, order = m_model->order(), file = path.toStdString()](const Progress& /*progress*/) {
+        [shown = m_model->grid(), file = path.toStdString()](const Progress& /*progress*/) {
             // A save that has begun is finished, whatever becomes of the view. Excel needs the mark to read UTF-8.
-            writeFile(file, "\xEF\xBB\xBF" + delimitedText(*grid, {.rows = order}, Progress()));
+            writeFile(file, "\xEF\xBB\xBF" + delimitedText(*shown, {}, Progress()));
             return true;
         },
         [](bool /*saved*/) {},

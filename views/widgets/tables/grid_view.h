@@ -20,8 +20,12 @@ public:
     explicit GridView(const std::string& name, QWidget* parent = nullptr);
 
     /// The sort order and the filter stay if the columns do.
-    void setGrid(SharedGrid grid);
-    const SharedGrid& grid() const { return m_grid; }
+    void setListing(Listing listing);
+    /// The same, once `open` has given the grid off the UI thread. Until then the old rows stay, and take no gestures.
+    void load(std::function<SharedGrid(const Progress&)> open);
+    void setGrid(const SharedGrid& grid);
+    /// Before any arrangement.
+    const SharedGrid& grid() const { return m_whole.grid; }
     GridModel& model() { return *m_model; }
     void setPlaceholder(const QString& text);
     void setEditable(bool editable);
@@ -36,7 +40,8 @@ public:
 
 signals:
     /// `insist` is set if the user asked for a trace, and did not merely pick the row.
-    void rowActivated(std::size_t row, bool insist);
+    void rowActivated(const joinlens::GridRow& row, bool insist);
+    void gridChanged();
     void editRequested(const joinlens::TableEdit& edit);
 
 protected:
@@ -49,10 +54,14 @@ private:
     void cycleSort(int column);
     void arrange();
     void sizeColumns();
+    void fitHeight();
+    void showFailure(const QString& message);
+    /// Null if it has not come yet, or is about to be replaced.
+    const GridRow* currentRow() const;
     void activateCurrent(bool insist);
 
     QString m_name;
-    SharedGrid m_grid;
+    Listing m_whole;
     GridModel* m_model;
     QTableView* m_table;
     QLineEdit* m_filter;
@@ -60,6 +69,9 @@ private:
     QList<QAction*> m_editActions;
     std::optional<std::size_t> m_sortColumn;
     bool m_descending = false;
+    int m_mostRowsHigh = 0;               // 0 if its height is not fitted.
+    std::optional<bool> m_activationDue;  // Of a current row that has not come yet: whether it was insisted on.
+    LatestTask m_loading;
     LatestTask m_arranging;
     LatestTask m_copying;
     LatestTask m_saving;

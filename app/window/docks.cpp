@@ -1,0 +1,222 @@
+#include "app/window/docks.h"
+
+#include "views/widgets/stepped_view.h"
+#include "views/widgets/tables/grid_view.h"
+
+#include <QDockWidget>
+#include <QMainWindow>
+#include <QScreen>
+#include <QSettings>
+#include <QSize>
+#include <QToolButton>
+
+#include <algorithm>
+#include <array>
+#include <map>
+#include <utility>
+
+namespace joinlens {
+
+namespace {
+
+void addGridTools(TabbedPanel& panel)
+{
+    const auto current = [&panel] { return qobject_cast<GridView*>(panel.currentPage()); };
+    const std::array buttons{
+        panel.addButton("Filter", "Show only some rows", [current] { current()->toggleFilter(); }),
+        panel.addButton("CSV", "Save these rows as CSV", [current] { current()->chooseFileAndSave(); })};
+    for (QToolButton* button : buttons) {
+        button->setVisible(current());
+        QObject::connect(&panel, &TabbedPanel::pageChanged, button,
+                         [button, current] { button->setVisible(current()); });
+    }
+}
+
+Qt::DockWidgetArea firstPlaceOf(Area area)
+{
+    if (area == Area::Editor || area == Area::Sources)
+        return Qt::LeftDockWidgetArea;
+    if (area == Area::Detail || area == Area::Result)
+        return Qt::BottomDockWidgetArea;
+    return Qt::RightDockWidgetArea;
+}
+
+}  // namespace
+
+Docks::Docks(QMainWindow& window) : m_window(window)
+{
+    m_panels[Area::Diagram] = new TabbedPanel;
+    addDock(Area::Editor, "editor", "SQL editor");
+    addDock(Area::Sources, "sources", "Sources");
+    addDock(Area::Explanation, "explanations", "Why, Findings and Trace");
+    addDock(Area::Lesson, "lesson", "Lesson");
+    addDock(Area::Models, "models", "Model match");
+    addDock(Area::Detail, "details", "Key table and Rows");
+    addDock(Area::Result, "result", "Result");
+    addGridTools(*m_panels[Area::Detail]);
+    addGridTools(*m_panels[Area::Result]);
+    window.setCentralWidget(m_panels[Area::Diagram]);
+    window.setDockOptions(QMainWindow::AnimatedDocks | QMainWindow::AllowNestedDocks | QMainWindow::AllowTabbedDocks);
+    arrange();
+}
+
+void Docks::addDock(Area area, const QString& name, const QString& title)
+{
+    m_panels[area] = new TabbedPanel;
+    m_docks[area] = m_panels[area]->inDock(name, title);
+}
+
+void Docks::reveal(Area area, QWidget* page) const
+{
+    m_panels.at(area)->showPage(page);
+    dock(area)->show();
+}
+
+void Docks::showFirstPages() const
+{
+    for (const auto& [area, panel] : m_panels)
+        panel->showFirstPage();
+}
+
+void Docks::addPicture(const PictureKind& kind, QWidget* page)
+{
+    const auto earlierKinds = std::ranges::find(pictureKinds(), &kind);
+    const auto place = std::count_if(pictureKinds().begin(), earlierKinds,
+                                     [this](const PictureKind* other) { return m_pictures.contains(other); });
+    page->setObjectName(qs(kind.name));
+    m_pictures[&kind] = page;
+    m_panels[Area::Diagram]->addPage(page, kind.tabTitle, static_cast<int>(place));
+}
+
+void Docks::showPicture(const PictureKind& kind) const
+{
+    m_panels.at(Area::Diagram)->showPage(m_pictures.at(&kind));
+}
+
+const PictureKind& Docks::currentPictureKind() const
+{
+    const QWidget* page = m_panels.at(Area::Diagram)->currentPage();
+    return *std::ranges::find_if(m_pictures, [page](const auto& picture) { return picture.second == page; })->first;
+}
+
+PictureView& Docks::currentPicture() const
+{
+    QWidget* page = m_panels.at(Area::Diagram)->currentPage();
+    auto* stepped = qobject_cast<SteppedView*>(page);
+    return stepped ? stepped->view() : *static_cast<PictureView*>(page);
+}
+
+void Docks::setNeed(bool Needs::*need, bool wanted)
+{
+    const Needs before = m_needs;
+    m_needs.*need = wanted;
+    if (m_needs == before)
+        return;
+    if (!m_needs.takesOver() && !m_ownLayout.isEmpty())
+        m_window.restoreState(std::exchange(m_ownLayout, {}));
+    else if (m_needs.takesOver() && m_ownLayout.isEmpty())
+        m_ownLayout = m_window.saveState();
+    adapt(before);
+    emit needsChanged();
+}
+
+void Docks::arrange() const
+{
+    for (const auto& [area, widget] : m_docks) {
+        m_window.addDockWidget(firstPlaceOf(area), widget);
+        widget->setFloating(false);
+        widget->show();
+    }
+    // A lesson's tables need the height more than its result needs the width.
+    m_window.setCorner(Qt::BottomLeftCorner, m_needs.takesOver() ? Qt::LeftDockWidgetArea : Qt::BottomDockWidgetArea);
+    m_window.setCorner(Qt::BottomRightCorner, m_needs.takesOver() ? Qt::RightDockWidgetArea : Qt::BottomDockWidgetArea);
+    const auto [models, lesson, presenting] = m_needs;
+    dock(Area::Lesson)->setVisible(lesson);
+    dock(Area::Models)->setVisible(models && !(lesson && presenting));
+    dock(Area::Explanation)->setVisible(presenting ? !lesson && !models : !(lesson && models));
+    dock(Area::Detail)->setVisible(!m_needs.takesOver());
+    dock(Area::Sources)->setVisible(!presenting || lesson);
+
+    const auto resize = [this](Qt::Orientation orientation, const std::map<Area, int>& percents) {
+        QList<QDockWidget*> docks;
+        QList<int> sizes;
+        for (const auto& [area, percent] : percents) {
+            docks << dock(area);
+            sizes << (orientation == Qt::Horizontal ? m_window.width() : m_window.height()) * percent / 100;
+        }
+        m_window.resizeDocks(docks, sizes, orientation);
+    };
+    using enum Area;
+    resize(Qt::Horizontal, {{Editor, 31}, {Lesson, 25}, {Explanation, 25}, {Models, 25}, {Detail, 60}, {Result, 40}});
+    resize(Qt::Vertical, {{Editor, lesson ? 34 : 42},
+                          {Sources, lesson ? 56 : 22},
+                          {Lesson, 62},
+                          {Explanation, lesson ? 28 : 16},
+                          {Models, lesson ? 28 : 48},
+                          {Detail, 26},
+                          {Result, 26}});
+}
+
+// Shows and hides docks for a change of needs, and leaves the others as the user has put them.
+// Qt forgets the size of a dock that was hidden before the window was first shown.
+void Docks::adapt(Needs before) const
+{
+    if (m_needs.takesOver()) {
+        arrange();
+        return;
+    }
+    QDockWidget* explanation = dock(Area::Explanation);
+    QDockWidget* models = dock(Area::Models);
+    const int column = explanation->height();
+    dock(Area::Lesson)->hide();
+    models->setVisible(m_needs.models);
+    if (m_needs.models && !before.models && m_window.dockWidgetArea(models) == m_window.dockWidgetArea(explanation))
+        m_window.resizeDocks({explanation, models}, {column / 4, column * 3 / 4}, Qt::Vertical);
+}
+
+void Docks::restore()
+{
+    constexpr QSize roomForFrame(4, 40);
+    const QSettings settings;
+    if (!m_window.restoreGeometry(settings.value("geometry").toByteArray()))
+        m_window.resize(QSize(1440, 900).boundedTo(m_window.screen()->availableSize() - roomForFrame));
+    if (!m_window.restoreState(settings.value("panels").toByteArray()))
+        arrange();
+    adapt(m_needs);
+}
+
+void Docks::save() const
+{
+    QSettings settings;
+    if (!m_needs.presenting)
+        settings.setValue("geometry", m_window.saveGeometry());
+    settings.setValue("panels", m_ownLayout.isEmpty() ? m_window.saveState() : m_ownLayout);
+}
+
+// The editor keeps Tab for itself, so the keyboard needs another way from panel to panel.
+void Docks::focusNext(int step) const
+{
+    std::vector<TabbedPanel*> shown;
+    for (const auto& [area, panel] : m_panels) {
+        if (panel->currentPage()->isVisible())
+            shown.push_back(panel);
+    }
+    if (shown.empty())
+        return;
+    const auto current = std::ranges::find_if(shown, &TabbedPanel::holdsFocus) - shown.begin();
+    m_window.setAttribute(Qt::WA_KeyboardFocusChange);
+    shown[(current + std::ssize(shown) + step) % std::ssize(shown)]->currentPage()->setFocus(Qt::TabFocusReason);
+}
+
+void Docks::turnPage(int step) const
+{
+    for (const auto& [area, panel] : m_panels) {
+        if (area != Area::Editor && panel->holdsFocus()) {
+            panel->turnPage(step);
+            return;
+        }
+    }
+    m_panels.at(Area::Diagram)->turnPage(step);
+}
+
+}  // namespace joinlens

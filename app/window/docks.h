@@ -1,0 +1,81 @@
+#pragma once
+
+#include "views/pictures/picture_kind.h"
+#include "views/widgets/panels/tabbed_panel.h"
+
+#include <QByteArray>
+#include <QDockWidget>
+#include <QObject>
+#include <QString>
+#include <QWidget>
+
+#include <map>
+
+class QMainWindow;
+
+namespace joinlens {
+
+class PictureView;
+
+/// A place in the window, where features put their pages.
+enum class Area { Editor, Sources, Diagram, Lesson, Explanation, Models, Detail, Result };
+
+/// The window's areas, and how they are arranged. It knows none of the pages.
+class Docks : public QObject {
+    Q_OBJECT
+
+public:
+    /// Which of the docks that come and go are called for.
+    struct Needs {
+        bool models = false;
+        bool lesson = false;
+        bool presenting = false;
+
+        /// These two have a layout of their own, in place of the user's.
+        bool takesOver() const { return lesson || presenting; }
+        bool operator==(const Needs&) const = default;
+    };
+
+    explicit Docks(QMainWindow& window);
+
+    TabbedPanel& operator[](Area area) const { return *m_panels.at(area); }
+    /// The diagram has none.
+    QDockWidget* dock(Area area) const { return m_docks.at(area); }
+    /// Brings the page to the front, and its dock back if that was closed.
+    void reveal(Area area, QWidget* page) const;
+    void showFirstPages() const;
+
+    /// The page is a `PictureView` or a `SteppedView`. Its tab stands where the registry has its kind.
+    void addPicture(const PictureKind& kind, QWidget* page);
+    void showPicture(const PictureKind& kind) const;
+    const PictureKind& currentPictureKind() const;
+    PictureView& currentPicture() const;
+
+    Needs needs() const { return m_needs; }
+    void setNeed(bool Needs::*need, bool wanted);
+    /// Puts the docks in their first places.
+    void arrange() const;
+    /// The layout of the last run, if there is one. Call it once all pages are there.
+    void restore();
+    void save() const;
+
+    void focusNext(int step) const;
+    /// In the area that has the focus, or else in the diagram.
+    void turnPage(int step) const;
+
+signals:
+    void needsChanged();
+
+private:
+    void addDock(Area area, const QString& name, const QString& title);
+    void adapt(Needs before) const;
+
+    QMainWindow& m_window;
+    std::map<Area, TabbedPanel*> m_panels;
+    std::map<Area, QDockWidget*> m_docks;
+    std::map<const PictureKind*, QWidget*> m_pictures;
+    Needs m_needs;
+    QByteArray m_ownLayout;  // The user's, while a lesson or a presentation has its own.
+};
+
+}  // namespace joinlens

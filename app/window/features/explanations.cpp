@@ -1,0 +1,66 @@
+#include "app/window/features/explanations.h"
+
+#include "model/session/comparisons.h"
+#include "views/widgets/dialogs/comparison_view.h"
+#include "views/widgets/panels/findings_panel.h"
+#include "views/widgets/panels/trace_panel.h"
+#include "views/widgets/panels/why_panel.h"
+
+namespace joinlens {
+
+ExplanationsFeature::ExplanationsFeature(const Workbench& bench)
+    : Feature(bench), m_why(addPage(Area::Explanation, "why", "Why", new WhyPanel)),
+      m_findings(addPage(Area::Explanation, "findings", "Findings", new FindingsPanel)),
+      m_trace(addPage(Area::Explanation, "trace", "Trace", new TracePanel))
+{
+    m_selection.serve(*m_why);
+    connect(&m_selection, &Selection::choiceChanged, this,
+            [this] { m_why->setQuery(m_selection.shownQuery(), m_selection.join()); });
+    connect(&m_selection, &Selection::cleared, this, [this] { m_why->setQuery(nullptr, {}); });
+    connect(m_why, &WhyPanel::findingsRequested, this, &ExplanationsFeature::revealFindings);
+    connect(m_why, &WhyPanel::rowsRequested, &m_selection, &Selection::chooseRows);
+    connect(m_why, &WhyPanel::witnessRequested, this, &ExplanationsFeature::showWitness);
+
+    // Findings always come from the newest report; the other pages may show the last good query.
+    m_selection.serve(*m_findings, [this] { return m_selection.currentReport() != nullptr; });
+    connect(&m_selection, &Selection::verdictsChanged, this, &ExplanationsFeature::showFindings);
+    connect(m_findings, &FindingsPanel::optionsRequested, this, &ExplanationsFeature::fileOptionsRequested);
+
+    m_selection.serve(*m_trace);
+    connect(&m_selection, &Selection::runChanged, m_trace, &TracePanel::clear);
+    connect(&m_selection, &Selection::rowActivated, this, &ExplanationsFeature::trace);
+}
+
+void ExplanationsFeature::revealFindings()
+{
+    m_docks.reveal(Area::Explanation, m_findings);
+}
+
+void ExplanationsFeature::showFindings()
+{
+    m_findings->setFindings(*m_selection.report(), m_selection.queryAtCursor());
+    const bool counted = m_selection.currentReport() && !m_selection.isVeiled() && m_findings->count() > 0;
+    m_docks[Area::Explanation].setPageTitle(m_findings,
+                                            counted ? QString("Findings (%1)").arg(m_findings->count()) : "Findings");
+}
+
+void ExplanationsFeature::showWitness(JoinId join)
+{
+    const SharedQuery query = m_selection.shownQuery();
+    const QString title = qs(joinTitle(query->query()[join]));
+    ComparisonView* view = openComparisonView("A row that needs the " + title, &m_window);
+    view->compare([query, join](const Progress& progress) { return compareWithInnerJoin(*query, join, progress); },
+                  {"First, with " + title, "Second, with INNER JOIN"});
+}
+
+void ExplanationsFeature::trace(const GridRow& row, bool insist)
+{
+    const SharedQuery& query = m_selection.shownQuery();
+    if (!row.ref || !query || !query->run)
+        return;
+    if (insist)
+        m_docks.reveal(Area::Explanation, m_trace);
+    m_trace->trace(query, *row.ref);
+}
+
+}  // namespace joinlens

@@ -1,0 +1,75 @@
+#include "app/window/features/rows.h"
+
+#include "views/widgets/tables/grid_view.h"
+
+namespace joinlens {
+
+RowsFeature::RowsFeature(const Workbench& bench)
+    : Feature(bench), m_keyTable(addGrid(Area::Detail, "key table", "Key table")),
+      m_rows(addGrid(Area::Detail, "rows", "Rows"))
+{
+    connect(&m_selection, &Selection::choiceChanged, this, &RowsFeature::showKeyTable);
+    connect(&m_selection, &Selection::choiceChanged, this, &RowsFeature::fetchRows);
+    connect(m_rows, &GridView::gridChanged, this, &RowsFeature::captionRows);
+    connect(&m_selection, &Selection::rowsChosen, this, [this] { m_docks.reveal(Area::Detail, m_rows); });
+    connect(&m_selection, &Selection::stepActivated, this, [this](Step step) {
+        m_docks[Area::Detail].showPage(std::holds_alternative<JoinId>(step) ? m_keyTable : m_rows);
+    });
+    for (GridView* grid : {m_keyTable, m_rows}) {
+        connect(grid, &GridView::rowActivated, &m_selection, &Selection::rowActivated);
+        connect(&m_selection, &Selection::cleared, grid, [grid] { grid->setListing({}); });
+    }
+    fetchRows();
+}
+
+QString RowsFeature::originOfRows() const
+{
+    return m_selection.shownQuery()->generatedRows ? "generated rows · " : "";
+}
+
+void RowsFeature::showKeyTable()
+{
+    const SharedQuery& shown = m_selection.shownQuery();
+    const std::optional<JoinId> id = m_selection.join();
+    if (!id) {
+        m_keyTable->setPlaceholder(shown ? "This query has no join." : m_selection.whyNoRows());
+        m_keyTable->setListing({});
+        m_docks[Area::Detail].setCaption(m_keyTable, "");
+        return;
+    }
+    const BoundQuery& query = shown->query();
+    const Join& join = query[*id];
+    m_keyTable->setPlaceholder(query[join.owner].repeats()
+                                   ? "This join runs once for each outer row or round, so it has no single key table."
+                                   : m_selection.whyNoRows());
+    m_keyTable->setListing(shown->ran(*id) ? shown->ran(*id)->keyTable : Listing());
+    const std::string sql = join.form == JoinForm::Comma ? describe(query, join.terms) : describe(query, join.range);
+    m_docks[Area::Detail].setCaption(m_keyTable, originOfRows() + qs(sql));
+}
+
+void RowsFeature::fetchRows()
+{
+    m_rows->setPlaceholder("Click a node or a count in the diagram to see its rows.");
+    const std::optional<RowChoice> choice = m_selection.rows();
+    if (choice && m_selection.shownQuery()->run)
+        m_rows->load([run = m_selection.shownQuery()->run, choice](const Progress& progress) {
+            return run->grid(*choice, progress);
+        });
+    else
+        m_rows->setListing({});
+}
+
+void RowsFeature::captionRows()
+{
+    QString caption;
+    if (const std::optional<RowChoice> choice = m_selection.rows()) {
+        const BoundQuery& query = m_selection.shownQuery()->query();
+        const SharedGrid& grid = m_rows->grid();
+        caption =
+            originOfRows()
+            + qs(grid ? titleOf(query, *choice) + ": " + withThousands(grid->size()) : stepName(query, choice->step));
+    }
+    m_docks[Area::Detail].setCaption(m_rows, caption);
+}
+
+}  // namespace joinlens

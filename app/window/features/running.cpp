@@ -1,0 +1,146 @@
+#include "app/window/features/running.h"
+
+#include "app/window/status_line.h"
+#include "model/present/output.h"
+
+#include <QAction>
+#include <QActionGroup>
+#include <QInputDialog>
+#include <QMenu>
+#include <QTimer>
+
+#include <utility>
+
+namespace joinlens {
+
+namespace {
+
+// With the first letter that no earlier item has as its key.
+QString withMnemonic(QString text, QString& taken)
+{
+    for (qsizetype i = 0; i < text.size(); ++i) {
+        if (!taken.contains(text[i], Qt::CaseInsensitive)) {
+            taken += text[i];
+            return text.insert(i, '&');
+        }
+    }
+    return text;
+}
+
+}  // namespace
+
+RunningFeature::RunningFeature(const Workbench& bench, OpenTables openTables, std::optional<std::size_t> maxMemory)
+    : Feature(bench), m_openTables(std::move(openTables)), m_maxMemory(maxMemory),
+      m_scheduler(m_worker, m_docks[Area::Diagram]), m_status(new StatusLine(m_worker))
+{
+    m_awaitingRows.setSingleShot(true);
+    m_awaitingRows.setInterval(120);
+    connect(&m_awaitingRows, &QTimer::timeout, this,
+            [this] { m_selection.setReport(std::exchange(m_analysis, nullptr)); });
+    connect(&m_scheduler, &Scheduler::due, this, &RunningFeature::submit);
+    connect(&m_worker, &Worker::reportReady, this, &RunningFeature::receive);
+    connect(&m_selection, &Selection::evaluationNeeded, &m_scheduler, &Scheduler::request);
+    connect(&m_document, &Document::dataChanged, &m_scheduler, &Scheduler::refreshData);
+    connect(&m_document, &Document::changed, this, [this] {
+        m_selection.outdate();
+        m_awaitingRows.stop();
+        m_scheduler.request();
+    });
+    connect(&m_document, &Document::replaced, this, [this] {
+        m_selection.reset();
+        m_docks.showFirstPages();
+        m_scheduler.release();
+    });
+    connectStatusLine();
+}
+
+void RunningFeature::connectStatusLine()
+{
+    m_window.setStatusBar(m_status);
+    connect(&m_scheduler, &Scheduler::message, m_status, &StatusLine::say);
+    connect(&m_selection, &Selection::message, m_status, &StatusLine::say);
+    connect(&m_selection, &Selection::verdictsChanged, this, [this] {
+        const SharedQuery& query = m_selection.shownQuery();
+        m_status->setSummary(query && !m_selection.isVeiled() ? qs(summaryOf(*query)) : "");
+    });
+    connect(&m_editor, &QsciScintilla::cursorPositionChanged, this,
+            [this] { m_status->setPlace(m_editor.cursorPlace()); });
+}
+
+QMenu* RunningFeature::dialectMenu()
+{
+    auto* menu = new QMenu("&Dialect", &m_window);
+    auto* group = new QActionGroup(menu);
+    QString taken;
+    const auto addChoice = [&](const QString& text, std::optional<Dialect> dialect) {
+        QAction* action = menu->addAction(withMnemonic(text, taken), this, [this, dialect] {
+            m_document.change([dialect](DocumentContent& content) { content.dialect = dialect; });
+        });
+        action->setCheckable(true);
+        group->addAction(action);
+        connect(menu, &QMenu::aboutToShow, this,
+                [this, action, dialect] { action->setChecked(m_document.options().dialect == dialect); });
+    };
+    addChoice("Detect from the script", std::nullopt);
+    for (const Dialect dialect : dialects())
+        addChoice(qs(dialect->title), dialect);
+    return menu;
+}
+
+Actions RunningFeature::runActions()
+{
+    return {
+        newAction("Row &limit…", {}, [this] { askForRowLimit(); }),
+        newAction("&Run again", {Qt::Key_F5}, [this] { m_scheduler.release(); }),
+    };
+}
+
+void RunningFeature::holdRecoveredWork()
+{
+    m_scheduler.holdRecoveredWork();
+    m_worker.cancel();
+    m_selection.setReport(emptyReport());
+    m_selection.outdate();
+}
+
+void RunningFeature::submit()
+{
+    m_worker.submit({
+        .content = m_document.content(),
+        .depth = Depth::Everything,
+        .mainAnswer = MainAnswer::Engine,
+        .focus = m_editor.cursorOffset(),
+        .openTables = m_openTables(),
+        .maxMemory = m_maxMemory,
+    });
+    m_status->workStarted();
+}
+
+// Showing the analysis at once would make the counts blink out at each keystroke.
+void RunningFeature::receive(const SharedReport& report)
+{
+    if (m_scheduler.isAboutToRun())
+        return;
+    if (report->evaluated) {
+        m_analysis.reset();
+        m_awaitingRows.stop();
+        m_selection.setReport(report);
+    } else {
+        m_analysis = report;
+        m_awaitingRows.start();
+    }
+}
+
+void RunningFeature::askForRowLimit()
+{
+    constexpr std::size_t million = 1'000'000;
+    bool accepted = false;
+    const int millions = QInputDialog::getInt(
+        &m_window, "Row limit",
+        "The most rows that one join may make, in millions:", static_cast<int>(m_document.options().maxRows / million),
+        1, static_cast<int>(highestMaxRows / million), 10, &accepted);
+    if (accepted)
+        m_document.change([millions](DocumentContent& content) { content.maxRows = millions * million; });
+}
+
+}  // namespace joinlens

@@ -1,0 +1,176 @@
+#include "app/window/features/tree.h"
+
+#include "model/findings/join_edits.h"
+#include "model/present/notes.h"
+#include "model/query/describe.h"
+#include "model/query/walk.h"
+#include "views/pictures/tree_picture.h"
+#include "views/widgets/panels/cards.h"
+#include "views/widgets/picture_view.h"
+
+#include <QInputDialog>
+#include <QLabel>
+#include <QMenu>
+
+namespace joinlens {
+
+namespace {
+constexpr std::size_t mostTerms = 8;
+}
+
+TreeFeature::TreeFeature(const Workbench& bench) : Feature(bench), m_view(new PictureView), m_staleBanner(bannerLabel())
+{
+    m_docks.addPicture(treePictureKind, m_view);
+    m_docks[Area::Diagram].addBanner(m_staleBanner);
+    m_view->setPlaceholder("Type or paste a query, or pick one from Examples.");
+
+    const auto redraw = [this] { draw(m_document.pins()); };
+    connect(&m_selection, &Selection::treeChanged, this, redraw);
+    connect(&m_document, &Document::pinsChanged, this, redraw);
+    connect(&m_selection, &Selection::verdictsChanged, this, &TreeFeature::showStaleness);
+    connect(&m_selection, &Selection::choiceChanged, this, [this] { m_view->setSelected(m_selection.step()); });
+    connect(&m_selection, &Selection::cleared, this, [this] {
+        m_view->setPicture({});
+        m_view->resetView();
+    });
+
+    connect(m_view, &PictureView::activated, &m_selection, &Selection::activate);
+    connect(m_view, &PictureView::dragged, this, &TreeFeature::drag);
+    connect(m_view, &PictureView::menuRequested, this, [this](const Hotspot& node, QPoint position) {
+        m_selection.activate(node);
+        auto* menu = new QMenu(m_view);
+        menu->setAttribute(Qt::WA_DeleteOnClose);
+        fillMenu(*menu, node.item);
+        menu->popup(position);
+    });
+}
+
+void TreeFeature::draw(const Pins& pins)
+{
+    m_view->setPicture(m_selection.shownQuery() ? treePicture(m_selection.tree(), pins) : Picture());
+}
+
+void TreeFeature::showStaleness()
+{
+    const QueryReport* typed = m_selection.queryAtCursor();
+    const Diagnostic* error = firstError(typed ? typed->diagnostics : m_selection.report()->general);
+    m_staleBanner->setText("Stale: this is the last query that could be read. " + (error ? qs(error->message) : ""));
+    m_staleBanner->setVisible(m_selection.isStale());
+    m_view->setStale(m_selection.isStale());
+}
+
+QMenu* TreeFeature::nodeMenu()
+{
+    auto* menu = new QMenu("Selected &node", &m_window);
+    connect(menu, &QMenu::aboutToShow, this, [this, menu] {
+        menu->clear();
+        fillMenu(*menu, std::nullopt);
+    });
+    return menu;
+}
+
+void TreeFeature::fillMenu(QMenu& menu, std::optional<int> node)
+{
+    const Tree& tree = m_selection.tree();
+    if (const std::optional<Step> selected = m_view->selected(); !node && selected)
+        node = tree.nodeOf(*selected);
+    if (!node || !m_selection.rangesAreValid()) {
+        menu.addAction(node ? "Finish the query first" : "Select a node in the tree first")->setEnabled(false);
+        return;
+    }
+    const BoundQuery& query = m_selection.shownQuery()->query();
+    const TreeNode& chosen = tree.nodes.at(*node);
+    if (const auto* join = std::get_if<JoinId>(&chosen.step))
+        addJoinActions(menu, *join);
+    const auto* stage = std::get_if<StageId>(&chosen.step);
+    if (stage && stagesOf(query, stage->block)[stage->index].kind == StageKind::Where)
+        addWhereActions(menu, query[stage->block]);
+    menu.addSeparator();
+    menu.addAction(chosen.notes.empty() ? "Add a &note…" : "Edit the &note…", this, [this, node] { editNote(*node); });
+    if (m_document.pins().contains(chosen.key))
+        menu.addAction("&Unpin", this,
+                       [this, key = chosen.key] { m_document.changePins([&key](Pins& pins) { pins.erase(key); }); });
+    if (!m_document.pins().empty())
+        menu.addAction("Unpin &all", this, [this] { m_document.changePins([](Pins& pins) { pins.clear(); }); });
+}
+
+void TreeFeature::addJoinActions(QMenu& menu, JoinId join)
+{
+    const BoundQuery& query = m_selection.shownQuery()->query();
+    for (const JoinKind kind : {JoinKind::Inner, JoinKind::Left, JoinKind::Right, JoinKind::Full}) {
+        if (const std::optional<Fix> fix = withJoinKind(query, join, kind)) {
+            QAction* action = menu.addAction('&' + qs(joinKeyword(kind)) + " JOIN", this,
+                                             [this, fix] { m_selection.applyFix(*fix); });
+            action->setCheckable(true);
+            action->setChecked(kind == query[join].kind);
+            action->setEnabled(kind != query[join].kind);
+        }
+    }
+    menu.addSeparator();
+    const std::optional<Filter>& where = query[query[join].owner].where;
+    for (std::size_t i = 0; where && i < std::min(where->terms.size(), mostTerms); ++i)
+        addMove(menu, moveIntoOn(query, join, where->terms[i]), where->terms[i], "this ON");
+    for (std::size_t i = 0; i < std::min(query[join].terms.size(), mostTerms); ++i)
+        addMove(menu, moveIntoWhere(query, join, query[join].terms[i]), query[join].terms[i], "WHERE");
+}
+
+// Each test can go into the ON of the first join that sees its tables.
+void TreeFeature::addWhereActions(QMenu& menu, const Block& block)
+{
+    if (!block.from || !block.where)
+        return;
+    const BoundQuery& query = m_selection.shownQuery()->query();
+    const std::vector<JoinId> joins = joinsUnder(query, *block.from);
+    const std::span<const ExprId> terms = block.where->terms;
+    for (const ExprId term : terms.first(std::min(terms.size(), mostTerms))) {
+        const auto first =
+            std::ranges::find_if(joins, [&](JoinId id) { return moveIntoOn(query, id, term).has_value(); });
+        if (first != joins.end())
+            addMove(menu, moveIntoOn(query, *first, term), term,
+                    "the ON of " + qs(describe(query, query[*first].right)));
+    }
+}
+
+void TreeFeature::addMove(QMenu& menu, const std::optional<Fix>& fix, ExprId term, const QString& target)
+{
+    const QString text = "Move " + qs(describe(m_selection.shownQuery()->query(), term, 40)) + " into " + target;
+    if (fix)
+        menu.addAction(QString(text).replace('&', "&&"), this, [this, fix] { m_selection.applyFix(*fix); });
+}
+
+void TreeFeature::editNote(int node)
+{
+    const std::vector<Note>& notes = m_selection.tree().nodes.at(node).notes;
+    auto* dialog = new QInputDialog(&m_window);
+    dialog->setAttribute(Qt::WA_DeleteOnClose);
+    dialog->setWindowTitle("Note");
+    dialog->setLabelText("The note is kept in the script, as a comment. An empty one is removed.");
+    dialog->setTextValue(notes.empty() ? "" : qs(notes.back().text));
+    connect(dialog, &QInputDialog::textValueSelected, this,
+            [this, query = m_selection.shownQuery(), tree = m_selection.tree(), node](const QString& text) {
+                if (m_editor.script() == *query->script->text)
+                    m_editor.applyEdits(noteEdits(*query, tree, node, text.toStdString()));
+            });
+    dialog->open();
+}
+
+void TreeFeature::drag(const Hotspot& node, QPointF distance, bool released)
+{
+    const std::vector<TreeNode>& nodes = m_selection.tree().nodes;
+    if (!node.item || *node.item >= std::ssize(nodes))
+        return;
+    const auto move = [&](Pins& pins) {
+        const QPointF corner = node.rect.topLeft() + distance;
+        pins[nodes[*node.item].key] = {std::clamp(std::round(corner.x()), 4.0, farthestPin),
+                                       std::clamp(std::round(corner.y()), 4.0, farthestPin)};
+    };
+    if (released) {
+        m_document.changePins(move);
+        return;
+    }
+    Pins pins = m_document.pins();
+    move(pins);
+    draw(pins);
+}
+
+}  // namespace joinlens

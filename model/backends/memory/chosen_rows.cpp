@@ -1,0 +1,164 @@
+#include "model/backends/memory/chosen_rows.h"
+
+#include "model/backends/memory/needed_columns.h"
+#include "model/base/text.h"
+
+#include <algorithm>
+#include <cassert>
+
+namespace joinlens {
+
+namespace {
+
+using Part = RowChoice::Part;
+
+template <typename Test>
+SharedRows rowsWhere(std::size_t count, const Test& test)
+{
+    RowNumbers rows = allRows(count);
+    std::erase_if(rows, [&test](RowNumber row) { return !test(row); });
+    return share(std::move(rows));
+}
+
+/// Leaves out the rows that hold no row of the chosen total's table.
+SharedRows withinTotal(const Evidence& evidence, const RowChoice& choice, SharedRows rows)
+{
+    for (const TracedTotal& traced : evidence.totals) {
+        if (traced.total.aggregate != choice.total)
+            continue;
+        if (const SharedRows& tableRows = traced.tableRows.at(choice.step))
+            return compose(rows,
+                           rowsWhere(rows->size(), [&](RowNumber i) { return (*tableRows)[(*rows)[i]] != noRow; }));
+    }
+    return rows;
+}
+
+std::optional<ChosenRows> droppedRows(const Evidence& evidence, const RowChoice& choice)
+{
+    const std::vector<Flow> flows = flowsOf(*evidence.query, evidence.run, std::get<StageId>(choice.step).block);
+    const auto flow = std::ranges::find(flows, choice.step, &Flow::to);
+    if (flow == flows.end())
+        return std::nullopt;
+    const RowNumbers copies = copiesThrough(evidence.run, *flow);
+    const SharedRows dropped = rowsWhere(copies.size(), [&copies](RowNumber row) { return copies[row] == 0; });
+    return ChosenRows{flow->from, withinTotal(evidence, choice, dropped)};
+}
+
+// Null if that step does not follow the join, or the block did not finish.
+SharedRows lostLater(const Evidence& evidence, JoinId id, const RowChoice& choice)
+{
+    if (!evidence.fates.contains(id))
+        return nullptr;
+    const RowFates& fates = evidence.fates.at(id);
+    const auto stepsBefore = std::ranges::find(fates.steps, choice.lostAt.value()) - fates.steps.begin();
+    if (stepsBefore == std::ssize(fates.steps))
+        return nullptr;
+
+    const JoinRun& join = evidence.join(id);
+    std::vector<int> furthest(join.side(choice.side).rows->size(), -1);
+    for (std::size_t row = 0; row < fates.survived.size(); ++row) {
+        if (const RowNumber source = join.rowsFrom(choice.side)[row]; source != noRow)
+            furthest[source] = std::max<int>(furthest[source], fates.survived[row]);
+    }
+    return rowsWhere(furthest.size(), [&](RowNumber row) { return furthest[row] == stepsBefore; });
+}
+
+SharedRows rowsOfSide(const Evidence& evidence, JoinId id, const RowChoice& choice, const Progress& progress)
+{
+    const JoinSide& side = evidence.join(id).side(choice.side);
+    const std::size_t size = side.partners.size();
+    switch (choice.part) {
+    case Part::Repeated: return rowsWhere(size, [&side](RowNumber row) { return side.partners[row] > 1; });
+    case Part::NullKey:
+        return rowsWhere(size, [&side](RowNumber row) {
+            return std::ranges::any_of(side.keys, [row](const ColumnView& key) { return key[row].isNull(); });
+        });
+    case Part::FailingTerm: {
+        const std::vector<char> passed =
+            FollowUp(evidence, progress).evaluator().passes(side.rows, {choice.term.value()});
+        return rowsWhere(size, [&passed](RowNumber row) { return passed[row] == 0; });
+    }
+    case Part::LostLater: return lostLater(evidence, id, choice);
+    default: break;
+    }
+    assert(choice.part == Part::Unmatched);
+    const std::vector<MissCause>& causeOf = evidence.misses.at(id).side(choice.side).causeOf;
+    return rowsWhere(size, [&](RowNumber row) {
+        return side.partners[row] == 0 && (!choice.cause || causeOf[row] == choice.cause);
+    });
+}
+
+// What people would call the row: its name, or else its first value.
+std::string rowLabel(const BoundQuery& query, const RowSet& rows, std::size_t row)
+{
+    for (const RelationId relation : rows.relations()) {
+        const std::vector<RelationColumn>& columns = query[relation].columns;
+        const auto named = std::ranges::find_if(columns, namesRows, &RelationColumn::name);
+        for (const int column : {static_cast<int>(named - columns.begin()), 0}) {
+            const std::optional<ValueView> value = column < std::ssize(columns) && rows.isRead({relation, column})
+                                                       ? rows.cell({relation, column}, row)
+                                                       : std::nullopt;
+            if (value && !value->isNull())
+                return (column == named - columns.begin() ? "" : columns[column].name + " ")
+                       + shortened(plainText(*value), 30);
+        }
+    }
+    return "row " + std::to_string(row + 1);
+}
+
+}  // namespace
+
+std::optional<ChosenRows> chosenRows(const Evidence& evidence, const RowChoice& choice, const Progress& progress)
+{
+    if (!rowCountAt(evidence.run, choice.step))
+        return std::nullopt;
+    if (choice.part == Part::Output)
+        return ChosenRows{choice.step, nullptr};
+    if (choice.part == Part::Dropped)
+        return droppedRows(evidence, choice);
+    if (choice.part == Part::NullValue) {
+        const ColumnView& values = evidence.run.blocks[std::get<BlockId>(choice.step)].result->columns.at(0);
+        return ChosenRows{choice.step,
+                          rowsWhere(values.size(), [&values](RowNumber row) { return values[row].isNull(); })};
+    }
+
+    const JoinId id = std::get<JoinId>(choice.step);
+    if (choice.part == Part::Matched) {
+        const JoinRun& join = evidence.join(id);
+        return ChosenRows{id, rowsWhere(join.output->size(), [&join](RowNumber row) { return join.isPair(row); })};
+    }
+    const SharedRows rows = rowsOfSide(evidence, id, choice, progress);
+    if (!rows)
+        return std::nullopt;
+    return ChosenRows{stepOf((*evidence.query)[id].input(choice.side)), withinTotal(evidence, choice, rows)};
+}
+
+RowExamples examplesOf(const BoundQuery& query, const RowSet* set, const RowNumbers& rows)
+{
+    constexpr std::size_t mostLabels = 3;
+    // Rows often share a label.
+    constexpr std::size_t mostLookedAt = 50;
+    RowExamples examples{.rows = rows.size()};
+    while (set && examples.labelled < std::min(rows.size(), mostLookedAt) && examples.labels.size() < mostLabels)
+        appendOnce(examples.labels, rowLabel(query, *set, rows[examples.labelled++]));
+    return examples;
+}
+
+std::optional<RowExamples> examplesOf(const Evidence& evidence, const RowChoice& choice, const Progress& progress)
+{
+    const std::optional<ChosenRows> chosen = chosenRows(evidence, choice, progress);
+    if (!chosen)
+        return std::nullopt;
+    const BoundQuery& query = *evidence.query;
+    SharedRowSet set = rowSetAt(evidence.run, chosen->step);
+    // A block's rows go by those that they were selected from, unless they are groups.
+    if (const auto* block = std::get_if<BlockId>(&chosen->step); block && !query[*block].grouped) {
+        const BlockRun& run = evidence.run.blocks[*block];
+        set = run.stages.empty() ? run.joined : run.stages.back().output;
+    }
+    if (chosen->rows)
+        return examplesOf(query, set.get(), *chosen->rows);
+    return examplesOf(query, set.get(), allRows(rowCountAt(evidence.run, chosen->step).value()));
+}
+
+}  // namespace joinlens

@@ -1,0 +1,22 @@
+#pragma once
+
+#include "model/backends/memory/evidence.h"
+#include "model/run/row_choice.h"
+
+#include <optional>
+
+namespace joinlens {
+
+/// What a `RowChoice` comes to.
+struct ChosenRows {
+    Step step;  // Where the rows are, which may be the step before the chosen one.
+    SharedRows rows;
+};
+
+/// Nothing if the step was not run.
+std::optional<ChosenRows> chosenRows(const Evidence& evidence, const RowChoice& choice, const Progress& progress);
+/// `set` may be null, if the rows have nothing to go by.
+RowExamples examplesOf(const BoundQuery& query, const RowSet* set, const RowNumbers& rows);
+std::optional<RowExamples> examplesOf(const Evidence& evidence, const RowChoice& choice, const Progress& progress);
+
+}  // namespace joinlens

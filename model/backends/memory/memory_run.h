@@ -1,0 +1,48 @@
+#pragma once
+
+#include "model/backends/memory/evidence.h"
+#include "model/run/run.h"
+
+#include <memory>
+#include <optional>
+#include <vector>
+
+namespace joinlens {
+
+class MemoryRun final : public Run {
+public:
+    explicit MemoryRun(std::shared_ptr<const Evidence> evidence) : m_evidence(std::move(evidence)) {}
+
+    const Evidence& evidence() const { return *m_evidence; }
+
+    std::optional<Diagnostic> error() const override { return m_evidence->run.error; }
+    Diagnostics notices() const override { return m_evidence->run.notices; }
+    bool hasReadTables() const override { return !m_evidence->tables.empty(); }
+
+    std::optional<Count> rows(Step step) const override { return rowCountAt(m_evidence->run, step); }
+    std::optional<JoinCounts> counts(JoinId join) const override;
+    KeySummary keys(JoinId join, Side side) const override;
+    std::vector<Total> totals() const override;
+    std::vector<Inflation> inflations() const override { return m_evidence->inflations; }
+
+    SharedGrid grid(const RowChoice& choice, const Progress& progress) const override;
+    SharedGrid keyTable(JoinId join, const std::vector<RecordKeying>& keying, const Progress& progress) const override;
+    std::optional<RowExamples> examples(const RowChoice& choice, const Progress& progress) const override;
+    std::optional<Trace> trace(const RowRef& row, const Progress& progress) const override;
+    JoinSample sample(JoinId join, const Progress& progress) const override;
+
+    KeySurvey survey(JoinId join, std::size_t key, const Progress& progress) const override;
+    std::optional<KeyPair> looseMatch(JoinId join, std::size_t key, Looseness looseness,
+                                      const Progress& progress) const override;
+    NullMatches nullMatches(JoinId join, const Progress& progress) const override;
+    std::optional<Row> repeatedKey(RelationId relation, const std::vector<int>& columns,
+                                   const Progress& progress) const override;
+
+private:
+    /// For the questions that walk rows.
+    const std::shared_ptr<const Evidence>& walked(const Progress& progress) const;
+
+    std::shared_ptr<const Evidence> m_evidence;
+};
+
+}  // namespace joinlens

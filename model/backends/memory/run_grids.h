@@ -1,0 +1,17 @@
+// As `Run` has them.
+
+#pragma once
+
+#include "model/backends/memory/evidence.h"
+#include "model/run/grid.h"
+#include "model/run/row_choice.h"
+
+#include <memory>
+#include <vector>
+
+namespace joinlens {
+
+SharedGrid gridOf(const std::shared_ptr<const Evidence>& evidence, const RowChoice& choice, const Progress& progress);
+SharedGrid keyTableOf(std::shared_ptr<const Evidence> evidence, JoinId join, std::vector<RecordKeying> keying);
+
+}  // namespace joinlens

@@ -1,0 +1,62 @@
+#include "model/findings/edits.h"
+#include "model/findings/finding.h"
+#include "model/findings/text_operand.h"
+#include "model/query/join_keys.h"
+
+#include <fmt/core.h>
+
+namespace joinlens {
+
+namespace {
+
+struct Facts {
+    ExprId text{};
+    ExprId number{};
+    std::optional<KeyPair> looseMatch = {};  // It matches only because the text is read as a number.
+
+    std::string operator()(const Wording& words) const
+    {
+        std::string message = fmt::format("{} is text and {} is a number. The text is compared as a number, which is "
+                                          "SQLite's rule; your engine may refuse the query or compare otherwise.",
+                                          describe(words.query(), text), describe(words.query(), number));
+        if (looseMatch && words.showsValues())
+            message += fmt::format(" Here {} matches {}.", sqlLiteral(looseMatch->left.view()),
+                                   sqlLiteral(looseMatch->right.view()));
+        return message;
+    }
+};
+
+Findings find(const FindingInput& input)
+{
+    const BoundQuery& query = input.query;
+    if (!query.dialect->semantics.forgiving)
+        return {};
+    Findings found;
+    for (const JoinId id : query.joins.ids()) {
+        const std::vector<JoinKey> keys = classifyTerms(query, id).keys;
+        for (std::size_t i = 0; i < keys.size(); ++i) {
+            const Expr& term = query[keys[i].term];
+            const std::optional<std::size_t> text = textOperand(input, term);
+            if (!text)
+                continue;
+            Facts facts{.text = term.operands[*text], .number = term.operands[1 - *text]};
+            if (input.counts(id))
+                facts.looseMatch = input.run->looseMatch(id, i, Looseness::TextAsNumber, input.progress);
+            Finding finding{.range = term.range, .facts = facts};
+            if (!term.implied)
+                finding.fixes.push_back({"Compare as text", edits::wrap(query, facts.number, "CAST(", " AS VARCHAR)"),
+                                         "Can change the result: '042' no longer matches 42."});
+            found.push_back(std::move(finding));
+        }
+    }
+    return found;
+}
+
+}  // namespace
+
+extern const FindingRule keyTypeMismatch{
+    .kind = {.code = "key-type-mismatch", .title = "Text is joined to a number"},
+    .find = find,
+};
+
+}  // namespace joinlens

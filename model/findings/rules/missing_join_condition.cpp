@@ -1,0 +1,192 @@
+#include "model/findings/edits.h"
+#include "model/findings/finding.h"
+#include "model/query/walk.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+namespace joinlens {
+
+namespace {
+
+struct Facts {
+    JoinId join{};
+    std::optional<JoinCounts> product;  // If it has no condition at all, and was run.
+    std::optional<std::string> likelyCondition;
+
+    std::string operator()(const Wording& words) const
+    {
+        const BoundQuery& query = words.query();
+        std::string message = fmt::format("Nothing links {} to {}, so every row is paired with every other",
+                                          describe(query, query[join].right), describe(query, query[join].left));
+        if (product)
+            message += fmt::format(": {} × {} = {}", product->left.rows, product->right.rows,
+                                   counted(product->matchedPairs, "row"));
+        message += ".";
+        if (likelyCondition)
+            message += fmt::format(" The foreign key suggests {}.", *likelyCondition);
+        return message;
+    }
+};
+
+/// Which relations some condition links, directly or through others.
+class Links {
+public:
+    explicit Links(const BoundQuery& query) : m_query(query), m_leader(query.relations.ids()) {}
+
+    void link(const std::vector<RelationId>& relations)
+    {
+        for (const RelationId relation : relations)
+            m_leader[indexOf(leaderOf(relation))] = leaderOf(relations.front());
+    }
+
+    bool connect(const Join& join)
+    {
+        const std::vector<RelationId> right = relationsUnder(m_query, join.right);
+        return std::ranges::any_of(relationsUnder(m_query, join.left), [&](RelationId a) {
+            return std::ranges::any_of(right, [&](RelationId b) { return leaderOf(a) == leaderOf(b); });
+        });
+    }
+
+private:
+    RelationId leaderOf(RelationId relation)
+    {
+        while (m_leader[indexOf(relation)] != relation)
+            relation = m_leader[indexOf(relation)] = m_leader[indexOf(m_leader[indexOf(relation)])];
+        return relation;
+    }
+
+    const BoundQuery& m_query;
+    std::vector<RelationId> m_leader;
+};
+
+// Attaching one row, such as a total, to every row is a common and harmless cross product. So is a series, whose block
+// counts as one row here.
+bool hasOneRowAtMost(const BoundQuery& query, Source source)
+{
+    return std::ranges::all_of(relationsUnder(query, source), [&query](RelationId id) {
+        if (!query[id].readsBlock())
+            return query[id].kind == RelationKind::Unknown;
+        const Block& block = query[query[id].block];
+        const auto* limit = block.limit ? query[*block.limit].as<Literal>() : nullptr;
+        if (block.kind != BlockKind::Select)
+            return block.rows.size() == 1;
+        return !block.from || (block.grouped && block.groupBy.empty() && !block.hasGroupingSets())
+               || (limit && limit->value == Value::ofInteger(1));
+    });
+}
+
+std::optional<std::string> conditionFromForeignKey(const FindingInput& input, RelationId child, RelationId parent)
+{
+    const BoundQuery& query = input.query;
+    if (!query[child].isTable() || !query[parent].isTable())
+        return std::nullopt;
+    for (const ForeignKey& key : input.catalog[query[child].table].foreignKeys) {
+        const auto target = input.catalog.target(key);
+        if (!target || target->first != query[parent].table)
+            continue;
+        std::vector<std::string> terms;
+        for (std::size_t i = 0; i < key.columns.size(); ++i)
+            terms.push_back(describe(query, ColumnRef{parent, target->second[i]}) + " = "
+                            + describe(query, ColumnRef{child, key.columns[i]}));
+        return joined(terms, " AND ");
+    }
+    return std::nullopt;
+}
+
+std::optional<std::string> likelyCondition(const FindingInput& input, const Join& join)
+{
+    for (const RelationId a : relationsUnder(input.query, join.left)) {
+        for (const RelationId b : relationsUnder(input.query, join.right)) {
+            for (const auto& condition : {conditionFromForeignKey(input, a, b), conditionFromForeignKey(input, b, a)}) {
+                if (condition)
+                    return condition;
+            }
+        }
+    }
+    return std::nullopt;
+}
+
+std::vector<TextEdit> addCondition(const BoundQuery& query, const Join& join, const std::string& condition)
+{
+    const Block& block = query[join.owner];
+    if (join.on)
+        return edits::addTerm(query, *join.on, condition);
+    if (join.form != JoinForm::Comma)
+        return {{{join.range.end, join.range.end}, edits::inStyleOf(query, join.keywords, " ON ") + condition}};
+    if (block.where)
+        return edits::addTerm(query, block.where->written, condition);
+    return {{{block.fromEnd, block.fromEnd}, edits::inStyleOf(query, block.range, " WHERE ") + condition}};
+}
+
+Finding findingFor(const FindingInput& input, JoinId id)
+{
+    const BoundQuery& query = input.query;
+    const Join& join = query[id];
+    const std::optional<std::string> condition = likelyCondition(input, join);
+    Finding finding{.range = join.keywords,
+                    .facts = Facts{id, join.terms.empty() ? input.counts(id) : std::nullopt, condition}};
+    if (condition) {
+        finding.fixes.push_back({"Join on " + *condition, addCondition(query, join, *condition),
+                                 "Changes the result: only related rows are paired."});
+    }
+    if (join.form == JoinForm::Bare && join.kind == JoinKind::Inner)
+        finding.fixes.push_back({"Write CROSS JOIN",
+                                 {{join.keywords, edits::inStyleOf(query, join.keywords, "CROSS JOIN")}},
+                                 "The result stays the same."});
+    return finding;
+}
+
+bool readsUnknownColumn(const BoundQuery& query, ExprId term)
+{
+    bool found = false;
+    walk(query, term, [&](ExprId id) {
+        found = found || query[id].as<Opaque>();
+        return query[id].unpredictable;
+    });
+    return found;
+}
+
+Findings find(const FindingInput& input)
+{
+    Findings found;
+    const BoundQuery& query = input.query;
+    Links links(query);
+    for (const Block& block : query.blocks) {
+        if (!block.from || std::holds_alternative<RelationId>(*block.from))
+            continue;
+        const std::vector<JoinId> joins = joinsUnder(query, *block.from);
+        std::vector<ExprId> terms = block.where ? block.where->terms : std::vector<ExprId>();
+        for (const JoinId join : joins)
+            append(terms, query[join].terms);
+        if (std::ranges::any_of(terms, [&query](ExprId term) { return readsUnknownColumn(query, term); }))
+            continue;
+        for (const ExprId term : terms)
+            links.link(relationsIn(query, term));
+        for (const RelationId relation : relationsUnder(query, *block.from)) {
+            if (!query[relation].readsBlock())
+                continue;
+            for (const ColumnRef outer : query[query[relation].block].outerColumns)
+                links.link({relation, outer.relation});
+        }
+        for (const JoinId id : joins) {
+            const Join& join = query[id];
+            const bool deliberate = (join.kind == JoinKind::Cross && join.form != JoinForm::Comma)
+                                    || (join.on && query[*join.on].relationMask == 0);
+            if (!deliberate && join.form != JoinForm::Natural && !links.connect(join)
+                && !hasOneRowAtMost(query, join.left) && !hasOneRowAtMost(query, join.right))
+                found.push_back(findingFor(input, id));
+        }
+    }
+    return found;
+}
+
+}  // namespace
+
+extern const FindingRule missingJoinCondition{
+    .kind = {.code = "missing-join-condition", .title = "A join has no condition"},
+    .find = find,
+};
+
+}  // namespace joinlens

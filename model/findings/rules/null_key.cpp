@@ -1,0 +1,78 @@
+#include "model/findings/edits.h"
+#include "model/findings/finding.h"
+#include "model/query/join_keys.h"
+
+#include <fmt/core.h>
+
+#include <cassert>
+
+namespace joinlens {
+
+namespace {
+
+struct Facts {
+    JoinId join{};
+    NullMatches matches;
+    std::vector<ExprId> unknownTerms = {};
+
+    std::string operator()(const Wording& words) const
+    {
+        std::vector<std::string> values;
+        for (const Value& value : matches.firstKey)
+            values.push_back(value.isNull() ? "NULL" : words.data(shortened(sqlLiteral(value.view()), 30)));
+        const BoundQuery& query = words.query();
+        const std::string message = fmt::format("The key {} is on both sides but does not match, because {} is UNKNOWN "
+                                                "for NULL. That leaves {} of {} without a partner",
+                                                values.size() == 1 ? values[0] : "(" + joined(values, ", ") + ")",
+                                                describe(query, unknownTerms), counted(matches.rows.rows, "row"),
+                                                describe(query, query[join].left));
+        return message + (words.showsValues() ? ": " + words.rows(matches.rows) + "." : ".");
+    }
+};
+
+std::vector<Fix> nullSafeFixes(const BoundQuery& query, const Join& join, const std::vector<ExprId>& terms)
+{
+    Fix fix{"Use IS NOT DISTINCT FROM", {}, "Changes the result: NULL then matches NULL."};
+    for (const ExprId id : terms) {
+        const Expr& term = query[id];
+        const SourceRange equalsSign{query[term.operands[0]].range.end, query[term.operands[1]].range.begin};
+        if (!term.implied)
+            fix.edits.push_back({equalsSign, edits::inStyleOf(query, join.keywords, " IS NOT DISTINCT FROM ")});
+    }
+    if (fix.edits.empty())
+        return {};
+    return {fix};
+}
+
+Findings find(const FindingInput& input)
+{
+    const BoundQuery& query = input.query;
+    Findings found;
+    for (const JoinId id : query.joins.ids()) {
+        if (!input.counts(id))
+            continue;
+        Facts facts{.join = id, .matches = input.run->nullMatches(id, input.progress)};
+        if (facts.matches.rows.rows == 0)
+            continue;
+        const std::vector<JoinKey> keys = classifyTerms(query, id).keys;
+        for (std::size_t i = 0; i < keys.size(); ++i) {
+            if (!keys[i].nullsMatch && facts.matches.isEverNull[i])
+                facts.unknownTerms.push_back(keys[i].term);
+        }
+        assert(!facts.unknownTerms.empty());
+        found.push_back({.range = query[facts.unknownTerms.front()].range,
+                         .facts = facts,
+                         .fixes = nullSafeFixes(query, query[id], facts.unknownTerms)});
+    }
+    return found;
+}
+
+}  // namespace
+
+extern const FindingRule nullKey{
+    .kind = {.code = "null-key", .title = "NULL keys do not match"},
+    .find = find,
+    .needsRun = true,
+};
+
+}  // namespace joinlens

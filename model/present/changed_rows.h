@@ -1,0 +1,17 @@
+#pragma once
+
+#include "model/run/grid.h"
+
+#include <string>
+
+namespace joinlens {
+
+struct ChangedRows {
+    Listing rows;  // Empty if the two have different numbers of columns.
+    std::string caption = {};
+};
+
+/// The rows of `after` and those that only `before` has, with the gained and the lost marked. Throws `Interrupted`.
+ChangedRows changedRows(const SharedGrid& before, const SharedGrid& after, const Progress& progress);
+
+}  // namespace joinlens

@@ -1,0 +1,33 @@
+#pragma once
+
+#include "model/run/run.h"
+
+#include <map>
+#include <optional>
+#include <vector>
+
+namespace joinlens {
+
+struct JoinSummary {
+    JoinCounts counts;
+    KeySummary leftKeys;
+    KeySummary rightKeys;
+    Listing keyTable;
+
+    const KeySummary& keys(Side side) const { return side == Side::Left ? leftKeys : rightKeys; }
+};
+
+/// What a report holds of a run: all that can be shown without asking for more.
+struct RunSummary {
+    std::optional<Diagnostic> error;
+    std::map<Step, Count> rows;
+    std::map<JoinId, JoinSummary> joins;
+    std::vector<Total> totals;
+    Listing result;
+};
+
+/// `keying` has all of the query's joins in their order, or none. Throws `Interrupted`.
+RunSummary summarize(const Run& run, const BoundQuery& query, const std::vector<RecordKeying>& keying,
+                     const Progress& progress);
+
+}  // namespace joinlens

@@ -1,0 +1,28 @@
+#pragma once
+
+#include "model/import/import_options.h"
+#include "model/kylin/join_graph.h"
+#include "model/run/backend.h"
+
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace joinlens {
+
+/// What the user has written and chosen. A workspace saves all of it.
+struct DocumentContent {
+    std::string script;
+    std::optional<Dialect> dialect = {};  // Detected if not set.
+    std::vector<DataFile> files = {};
+    std::vector<std::string> models = {};
+    std::vector<std::string> writtenModels = {};  // As SQL.
+    kylin::Settings settings = {};
+    std::string events = {};  // The path of a test runner's input.json.
+    bool generatedRows = true;
+    std::size_t maxRows = defaultMaxRows;
+
+    bool operator==(const DocumentContent&) const = default;
+};
+
+}  // namespace joinlens

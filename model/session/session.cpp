@@ -1,0 +1,80 @@
+#include "model/session/session.h"
+
+#include "model/session/stages.h"
+
+namespace joinlens {
+
+namespace {
+
+SharedReport withoutUnvettedFixes(Report report)
+{
+    for (QueryReport& query : report.queries) {
+        for (Diagnostic& diagnostic : query.diagnostics) {
+            if (diagnostic.severity != Severity::Error)
+                diagnostic.fixes.clear();
+        }
+    }
+    return std::make_shared<const Report>(std::move(report));
+}
+
+// A database's tables are read when first used. Done here, that is not begun again at each keystroke.
+void readFocusAhead(const Report& report, const Job& job, const Progress& loading)
+{
+    if (report.focus && !report.queries[*report.focus].statement->hasErrors)
+        readAhead(*report.script, report.queries[*report.focus].query(), job.inputs.data, loading);
+}
+
+}  // namespace
+
+SharedReport Session::report(const Request& request, const Progress& progress, const Watcher& watcher)
+{
+    const Inputs inputs = m_inputs.load(request.content, watcher.loading ? *watcher.loading : progress);
+    if (request.stopsAtBadFile && !inputs.problems.empty()) {
+        Report refused = *emptyReport();
+        refused.fileProblems = inputs.problems;
+        return std::make_shared<const Report>(std::move(refused));
+    }
+
+    Progress limited(&progress);
+    Interpreter interpreter(limited);
+    const Job job{request, inputs, interpreter, limited};
+    Report report = analyze(job);
+    const auto publish = [&] {
+        if (watcher.publish)
+            watcher.publish(std::make_shared<const Report>(report));
+    };
+    const auto isStopped = [&] { return request.stopsAtBadFile && !report.fileProblems.empty(); };
+    if (watcher.publish)
+        watcher.publish(withoutUnvettedFixes(report));
+    if (watcher.loading)
+        readFocusAhead(report, job, *watcher.loading);
+
+    const MemoryBudget budget(job.maxMemory());
+    std::unique_ptr<Backend> backend;
+    if (request.depth != Depth::Analysis && !isStopped()) {
+        progress.report("Running the query");
+        backend = evaluate(report, job);
+    }
+    if (isStopped())
+        return std::make_shared<const Report>(std::move(report));
+    auditModels(report, job, backend.get(), Reach::Focus);
+    vetFixes(report, job);
+    publish();
+
+    if (request.depth == Depth::Everything) {
+        progress.report("Checking the models' results");
+        if (auditModels(report, job, backend.get(), Reach::AllQueries))
+            publish();
+        progress.report("Trying the fixes on your data");
+        if (backend && backend->capabilities().previewsFixes && previewFixes(report, job))
+            publish();
+    }
+    return std::make_shared<const Report>(std::move(report));
+}
+
+SharedReport reportOn(const Request& request, const Progress& progress)
+{
+    return Session().report(request, progress, {});
+}
+
+}  // namespace joinlens

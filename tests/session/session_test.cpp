@@ -1,0 +1,122 @@
+#include "model/findings/registry.h"
+#include "tests/support/fixtures.h"
+
+#include <QTest>
+#include <fmt/core.h>
+
+using namespace joinlens;
+using test::qstr;
+
+namespace {
+
+constexpr int chainLength = 30;
+
+const std::string chainTables = "CREATE TABLE t (id INTEGER, n INTEGER);\n"
+                                "INSERT INTO t VALUES (1, 10), (2, 20), (3, NULL);\n"
+                                "CREATE VIEW v0 AS SELECT id, n FROM t;\n";
+
+std::string chainOfViews()
+{
+    std::string script = chainTables;
+    for (int i = 1; i <= chainLength; ++i)
+        script +=
+            fmt::format("CREATE VIEW v{} AS SELECT v.id, v.n + t.n AS n FROM v{} v JOIN t ON t.id = v.id;\n", i, i - 1);
+    return script;
+}
+
+std::size_t joinsBound(const Report& report)
+{
+    std::size_t joins = 0;
+    for (const QueryReport& query : report.queries)
+        joins += query.query().joins.size();
+    return joins;
+}
+
+/// Has counts, and fails at every question that needs rows.
+class FailingRun : public Run {
+public:
+    std::optional<Diagnostic> error() const override { return std::nullopt; }
+    Diagnostics notices() const override { return {}; }
+    bool hasReadTables() const override { return true; }
+    std::optional<Count> rows(Step) const override { return 0; }
+    std::optional<JoinCounts> counts(JoinId) const override { return JoinCounts(); }
+    KeySummary keys(JoinId, Side) const override { return {}; }
+    std::vector<Total> totals() const override { return {}; }
+    std::vector<Inflation> inflations() const override { return {}; }
+
+    SharedGrid grid(const RowChoice&, const Progress&) const override { fail(); }
+    SharedGrid keyTable(JoinId, const std::vector<RecordKeying>&, const Progress&) const override { fail(); }
+    std::optional<RowExamples> examples(const RowChoice&, const Progress&) const override { fail(); }
+    std::optional<Trace> trace(const RowRef&, const Progress&) const override { fail(); }
+    JoinSample sample(JoinId, const Progress&) const override { fail(); }
+    KeySurvey survey(JoinId, std::size_t, const Progress&) const override { fail(); }
+    std::optional<KeyPair> looseMatch(JoinId, std::size_t, Looseness, const Progress&) const override { fail(); }
+    NullMatches nullMatches(JoinId, const Progress&) const override { fail(); }
+    std::optional<Row> repeatedKey(RelationId, const std::vector<int>&, const Progress&) const override { fail(); }
+
+private:
+    [[noreturn]] static void fail() { throw SqlError("evaluation", "Division by zero.", {}); }
+};
+
+}  // namespace
+
+class SessionTest : public QObject {
+    Q_OBJECT
+
+private slots:
+    void theAnalysisIsPublishedBeforeTheRows()
+    {
+        std::vector<SharedReport> published;
+        const Request request{.content = {.script = chainTables + "SELECT * FROM v0 JOIN t USING (id)"}};
+        const SharedReport whole = Session().report(
+            request, Progress(), {.publish = [&](const SharedReport& report) { published.push_back(report); }});
+        QVERIFY(!published.front()->evaluated);
+        QVERIFY(!published.front()->queries.back().run);
+        QCOMPARE(published.back()->queries.back().run, whole->queries.back().run);
+        QCOMPARE(whole->queries.back().ran(JoinId{0})->counts.matchedPairs, 3);
+    }
+
+    void aChainOfViewsIsBoundWholeOnlyWhereItIsShown()
+    {
+        const std::string last = fmt::format("SELECT * FROM v{}", chainLength);
+        const SharedReport report =
+            reportOn({.content = {.script = chainOfViews() + last}, .showsOnlyLastQuery = true});
+        QCOMPARE(test::codes(*report, Severity::Error), "none");
+        QCOMPARE(test::rowsText(report->queries.back().result()), test::sqliteRows(chainOfViews(), last));
+        QCOMPARE(report->queries.back().query().joins.size(), std::size_t{chainLength});
+        QVERIFY(joinsBound(*report) < std::size_t{chainLength} * 3);
+    }
+
+    void theViewUnderTheCursorShowsAllItsJoins()
+    {
+        const std::string script = chainOfViews();
+        const int offset = static_cast<int>(script.find("v20 AS"));
+        const SharedReport report = reportOn({.content = {.script = script}, .focus = offset});
+        const QueryReport& shown = report->queries.at(report->queryAt(offset).value());
+        QCOMPARE(shown.query().joins.size(), std::size_t{20});
+        QCOMPARE(test::rowsText(shown.result()), test::sqliteRows(script, "SELECT * FROM v20"));
+    }
+
+    void aCheckThatFailsOnTheDataSaysSo()
+    {
+        const Report report = test::run({chainTables + "SELECT * FROM t a LEFT JOIN t b ON b.id = a.id WHERE b.n > 0"});
+        const QueryReport& query = report.queries.back();
+        const FailingRun run;
+        const Diagnostics found =
+            findingsFor({query.query(), report.script->catalog, query.verdicts, Progress(), &run});
+
+        QStringList notices;
+        QStringList warnings;
+        for (const Diagnostic& diagnostic : found) {
+            if (diagnostic.code == "not-checked")
+                notices << qstr(diagnostic.message);
+            else
+                warnings << qstr(diagnostic.code);
+        }
+        QVERIFY(notices.contains("The check null-key could not look at the data. Division by zero."));
+        QCOMPARE(warnings, QStringList{"outer-join-reduced"});
+    }
+};
+
+QTEST_GUILESS_MAIN(SessionTest)
+#include "session_test.moc"
