@@ -29,6 +29,8 @@ public:
     Accumulator(const BoundQuery& query, ExprId call, bool retracts);
 
     Kind kind() const { return m_kind; }
+    /// Its value is the group's window's, so it takes no records.
+    bool isWindowBound() const { return m_kind == Kind::WindowStart || m_kind == Kind::WindowEnd; }
     /// `sequence` grows with each record.
     void add(const Value& value, int sequence);
     void remove(const Value& value);

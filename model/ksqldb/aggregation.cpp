@@ -48,7 +48,7 @@ void Aggregation::apply(Group& group, const Parts& parts, Millis timestamp, bool
         const Value value = m_context.query[m_block.aggregates[i]].operands.empty() ? Value::ofInteger(1) : *argument++;
         if (removes)
             group.aggregates[i].remove(value);
-        else if (group.aggregates[i].kind() < Accumulator::Kind::WindowStart)
+        else if (!group.aggregates[i].isWindowBound())
             group.aggregates[i].add(value, m_context.arrival());
     }
     group.latest.parts = parts;
@@ -167,7 +167,7 @@ void Aggregation::emitGroup(Group& group)
     Row results;
     const TimeWindow window = group.latest.window.value_or(TimeWindow());
     for (const Accumulator& aggregate : group.aggregates) {
-        if (aggregate.kind() < Accumulator::Kind::WindowStart)
+        if (!aggregate.isWindowBound())
             results.push_back(aggregate.result());
         else
             results.push_back(

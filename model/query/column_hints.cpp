@@ -1,12 +1,12 @@
 #include "model/query/column_hints.h"
 
 #include "model/base/text.h"
+#include "model/functions/patterns.h"
 #include "model/query/walk.h"
 #include "model/types/composite.h"
 #include "model/types/temporal.h"
 
 #include <fmt/core.h>
-#include <sqlite3.h>
 
 namespace joinlens {
 
@@ -71,9 +71,13 @@ std::string textMatching(std::string_view pattern, std::string_view filler)
 
 bool holds(Op op, const Value& value, const Value& constant)
 {
-    if (op == Op::Like)
-        return sqlite3_strlike(plainText(constant.view()).c_str(), plainText(value.view()).c_str(), '\\') == 0;
-    return holdsFor(op, compareValues(value.view(), constant.view()));
+    if (op != Op::Like)
+        return holdsFor(op, compareValues(value.view(), constant.view()));
+    try {
+        return matchesLike(plainText(value.view()), plainText(constant.view()), "\\", true);
+    } catch (const ValueError&) {
+        return false;  // Running the query reports the pattern.
+    }
 }
 
 }  // namespace

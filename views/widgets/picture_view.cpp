@@ -285,7 +285,8 @@ bool PictureView::nudge(int key)
     const auto current = std::ranges::find(m_picture.hotspots, true, &Hotspot::current);
     const Hotspot* hotspot = current == m_picture.hotspots.end() ? selectedHotspot() : &*current;
     const bool sideways = key == Qt::Key_Left || key == Qt::Key_Right;
-    if (!hotspot || m_stale || key < Qt::Key_Left || key > Qt::Key_Down
+    const bool upright = key == Qt::Key_Up || key == Qt::Key_Down;
+    if (!hotspot || m_stale || !(sideways || upright)
         || !hotspot->drag.testFlag(sideways ? Qt::Horizontal : Qt::Vertical))
         return false;
     const double distance = key == Qt::Key_Left || key == Qt::Key_Up ? -stride : stride;
