@@ -40,8 +40,8 @@ std::vector<Bar> barsOf(const QueryReport& report, const Total& total, DataValue
         const double by = direction * size(amount);
         const QString figure =
             by == 0 ? "no change" : (by < 0 ? "−" : "+") + amountText(amount).remove('-') + ' ' + verb;
-        bars.push_back({label, bars.back().to, bars.back().to + by, figure, by == 0 ? theme::muted : color,
-                        std::move(rows), range});
+        bars.push_back(
+            {label, bars.back().to, bars.back().to + by, figure, by == 0 ? theme::muted : color, rows, range});
     };
     for (const TotalStep& step : total.steps) {
         const QString name = qs(passageName(query, step.passage));
