@@ -183,6 +183,21 @@ void Docks::restore()
     if (!m_window.restoreState(settings.value("panels").toByteArray()))
         arrange();
     adapt(m_needs);
+    orderTabStops();
+}
+
+// Tab goes area by area, as F6 does, in whatever order the features made their widgets.
+void Docks::orderTabStops() const
+{
+    std::vector<QWidget*> stops;
+    for (const auto& [area, panel] : m_panels) {
+        for (QWidget* widget = m_window.nextInFocusChain(); widget != &m_window; widget = widget->nextInFocusChain()) {
+            if (panel->holds(widget) && (widget->focusPolicy() & Qt::TabFocus) != 0 && !widget->focusProxy())
+                stops.push_back(widget);
+        }
+    }
+    for (std::size_t i = 1; i < stops.size(); ++i)
+        QWidget::setTabOrder(stops[i - 1], stops[i]);
 }
 
 void Docks::save() const

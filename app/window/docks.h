@@ -69,6 +69,7 @@ signals:
 private:
     void addDock(Area area, const QString& name, const QString& title);
     void adapt(Needs before) const;
+    void orderTabStops() const;
 
     QMainWindow& m_window;
     std::map<Area, TabbedPanel*> m_panels;

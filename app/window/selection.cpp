@@ -16,6 +16,13 @@ Selection::Selection(SqlEditor& editor) : m_editor(editor)
 void Selection::setReport(SharedReport report)
 {
     const bool sameRun = m_report && m_report->evaluated && m_report->script == report->script;
+    // Once a view deep in a chain is bound whole, the ids of its joins and tables are others.
+    const bool renumbered = m_shown && m_shown->statement->readsViewsAsTables && !sameRun;
+    const bool chooseAgain = renumbered && m_selected;
+    if (renumbered) {
+        m_selected.reset();
+        m_joinChosen = false;
+    }
     m_report = std::move(report);
     m_reportIsCurrent = true;
     m_queryIndex = m_report->queryAt(m_editor.cursorOffset());
@@ -27,7 +34,7 @@ void Selection::setReport(SharedReport report)
     }
     showQuery();
     if (!sameRun)
-        followCursor(false);
+        followCursor(chooseAgain);
     if (m_report->evaluated && m_report->focus != m_queryIndex)
         emit evaluationNeeded();
     emit reportShown();

@@ -18,6 +18,7 @@
 #include <QDockWidget>
 #include <QHeaderView>
 #include <QLineEdit>
+#include <QTabBar>
 #include <QTableView>
 
 using namespace joinlens;
@@ -221,6 +222,42 @@ private slots:
         QTableView* table = panels().result->findChild<QTableView*>();
         table->setCurrentIndex(model.index(30'000, 0));
         QTRY_VERIFY2(panels().trace->words().contains("30001"), qPrintable(panels().trace->words()));
+    }
+
+    void aJoinFoundDeepInAChainOfViewsIsTheOneSelected()
+    {
+        QString script = "CREATE TABLE t (id INT); INSERT INTO t VALUES (1);\nCREATE VIEW v0 AS SELECT id FROM t;\n";
+        for (int i = 1; i <= 30; ++i)
+            script += QString("CREATE VIEW v%1 AS SELECT a.id FROM v%2 a\nLEFT JOIN t b%1 ON b%1.id = a.id;\n")
+                          .arg(i)
+                          .arg(i - 1);
+        open(scratchFile("chain.sql", script.toStdString()));
+        panels().tree->setFocus();
+        editor()->setCursorPosition(41, 6);
+        editor()->viewport()->repaint();
+        QTRY_VERIFY(tree().contains("b20") && tree().contains("b19"));
+        settle();
+        const QString caption = m_window->docks()[Area::Detail].caption();
+        QVERIFY2(caption.contains("LEFT JOIN t b20"), qPrintable(caption));
+    }
+
+    void everyPanelShowsItsTitle()
+    {
+        for (const QTabBar* tabs : m_window->findChildren<QTabBar*>()) {
+            if (tabs->isVisible() && tabs->count() > 0)
+                QVERIFY2(tabs->height() >= tabs->fontMetrics().height() && tabs->width() > 20,
+                         qPrintable(tabs->tabText(0)));
+        }
+    }
+
+    void tabGoesThroughAnAreaBeforeTheNext()
+    {
+        type("SELECT p.k FROM p LEFT JOIN q ON q.k = p.k");
+        panels().tree->setFocus();
+        for (const QString button : {"−", "+", "Fit"}) {
+            QTest::keyClick(QApplication::focusWidget(), Qt::Key_Tab);
+            QCOMPARE(QApplication::focusWidget()->property("text").toString(), button);
+        }
     }
 
     void theEditorCompletesCommentsAndReplaces()

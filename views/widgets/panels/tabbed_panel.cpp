@@ -46,6 +46,8 @@ void TabbedPanel::addPage(QWidget* page, const QString& title, int place)
     page->setAccessibleName(title);
     m_pages->insertWidget(place, page);
     m_tabs->insertTab(place, title);
+    // A tab bar that is not yet shown does not tell its layout that it has grown.
+    m_tabs->updateGeometry();
     m_tabs->setAccessibleName(m_tabs->count() == 1 ? title : m_tabs->accessibleName() + ", " + title);
     m_tabs->setFocusPolicy(m_tabs->count() == 1 ? Qt::NoFocus : Qt::TabFocus);
 }
@@ -84,9 +86,14 @@ QWidget* TabbedPanel::currentPage() const
     return m_pages->currentWidget();
 }
 
+bool TabbedPanel::holds(const QWidget* widget) const
+{
+    return isAncestorOf(widget) || m_header->isAncestorOf(widget);
+}
+
 bool TabbedPanel::holdsFocus() const
 {
-    return isAncestorOf(QApplication::focusWidget()) || m_header->isAncestorOf(QApplication::focusWidget());
+    return holds(QApplication::focusWidget());
 }
 
 void TabbedPanel::turnPage(int step)

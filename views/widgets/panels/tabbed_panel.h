@@ -30,11 +30,12 @@ public:
     void showPage(QWidget* page);
     void showFirstPage();
     QWidget* currentPage() const;
+    /// In a page or in the row of tabs.
+    bool holds(const QWidget* widget) const;
     bool holdsFocus() const;
     /// To the next page that is shown, or with -1 the one before.
     void turnPage(int step);
     /// Adds to the right of the tabs.
-
     QToolButton* addButton(const QString& text, const QString& tip, const std::function<void()>& action);
     /// Goes between the tabs and the pages.
     void addBanner(QWidget* banner);
