@@ -2,7 +2,7 @@
 
 #include "model/project/workspace_file.h"
 #include "model/types/json_values.h"
-#include "views/widgets/latest_task.h"
+#include "views/widgets/threads.h"
 
 #include <QDir>
 #include <QJsonObject>

@@ -1,7 +1,7 @@
 #include "app/window/worker.h"
 
-#include "views/widgets/latest_task.h"
 #include "views/widgets/look.h"
+#include "views/widgets/threads.h"
 
 namespace joinlens {
 
@@ -21,8 +21,7 @@ Worker::~Worker()
 std::shared_ptr<Progress> Worker::newProgress()
 {
     return std::make_shared<Progress>([this](const std::string& activity) {
-        QMetaObject::invokeMethod(
-            this, [this, activity] { emit activityChanged(qs(activity)); }, Qt::QueuedConnection);
+        postTo(*this, [this, activity] { emit activityChanged(qs(activity)); });
     });
 }
 
@@ -61,13 +60,10 @@ void Worker::submit(Request request)
 
 void Worker::post(const std::shared_ptr<Progress>& progress, std::function<void()> action)
 {
-    QMetaObject::invokeMethod(
-        this,
-        [progress, action = std::move(action)] {
-            if (!progress->cancelled())
-                action();
-        },
-        Qt::QueuedConnection);
+    postTo(*this, [progress, action = std::move(action)] {
+        if (!progress->cancelled())
+            action();
+    });
 }
 
 void Worker::work(const Request& request, const std::shared_ptr<Progress>& progress, const Progress& loading)

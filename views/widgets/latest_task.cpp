@@ -1,6 +1,6 @@
 #include "views/widgets/latest_task.h"
 
-#include "model/base/limits.h"
+#include "views/widgets/threads.h"
 
 #include <QCoreApplication>
 #include <QThreadPool>
@@ -25,23 +25,6 @@ QThreadPool& sharedPool()
 }
 
 }  // namespace
-
-void configureForAnalysis(QThreadPool& pool)
-{
-    pool.setStackSize(analysisStackBytes);
-}
-
-// The pool's own lock orders the hand-over too, but inside Qt, where ThreadSanitizer cannot see it.
-void startIn(QThreadPool& pool, std::function<void()> work)
-{
-    static std::atomic<unsigned> handOvers;
-    std::function<void()> task = [work = std::move(work)] {
-        handOvers.load(std::memory_order_acquire);
-        work();
-    };
-    handOvers.fetch_add(1, std::memory_order_release);
-    pool.start(std::move(task));
-}
 
 bool LatestTask::anyIsPending()
 {
@@ -77,17 +60,14 @@ void LatestTask::launch(std::function<std::function<void()>(const Progress&)> wo
         }
         if (progress->cancelled())
             return;
-        QMetaObject::invokeMethod(
-            QCoreApplication::instance(),
-            [this, progress, deliver] {
-                // Destroying the task cancels it, so if it is not cancelled it still lives.
-                if (progress->cancelled())
-                    return;
-                setPending(false);
-                if (deliver)
-                    deliver();
-            },
-            Qt::QueuedConnection);
+        postTo(*QCoreApplication::instance(), [this, progress, deliver] {
+            // Destroying the task cancels it, so if it is not cancelled it still lives.
+            if (progress->cancelled())
+                return;
+            setPending(false);
+            if (deliver)
+                deliver();
+        });
     });
 }
 

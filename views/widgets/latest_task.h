@@ -5,13 +5,7 @@
 #include <functional>
 #include <memory>
 
-class QThreadPool;
-
 namespace joinlens {
-
-/// Threads with room for the deepest query.
-void configureForAnalysis(QThreadPool& pool);
-void startIn(QThreadPool& pool, std::function<void()> work);
 
 /// Runs work off the UI thread. Starting more, or destroying this, cancels it and drops its result.
 class LatestTask {
