@@ -58,13 +58,28 @@ std::string longFilter(std::size_t bytes)
     return " AND (1 = 1" + sql + "))";
 }
 
+/// The window draws the diagram from this one, before fixes are vetted and rows are run.
+SharedReport firstReportOn(const std::string& script)
+{
+    SharedReport first;
+    const auto keepAndStop = [&first](const SharedReport& report) {
+        first = report;
+        throw Interrupted();
+    };
+    try {
+        return Session().report({.content = {script}}, Progress(), {.publish = keepAndStop});
+    } catch (const Interrupted&) {
+        return first;
+    }
+}
+
 void measureDiagram(const std::string& name, const std::string& query, int runs)
 {
     const std::string schema = schemaOf(21);
     const double ours = medianMilliseconds(runs, [&] {
-        const Report report = *reportOn({.content = {schema + query}, .depth = Depth::Analysis});
-        if (hasSeverity(report.diagnostics(), Severity::Error)
-            || treePicture(treeOf(report.queries.back())).shapes.empty())
+        const SharedReport report = firstReportOn(schema + query);
+        if (hasSeverity(report->diagnostics(), Severity::Error)
+            || treePicture(treeOf(report->queries.back())).shapes.empty())
             throw std::runtime_error("the benchmark's query has an error");
     });
     const Connection peer;
