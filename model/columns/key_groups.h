@@ -21,8 +21,6 @@ public:
     /// For each row.
     const RowNumbers& groupOf() const { return m_groupOf; }
     const RowNumbers& firstRows() const { return m_firstRows; }
-    /// Group by group, each in ascending order.
-    const RowNumbers& groupedRows() const { return m_members; }
     /// Empty for `noRow`.
     std::span<const RowNumber> members(RowNumber group) const
     {
