@@ -152,6 +152,14 @@ Comparison compareQueries(Interpreter& interpreter, const ComparedQuery& first, 
         if (mismatch)
             return {Verdict::Unknown, {*mismatch}, {}};
     }
+    for (const BoundQuery* query : {&first.query, &second.query}) {
+        if (const std::optional<ExprId> picked = firstPickedColumn(*query)) {
+            const std::string reason = fmt::format("It is not known which table has {}, so nothing can be proved. "
+                                                   "Write it with its table, or declare the tables.",
+                                                   describe(*query, *picked, 60));
+            return {Verdict::Unknown, {reason}, {}};
+        }
+    }
     const std::string_view firstName = first.name.empty() ? "the first query" : first.name;
     const std::string_view secondName = second.name.empty() ? "the second query" : second.name;
 

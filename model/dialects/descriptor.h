@@ -4,6 +4,7 @@
 
 #include "model/functions/function.h"
 
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -13,6 +14,11 @@ namespace joinlens {
 struct Lexis {
     bool slashComments = false;  // `//` starts a comment, as `--` does.
     bool bracketedNames = true;  // [order lines]
+    bool namesStartWithDigits = false;
+    /// After DEFINE x = 'text', ${x} stands for that text.
+    bool variables = false;
+    /// The words that are names only in quotes, even after a dot or AS. If there are any, no other word is reserved.
+    std::span<const std::string_view> reservedWords = {};
 };
 
 struct NameRules {
@@ -47,15 +53,20 @@ struct GrammarFlags {
     bool severalRowsInInsert = true;
 
     // Without these, their words mean nothing special.
-    bool changesRows = true;  // UPDATE, DELETE, MERGE, TRUNCATE, and the statements that are skipped
-    bool settings = true;     // SET, USE
-    bool declaresTypes = true;
+    bool changesRows = true;      // UPDATE, DELETE, MERGE, TRUNCATE, and the statements that are skipped
+    bool settings = true;         // SET, USE
+    bool declaresDomains = true;  // And enums. Without them, CREATE TYPE names any type.
     bool declaresIndexes = true;
     bool inheritance = true;  // ONLY
     bool namedWindows = true;
     bool namedArguments = true;
     /// Streams and their KEY, WITH (properties), WITHIN, time windows, PARTITION BY and EMIT.
     bool streaming = false;
+    bool lambdas = false;
+    /// `A LEFT JOIN B WHERE ...` is a query, whose keys are assumed.
+    bool shorthandQueries = false;
+    /// How the names of the engine's settings begin, as far as SET is followed for them.
+    std::string_view settingPrefix = {};
 };
 
 enum class NumberAsKey {
@@ -88,7 +99,7 @@ struct Semantics {
     /// An INTEGER PRIMARY KEY that is left out gets the next number.
     bool numbersIntegerKeys = true;
     /// Rows are keyed records on topics. Every query runs from the start on, and a join that needs no new key matches
-    /// on the record's key.
+    /// on the record's key. An INSERT without a list of columns takes the key first.
     bool keyedRecords = false;
     /// Whether an engine would run a query that joins text to a number, or selects a column that is not grouped.
     /// If not, its own rules say so, and no finding repeats that.
@@ -106,8 +117,11 @@ struct SqlSpellings {
 struct DialectDescriptor {
     std::string_view name;
     std::string_view title;
-    /// Runs of tokens that only this dialect has, with spaces between them. `#` is any number, and `_` any token.
+    /// Runs of tokens that only this dialect has, with spaces between them. `#` is any number, `_` any token, and
+    /// `^` a name that opens the script.
     std::vector<std::string_view> signs = {};
+    /// Runs that it gives a meaning to, but that others may have too.
+    std::vector<std::string_view> hints = {};
     Lexis lexis = {};
     NameRules names = {};
     GrammarFlags grammar = {};

@@ -4,6 +4,7 @@
 
 #include <fmt/core.h>
 
+#include <array>
 #include <cmath>
 
 namespace joinlens {
@@ -38,6 +39,27 @@ std::string topicOptions(std::string_view table)
     return fmt::format(" WITH (KAFKA_TOPIC={}, VALUE_FORMAT='JSON')", quotedWith(asciiLower(table), '\''));
 }
 
+constexpr auto reservedWords = std::to_array<std::string_view>({
+    "ADVANCE",    "ALL",      "AND",      "AS",           "AT",          "BEGINNING",    "BETWEEN",  "BY",
+    "CASE",       "CAST",     "CATALOG",  "CONNECTOR",    "CONNECTORS",  "CREATE",       "DAYS",     "DECIMAL",
+    "DELETE",     "DESCRIBE", "DISTINCT", "DROP",         "ELSE",        "END",          "EXISTS",   "EXPORT",
+    "EXTENDED",   "FALSE",    "FROM",     "FULL",         "GROUP",       "HAVING",       "HOPPING",  "HOURS",
+    "IN",         "INNER",    "INSERT",   "INTO",         "IS",          "JOIN",         "LEFT",     "LIKE",
+    "LIMIT",      "LIST",     "LOAD",     "MATERIALIZED", "MILLISECOND", "MILLISECONDS", "MINUTES",  "MONTHS",
+    "NAMESPACE",  "NOT",      "NULL",     "ON",           "OR",          "OUTER",        "PAUSE",    "PRINT",
+    "PROPERTIES", "QUERIES",  "QUERY",    "RENAME",       "RESUME",      "RETENTION",    "RIGHT",    "RUN",
+    "SAMPLE",     "SCRIPT",   "SECONDS",  "SELECT",       "SIZE",        "STREAM",       "STREAMS",  "TABLE",
+    "TERMINATE",  "THEN",     "TO",       "TOPIC",        "TOPICS",      "TRUE",         "TUMBLING", "UNSET",
+    "VALUES",     "VIEW",     "WHEN",     "WHERE",        "WINDOW",      "WITH",         "WITHIN",   "YEARS",
+});
+
+constexpr Lexis lexis{
+    .bracketedNames = false,
+    .namesStartWithDigits = true,
+    .variables = true,
+    .reservedWords = reservedWords,
+};
+
 constexpr NameRules names{
     .upperCasesBare = true,
     .caseCounts = true,
@@ -61,12 +83,14 @@ constexpr GrammarFlags grammar{
     .severalRowsInInsert = false,
     .changesRows = false,
     .settings = false,
-    .declaresTypes = false,
+    .declaresDomains = false,
     .declaresIndexes = false,
     .inheritance = false,
     .namedWindows = false,
     .namedArguments = false,
     .streaming = true,
+    .lambdas = true,
+    .settingPrefix = "ksql.persistence.default.format.",
 };
 
 constexpr Semantics semantics{
@@ -93,8 +117,12 @@ Dialect ksqldbDialect()
         .name = "ksqldb",
         .title = "ksqlDB",
         .signs = {"CREATE STREAM", "REPLACE STREAM", "SOURCE STREAM", "EMIT CHANGES", "EMIT FINAL", "WITHIN # _",
-                  "WITHIN ( _", "( KAFKA_TOPIC =", ", KAFKA_TOPIC ="},
-        .lexis = {.bracketedNames = false},
+                  "WITHIN ( _", "( KAFKA_TOPIC =", ", KAFKA_TOPIC =", "WITH ( VALUE_FORMAT =", "WITH ( KEY_FORMAT =",
+                  "WITH ( . . . )", "CREATE SOURCE TABLE", "CREATE _ CONNECTOR"},
+        .hints = {"ROWKEY", "ROWKEY_1", "ROWKEY_2", "ROWTIME", "WINDOWSTART", "WINDOWEND", "AS_VALUE (",
+                  "LATEST_BY_OFFSET (", "EARLIEST_BY_OFFSET (", "WINDOW TUMBLING (", "WINDOW HOPPING (",
+                  "WINDOW SESSION (", "DEFINE _ ="},
+        .lexis = lexis,
         .names = names,
         .grammar = grammar,
         .semantics = semantics,

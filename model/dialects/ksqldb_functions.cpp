@@ -9,6 +9,7 @@
 #include <QJsonObject>
 #include <QRegularExpression>
 
+#include "model/types/temporal.h"
 #include <cmath>
 
 namespace joinlens {
@@ -147,6 +148,23 @@ Value concatenated(const Arguments& a)
     return Value::ofText(text);
 }
 
+// A date moves by whole days, and a time of day wraps around midnight.
+template <int Sign>
+Value moved(const Arguments& a)
+{
+    const std::optional<Interval> unit = unitInterval(a.text(0));
+    if (!unit || unit->months != 0)
+        throw ValueError("its unit must be MILLISECONDS, SECONDS, MINUTES, HOURS or DAYS");
+    constexpr std::int64_t day = microsPerDay / 1000;
+    std::int64_t step = Sign * a.count(1) * (unit->length() / 1000);
+    if (a.result() == TypeKind::Date)
+        step /= day;
+    std::int64_t moment = timeToEpoch(a.result(), a[2]).view().integer + step;
+    if (a.result() == TypeKind::Time)
+        moment = (moment % day + day) % day;
+    return timeFromEpoch(a.result(), ValueView::ofInteger(moment));
+}
+
 /// The standard function, with more overloads in front of its own.
 void extend(FunctionTable& table, std::string_view name, std::initializer_list<Signature> signatures)
 {
@@ -181,6 +199,15 @@ void addScalars(FunctionTable& table)
     table.strict("from_unixtime",
                  {{"bigint -> timestamp", [](const Arguments& a) { return timeFromEpoch(a.result(), a[0]); }}});
     table.strict("unix_timestamp", {{"any -> bigint", toMillis}});
+}
+
+void addTimeArithmetic(FunctionTable& table)
+{
+    table.strict("dateadd", {{"text, int, date -> date", moved<1>}});
+    table.strict("datesub", {{"text, int, date -> date", moved<-1>}});
+    table.strict("timeadd", {{"text, int, time -> time", moved<1>}});
+    table.strict("timesub", {{"text, int, time -> time", moved<-1>}});
+    table.strict("timestampsub", {{"text, int, timestamp -> timestamp", moved<-1>}});
 }
 
 // The binder works out the types of those that return `any`.
@@ -225,6 +252,8 @@ std::vector<Function> ksqldbFunctions()
     FunctionTable table;
     addScalars(table);
     addStructures(table);
+    addTimeArithmetic(table);
+    addLambdaFunctions(table);
     addReplayedAggregates(table);
     return table.functions();
 }

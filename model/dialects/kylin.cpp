@@ -7,12 +7,14 @@ Dialect kylinDialect()
     static const DialectDescriptor descriptor{
         .name = "kylin",
         .title = "Kylin",
-        .signs = {"{ FN", "{ D", "{ TS"},
+        .signs = {"{ FN", "{ D", "{ TS", "SET KYLIN . QUERY", "^ JOIN", "^ INNER JOIN", "^ LEFT JOIN",
+                  "^ LEFT OUTER JOIN"},
         .lexis = {.slashComments = true},
         .names = {.upperCasesBare = true,
                   .upperCasesQuoted = true,
                   .quotedCteDiffersFromTable = false,
                   .aliasIsRow = false},
+        .grammar = {.shorthandQueries = true, .settingPrefix = "kylin.query."},
         .semantics = {.numberAsKey = NumberAsKey::PositionIfItFits, .concatenatesArrays = false},
     };
     return Dialect(descriptor);

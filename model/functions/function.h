@@ -82,6 +82,13 @@ using ScalarFunction = Value (*)(const Arguments&);
 using AggregatorMaker = std::unique_ptr<Aggregator> (*)();
 using RowSink = std::function<void(std::vector<Value>)>;
 using TableFunction = void (*)(const Arguments&, const RowSink&);
+/// One of a call's lambdas, ready to be given its variables.
+struct Lambda {
+    std::size_t variables = 0;
+    std::function<Value(const std::vector<Value>&)> apply;
+};
+/// The arguments that are lambdas come last. Their types are those of their bodies, and they have no values.
+using LambdaFunction = Value (*)(const Arguments&, std::span<const Lambda>);
 /// SQLite's function of this name computes it.
 struct InSqlite {
     std::string_view name;
@@ -89,7 +96,7 @@ struct InSqlite {
 /// Window functions and GROUPING are computed by their own steps of a query.
 struct InOwnStep {};
 using Implementation =
-    std::variant<std::monostate, ScalarFunction, AggregatorMaker, TableFunction, InSqlite, InOwnStep>;
+    std::variant<std::monostate, ScalarFunction, AggregatorMaker, TableFunction, LambdaFunction, InSqlite, InOwnStep>;
 
 /// The type of a parameter or a result.
 struct TypePattern {

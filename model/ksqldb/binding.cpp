@@ -6,6 +6,10 @@
 
 #include <fmt/core.h>
 
+#include "model/ksqldb/formats.h"
+#include "model/ksqldb/open_schemas.h"
+#include "model/ksqldb/script_events.h"
+#include "model/types/temporal.h"
 #include <set>
 
 namespace joinlens::ksqldb {
@@ -51,45 +55,55 @@ ExprId windowTerm(const JoinWindow& window, const Join& join, BoundQuery& query,
     return addOperation(query, {Op::Between}, {timestamp(right), moved(-window.before), moved(window.after)}, range);
 }
 
+bool isRecordTime(const BoundQuery& query, ExprId id)
+{
+    const auto* column = query[id].as<ColumnRef>();
+    const std::string name = column ? query[*column].name : "";
+    return name == "ROWTIME" || name == "WINDOWSTART" || name == "WINDOWEND" || isWindowBound(query[id]);
+}
+
+// 2024-05-01T10:00:00.000+0200, or its start down to the year.
+std::optional<Millis> timeInText(std::string_view text)
+{
+    const std::string_view earliest = "0000-01-01T00:00:00.000";
+    const std::size_t zone = std::min(text.find_first_of("+-Z", text.find('T')), text.size());
+    if (zone < 4 || zone > earliest.size())
+        return std::nullopt;
+    const std::optional<Value> instant = convertTo(
+        SqlType::timestampWithZone(),
+        ValueView::ofText(fmt::format("{}{}{}", text.substr(0, zone), earliest.substr(zone), text.substr(zone))));
+    return instant ? std::optional(timeToEpoch(TypeKind::Timestamp, instant->view()).view().integer) : std::nullopt;
+}
+
 class Rules final : public EngineRules {
 public:
-    void adopt(Table& table) const override { addPseudoColumns(table); }
+    explicit Rules(RecordShapes shapes) : m_shapes(std::move(shapes)) {}
 
-    void declare(const syntax::Create& written, Table& table) const override
+    void adopt(Table& table) const override
     {
-        table.attached.set(SourceClauses{written.properties});
-    }
-
-    void complete(const syntax::Statement& written, Table& table) const override
-    {
+        if (table.origin == TableOrigin::Inferred)
+            openUndeclaredSource(table, m_shapes);
         addPseudoColumns(table);
-        const auto& creation = std::get<syntax::Create>(written.action);
-        if (creation.kind == syntax::Create::Kind::Table && !written.query && table.primaryKey.empty())
-            throw SqlError("table-needs-primary-key", "A ksqlDB table needs a PRIMARY KEY column.",
-                           creation.name.back().range);
     }
 
-    // Sources are streams under WITHIN or CREATE STREAM, and otherwise tables keyed on their ON column.
+    void complete(const syntax::Create& written, TableId id, Catalog& catalog) const override
+    {
+        Table& table = catalog[id];
+        SourceClauses clauses{written.properties, {}, written.readOnly};
+        table.attached.set(clauses);
+        clauses.properties = effectiveProperties(table, catalog);
+        table.attached.set(std::move(clauses));
+        if (!table.createdFrom)
+            openDeclaredSource(table, written.elements, m_shapes);
+        addPseudoColumns(table);
+    }
+
+    bool passOnColumns(Catalog& catalog) const override { return ksqldb::passOnColumns(catalog); }
+
     void infer(const BoundStatement& statement, Catalog& catalog) const override
     {
-        const BoundQuery& query = *statement.query;
-        const auto isInferred = [&](const Relation& relation) {
-            return relation.isTable() && catalog[relation.table].origin == TableOrigin::Inferred;
-        };
-        for (const Relation& relation : query.relations) {
-            const bool within = relation.parent && windowOf(query[*relation.parent]);
-            if (isInferred(relation) && (within || statement.role == StatementRole::CreateStream))
-                catalog[relation.table].appendOnly = true;
-        }
-        for (const Join& join : query.joins) {
-            if (!join.on)
-                continue;
-            for (const ColumnRef column : columnsIn(query, *join.on)) {
-                const Relation& source = query[column.relation];
-                if (isInferred(source) && catalog[source.table].primaryKey.empty())
-                    catalog[source.table].primaryKey = {column.column};
-            }
-        }
+        if (statement.holdsSelect)
+            inferKindsAndKeys(statement, catalog, m_shapes);
     }
 
     void bindJoin(const syntax::Join& written, JoinId id, BoundQuery& query, const Catalog& catalog) const override
@@ -140,10 +154,24 @@ public:
                             .owner = site.block};
             return addCall(query, call, {}, range);
         }
-        if (site.inSelectList && site.relations.size() > 1 && site.select.groupBy.empty()
+        if (site.inSelectList && !site.qualified && site.relations.size() > 1 && site.select.groupBy.empty()
             && name.text == syntheticKeyName(query, site.relations))
             return query.add({Literal{.value = {}, .untyped = true}, {}, range});
         return std::nullopt;
+    }
+
+    void adaptCompared(std::vector<ExprId>& operands, BoundQuery& query) const override
+    {
+        const auto isTime = [&query](ExprId id) { return isRecordTime(query, id); };
+        if (!query.joins.empty() || std::ranges::none_of(operands, isTime))
+            return;
+        for (ExprId& operand : operands) {
+            const auto* literal = query[operand].as<Literal>();
+            const std::optional<Millis> time =
+                literal && literal->value.view().isText() ? timeInText(literal->value.view().bytes) : std::nullopt;
+            if (time)
+                operand = addLiteral(query, Value::ofInteger(*time), SqlType::bigInt(), query[operand].range);
+        }
     }
 
     void shapeResult(BoundStatement& statement, const Catalog& catalog, Table* sink) const override
@@ -154,14 +182,20 @@ public:
     std::string_view wordForDeclaredTable() const override { return "stream or table"; }
     const char* unknownTableCode() const override { return "unknown-source"; }
     const char* insertMismatchCode() const override { return "insert-schema-mismatch"; }
+
+private:
+    RecordShapes m_shapes;
 };
 
 }  // namespace
 
-const EngineRules& engineRules()
+std::shared_ptr<const EngineRules> engineRules(std::string_view script, const EventFile* file)
 {
-    static const Rules rules;
-    return rules;
+    RecordShapes shapes = file ? file->shapes : RecordShapes();
+    Diagnostics reportedByTheReplay;
+    for (const Event& event : commentEvents(script, reportedByTheReplay))
+        shapes[event.topic].widenFor(event.key, event.value);
+    return std::make_shared<const Rules>(std::move(shapes));
 }
 
 std::string syntheticKeyName(const BoundQuery& query, const std::vector<RelationId>& sources)

@@ -97,6 +97,9 @@ std::optional<std::vector<ComparedRow>> compareWithSql(const BoundQuery& query, 
             if (replay.arrivals[i].source == source)
                 arrivalOf[replay.arrivals[i].index] = i;
         }
+        // A query that was stopped, or that replaced another, has not seen all that SQL has.
+        if (std::ranges::count(replay.arrivals, source, &Arrival::source) != std::ssize(arrivalOf))
+            return std::nullopt;
         const std::vector<std::size_t> contents = finalContents(catalog[table], whole.logs.at(table));
         for (const std::size_t record : contents)
             isFinal[arrivalOf[record]] = 1;

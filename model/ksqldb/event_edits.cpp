@@ -19,11 +19,6 @@ using Kind = TableEdit::Kind;
     throw SqlError("bad-record", why, {});
 }
 
-bool isInScript(const Event& event)
-{
-    return event.origin == EventOrigin::Insert || event.origin == EventOrigin::Comment;
-}
-
 void setField(Event& event, const std::string& field, const std::string& typed)
 {
     if (field == "topic") {
@@ -116,8 +111,10 @@ EventChange eventChangeFor(const BoundScript& bound, const ScriptPart& part, con
         setField(changed, edit.column, edit.typed);
 
     EventChange change;
-    const auto outside = [](const Event& event) { return !isInScript(event) && event.origin != EventOrigin::DataFile; };
-    if (edit.kind != Kind::AddRow && isInScript(before[edit.row]) && isInScript(before[other])) {
+    const auto outside = [](const Event& event) {
+        return !event.isInScript() && event.origin != EventOrigin::DataFile;
+    };
+    if (edit.kind != Kind::AddRow && before[edit.row].isInScript() && before[other].isInScript()) {
         const auto inPlace =
             edit.column == "timestamp" ? rowtimeEdit(bound, before[other], changed.timestamp) : std::nullopt;
         change.edits = {inPlace ? *inPlace

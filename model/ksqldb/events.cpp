@@ -74,8 +74,10 @@ EventFile eventsFromJson(std::string_view text, const std::string& path)
     const QJsonArray records = inputs.toArray();
     file.events.reserve(records.size());
     try {
-        for (const QJsonValue record : records)
-            file.events.push_back(eventFromJson(record));
+        for (const QJsonValue record : records) {
+            const Event& event = file.events.emplace_back(eventFromJson(record));
+            file.shapes[event.topic].widenFor(event.key, event.value);
+        }
     } catch (const BadRecord& error) {
         throw FileError(path, fmt::format("record {}: {}", file.events.size() + 1, error.what()));
     }

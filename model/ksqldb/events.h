@@ -1,6 +1,7 @@
 #pragma once
 
 #include "model/base/source.h"
+#include "model/ksqldb/record_shapes.h"
 
 #include <QJsonValue>
 
@@ -37,11 +38,15 @@ struct Event {
     EventOrigin origin = EventOrigin::File;
     SourceRange range = {};  // Of its INSERT or comment.
     const InsertedRow* inserted = nullptr;
+    bool timed = true;  // If not, it is an INSERT without ROWTIME, to which a server would give the time of day.
+
+    bool isInScript() const { return origin == EventOrigin::Insert || origin == EventOrigin::Comment; }
 };
 
 struct EventFile {
     std::string path;
     std::vector<Event> events;
+    RecordShapes shapes = {};
 };
 
 /// Why one record cannot be read. Whoever catches it knows which record that is.

@@ -87,6 +87,23 @@ std::vector<Fix> copyIntoValue(const BoundQuery& query, const OutputColumn& colu
              "Puts a copy of the key in the value."}};
 }
 
+Fix repartitionedCopy(const BoundStatement& statement, const Catalog& catalog, RelationId source,
+                      std::int64_t partitions)
+{
+    const Relation& relation = (*statement.query)[source];
+    const auto spelled = [](const std::string& name) { return spellName(name, ksqldbDialect()); };
+    std::string copy = fmt::format("{}_{}P", relation.name, partitions);
+    while (catalog.find("", copy, statement.range.begin))
+        copy += "_COPY";
+    const std::string creation = fmt::format("CREATE {} {} WITH (PARTITIONS={}) AS SELECT * FROM {};\n",
+                                             isStream(catalog[relation.table]) ? "STREAM" : "TABLE", spelled(copy),
+                                             partitions, spelled(relation.name));
+    return {fmt::format("Join a copy of {} with {}", relation.name, counted(partitions, "partition")),
+            {{{statement.range.begin, statement.range.begin}, creation},
+             {relation.range, spelled(copy) + " " + spelled(relation.alias)}},
+            "A repartition keeps the count, so only a stored copy can change it."};
+}
+
 std::string keyAlias(const BoundQuery& query, const Plan& plan)
 {
     const std::vector<ColumnRef> columns = columnsIn(query, plan.steps.back().key.value_or(JoinKey()).left);

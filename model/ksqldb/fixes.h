@@ -13,6 +13,10 @@ std::vector<Fix> castKey(const BoundQuery& query, const JoinStep& step, const Jo
                          const std::string& rightType);
 std::vector<Fix> copyIntoValue(const BoundQuery& query, const OutputColumn& column);
 
+/// Stores the source again with so many partitions, before the statement, and joins that.
+Fix repartitionedCopy(const BoundStatement& statement, const Catalog& catalog, RelationId source,
+                      std::int64_t partitions);
+
 /// A name for the synthetic key: that of the joined column, if it is free.
 std::string keyAlias(const BoundQuery& query, const Plan& plan);
 /// What is worth saying about a statement that has no rejection with a code of its own.

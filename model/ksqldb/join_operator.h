@@ -1,6 +1,7 @@
 #pragma once
 
 #include "model/backends/memory/row_program.h"
+#include "model/ksqldb/record_codec.h"
 #include "model/ksqldb/replay.h"
 
 namespace joinlens::ksqldb {
@@ -30,9 +31,9 @@ struct StepContext {
     QueryReplay& log;
 
     int arrival() const { return static_cast<int>(log.arrivals.size()) - 1; }
-    void note(std::size_t step, Outcome outcome, std::int64_t number = 0) const
+    void note(std::size_t step, Outcome outcome, std::int64_t number = 0, Millis own = 0) const
     {
-        log.notes.push_back({arrival(), step, outcome, number});
+        log.notes.push_back({arrival(), step, outcome, number, own});
     }
     ValueView column(ExprId id, const Parts& parts) const
     {
@@ -64,7 +65,12 @@ public:
     virtual void accept(Side side, Change change) = 0;
 
 protected:
-    void note(Outcome outcome, std::int64_t number = 0) const { m_context.note(m_step, outcome, number); }
+    void note(Outcome outcome, std::int64_t number = 0, Millis own = 0) const
+    {
+        m_context.note(m_step, outcome, number, own);
+    }
+    /// Stores are ordered by these bytes.
+    std::string serialised(const Row& key) const { return serialisedKey(key, m_context.plan.steps[m_step].keyFormat); }
     Stored& stored(std::size_t index) const { return m_context.log.stored[index]; }
     std::size_t store(Side side, const Change& change) const
     {

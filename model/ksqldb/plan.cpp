@@ -4,28 +4,10 @@
 #include "model/ksqldb/binding.h"
 #include "model/query/describe.h"
 #include "model/query/walk.h"
-#include "model/types/temporal.h"
 
 namespace joinlens::ksqldb {
 
 namespace {
-
-// The join takes the key format of the first input that keeps its key, and converts the other to that.
-void findRepartitions(JoinStep& step, const JoinStep* previous, const Table& first, const Table& right)
-{
-    const std::array formats{previous ? previous->keyFormat : formatOf(first, "KEY_FORMAT"),
-                             formatOf(right, "KEY_FORMAT")};
-    const std::array rekeyed{step.leftRekeyed, step.rightRekeyed};
-    step.keyFormat = formats.at(step.leftRekeyed && !step.rightRekeyed ? 1 : 0);
-    for (std::size_t side = 0; side < 2 && !step.foreignKey; ++side) {
-        if (rekeyed.at(side))
-            step.repartitions.at(side) = Repartition::NewKey;
-        else if (formats.at(side) != step.keyFormat)
-            step.repartitions.at(side) = Repartition::KeyFormat;
-        else if (usesSchemaRegistry(step.keyFormat))
-            step.repartitions.at(side) = Repartition::SchemaRegistry;
-    }
-}
 
 JoinStep planStep(const BoundQuery& query, const Catalog& catalog, JoinId id, const JoinStep* previous)
 {
@@ -52,8 +34,7 @@ JoinStep planStep(const BoundQuery& query, const Catalog& catalog, JoinId id, co
                       && !isOnKey(query, catalog, key.left) && (!carriesOver || previous->foreignKey);
     if (step.foreignKey)
         step.leftRekeyed = false;
-    findRepartitions(step, previous, catalog[query[relationsUnder(query, join.left).front()].table],
-                     catalog[query[std::get<RelationId>(join.right)].table]);
+
     if (join.kind == JoinKind::Full)
         return step;
 
@@ -98,12 +79,14 @@ void findKeyItems(const BoundQuery& query, const Catalog& catalog, Plan& plan)
                 add(itemsLike(key), describe(query, key));
         }
     } else if (plan.steps.empty() || plan.steps.back().foreignKey) {
-        for (const int column : catalog[query[plan.sources[0]].table].primaryKey) {
+        const Table& first = catalog[query[plan.sources[0]].table];
+        for (const int column : first.primaryKey) {
             const ColumnRef key{plan.sources[0], column};
-            add(itemsWhere(
-                    query,
-                    [&](ExprId item) { return query[item].as<ColumnRef>() && *query[item].as<ColumnRef>() == key; }),
-                describe(query, key));
+            std::vector<std::size_t> items = itemsWhere(
+                query, [&](ExprId item) { return query[item].as<ColumnRef>() && *query[item].as<ColumnRef>() == key; });
+            // A stream need not have a key, and an undeclared one is only taken to.
+            if (!items.empty() || !isStream(first) || first.origin != TableOrigin::Inferred)
+                add(std::move(items), describe(query, key));
         }
     } else if (plan.syntheticKey) {
         add(itemsWhere(query, [&query](ExprId item) { return query[item].as<MergedKey>() != nullptr; }),
@@ -117,39 +100,6 @@ void findKeyItems(const BoundQuery& query, const Catalog& catalog, Plan& plan)
 }
 
 }  // namespace
-
-std::string formatOf(const Table& table, const std::string& property)
-{
-    const std::string format =
-        asciiUpper(propertyOf(table, propertiesOf(table).contains(property) ? property : "FORMAT"));
-    return format.empty() && property == "KEY_FORMAT" ? "KAFKA" : format;
-}
-
-std::string topicOf(const Table& table)
-{
-    return propertiesOf(table).contains("KAFKA_TOPIC") ? propertyOf(table, "KAFKA_TOPIC") : table.name;
-}
-
-std::optional<std::int64_t> windowSizeOf(const Table& table)
-{
-    const std::optional<Interval> size = parseInterval(propertyOf(table, "WINDOW_SIZE"));
-    if (!size || !isWindowed(table) || equalsIgnoringCase(propertyOf(table, "WINDOW_TYPE"), "SESSION"))
-        return std::nullopt;
-    return size->micros / 1000;
-}
-
-std::optional<int> timestampColumn(const Table& source)
-{
-    const std::string name = propertyOf(source, "TIMESTAMP");
-    if (name.empty())
-        return std::nullopt;
-    return source.findColumn(name.size() > 2 && name[0] == '`' ? name.substr(1, name.size() - 2) : asciiUpper(name));
-}
-
-bool usesSchemaRegistry(std::string_view format)
-{
-    return contains(std::array{"AVRO", "PROTOBUF", "JSON_SR"}, format);
-}
 
 bool isOnKey(const BoundQuery& query, const Catalog& catalog, ExprId id)
 {
@@ -171,6 +121,7 @@ std::optional<Plan> planJoins(const BoundStatement& statement, const Catalog& ca
     plan.persistent = statement.role != StatementRole::Query;
     for (const JoinId join : joinsUnder(query, *block.from))
         plan.steps.push_back(planStep(query, catalog, join, plan.steps.empty() ? nullptr : &plan.steps.back()));
+    planRepartitions(plan, query, catalog);
     plan.resultIsStream = block.groupBy.empty() && std::ranges::any_of(plan.sources, [&](RelationId id) {
                               return isStream(catalog[query[id].table]);
                           });

@@ -20,9 +20,9 @@ struct JoinStep {
     bool leftRekeyed = false;
     bool rightRekeyed = false;
     std::array<Repartition, 2> repartitions{};  // Of the left and the right input.
-    std::string keyFormat;
-    std::vector<ExprId> equivalent;  // Expressions taken to equal the record key.
-    std::vector<ExprId> viable;      // The plain columns among them, in order of preference.
+    std::string keyFormat;                      // Empty if the script leaves it open.
+    std::vector<ExprId> equivalent;             // Expressions taken to equal the record key.
+    std::vector<ExprId> viable;                 // The plain columns among them, in order of preference.
 
     bool synthetic() const { return !foreignKey && viable.empty(); }
 };
@@ -50,14 +50,10 @@ std::optional<Plan> planQuery(const BoundStatement& statement, const Catalog& ca
 /// Expands `*` and names the columns as ksqlDB does, and gives the sink its columns and key.
 void shapeResult(BoundStatement& statement, const Catalog& catalog, Table* sink);
 
-/// `property` is KEY_FORMAT or VALUE_FORMAT. In upper case.
-std::string formatOf(const Table& table, const std::string& property);
-std::string topicOf(const Table& table);
-/// Of a windowed source that is no session, in milliseconds.
-std::optional<std::int64_t> windowSizeOf(const Table& table);
-/// The column that the TIMESTAMP property names.
-std::optional<int> timestampColumn(const Table& source);
-bool usesSchemaRegistry(std::string_view format);
+/// Gives each step its key format, and says which inputs are repartitioned. `planJoins` calls it.
+void planRepartitions(Plan& plan, const BoundQuery& query, const Catalog& catalog);
+/// Whether PARTITION BY or GROUP BY gives the records another key than they have, which repartitions them.
+bool rekeysResult(const Plan& plan, const BoundQuery& query, const Catalog& catalog);
 
 /// Whether the expression is a plain reference to the only key column of its source.
 bool isOnKey(const BoundQuery& query, const Catalog& catalog, ExprId id);

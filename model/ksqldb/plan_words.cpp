@@ -37,11 +37,8 @@ void addRepartitionReasons(const BoundQuery& query, const JoinStep& step, std::v
             reasons.push_back(fmt::format("The join's key format is {}, so {} is repartitioned to convert its keys.",
                                           step.keyFormat, input));
         else if (repartitionOf(step, side) == Repartition::SchemaRegistry)
-            appendOnce(
-                reasons,
-                fmt::format(
-                    "{} keys carry a schema id, so both inputs are repartitioned to make equal keys equal bytes.",
-                    step.keyFormat));
+            appendOnce(reasons, std::string("Keys from Schema Registry carry a schema's id, so a source is "
+                                            "repartitioned to make equal keys equal bytes."));
     }
 }
 
@@ -142,7 +139,8 @@ std::vector<std::string> repartitionTexts(const QueryPart& part, const JoinStep&
             texts.push_back(start + " by " + describe(part.query(), step.key.value_or(JoinKey()).on(side), 30)
                             + ", not its key");
         else if (repartitionOf(step, side) != Repartition::None)
-            texts.push_back(start + " for the key format " + step.keyFormat);
+            texts.push_back(start
+                            + (step.foreignKey ? " for Schema Registry" : " for the key format " + step.keyFormat));
     }
     return texts;
 }
@@ -156,11 +154,7 @@ Remarks remarksOnResult(const QueryPart& part)
     const Block& block = query[query.root];
     const Plan& plan = part.plan;
     std::vector<std::string> lines;
-    const std::vector<ExprId>& newKeys = block.groupBy.empty() ? clausesOf(block).partitionBy : block.groupBy;
-    const bool keepsKey = newKeys.size() == 1
-                          && (plan.steps.empty() ? isOnKey(query, part.script->catalog, newKeys[0])
-                                                 : containsShape(query, plan.steps.back().viable, newKeys[0]));
-    if (!newKeys.empty() && !keepsKey)
+    if (rekeysResult(plan, query, part.script->catalog))
         lines.push_back(fmt::format("repartitioned for {} BY", block.groupBy.empty() ? "PARTITION" : "GROUP"));
     const char* persistentKind = plan.resultIsStream ? "stream" : "table";
     lines.push_back(fmt::format("a {} of", plan.persistent ? persistentKind : "push query"));

@@ -1,6 +1,7 @@
 #include "model/ksqldb/query_pipeline.h"
 
 #include "model/base/text.h"
+#include "model/ksqldb/formats.h"
 #include "model/ksqldb/type_names.h"
 
 namespace joinlens::ksqldb {
@@ -57,6 +58,8 @@ QueryPipeline::QueryPipeline(Interpreter& interpreter, const Catalog& catalog, c
     const Plan& plan = *planned.plan;
     const Table& first = catalog[m_context.query[plan.sources[0]].table];
     log.result = resultOf(*planned.statement, catalog, plan);
+    if (writesDefaults(log.result))
+        m_defaulted = valueColumnsOf(log.result);
     m_ofTable = !isStream(first);
     m_windowSize = m_block.groupBy.empty() ? windowSizeOf(first) : std::nullopt;
     for (std::size_t i = 0; i < plan.steps.size(); ++i) {
@@ -164,6 +167,12 @@ void QueryPipeline::project(const Change& change, const RowProgram::Reader& read
             else if (plan.syntheticKey)
                 output.row[item] = {};
         }
+    }
+    for (std::size_t i = 0; read && i < m_defaulted.size(); ++i) {
+        const int column = m_defaulted[i];
+        const Value written = withDefaults(output.row[column], log.result.columns[column].type);
+        if (written != std::exchange(output.row[column], written))
+            m_context.note(m_joins.size(), Outcome::NullsBecomeDefaults);
     }
     if (output.window && m_windowSize)
         output.window->end = output.window->start + *m_windowSize;

@@ -29,6 +29,7 @@ private:
     std::size_t m_joinedRows = 0;
     bool m_ofTable = false;
     std::optional<Millis> m_windowSize;
+    std::vector<int> m_defaulted;       // The result's columns in which its format has no NULL.
     std::deque<RowProgram> m_joinKeys;  // Left and right for each step.
     std::vector<std::unique_ptr<JoinOperator>> m_joins;
     RowProgram m_where;

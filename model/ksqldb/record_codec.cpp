@@ -2,7 +2,7 @@
 
 #include "model/base/text.h"
 #include "model/import/delimited_text.h"
-#include "model/ksqldb/plan.h"
+#include "model/ksqldb/formats.h"
 #include "model/ksqldb/type_names.h"
 #include "model/types/json_values.h"
 
@@ -11,6 +11,7 @@
 
 #include <fmt/core.h>
 
+#include <bit>
 #include <cmath>
 
 namespace joinlens::ksqldb {
@@ -119,11 +120,52 @@ QJsonValue fieldOf(const QJsonObject& object, const QString& name)
     return found;
 }
 
+// The KAFKA format writes numbers big-endian, so negative ones come last. Other formats are taken to sort as JSON.
+std::string serialisedKey(const Row& key, std::string_view format)
+{
+    std::string bytes;
+    const bool kafka = format == "KAFKA" || format.empty();
+    for (const Value& value : key) {
+        const ValueView view = value.view();
+        const auto bits = view.kind == ValueKind::Real ? std::bit_cast<std::uint64_t>(view.real)
+                                                       : static_cast<std::uint64_t>(view.integer);
+        for (int shift = 56; kafka && view.isNumber() && view.bytes.empty() && shift >= 0; shift -= 8)
+            bytes += static_cast<char>(bits >> shift);
+        bytes += kafka ? std::string(view.bytes) : jsonText(toJson(view, TypeKind::Unknown)) + ',';
+    }
+    return bytes;
+}
+
+// Decimals, times and structs are messages, which can be absent.
+Value withDefaults(const Value& value, const SqlType& type)
+{
+    if (!value.isNull()) {
+        const auto ofMember = [](const QJsonValue& member, const SqlType& memberType) {
+            return member.isNull() || isStructured(memberType)
+                       ? toJson(withDefaults(fromJson(member), memberType).view(), memberType)
+                       : member;
+        };
+        return isStructured(type) && !type.members().empty()
+                   ? fromJson(withMembers(toJson(value.view(), type), type, ofMember))
+                   : value;
+    }
+    switch (type.kind) {
+    case TypeKind::Boolean:
+    case TypeKind::Integer: return Value::ofInteger(0);
+    case TypeKind::Float: return Value::ofReal(0);
+    case TypeKind::Text:
+    case TypeKind::Blob: return Value::ofText("");
+    case TypeKind::List: return fromJson(QJsonArray());
+    case TypeKind::Map: return fromJson(QJsonObject());
+    default: return value;
+    }
+}
+
 RecordCodec::RecordCodec(const Table& source)
     : m_width(source.columns.size()), m_key{{},
-                                            formatOf(source, "KEY_FORMAT") == "DELIMITED",
+                                            keyFormatOf(source) == "DELIMITED",
                                             delimiterOf(source, "KEY_DELIMITER")},
-      m_value{{}, formatOf(source, "VALUE_FORMAT") == "DELIMITED", delimiterOf(source, "VALUE_DELIMITER")}
+      m_value{{}, valueFormatOf(source) == "DELIMITED", delimiterOf(source, "VALUE_DELIMITER")}
 {
     const auto field = [&source](std::size_t index) {
         const TableColumn& column = source.columns[index];
@@ -131,10 +173,8 @@ RecordCodec::RecordCodec(const Table& source)
     };
     for (const int column : source.primaryKey)
         m_key.fields.push_back(field(column));
-    for (int i = 0; i < std::ssize(source.columns); ++i) {
-        if (!source.columns[i].pseudo && !contains(source.primaryKey, i))
-            m_value.fields.push_back(field(i));
-    }
+    for (const int column : valueColumnsOf(source))
+        m_value.fields.push_back(field(column));
 }
 
 void RecordCodec::decode(const Part& part, const QJsonValue& json, bool bare, Row& row)

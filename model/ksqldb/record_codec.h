@@ -8,6 +8,11 @@ namespace joinlens::ksqldb {
 /// By its exact name, or else in any letter case.
 QJsonValue fieldOf(const QJsonObject& object, const QString& name);
 
+/// Bytes that sort as those of the key in that format do.
+std::string serialisedKey(const Row& key, std::string_view format);
+/// What PROTOBUF reads back of a value: an empty text, a zero or the like in place of each NULL that has one.
+Value withDefaults(const Value& value, const SqlType& type);
+
 /// Converts between the rows of one stream or table and the keys and values of its topic.
 /// A row has all of the source's columns, and its pseudo-columns are left alone.
 class RecordCodec {

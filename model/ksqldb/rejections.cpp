@@ -6,9 +6,9 @@
 #include "model/query/describe.h"
 #include "model/query/walk.h"
 
+#include "model/ksqldb/formats.h"
+#include "model/ksqldb/result_rejections.h"
 #include <fmt/core.h>
-
-#include <set>
 
 namespace joinlens::ksqldb {
 
@@ -25,6 +25,9 @@ public:
 
     void run() const
     {
+        if (m_block.limited() && m_plan.persistent && m_statement.role != StatementRole::Insert)
+            throw SqlError("limit-not-allowed", "A stored query never ends, so it can have no LIMIT.",
+                           m_block.limitRange, {{"Remove LIMIT", {{m_block.limitRange, ""}}}});
         for (std::size_t i = 0; i < m_plan.steps.size(); ++i) {
             if (!checkCondition(i))
                 return;
@@ -34,12 +37,11 @@ public:
         checkNamesAndFormats();
         for (std::size_t i = 0; i < m_plan.steps.size(); ++i)
             checkSourceKinds(i);
-        checkGrouping();
-        checkComparisons();
-        checkProjection();
+        checkResult(m_statement, m_catalog, m_plan);
         for (std::size_t i = 0; i < m_plan.steps.size(); ++i)
             checkTopology(i);
-        checkSink();
+        if (m_plan.persistent)
+            checkSink(m_statement, m_catalog, m_plan);
     }
 
 private:
@@ -107,24 +109,28 @@ private:
 
     void checkNamesAndFormats() const
     {
-        if (m_plan.persistent) {
-            for (const OutputColumn& column : m_block.columns) {
-                const bool windowBound = column.name == "WINDOWSTART" || column.name == "WINDOWEND";
-                if (column.name == "ROWTIME" || column.name == "ROWPARTITION" || column.name == "ROWOFFSET"
-                    || (windowBound && !column.fromStar))
-                    throw SqlError("reserved-column-name",
-                                   fmt::format("{} is reserved. Give this column another name with AS.", column.name),
-                                   column.range);
-            }
+        for (const ExprId aggregate : m_block.aggregates) {
+            if (isWindowBound(m_query[aggregate]) && !m_plan.steps.empty())
+                throw SqlError("unknown-column",
+                               fmt::format("{} cannot be resolved in a query that joins. Store the join as a stream, "
+                                           "and put WINDOW in a query of that.",
+                                           text(aggregate)),
+                               m_query[aggregate].range);
         }
-        if (m_plan.steps.empty())
+        for (const OutputColumn& column : m_block.columns) {
+            if (isPseudoColumn(column.name) && !column.fromStar && (column.aliased || m_plan.persistent))
+                throw SqlError("reserved-column-name",
+                               fmt::format("{} is reserved. Give this column another name with AS.", column.name),
+                               column.range);
+        }
+        if (m_plan.steps.empty() && m_block.groupBy.empty())
             return;
         for (const RelationId source : m_plan.sources) {
-            if (formatOf(table(source), "VALUE_FORMAT") == "KAFKA")
-                throw SqlError(
-                    "kafka-value-format",
-                    fmt::format("{} has the value format KAFKA, which cannot be joined.", m_query[source].name),
-                    m_query[source].range);
+            if (valueFormatOf(table(source)) == "KAFKA")
+                throw SqlError("kafka-value-format",
+                               fmt::format("{} has the value format KAFKA, which cannot be {}.", m_query[source].name,
+                                           m_plan.steps.empty() ? "grouped" : "joined"),
+                               m_query[source].range);
         }
     }
 
@@ -172,105 +178,21 @@ private:
             throw SqlError("fk-join-windowed", "Windowed tables cannot have a foreign-key join.", join.keywords);
     }
 
-    void checkGrouping() const
+    // A join has the count of its right source. Where that is left open, it can only be that of the left input.
+    void checkPartitions(std::size_t index) const
     {
-        const bool ofStream =
-            std::ranges::any_of(m_plan.sources, [this](RelationId id) { return isStream(table(id)); });
-        if (!clausesOf(m_block).partitionBy.empty() && (!ofStream || !m_block.groupBy.empty()))
-            throw SqlError("partition-by-not-allowed", "PARTITION BY is only for a stream, without GROUP BY.",
-                           m_query[clausesOf(m_block).partitionBy[0]].range);
-        if (clausesOf(m_block).timeWindow && (!ofStream || m_block.groupBy.empty()))
-            throw SqlError("window-not-allowed", "WINDOW is only for a stream with GROUP BY.",
-                           clausesOf(m_block).timeWindow->range);
-        if (!m_block.aggregates.empty() && m_block.groupBy.empty() && m_plan.persistent)
-            throw SqlError("aggregate-needs-group-by", "In ksqlDB an aggregate needs GROUP BY.",
-                           m_query[m_block.aggregates[0]].range);
-    }
-
-    void checkComparisons() const
-    {
-        for (const std::optional<Filter>& filter : {m_block.where, m_block.having}) {
-            if (!filter)
-                continue;
-            for (const ExprId term : filter->terms) {
-                walk(m_query, term, [this](ExprId id) {
-                    const Expr& expr = m_query[id];
-                    const bool mixed =
-                        expr.as<Operation>() && isComparison(expr.as<Operation>()->op)
-                        && (isNumeric(m_query[expr.operands[0]].type) || isNumeric(m_query[expr.operands[1]].type));
-                    const std::string a = mixed ? nameOfType(m_query[expr.operands[0]].type) : "";
-                    const std::string b = mixed ? nameOfType(m_query[expr.operands[1]].type) : "";
-                    if (!a.empty() && !b.empty() && (a == "STRING") != (b == "STRING"))
-                        throw SqlError("comparison-type-mismatch",
-                                       fmt::format("ksqlDB does not compare {} with {}. Cast one of them.", a, b),
-                                       expr.range);
-                    return true;
-                });
-            }
-        }
-    }
-
-    void checkProjection() const
-    {
-        for (const OutputColumn& column : m_block.columns) {
-            if (m_query[column.expr].as<MergedKey>() && !m_plan.syntheticKey)
-                throw SqlError(
-                    "unknown-column",
-                    fmt::format("There is no column {}: this query's key is not synthetic.", m_plan.syntheticName),
-                    column.range);
-        }
-        if (!m_plan.persistent || m_block.columns.empty())
+        const Table* left = &table(m_plan.sources[0]);
+        for (std::size_t i = 0; i < index; ++i)
+            left = partitionsOf(rightTable(i)) || m_plan.steps[i].foreignKey ? &rightTable(i) : left;
+        const std::optional<std::int64_t> wanted = partitionsOf(*left);
+        const std::optional<std::int64_t> own = partitionsOf(rightTable(index));
+        if (m_plan.steps[index].foreignKey || !wanted || !own || wanted == own)
             return;
-        for (std::size_t i = 0; i < m_plan.keyItems.size(); ++i) {
-            if (m_plan.keyItems[i].size() > 1)
-                throw SqlError(
-                    "key-more-than-once",
-                    fmt::format("The key {} is selected more than once. For a copy in the value, use AS_VALUE.",
-                                m_plan.keyDescriptions[i]),
-                    m_block.columns[m_plan.keyItems[i][1]].range,
-                    copyIntoValue(m_query, m_block.columns[m_plan.keyItems[i][1]]));
-        }
-        if (m_plan.valueColumns.empty())
-            throw SqlError("no-value-columns", "The result needs a column besides its key.", m_block.columns[0].range);
-        checkKeyIsSelected();
-        std::set<std::string> names;
-        for (const OutputColumn& column : m_block.columns) {
-            if (!names.insert(column.name).second)
-                throw SqlError("duplicate-column", fmt::format("Two columns of the result are called {}.", column.name),
-                               column.range);
-        }
-    }
-
-    void checkKeyIsSelected() const
-    {
-        std::vector<std::string> missing;
-        for (std::size_t i = 0; i < m_plan.keyItems.size(); ++i) {
-            if (m_plan.keyItems[i].empty())
-                missing.push_back(m_plan.keyDescriptions[i]);
-        }
-        if (missing.empty())
-            return;
-        const JoinStep* last =
-            m_plan.steps.empty() || !m_block.groupBy.empty() || !clausesOf(m_block).partitionBy.empty()
-                ? nullptr
-                : &m_plan.steps.back();
-        std::string advice = fmt::format("Select {}.", listed(missing));
-        if (m_plan.syntheticKey) {
-            advice = fmt::format("No column of a source holds this join's key, so ksqlDB makes one, {0}. Select {0}.",
-                                 missing[0]);
-            missing[0] += " AS " + keyAlias(m_query, m_plan);
-        } else if (last && !last->foreignKey) {
-            std::vector<std::string> viable;
-            for (const ExprId key : last->viable)
-                viable.push_back(text(key));
-            advice = fmt::format("Select {}.", listed(viable, "or"));
-        }
-        const SourceRange list = spanning(m_block.columns.front().range, m_block.columns.back().range);
-        throw SqlError(last && last->foreignKey ? "fk-key-missing-from-projection" : "key-missing-from-projection",
-                       "Key missing from projection. " + advice, list,
-                       {{"Add " + joined(missing, ", "),
-                         {{{list.begin, list.begin}, joined(missing, ", ") + ", "}},
-                         "Adds the key column to the result."}});
+        throw SqlError("partition-count-mismatch",
+                       fmt::format("{} has {} and {} has {}; joined inputs need the same number.", left->name,
+                                   counted(*wanted, "partition"), rightTable(index).name, *own),
+                       m_query[m_plan.steps[index].join].keywords,
+                       {repartitionedCopy(m_statement, m_catalog, m_plan.sources[index + 1], *wanted)});
     }
 
     void checkTopology(std::size_t index) const
@@ -279,13 +201,7 @@ private:
         const Join& join = m_query[step.join];
         const Table& first = table(m_plan.sources[0]);
         const Table& right = rightTable(index);
-        const std::string partitions = propertyOf(first, "PARTITIONS");
-        if (!step.foreignKey && !partitions.empty() && !propertyOf(right, "PARTITIONS").empty()
-            && partitions != propertyOf(right, "PARTITIONS"))
-            throw SqlError("partition-count-mismatch",
-                           fmt::format("{} has {} partitions and {} has {}; joined inputs need the same number.",
-                                       first.name, partitions, right.name, propertyOf(right, "PARTITIONS")),
-                           join.keywords);
+        checkPartitions(index);
         const int afterSource = m_query[m_plan.sources[index + 1]].range.end;
         if (step.rightIsStream && !windowOf(join))
             throw SqlError("within-required",
@@ -314,41 +230,6 @@ private:
                 join.range);
         if (nameOfType(m_query[keyOf(index).left].type).find("MAP<") != std::string::npos)
             throw SqlError("map-key", "A MAP cannot be a key, or part of one.", m_query[keyOf(index).term].range);
-    }
-
-    void checkSink() const
-    {
-        const SourceRange head{m_statement.range.begin, m_block.range.begin};
-        if (!m_plan.persistent)
-            return;
-        const Table* target = m_statement.role == StatementRole::Insert && m_statement.load
-                                  ? &m_catalog[m_statement.load->table]
-                                  : nullptr;
-        if (m_plan.resultIsStream == (m_statement.role == StatementRole::CreateTable) || (target && !isStream(*target)))
-            throw SqlError("wrong-result-type",
-                           fmt::format("This query gives a {}, which this statement cannot hold.",
-                                       m_plan.resultIsStream ? "stream" : "table"),
-                           head);
-        if (!target)
-            return;
-        std::array<std::vector<std::string>, 2> wanted;
-        for (int i = 0; i < std::ssize(target->columns); ++i) {
-            if (!target->columns[i].pseudo)
-                wanted.at(contains(target->primaryKey, i) ? 0 : 1).push_back(target->columns[i].name);
-        }
-        const auto typeDiffers = [&](const OutputColumn& column) {
-            const std::string type = nameOfType(m_query[column.expr].type);
-            const std::string declared =
-                nameOfType(target->columns[target->findExactColumn(column.name).value_or(0)].type);
-            return !type.empty() && !declared.empty() && type != declared;
-        };
-        if (wanted[0] != m_plan.keyColumns || wanted[1] != m_plan.valueColumns
-            || std::ranges::any_of(m_block.columns, typeDiffers))
-            throw SqlError(
-                "insert-schema-mismatch",
-                fmt::format("The result must have the key ({}) and the values ({}) of {}, with the same types.",
-                            joined(wanted[0], ", "), joined(wanted[1], ", "), target->name),
-                head);
     }
 
     const BoundStatement& m_statement;

@@ -33,8 +33,9 @@ Millis timestampIn(const Table& source, int column, const Row& row)
 /// Carries records from topics to the queries that read them, and their outputs on to further topics.
 class Broker {
 public:
-    Broker(Interpreter& interpreter, const Catalog& catalog, Replay& replay, std::size_t maxRows)
-        : m_interpreter(interpreter), m_catalog(catalog), m_replay(replay), m_maxRows(maxRows)
+    Broker(Interpreter& interpreter, const Catalog& catalog, const Lifecycle& lifecycle, Replay& replay,
+           std::size_t maxRows)
+        : m_interpreter(interpreter), m_catalog(catalog), m_lifecycle(lifecycle), m_replay(replay), m_maxRows(maxRows)
     {
         for (const TableId id : catalog.ids()) {
             const Table& source = catalog[id];
@@ -60,8 +61,9 @@ public:
     {
         m_event = index;
         const Event& event = m_replay.events[index];
+        m_offset = event.isInScript() ? event.range.begin : INT_MAX;
         try {
-            publish(topicNamed(event.topic), event, 0);
+            publish(topicNamed(event.topic), event, 0, {});
         } catch (const BadRecord& error) {
             m_replay.refused.emplace_back(index, error.what());
         }
@@ -114,14 +116,16 @@ private:
     {
         const Table& table = m_catalog[source.table];
         Record record{source.codec.decode(event), event.value.isNull(), event.timestamp, {}, m_event};
-        if (source.timestamp && !record.nullValue)
+        if (source.timestamp)
             record.timestamp = timestampIn(table, *source.timestamp, record.row);
         if (isWindowed(table) && !event.window && !event.key.isNull())
             throw BadRecord(
                 fmt::format(R"({} is windowed, so its key needs a "window" with a start and an end)", table.name));
         if (isWindowed(table) && (record.window = event.window) && source.windowSize)
             record.window->end = record.window->start + *source.windowSize;
-        for (std::size_t i = table.columns.size(); i-- > 0 && table.columns[i].pseudo;) {
+        for (std::size_t i = 0; i < table.columns.size(); ++i) {
+            if (!table.columns[i].pseudo)
+                continue;
             const std::string& name = table.columns[i].name;
             if (name.starts_with("ROW"))
                 record.row[i] =
@@ -132,15 +136,20 @@ private:
         return record;
     }
 
-    void publish(Topic& topic, const Event& event, std::size_t depth)
+    void publish(Topic& topic, const Event& event, std::size_t depth, std::pair<const QueryReplay*, std::size_t> madeBy)
     {
         const std::int64_t offset = topic.nextOffset++;
         for (const Source& source : topic.sources) {
+            if (!m_lifecycle.sources.at(source.table).includes(m_offset))
+                continue;
             const std::size_t index = source.log->size();
             Record& record = source.log->emplace_back(read(source, event, offset));
             record.direct = depth == 0;
-            for (const auto& [query, input] : source.readers)
-                deliver(*query, {input, index, &record}, depth);
+            record.madeBy = madeBy;
+            for (const auto& [query, input] : source.readers) {
+                if (m_lifecycle.queries.at(query->planned.statement).includes(m_offset))
+                    deliver(*query, {input, index, &record}, depth);
+            }
         }
     }
 
@@ -171,29 +180,31 @@ private:
                         {topic->first, query.codec.key(output.row),
                          output.tombstone ? QJsonValue() : query.codec.value(output.row), output.timestamp,
                          output.window},
-                        depth + 1);
+                        depth + 1, {query.log, i});
             }
         }
     }
 
     Interpreter& m_interpreter;
     const Catalog& m_catalog;
+    const Lifecycle& m_lifecycle;
     Replay& m_replay;
     std::size_t m_maxRows;
     std::map<std::string, Topic> m_topics;
     std::deque<Query> m_queries;
     std::size_t m_event = 0;
+    int m_offset = 0;  // Of that event in the script.
 };
 
 }  // namespace
 
-std::shared_ptr<const Replay> replay(Interpreter& interpreter, const Catalog& catalog,
+std::shared_ptr<const Replay> replay(Interpreter& interpreter, const Catalog& catalog, const Lifecycle& lifecycle,
                                      const std::vector<PlannedQuery>& queries, std::vector<Event> events,
                                      std::size_t maxRows, Diagnostics& problems)
 {
     auto result = std::make_shared<Replay>();
     result->events = std::move(events);
-    Broker broker(interpreter, catalog, *result, maxRows);
+    Broker broker(interpreter, catalog, lifecycle, *result, maxRows);
     for (const PlannedQuery& query : queries) {
         try {
             broker.add(query);

@@ -2,6 +2,7 @@
 
 #include "model/base/progress.h"
 #include "model/ksqldb/events.h"
+#include "model/ksqldb/lifecycle.h"
 #include "model/ksqldb/plan.h"
 
 namespace joinlens {
@@ -9,6 +10,8 @@ class Interpreter;
 }
 
 namespace joinlens::ksqldb {
+
+struct QueryReplay;
 
 /// An event, as one stream or table reads it.
 struct Record {
@@ -18,6 +21,8 @@ struct Record {
     std::optional<TimeWindow> window;
     std::size_t event = 0;
     bool direct = true;  // If not, a query made it in answer to that event.
+    /// That query, and which of its outputs this is.
+    std::pair<const QueryReplay*, std::size_t> madeBy = {};
 };
 
 /// A record that reached a query.
@@ -48,6 +53,7 @@ enum class Outcome : std::uint8_t {
     TableUpdated,
     TableDeleted,
     Found,
+    FoundLater,
     NotFound,
     NotFoundKept,
     OtherSideKept,
@@ -63,6 +69,7 @@ enum class Outcome : std::uint8_t {
     FinalEmitted,
     FailsHaving,
     OverLimit,
+    NullsBecomeDefaults,
 };
 
 struct Note {
@@ -70,6 +77,7 @@ struct Note {
     std::size_t step = 0;  // The number of steps, for what follows the joins.
     Outcome outcome{};
     std::int64_t number = 0;  // A count or a time, as the outcome needs.
+    Millis own = 0;           // Beside a partner's time, that of the record itself.
 };
 
 /// A row in a join's store, from one arrival until another.
@@ -118,7 +126,7 @@ struct PlannedQuery {
 
 /// Pushes each event through all of the queries before it takes the next. Throws `Interrupted`.
 /// The queries must be ones that ksqlDB accepts; one that cannot be run gets an error in `problems`.
-std::shared_ptr<const Replay> replay(Interpreter& interpreter, const Catalog& catalog,
+std::shared_ptr<const Replay> replay(Interpreter& interpreter, const Catalog& catalog, const Lifecycle& lifecycle,
                                      const std::vector<PlannedQuery>& queries, std::vector<Event> events,
                                      std::size_t maxRows, Diagnostics& problems);
 

@@ -25,10 +25,8 @@ std::string cellText(const Value& value, const SqlType& type)
 std::string valueText(const Table& table, const Row& row)
 {
     std::vector<std::string> cells;
-    for (int i = 0; i < std::ssize(table.columns); ++i) {
-        if (!table.columns[i].pseudo && !contains(table.primaryKey, i))
-            cells.push_back(cellText(row[i], table.columns[i].type));
-    }
+    for (const int column : valueColumnsOf(table))
+        cells.push_back(cellText(row[column], table.columns[column].type));
     return joined(cells, ", ");
 }
 
@@ -49,6 +47,15 @@ std::string timeText(Millis time)
         return withThousands(time) + " ms";
     return withThousands(time / 1000) + (time % 1000 == 0 ? "" : "." + std::to_string(std::abs(time) % 1000 / 100))
            + " s";
+}
+
+std::string spanText(Millis span)
+{
+    const auto fits = [span](const TimeUnit& unit) {
+        return span == 0 ? unit.keyword == "SECOND" : span % unit.length == 0;
+    };
+    const TimeUnit& unit = *std::ranges::find_if(timeUnits, fits);
+    return fmt::format("{} {}{}", span / unit.length, unit.keyword, span == unit.length ? "" : "S");
 }
 
 const Table& ReplayWords::sourceOf(int arrival) const
@@ -152,6 +159,10 @@ std::string ReplayWords::sentence(const Note& note) const
         return count > 0 ? "This tombstone deletes the table's row for its key. Nothing is emitted."
                          : "This tombstone finds no row to delete. Nothing is emitted.";
     case Outcome::Found: return fmt::format("{} has a row for its key at this moment, so the two are joined.", other);
+    case Outcome::FoundLater:
+        return fmt::format("{} has a row for its key, so the two are joined. That row's timestamp is later, {}, so a "
+                           "server may not have read it yet.",
+                           other, time);
     case Outcome::NotFound:
         return fmt::format("{} has no row for its key at this moment, and this side's unmatched rows are not emitted.",
                            other);
@@ -180,6 +191,7 @@ std::string ReplayWords::sentence(const Note& note) const
     case Outcome::FailsHaving:
         return count > 0 ? "The group now fails HAVING, so a tombstone deletes it."
                          : "The group fails HAVING, so nothing is emitted.";
+    case Outcome::NullsBecomeDefaults: return "PROTOBUF has no NULL, so the output has '', 0 or false in its place.";
     case Outcome::OverLimit: break;
     }
     return "LIMIT has been reached, so nothing more is emitted.";

@@ -43,4 +43,13 @@ private:
 /// "250 ms", "12 s", "2024-01-05 10:00:00"
 std::string timeText(Millis time);
 
+struct TimeUnit {
+    Millis length = 0;
+    std::string_view keyword;
+};
+constexpr std::array<TimeUnit, 5> timeUnits{
+    {{86'400'000, "DAY"}, {3'600'000, "HOUR"}, {60'000, "MINUTE"}, {1000, "SECOND"}, {1, "MILLISECOND"}}};
+/// "90 MINUTES"
+std::string spanText(Millis span);
+
 }  // namespace joinlens::ksqldb

@@ -27,6 +27,9 @@ const std::vector<FindingKind>& findingKinds()
 {
     static const std::vector<FindingKind> kinds{
         {.code = "pull-query-join", .title = "A pull query cannot join"},
+        {.code = "missing-property", .title = "A property is missing"},
+        {.code = "outside-window", .title = "No pair is within the window"},
+        {.code = "table-row-is-later", .title = "The table's row is later"},
         {.code = "synthetic-key-unaliased", .topic = Topic::RecordKey},
     };
     return kinds;

@@ -10,14 +10,13 @@ namespace joinlens::ksqldb {
 
 namespace {
 
-std::string keywordOf(GroupWindow::Kind kind)
+// LINE_2 gives LINE.
+std::string withoutNumber(const std::string& field)
 {
-    switch (kind) {
-    case GroupWindow::Kind::Tumbling: return "TUMBLING";
-    case GroupWindow::Kind::Hopping: return "HOPPING";
-    case GroupWindow::Kind::Session: return "SESSION";
-    }
-    return {};
+    const std::size_t last = field.rfind('_');
+    const bool numbered =
+        last != std::string::npos && last > 0 && last + 1 < field.size() && allDigits(field.substr(last + 1));
+    return numbered ? field.substr(0, last) : field;
 }
 
 class ResultShaper {
@@ -68,11 +67,12 @@ private:
         const Expr& expr = m_query[id];
         if (const auto* column = expr.as<ColumnRef>())
             return m_declared.count(m_query[*column].name) > 1 ? prefixed(*column) : m_query[*column].name;
-        if (const auto* call = expr.as<Call>(); call && (call->is("windowstart") || call->is("windowend")))
-            return call->clauses->name;
+        if (isWindowBound(expr))
+            return expr.as<Call>()->clauses->name;
         if (expr.as<MergedKey>())
             return m_plan.syntheticName;
-        return expr.is(Op::Field) ? freshName(expr.as<Operation>()->detail, false) : freshName("KSQL_COL", true);
+        return expr.is(Op::Field) ? freshName(withoutNumber(expr.as<Operation>()->detail), false)
+                                  : freshName("KSQL_COL", true);
     }
 
     void name(OutputColumn column)
@@ -162,19 +162,7 @@ void shapeResult(BoundStatement& statement, const Catalog& catalog, Table* sink)
         if (!items.empty())
             sink->primaryKey.push_back(static_cast<int>(items.front()));
     }
-    Properties inherited = propertiesOf(catalog[query[plan->sources[0]].table]);
-    std::erase_if(inherited, [](const auto& property) {
-        return property.first == "KAFKA_TOPIC" || property.first.starts_with("TIMESTAMP");
-    });
-    if (const std::optional<GroupWindow>& window = clausesOf(query[query.root]).timeWindow) {
-        inherited["WINDOW_TYPE"] = keywordOf(window->kind);
-        inherited["WINDOW_SIZE"] = std::to_string(window->size) + " MILLISECONDS";
-    } else if (!query[query.root].groupBy.empty()) {
-        inherited.erase("WINDOW_TYPE");
-    }
-    Properties properties = propertiesOf(*sink);
-    properties.merge(inherited);
-    sink->attached.set(SourceClauses{properties});
+    sink->open = query[query.root].mayHaveMoreColumns;
 }
 
 }  // namespace joinlens::ksqldb

@@ -10,28 +10,16 @@
 
 #include <QJsonObject>
 
+#include "model/ksqldb/row_events.h"
 #include <fmt/core.h>
 
 namespace joinlens::ksqldb {
 
 namespace {
 
-Value pseudoColumn(const Table& source, const Row& row, std::string_view name)
+std::string typeWords(const TableColumn& column)
 {
-    const std::optional<int> column = source.findExactColumn(name);
-    return column ? row[*column] : Value();
-}
-
-Event eventOf(const Table& source, const RecordCodec& codec, const Row& row, EventOrigin origin)
-{
-    Event event{topicOf(source), codec.key(row), codec.value(row),
-                std::clamp<Millis>(pseudoColumn(source, row, "ROWTIME").view().integer, 0, latestTime)};
-    if (isWindowed(source)) {
-        const Millis start = std::clamp<Millis>(pseudoColumn(source, row, "WINDOWSTART").view().integer, 0, latestTime);
-        event.window = {start, start + windowSizeOf(source).value_or(0), !windowSizeOf(source)};
-    }
-    event.origin = origin;
-    return event;
+    return column.declaredType.empty() ? "taken to be " + typeName(column.type) : column.declaredType;
 }
 
 Row insertedRow(Interpreter& interpreter, const BoundStatement& statement, const Table& source,
@@ -53,7 +41,7 @@ Row insertedRow(Interpreter& interpreter, const BoundStatement& statement, const
         if (!stored || (column.pseudo && stored->view().integer < 0))
             throw SqlError("bad-value",
                            fmt::format("{} does not fit {}, which is {}.", shortened(sqlLiteral(value.view()), 40),
-                                       column.name, column.pseudo ? "a count from 0" : column.declaredType),
+                                       column.name, column.pseudo ? "a count from 0" : typeWords(column)),
                            cell.range);
         row[index] = *stored;
     }
@@ -66,9 +54,12 @@ Row insertedRow(Interpreter& interpreter, const BoundStatement& statement, const
     return row;
 }
 
-void addCommentEvents(const BoundScript& script, std::vector<Event>& events, Diagnostics& problems)
+}  // namespace
+
+std::vector<Event> commentEvents(std::string_view script, Diagnostics& problems)
 {
-    for (const Token& comment : commentsStarting(*script.text, script.dialect, recordComment)) {
+    std::vector<Event> events;
+    for (const Token& comment : commentsStarting(script, ksqldbDialect(), recordComment)) {
         try {
             const QJsonValue json = parseJson(comment.text.substr(recordComment.size()));
             if (json.isUndefined())
@@ -81,9 +72,8 @@ void addCommentEvents(const BoundScript& script, std::vector<Event>& events, Dia
                                 fmt::format("This record is left out: {}.", error.what()), comment.range});
         }
     }
+    return events;
 }
-
-}  // namespace
 
 std::vector<Event> scriptEvents(Interpreter& interpreter, const BoundScript& script, Diagnostics& problems)
 {
@@ -93,6 +83,9 @@ std::vector<Event> scriptEvents(Interpreter& interpreter, const BoundScript& scr
         if (!statement.load || statement.holdsSelect || statement.broken)
             continue;
         const Table& source = script.catalog[statement.load->table];
+        if (clausesOf(source).readOnly)
+            continue;
+        const bool timed = contains(statement.load->columns, source.findExactColumn("ROWTIME").value_or(-1));
         const RecordCodec& codec = codecs.try_emplace(statement.load->table, source).first->second;
         for (const InsertedRow& written : statement.load->rows) {
             interpreter.progress().tick(events.size() * 16);
@@ -101,59 +94,15 @@ std::vector<Event> scriptEvents(Interpreter& interpreter, const BoundScript& scr
                     eventOf(source, codec, insertedRow(interpreter, statement, source, written), EventOrigin::Insert));
                 event.range = statement.range;
                 event.inserted = &written;
+                event.timed = timed;
             } catch (const SqlError& error) {
                 problems.push_back(error.diagnostic());
             }
         }
     }
-    addCommentEvents(script, events, problems);
+    append(events, commentEvents(*script.text, problems));
     std::ranges::stable_sort(events, {}, [](const Event& event) { return event.range.begin; });
     return events;
-}
-
-// A second between generated records, or less, so that those which are meant to match lie within every window.
-static Millis generatedPace(const BoundScript& script, Millis streams)
-{
-    Millis pace = 1000;
-    for (const BoundStatement& statement : script.statements) {
-        if (!statement.query)
-            continue;
-        for (const Join& join : statement.query->joins) {
-            const JoinWindow* window = windowOf(join);
-            while (window && pace > std::min(window->before, window->after) / (2 * streams) && pace > 0)
-                pace /= 10;
-        }
-    }
-    return pace;
-}
-
-std::vector<Event> rowEvents(const BoundScript& script, MemoryBackend& backend)
-{
-    std::vector<Event> ofTables;
-    std::vector<Event> ofStreams;
-    std::vector<std::pair<std::size_t, std::size_t>> generatedStreams;  // Where each lies among the streams' records.
-    for (const TableId id : script.catalog.ids()) {
-        const Table& source = script.catalog[id];
-        if (source.visibleUntil != INT_MAX || (!source.dataSource && !backend.generatesRows()))
-            continue;
-        const RecordCodec codec(source);
-        const EventOrigin origin = source.dataSource ? EventOrigin::DataFile : EventOrigin::Generated;
-        std::vector<Event>& events = isStream(source) ? ofStreams : ofTables;
-        const std::size_t first = events.size();
-        backend.forEachRow(id, [&](const Row& row) { events.push_back(eventOf(source, codec, row, origin)); });
-        if (isStream(source) && origin == EventOrigin::Generated && events.size() > first)
-            generatedStreams.emplace_back(first, events.size() - first);
-    }
-    const Millis streams = std::ssize(generatedStreams);
-    for (Millis turn = 0; turn < streams; ++turn) {
-        const Millis pace = generatedPace(script, streams);
-        const auto [first, count] = generatedStreams[turn];
-        for (std::size_t row = 0; row < count; ++row)
-            ofStreams[first + row].timestamp = (static_cast<Millis>(row) * streams + turn) * pace;
-    }
-    std::ranges::stable_sort(ofStreams, {}, &Event::timestamp);
-    append(ofTables, ofStreams);
-    return ofTables;
 }
 
 std::string eventSql(const Event& event, const Catalog& catalog)
@@ -170,9 +119,12 @@ std::string eventSql(const Event& event, const Catalog& catalog)
         const RecordCodec codec(source);
         const Row row = codec.decode(event);
         // Fields that the source does not declare would be lost.
-        if (source.origin != TableOrigin::Script || event.value.toObject().size() > codec.value(row).toObject().size())
+        if (source.origin != TableOrigin::Script || clausesOf(source).readOnly
+            || event.value.toObject().size() > codec.value(row).toObject().size())
             return comment;
-        for (std::size_t i = 0; i < row.size() && !source.columns[i].pseudo; ++i) {
+        for (std::size_t i = 0; i < row.size(); ++i) {
+            if (source.columns[i].pseudo)
+                continue;
             if (isStructured(source.columns[i].type) && !row[i].isNull())
                 return comment;
             names.push_back(spellName(source.columns[i].name, ksqldbDialect()));

@@ -29,7 +29,7 @@ public:
             return;
         }
         if (m_window.grace && time == m_now)
-            flush();
+            flush(side);
         const std::string identity = change.identity();
         const std::size_t matches = emitMatches(side, change, identity);
         const std::size_t index = store(side, change);
@@ -63,6 +63,14 @@ private:
     /// How long after a record of this side a partner's timestamp can be.
     Millis reach(Side side) const { return side == Side::Left ? m_window.after : m_window.before; }
 
+    static Millis nearestTime(const KeyState& key, Millis time)
+    {
+        const auto later = key.live.lower_bound({time, 0});
+        const Millis before =
+            later == key.live.begin() ? key.lastExpired.value_or(-latestTime) : std::prev(later)->first;
+        return later != key.live.end() && later->first - time < std::abs(time - before) ? later->first : before;
+    }
+
     std::size_t emitMatches(Side side, const Change& change, const std::string& identity)
     {
         SideState& other = state(otherSide(side));
@@ -78,8 +86,7 @@ private:
         if (expired >= earliest && expired <= change.timestamp + reach(side))
             note(Outcome::PartnerExpired, expired);
         else if (matches == 0)
-            note(Outcome::OutsideWindow,
-                 first != live.begin() ? std::prev(first)->first : (live.empty() ? expired : first->first));
+            note(Outcome::OutsideWindow, nearestTime(found->second, change.timestamp), change.timestamp);
         if (matches > 0)
             note(Outcome::Matched, static_cast<std::int64_t>(matches));
         for (auto match = first; match != last; ++match) {
@@ -90,25 +97,36 @@ private:
         return matches;
     }
 
-    void flush()
+    void flush(Side arriving)
     {
-        std::vector<std::tuple<Millis, bool, std::size_t, std::optional<TimeWindow>>> due;
+        struct Due {
+            Millis time = 0;
+            bool isLeft = false;
+            std::string keyBytes;
+            std::size_t index = 0;
+            std::optional<TimeWindow> window;
+        };
+        const Millis grace = m_window.grace.value_or(0);
+        const auto oldestOf = [this](Side side) {
+            return state(side).pending.empty() ? latestTime : state(side).pending.begin()->first.first;
+        };
+        if (std::min(oldestOf(Side::Left), oldestOf(Side::Right)) + reach(arriving) + grace >= m_now)
+            return;
+        std::vector<Due> due;
         for (const Side side : {Side::Left, Side::Right}) {
-            auto& pending = state(side).pending;
-            while (!pending.empty()
-                   && pending.begin()->first.first + reach(side) + m_window.grace.value_or(0) < m_now) {
-                const auto [entry, window] = *pending.begin();
-                due.emplace_back(entry.first, side == Side::Right, entry.second, window);
-                pending.erase(pending.begin());
+            while (oldestOf(side) + reach(side) + grace < m_now) {
+                const auto record = state(side).pending.extract(state(side).pending.begin());
+                const auto [time, index] = record.key();
+                due.push_back({time, side == Side::Left, serialised(stored(index).key), index, record.mapped()});
             }
         }
-        std::ranges::stable_sort(due, {},
-                                 [](const auto& row) { return std::pair(std::get<0>(row), std::get<1>(row)); });
+        std::ranges::sort(due, {},
+                          [](const Due& row) { return std::tie(row.time, row.isLeft, row.keyBytes, row.index); });
         if (!due.empty())
             note(Outcome::Flushed, std::ssize(due));
-        for (const auto& [time, isRight, index, window] : due) {
-            stored(index).pendingUntil = m_context.arrival();
-            emitRow({stored(index).key, window, time, stored(index).parts}, nullptr, time);
+        for (const Due& row : due) {
+            stored(row.index).pendingUntil = m_context.arrival();
+            emitRow({stored(row.index).key, row.window, row.time, stored(row.index).parts}, nullptr, row.time);
         }
     }
 

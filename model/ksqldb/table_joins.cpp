@@ -1,5 +1,4 @@
 #include "model/ksqldb/join_operator.h"
-#include "model/types/json_values.h"
 
 namespace joinlens::ksqldb {
 
@@ -62,8 +61,11 @@ public:
             note(Outcome::NullValue);
         else if (isNullKey(change.key))
             note(keeps ? Outcome::NullKeyUnmatched : Outcome::NullKey);
+        else if (!row)
+            note(keeps ? Outcome::NotFoundKept : Outcome::NotFound);
         else
-            note(row ? Outcome::Found : (keeps ? Outcome::NotFoundKept : Outcome::NotFound));
+            note(stored(*row).timestamp > change.timestamp ? Outcome::FoundLater : Outcome::Found,
+                 stored(*row).timestamp, change.timestamp);
         if (const Millis time = change.timestamp; !change.nullValue && (row || keeps))
             emitRow(std::move(change), row ? &stored(*row).parts : nullptr, time);
     }
@@ -121,27 +123,13 @@ private:
         return keyIdentity(m_foreignKey.run(m_context.reader(parts)), {});
     }
 
-    // The KAFKA format writes numbers big-endian, so negative ones come last. Other formats are taken to sort as JSON.
-    std::string serialised(const Row& key) const
-    {
-        std::string bytes;
-        const bool kafka = m_context.plan.steps[m_step].keyFormat == "KAFKA";
-        for (const Value& value : key) {
-            const ValueView view = value.view();
-            const auto bits = view.kind == ValueKind::Real ? std::bit_cast<std::uint64_t>(view.real)
-                                                           : static_cast<std::uint64_t>(view.integer);
-            for (int shift = 56; kafka && view.isNumber() && view.bytes.empty() && shift >= 0; shift -= 8)
-                bytes += static_cast<char>(bits >> shift);
-            bytes += kafka ? std::string(view.bytes) : jsonText(toJson(view, TypeKind::Unknown)) + ',';
-        }
-        return bytes;
-    }
-
     void acceptLeft(Change change)
     {
         const std::string identity = change.identity();
         const std::optional<std::size_t> old = update(Side::Left, change, identity);
         std::string reference = old ? referenceOf(stored(*old).parts) : "";
+        // Under INNER, a row that referred to nothing was never in the result.
+        const bool mayBeInResult = old && (m_join.kind == JoinKind::Left || reference != keyIdentity({Value()}, {}));
         if (old)
             m_referrers[reference].erase(serialised(change.key));
         if (!change.nullValue) {
@@ -153,7 +141,7 @@ private:
         if (!change.nullValue && (right || m_join.kind == JoinKind::Left)) {
             note(right ? Outcome::Found : Outcome::NotFoundKept);
             emitRow(std::move(change), right ? &stored(*right).parts : nullptr, time);
-        } else if (old) {
+        } else if (mayBeInResult) {
             note(Outcome::Tombstone);
             emitTombstone(change, time);
         } else {

@@ -25,7 +25,7 @@ std::optional<std::vector<int>> plainKey(const BoundQuery& query, JoinId join)
     return columns.size() == query[join].terms.size() ? std::optional(columns) : std::nullopt;
 }
 
-// A LEFT join to at most one row changes nothing, if nothing reads that row.
+// If nothing reads its rows, a LEFT join to at most one row changes nothing, and a normalized join is not made.
 std::vector<bool> joinsThatMatter(const JoinGraph& graph, const BoundModel& bound, const std::vector<bool>& toOne,
                                   const Mapping& mapping)
 {
@@ -41,12 +41,29 @@ std::vector<bool> joinsThatMatter(const JoinGraph& graph, const BoundModel& boun
     const std::vector<int> order = joinsInOrder(graph);
     for (auto index = order.rbegin(); index != order.rend(); ++index) {
         const GraphJoin& join = graph.joins[*index];
-        kept[*index] = join.kind != JoinKind::Left || !toOne[*index] || contains(mapping, join.child)
-                       || read.contains(bound.relations[join.child]);
+        const bool mayChangeRows = (join.kind != JoinKind::Left || !toOne[*index]) && !isNormalized(graph, *index);
+        kept[*index] = mayChangeRows || contains(mapping, join.child) || read.contains(bound.relations[join.child]);
         if (kept[*index])
             note(query[bound.joins[*index]].terms);
     }
     return kept;
+}
+
+// A model in shorthand is taken to have the query's keys.
+Model withKeysOf(const JoinGraph& query, const Mapping& mapping, Model model)
+{
+    for (GraphJoin& join : model.graph.joins) {
+        for (const GraphJoin& asked : query.joins) {
+            if (!join.assumedKeys
+                || std::minmax(mapping[asked.parent], mapping[asked.child]) != std::minmax(join.parent, join.child))
+                continue;
+            const bool forward = mapping[asked.parent] == join.parent;
+            join.parentColumns = forward ? asked.parentColumns : asked.childColumns;
+            join.childColumns = forward ? asked.childColumns : asked.parentColumns;
+            join.assumedKeys = false;
+        }
+    }
+    return model;
 }
 
 bool readsComputedColumn(const BoundQuery& query)
@@ -125,12 +142,15 @@ std::string Auditor::refutation(const BoundModel& bound, const JoinGraph& graph,
 
 const Auditor::Prepared& Auditor::prepared(std::size_t model, bool expand)
 {
-    const auto [entry, isNew] = m_prepared.try_emplace({model, expand});
-    Prepared& made = entry->second;
-    if (!isNew)
-        return made;
-    const JoinGraph& graph = m_models[model].graph;
-    made.bound = bindModel(m_script, m_models[model], expand);
+    const auto known = m_prepared.find({model, expand});
+    return known != m_prepared.end() ? known->second : m_prepared[{model, expand}] = prepare(m_models[model], expand);
+}
+
+Auditor::Prepared Auditor::prepare(const Model& model, bool expand)
+{
+    Prepared made;
+    const JoinGraph& graph = model.graph;
+    made.bound = bindModel(m_script, model, expand);
     for (int i = 0; made.bound.problem.empty() && i < std::ssize(graph.joins); ++i) {
         made.refuted.push_back(graph.joins[i].toMany ? "" : refutation(made.bound, graph, i));
         made.toOne.push_back(!graph.joins[i].toMany && made.refuted.back().empty());
@@ -151,13 +171,26 @@ std::shared_ptr<const Audit> Auditor::audit(const BoundQuery& query, const Conte
         comparison = {Verdict::Equivalent, {"The snapshot holds the table's own rows, and no join is applied."}, {}};
         return audit;
     }
-    const Model& model = m_models[match.model];
+    if (match.view) {
+        comparison = {Verdict::Equivalent, {"The view is the model's own rows."}, {}};
+        return audit;
+    }
+    const bool modelIsShorthand = std::ranges::any_of(m_models[match.model].graph.joins, &GraphJoin::assumedKeys);
+    if (!modelIsShorthand && std::ranges::any_of(context.graph.joins, &GraphJoin::assumedKeys)) {
+        comparison.reasons = {"The query gives no keys, so its results cannot be compared with the model's."};
+        return audit;
+    }
+    const std::optional<Model> keyed =
+        modelIsShorthand ? std::optional(withKeysOf(context.graph, match.mapping, m_models[match.model]))
+                         : std::nullopt;
+    const Model& model = keyed ? *keyed : m_models[match.model];
     const bool byName = std::ranges::any_of(context.graph.joins, [&model](const GraphJoin& join) {
         return !join.byExpression && std::ranges::any_of(model.computed, [&join](const ComputedColumn& computed) {
             return contains(join.parentColumns, computed.name) || contains(join.childColumns, computed.name);
         });
     });
-    const auto& [bound, toOne, refuted] = prepared(match.model, !byName);
+    const std::optional<Prepared> forThisQuery = keyed ? std::optional(prepare(model, true)) : std::nullopt;
+    const auto& [bound, toOne, refuted] = forThisQuery ? *forThisQuery : prepared(match.model, !byName);
     if (!bound.problem.empty()) {
         comparison.reasons = {bound.problem};
         return audit;
@@ -188,6 +221,8 @@ std::shared_ptr<const Audit> Auditor::audit(const BoundQuery& query, const Conte
     std::vector<std::string> assumed;
     for (std::size_t i = 0; i < kept.size(); ++i) {
         const GraphJoin& join = model.graph.joins[i];
+        if (!kept[i] && isNormalized(model.graph, static_cast<int>(i)))
+            continue;
         if (!kept[i] && comparison.verdict == Verdict::Equivalent)
             assumed.push_back(nameOf(model.graph, join.child));
         else if (!refuted[i].empty() && !contains(match.mapping, join.child))

@@ -35,6 +35,7 @@ private:
     };
 
     const Prepared& prepared(std::size_t model, bool expand);
+    Prepared prepare(const Model& model, bool expand);
     bool hasOwnRows(const Relation& table) const;
     SharedRun runOf(BoundQuery query, Source from) const;
     std::string refutation(const BoundModel& bound, const JoinGraph& graph, int index);

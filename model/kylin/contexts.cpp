@@ -1,10 +1,10 @@
 #include "model/kylin/contexts.h"
 
 #include "model/base/text.h"
+#include "model/kylin/conditions.h"
 #include "model/kylin/non_null_tables.h"
 #include "model/kylin/rewrite.h"
 #include "model/query/describe.h"
-#include "model/query/join_keys.h"
 #include "model/query/walk.h"
 
 namespace joinlens::kylin {
@@ -27,8 +27,8 @@ struct Open {
 
 class Cutter {
 public:
-    Cutter(const BoundQuery& query, const Catalog& catalog, bool nonEquiJoins, std::span<const Model> models)
-        : m_query(query), m_catalog(catalog), m_nonEquiJoins(nonEquiJoins), m_models(models)
+    Cutter(const BoundQuery& query, const Catalog& catalog, const Settings& settings, std::span<const Model> models)
+        : m_query(query), m_catalog(catalog), m_settings(settings), m_models(models)
     {
     }
 
@@ -92,10 +92,17 @@ private:
             if (!relation.isTable())
                 return mergesIntoContext(m_query, relation) ? ofBlock(m_query[relation.block]) : std::nullopt;
             const Table& table = m_catalog[relation.table];
-            return Open{{{{identityOf(relation.database.empty() ? table.database : relation.database, table.name),
-                           relation.alias, true, *id}},
-                         {}},
-                        source};
+            Open open{{{{identityOf(relation.database.empty() ? table.database : relation.database, table.name),
+                         relation.alias, true, *id}},
+                       {}},
+                      source};
+            const auto isItsView = [&](const Model& model) {
+                return isViewOf(open.graph.tables[0], model, m_settings);
+            };
+            if (std::ranges::none_of(m_models, isItsView))
+                return open;
+            close(std::move(open));
+            return std::nullopt;
         }
         const JoinId id = std::get<JoinId>(source);
         std::optional<Open> left = ofSource(m_query[id].left);
@@ -126,8 +133,7 @@ private:
         if (const std::optional<ColumnRef> column = tableColumn(m_query, id))
             return Key{column->relation, asciiUpper(m_query[*column].name)};
         const std::vector<RelationId> read = relationsIn(m_query, id);
-        const std::string canonical =
-            read.size() == 1 && !m_models.empty() ? canonicalText(conditionOf(m_query, id)) : "";
+        const std::string canonical = read.size() == 1 && !m_models.empty() ? shapeOf(m_query, id) : "";
         if (canonical.empty())
             return std::nullopt;
         for (const Model& model : m_models) {
@@ -136,6 +142,23 @@ private:
                 return Key{read[0], same->name, true};
         }
         return std::nullopt;
+    }
+
+    // In a comma join, a cast around a column does not keep it from being a key.
+    std::optional<Key> keyIn(const Join& join, ExprId id) const
+    {
+        std::optional<Key> key = keyOf(id);
+        const Expr& written = m_query[asWritten(m_query, id)];
+        return key || join.form != JoinForm::Comma || !written.is(Op::Cast) ? key : keyOf(written.operands[0]);
+    }
+
+    // Shorthand joins each table to the one just before it, whether or not there are columns to run that on.
+    std::vector<ExprId> termsOf(const Join& join) const
+    {
+        if (join.form == JoinForm::Assumed && m_query[join.terms[0]].unpredictable)
+            return {};
+        const std::optional<ExprId> equality = join.on ? nullSafeEquality(m_query, *join.on) : std::nullopt;
+        return equality ? std::vector{*equality} : join.terms;
     }
 
     // Adds `right` below `left`, or says why Kylin cuts the join.
@@ -153,11 +176,14 @@ private:
         edge.join = id;
         if (edge.kind == JoinKind::Left && right.filtered)
             return "the subquery on its optional side has a filter";
+        edge.assumedKeys = join.form == JoinForm::Assumed;
+        if (edge.assumedKeys && termsOf(join).empty())
+            edge.parent = edge.child - 1;
         std::vector<ExprId> rest;
-        for (const ExprId term : join.terms) {
+        for (const ExprId term : termsOf(join)) {
             const Expr& expr = m_query[term];
-            std::optional<Key> a = expr.is(Op::Equal) ? keyOf(expr.operands[0]) : std::nullopt;
-            std::optional<Key> b = a ? keyOf(expr.operands[1]) : std::nullopt;
+            std::optional<Key> a = expr.is(Op::Equal) ? keyIn(join, expr.operands[0]) : std::nullopt;
+            std::optional<Key> b = a ? keyIn(join, expr.operands[1]) : std::nullopt;
             if (b && left.indexOf(b->relation))
                 std::swap(a, b);
             const std::optional<int> parent =
@@ -188,19 +214,16 @@ private:
 
     std::string placeRest(GraphJoin& edge, const std::vector<ExprId>& rest, const Open& left)
     {
-        const Join& join = m_query[edge.join];
-        const JoinTerms terms = classifyTerms(m_query, join, rest);
-        if (m_nonEquiJoins && !rest.empty() && (edge.kind == JoinKind::Left || !terms.other.empty())) {
-            Condition all{"AND"};
+        if (m_settings.nonEquiModels && !rest.empty()) {
             for (const ExprId term : rest) {
-                all.operands.push_back(conditionOf(m_query, term));
+
                 edge.nonEquiSql += (edge.nonEquiSql.empty() ? "(" : " AND (") + sqlOf(m_query, term) + ")";
                 if (edge.parent < 0) {
                     for (const RelationId relation : relationsIn(m_query, term))
                         edge.parent = left.indexOf(relation).value_or(edge.parent);
                 }
             }
-            edge.nonEqui = canonicalText(all);
+            edge.nonEqui = conditionSignature(m_query, rest);
         } else if (edge.kind == JoinKind::Left && !rest.empty()) {
             return "its ON has more than equalities of plain columns";
         } else if (edge.parent >= 0) {
@@ -212,7 +235,7 @@ private:
 
     const BoundQuery& m_query;
     const Catalog& m_catalog;
-    bool m_nonEquiJoins;
+    Settings m_settings;
     std::span<const Model> m_models;
     std::vector<ExprId> m_filters;
     Contexts m_result;
@@ -226,9 +249,16 @@ const RewriteStep* Context::freeing(int join) const
     return step == rewrite.end() ? nullptr : &*step;
 }
 
-Contexts contextsOf(const BoundQuery& query, const Catalog& catalog, bool nonEquiJoins, std::span<const Model> models)
+bool isViewOf(const GraphTable& table, const Model& model, const Settings& settings)
 {
-    return Cutter(query, catalog, nonEquiJoins, models).run();
+    return settings.modelViews && !table.identity.starts_with("DEFAULT.")
+           && table.identity.ends_with("." + asciiUpper(model.name));
+}
+
+Contexts contextsOf(const BoundQuery& query, const Catalog& catalog, const Settings& settings,
+                    std::span<const Model> models)
+{
+    return Cutter(query, catalog, settings, models).run();
 }
 
 }  // namespace joinlens::kylin

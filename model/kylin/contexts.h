@@ -9,6 +9,8 @@ namespace joinlens::kylin {
 struct Reason {
     std::string message;
     SourceRange range = {};
+    std::string brief = {};  // Of an obstacle: a few words for a list or a grid.
+    bool ofQuery = false;    // It is the same for every model.
 };
 
 /// One step of the LEFT_OR_INNER rewrite: a filter makes a table non-null, or a join is freed.
@@ -25,7 +27,7 @@ struct Context {
     std::map<int, ExprId> nonNull =
         {};  // The tables that Kylin takes to be non-null, each with the filter that does it.
     std::vector<RewriteStep> rewrite = {};
-    std::vector<Reason> shapeDoubts = {};   // What is unconfirmed about its joins,
+    std::vector<Reason> shapeDoubts = {};   // What is unconfirmed or taken for granted about its joins,
     std::vector<Reason> filterDoubts = {};  // and about its filters, which matter only to the rewrite.
 
     /// Null if the join stays as it is.
@@ -43,8 +45,11 @@ struct Contexts {
     std::vector<Cut> cuts;
 };
 
-/// The models supply the computed columns that an expression in ON can stand for.
-Contexts contextsOf(const BoundQuery& query, const Catalog& catalog, bool nonEquiJoins,
+/// Whether the table's name is that of the model's view.
+bool isViewOf(const GraphTable& table, const Model& model, const Settings& settings);
+
+/// The models supply their views, and the computed columns that an expression in ON can stand for.
+Contexts contextsOf(const BoundQuery& query, const Catalog& catalog, const Settings& settings,
                     std::span<const Model> models = {});
 
 }  // namespace joinlens::kylin

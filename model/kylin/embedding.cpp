@@ -147,6 +147,8 @@ bool Attempt::sameKeys(int queryJoin, int modelJoin, bool forward) const
 {
     const GraphJoin& asked = query.joins[queryJoin];
     const GraphJoin& offered = model.joins[modelJoin];
+    if (asked.assumedKeys || offered.assumedKeys)
+        return true;
     const auto agree = [&](bool straight) {
         return sameSet(asked.parentColumns, straight ? offered.parentColumns : offered.childColumns)
                && sameSet(asked.childColumns, straight ? offered.childColumns : offered.parentColumns);

@@ -19,7 +19,7 @@ class Matcher {
 public:
     Matcher(const BoundQuery& query, const Context& context, const Model& model, const Settings& settings,
             Leniency lenient)
-        : m_query(query), m_context(context), m_graph(context.graph), m_model(model.graph),
+        : m_query(query), m_context(context), m_graph(context.graph), m_whole(model), m_model(model.graph),
           m_settings(settings), m_strict{m_graph, m_model, std::vector<bool>(m_graph.joins.size()),
                                          lenient.strict ? settings : Settings()},
           m_rewritten{m_graph, m_model, m_strict.leftOrInner, lenient.optimized ? settings : Settings()}
@@ -33,8 +33,26 @@ public:
     Match run() &&
     {
         m_match.joins.resize(m_model.joins.size());
-        if (readsSnapshot() || lacksFactTable())
-            return std::move(m_match);
+        if (!readsView() && !readsSnapshot() && !lacksFactTable())
+            matchJoins();
+        if (const std::string& state = m_whole.outOfService; !state.empty()) {
+            m_match.outOfService = true;
+            m_match.matches = false;
+            m_match.advice.clear();
+            const std::string message = fmt::format("The model is {}, so it answers no query{}.", state,
+                                                    m_match.optimized ? ", although its joins fit" : "");
+            m_match.reasons.insert(m_match.reasons.begin(), {.message = message, .brief = state});
+        }
+        return std::move(m_match);
+    }
+
+private:
+    // By how much has to change.
+    enum Weight { Type = 1, UnusedJoin, Keys, MissingJoin };
+    using Obstacle = std::pair<int, Reason>;
+
+    void matchJoins()
+    {
         const std::optional<Mapping> strict = findMapping(m_strict);
         const std::optional<Mapping> found = strict ? strict : findMapping(m_rewritten);
         m_match.strict = strict.has_value();
@@ -49,17 +67,27 @@ public:
             m_match.reasons.insert(m_match.reasons.begin(), std::move(obstacle->second));
         }
         if (!m_match.matches && m_match.optimized)
-            m_match.reasons.emplace_back().message = "With join match optimization on, it would match.";
+            m_match.advice = {adviceToSet({std::string(allSettings[0].name)})};
         append(m_match.reasons, m_context.shapeDoubts);
         if (m_typesDiffer)
             append(m_match.reasons, m_context.filterDoubts);
-        return std::move(m_match);
+        if (m_assumesKeys)
+            m_match.reasons.push_back(
+                {.message = "The keys are assumed to agree, since the shorthand gives none.", .ofQuery = true});
     }
 
-private:
-    // By how much has to change.
-    enum Weight { Type = 1, UnusedJoin, Keys, MissingJoin };
-    using Obstacle = std::pair<int, Reason>;
+    bool readsView()
+    {
+        if (!m_graph.joins.empty() || !isViewOf(m_graph.tables[0], m_whole, m_settings))
+            return false;
+        m_match.strict = m_match.optimized = m_match.matches = m_match.view = true;
+        m_match.mapping = {0};
+        m_match.reasons.push_back(
+            {fmt::format("{} is this model's view, which holds all of its joins.", m_graph.tables[0].identity)});
+        for (JoinOutcome& outcome : m_match.joins)
+            outcome.status = JoinStatus::Matched;
+        return true;
+    }
 
     bool readsSnapshot()
     {
@@ -84,7 +112,8 @@ private:
         m_match.mapping.assign(m_graph.tables.size(), unmapped);
         m_match.obstacles = INT_MAX;
         m_match.reasons.push_back(
-            {"The query does not use the model's fact table, " + m_model.tables[0].identity + "."});
+            {.message = "The query does not use the model's fact table, " + m_model.tables[0].identity + ".",
+             .brief = "its fact table is " + m_model.tables[0].alias});
         return true;
     }
 
@@ -101,15 +130,18 @@ private:
             if (offered != m_model.joins.end())
                 compare(i, static_cast<int>(offered - m_model.joins.begin()), offered->parent == parent);
             else if (parent != unmapped || child != unmapped)
-                m_obstacles.emplace_back(
-                    MissingJoin,
-                    Reason{fmt::format("The model has no join from {} to {}.",
-                                       m_model.tables[std::max(parent, child)].alias,
-                                       m_graph.tables[parent == unmapped ? join.parent : join.child].identity),
-                           m_query[join.join].keywords});
+                m_obstacles.emplace_back(MissingJoin, missingJoin(join, std::max(parent, child),
+                                                                  parent == unmapped ? join.parent : join.child));
             else
                 m_match.obstacles += MissingJoin;
         }
+    }
+
+    Reason missingJoin(const GraphJoin& join, int modelTable, int queryTable) const
+    {
+        return {fmt::format("The model has no join from {} to {}.", m_model.tables[modelTable].alias,
+                            m_graph.tables[queryTable].identity),
+                m_query[join.join].keywords, "no join to " + nameOf(m_graph, queryTable)};
     }
 
     void explainUnusedJoins(const Attempt& attempt)
@@ -123,7 +155,8 @@ private:
             outcome.why = fmt::format("The query lacks the model's join {}, which {}.", describeJoin(m_model, join),
                                       join.kind == JoinKind::Inner ? "is INNER and may have dropped rows"
                                                                    : "is or leads to a non-equi join");
-            m_obstacles.emplace_back(UnusedJoin, Reason{outcome.why});
+            m_obstacles.emplace_back(
+                UnusedJoin, Reason{.message = outcome.why, .brief = "the query lacks " + nameOf(m_model, join.child)});
         }
     }
 
@@ -137,9 +170,11 @@ private:
         if (!m_strict.sameKeys(queryJoin, modelJoin, forward)) {
             outcome.why = fmt::format("The keys differ: the model joins on {}, the query on {}.",
                                       keysOf(m_model, offered), keysOf(m_graph, asked));
-            m_obstacles.emplace_back(Keys, Reason{outcome.why, m_query[asked.join].keywords});
+            m_obstacles.emplace_back(Keys, Reason{outcome.why, m_query[asked.join].keywords,
+                                                  "other keys to " + nameOf(m_model, offered.child)});
             return;
         }
+        m_assumesKeys = m_assumesKeys || asked.assumedKeys || offered.assumedKeys;
         if (m_strict.sameType(queryJoin, modelJoin, forward)) {
             outcome.status = JoinStatus::Matched;
             return;
@@ -156,12 +191,14 @@ private:
             outcome.why +=
                 fmt::format(" No filter that Kylin counts makes {} non-null, and no INNER join lies below it.",
                             nameOf(m_graph, asked.child));
-        m_obstacles.emplace_back(Type, Reason{outcome.why, m_query[asked.join].keywords});
+        m_obstacles.emplace_back(
+            Type, Reason{outcome.why, m_query[asked.join].keywords, "it has " + describeJoin(m_model, offered)});
     }
 
     const BoundQuery& m_query;
     const Context& m_context;
     const JoinGraph& m_graph;
+    const Model& m_whole;
     const JoinGraph& m_model;
     const Settings& m_settings;
     Attempt m_strict;
@@ -169,6 +206,7 @@ private:
     Match m_match;
     std::vector<Obstacle> m_obstacles;
     bool m_typesDiffer = false;
+    bool m_assumesKeys = false;
 };
 
 std::vector<Match> matchContext(const BoundQuery& query, const Context& context, std::span<const Model> models,
@@ -182,16 +220,18 @@ std::vector<Match> matchContext(const BoundQuery& query, const Context& context,
         return matches;
     };
     std::vector<Match> matches = matchAll({});
-    const Leniency lenient{std::ranges::none_of(matches, &Match::strict),
-                           std::ranges::none_of(matches, &Match::optimized)};
+    const auto answersStrictly = [](const Match& match) { return match.strict && match.canAnswer(); };
+    const Leniency lenient{std::ranges::none_of(matches, answersStrictly),
+                           std::ranges::none_of(matches, &Match::canAnswer)};
     // With the rewrite on, a model that it lets answer spares the partial search.
     const bool unanswered = settings.optimization ? lenient.optimized : lenient.strict;
     if ((settings.partialInner || settings.partialNonEqui) && unanswered)
         matches = matchAll(lenient);
     const auto nearest = std::ranges::min_element(matches, {}, &Match::obstacles);
     if (!context.graph.joins.empty() && std::ranges::none_of(matches, &Match::matches))
-        nearest->reasons.emplace_back().message = "With no model for these joins in one piece, Kylin splits them at "
-                                                  "the top join and tries again, so the query may still run.";
+        nearest->reasons.push_back({.message = "With no model for these joins in one piece, Kylin splits them at the "
+                                               "top join and tries again, so the query may still run.",
+                                    .ofQuery = true});
     return matches;
 }
 
@@ -207,7 +247,9 @@ std::vector<Match> matchModels(const BoundQuery& query, const Contexts& contexts
         const Join& join = query[contexts.cuts[0].join];
         cut = Reason{fmt::format("Kylin cuts the query at the join to {}, because {}. Each part is matched on its own.",
                                  describe(query, join.right), contexts.cuts[0].why),
-                     join.keywords};
+                     join.keywords,
+                     {},
+                     true};
     }
     for (std::size_t context = 0; context < count && !models.empty(); ++context) {
         std::size_t model = 0;
@@ -229,8 +271,9 @@ std::vector<const Match*> nearestFirst(const std::vector<Match>& matches)
     for (const Match& match : matches)
         ranked.push_back(&match);
     std::ranges::stable_sort(ranked, {}, [](const Match* match) {
-        return std::tuple(!match->matches, !match->optimized, match->optimized && match->givesOtherResults(),
-                          match->obstacles, -std::ssize(match->mapping), !match->strict);
+        return std::tuple(!match->matches, match->outOfService, !match->optimized,
+                          match->optimized && match->givesOtherResults(), match->obstacles, -std::ssize(match->mapping),
+                          !match->strict);
     });
     return ranked;
 }
@@ -248,8 +291,22 @@ std::string_view statusName(JoinStatus status)
 
 std::string_view matchVerdict(const Match& match)
 {
+    if (match.outOfService)
+        return match.reasons.front().brief;
     return match.matches ? statusName(match.strict ? JoinStatus::Matched : JoinStatus::MatchedAfterRewrite)
                          : "no match";
+}
+
+std::string briefReason(const Match& match)
+{
+    const auto obstacle =
+        std::ranges::find_if(match.reasons, [](const Reason& reason) { return !reason.brief.empty(); });
+    return obstacle == match.reasons.end() ? "its tables do not line up" : obstacle->brief;
+}
+
+std::string adviceToSet(const std::vector<std::string>& settings)
+{
+    return fmt::format("It would match with {} set to true.", listed(settings));
 }
 
 std::string_view resultsVerdict(const Match& match)

@@ -25,12 +25,14 @@ struct Audit {
 struct Match {
     std::size_t model = 0;
     std::size_t context = 0;
-    bool strict = false;     // With the rewrite off.
-    bool optimized = false;  // With it on.
-    bool matches = false;    // Under the settings given.
-    bool snapshot = false;   // The context is one lookup table, read from its snapshot.
-    Mapping mapping;         // For a miss, the nearest.
-    int obstacles = 0;       // How much would have to change for a match.
+    bool strict = false;        // With the rewrite off.
+    bool optimized = false;     // With it on.
+    bool matches = false;       // Under the settings given.
+    bool snapshot = false;      // The context is one lookup table, read from its snapshot.
+    bool view = false;          // The context is the model's own view.
+    bool outOfService = false;  // The model answers nothing, whatever its joins.
+    Mapping mapping;            // For a miss, the nearest.
+    int obstacles = 0;          // How much would have to change for a match.
     std::vector<JoinOutcome> joins;
     std::vector<Reason> reasons;  // For a miss, the smallest obstacle comes first.
 
@@ -39,6 +41,8 @@ struct Match {
     std::optional<Fix> rewrite;  // Proved equivalent, and matches.
     std::vector<std::string> advice;
 
+    /// Whether it would answer with the rewrite on.
+    bool canAnswer() const { return optimized && !outOfService; }
     bool mapsEveryTable() const { return !contains(mapping, unmapped); }
     bool usesFactTable() const { return snapshot || contains(mapping, 0); }
     bool givesOtherResults() const { return audit && audit->comparison.verdict == Verdict::Different; }
@@ -53,6 +57,9 @@ std::vector<const Match*> nearestFirst(const std::vector<Match>& matches);
 std::string_view statusName(JoinStatus status);
 /// "matches after rewrite", "no match"
 std::string_view matchVerdict(const Match& match);
+/// A few words on why it misses.
+std::string briefReason(const Match& match);
+std::string adviceToSet(const std::vector<std::string>& settings);
 /// "same results", "other results"
 std::string_view resultsVerdict(const Match& match);
 

@@ -77,9 +77,12 @@ ModelFiles readModels(const std::vector<std::string>& paths, const std::vector<s
     std::set<std::string> useful;
     for (const ModelText& file : readTables(paths, found, useful)) {
         attempt(found, file.source, [&] {
+            const std::size_t leftOutBefore = found.leftOut.size();
             std::vector<Model> models = fileSuffix(file.path) == "sql"
                                             ? modelsFromSql(file.text, file.path)
-                                            : modelsFromJson(file.text, file.path, found.tables);
+                                            : modelsFromJson(file.text, file.path, found.tables, found.leftOut);
+            if (found.leftOut.size() > leftOutBefore)
+                useful.insert(file.source);
             for (Model& model : models) {
                 useful.insert(model.source = file.source);
                 found.models.push_back(std::move(model));

@@ -14,6 +14,7 @@ struct ModelFiles {
     std::vector<Model> models;
     std::vector<Table> tables;  // From table JSON, with the models' computed columns.
     std::vector<ModelProblem> problems;
+    std::vector<std::string> leftOut;  // Why each entry of a listing that cannot be read is not among the models.
 };
 
 /// Each path is a model as JSON or as a SELECT in a `.sql` file, or a folder searched for model and table JSON.
@@ -23,7 +24,9 @@ ModelFiles readModels(const std::vector<std::string>& paths, const std::vector<s
 std::string stampOf(const std::vector<std::string>& paths, const std::vector<std::string>& written);
 
 /// The models in JSON text: one, an array of them, or a REST listing. `tables` helps to place keys that have no alias.
-std::vector<Model> modelsFromJson(const std::string& json, const std::string& path, const std::vector<Table>& tables);
+/// An entry that is bad beside others, or marked as broken, only adds to `leftOut`. Throws `FileError`.
+std::vector<Model> modelsFromJson(const std::string& json, const std::string& path, const std::vector<Table>& tables,
+                                  std::vector<std::string>& leftOut);
 /// Nothing if the JSON is not that of a table.
 std::optional<Table> tableFromJson(const std::string& json, const std::string& path);
 

@@ -7,6 +7,7 @@
 #include <QJsonArray>
 #include <QJsonObject>
 
+#include "model/kylin/condition_json.h"
 #include <fmt/core.h>
 
 namespace joinlens::kylin {
@@ -26,28 +27,12 @@ std::pair<std::string, std::string> split(const std::string& name)
                                     : std::pair(name.substr(0, dot), name.substr(dot + 1));
 }
 
-std::string operatorFor(const std::string& calciteKind)
+std::string stateOf(const QJsonObject& model)
 {
-    static const std::map<std::string, std::string> symbols = {
-        {"EQUALS", "="},       {"NOT_EQUALS", "<>"},
-        {"LESS_THAN", "<"},    {"LESS_THAN_OR_EQUAL", "<="},
-        {"GREATER_THAN", ">"}, {"GREATER_THAN_OR_EQUAL", ">="},
-        {"PLUS", "+"},         {"MINUS", "-"},
-        {"TIMES", "*"},        {"DIVIDE", "/"},
-    };
-    return symbols.contains(calciteKind) ? symbols.at(calciteKind) : calciteKind;
-}
-
-std::string conditionSql(const Condition& condition)
-{
-    std::vector<std::string> parts;
-    for (const Condition& operand : condition.operands)
-        parts.push_back(conditionSql(operand));
-    if (parts.size() != 1)
-        return parts.empty() ? condition.op : "(" + joined(parts, " " + condition.op + " ") + ")";
-    if (condition.op == "IS_NULL" || condition.op == "AND")
-        return condition.op == "AND" ? parts[0] : "(" + parts[0] + " IS NULL)";
-    return condition.op + "(" + parts[0] + ")";
+    const std::string status = asciiLower(upper(model.value("status")));
+    if (model.value("model_broken").toBool())
+        return "broken";
+    return status == "offline" || status == "broken" ? status : "";
 }
 
 class ModelReader {
@@ -56,6 +41,7 @@ public:
         : m_json(json), m_schemas(tables)
     {
         m_model.path = path;
+        m_model.outOfService = stateOf(json);
         m_model.name = json.value(json.value("alias").isString() ? "alias" : "name")
                            .toString(QString::fromStdString(fileStem(path)))
                            .toStdString();
@@ -71,7 +57,7 @@ public:
         for (const QJsonValue entry : std::as_const(entries))
             addTable(upper(entry["table"]), upper(entry["alias"]), upper(entry["kind"]) != "FACT");
         for (int i = 0; i < entries.size(); ++i)
-            addJoin(i + 1, entries.at(i)["join"], upper(entries.at(i)["join_relation_type"]).ends_with("TO_MANY"));
+            addJoin(i + 1, entries.at(i));
         for (const GraphJoin& join : m_model.graph.joins) {
             int table = join.child;
             for (std::size_t steps = 0; table != 0; table = m_model.graph.joins[table - 1].parent) {
@@ -101,16 +87,25 @@ private:
         GraphTable table{identityOf(database, bare), alias.empty() ? bare : alias, lookup};
         if (std::ranges::find(tables(), table.alias, &GraphTable::alias) != tables().end())
             fail(fmt::format("two tables have the alias {}", table.alias));
+        if (lookup && table.identity == tables().front().identity)
+            fail(fmt::format("the fact table is also the lookup {}, which Kylin does not load", table.alias));
         tables().push_back(std::move(table));
     }
 
+    // An alias, or else the name of a table that the model uses once.
     int tableWithAlias(const std::string& alias)
     {
-        for (int i = 0; i < std::ssize(tables()); ++i) {
-            if (tables()[i].alias == alias || tables()[i].identity == alias)
-                return i;
-        }
-        fail(fmt::format("a key names {}, which is not one of its tables", alias));
+        const auto hasName = [&alias](const GraphTable& table) {
+            return table.identity == alias || split(table.identity).second == alias;
+        };
+        auto found = std::ranges::find(tables(), alias, &GraphTable::alias);
+        const std::ptrdiff_t uses = std::ranges::count_if(tables(), hasName);
+        if (found == tables().end() && uses != 1)
+            fail(fmt::format("a key names {}, which is {}", alias,
+                             uses == 0 ? "not one of its tables" : "joined more than once"));
+        if (found == tables().end())
+            found = std::ranges::find_if(tables(), hasName);
+        return static_cast<int>(found - tables().begin());
     }
 
     // The root, then other fact tables, then lookups.
@@ -141,49 +136,22 @@ private:
                                         upper(json["datatype"]), sql, canonicalExpression(m_model.graph, sql)});
     }
 
-    // `asSql` gives leaves that can be run; without it they are as `conditionOf` gives them.
-    Condition columnLeaf(const QJsonValue& name, GraphJoin& join, bool asSql)
+    void addNonEquiCondition(const QJsonValue& json, GraphJoin& join)
     {
-        const auto [alias, column] = split(upper(name));
-        const int table = alias.empty() ? join.child : tableWithAlias(alias);
-        if (table != join.child && join.parent < 0)
-            join.parent = table;
-        return {asSql ? columnSql(tables()[table].alias, column)
-                      : split(tables()[table].identity).second + "." + column};
+        join.nonEquiSql = nonEquiSql(json, [&](const std::string& name) {
+            const auto [alias, column] = split(name);
+            const int table = alias.empty() ? join.child : tableWithAlias(alias);
+            if (table != join.child && join.parent < 0)
+                join.parent = table;
+            return columnSql(tables()[table].alias, column);
+        });
+        if (!join.nonEquiSql.empty())
+            join.nonEqui = canonicalCondition(m_model.graph, join.nonEquiSql);
     }
 
-    Condition condition(const QJsonValue& node, GraphJoin& join, bool asSql)
+    void addJoin(int child, const QJsonValue& entry)
     {
-        if (upper(node["type"]) == "COLUMN")
-            return columnLeaf(node["value"], join, asSql);
-        if (upper(node["type"]) == "LITERAL") {
-            std::string value = node["value"].toVariant().toString().toStdString();
-            if (value.size() >= 2 && value.front() == '\'' && value.back() == '\'')
-                value = value.substr(1, value.size() - 2);
-            const bool isText =
-                !parseNumber(value) || typeNamed(upper(node["data_type"]["type_name"])) == TypeKind::Text;
-            return {asSql && isText ? quotedWith(value, '\'') : value};
-        }
-        Condition tree{operatorFor(upper(node["op"]))};
-        for (const QJsonValue operand : node["operands"].toArray())
-            tree.operands.push_back(condition(operand, join, asSql));
-        return tree.op == "IS_NOT_NULL" ? Condition{"NOT", {{"IS_NULL", tree.operands}}} : tree;
-    }
-
-    Condition nonEqui(const QJsonValue& json, GraphJoin& join, bool asSql)
-    {
-        Condition all{"AND"};
-        for (const QJsonValue term : json["simplified_non_equi_join_conditions"].toArray())
-            all.operands.push_back(
-                {operatorFor(upper(term["op"])),
-                 {columnLeaf(term["foreign_key"], join, asSql), columnLeaf(term["primary_key"], join, asSql)}});
-        if (json["non_equi_join_condition"].isObject())
-            all.operands = {condition(json["non_equi_join_condition"], join, asSql)};
-        return all;
-    }
-
-    void addJoin(int child, const QJsonValue& json, bool toMany)
-    {
+        const QJsonValue json = entry["join"];
         const std::string name = tables()[child].alias;
         const std::string type = upper(json["type"]);
         if (type != "INNER" && type != "LEFT")
@@ -201,11 +169,9 @@ private:
         }
         if (join.parent < 0 && !upper(json["foreign_table"]).empty())
             join.parent = tableWithAlias(upper(json["foreign_table"]));
-        if (const Condition rest = nonEqui(json, join, false); !rest.operands.empty()) {
-            join.nonEqui = canonicalText(rest);
-            join.nonEquiSql = conditionSql(nonEqui(json, join, true));
-        }
-        join.toMany = toMany;
+        addNonEquiCondition(json, join);
+        join.toMany = upper(entry["join_relation_type"]).ends_with("TO_MANY");
+        join.normalized = upper(entry["flattenable"]) == "NORMALIZED";
         if (join.parent < 0 || join.parentColumns.size() != join.childColumns.size())
             fail(fmt::format("the join to {} needs a primary_key and a foreign_key of the same length", name));
         m_model.graph.joins.push_back(std::move(join));
@@ -218,7 +184,8 @@ private:
 
 }  // namespace
 
-std::vector<Model> modelsFromJson(const std::string& json, const std::string& path, const std::vector<Table>& tables)
+std::vector<Model> modelsFromJson(const std::string& json, const std::string& path, const std::vector<Table>& tables,
+                                  std::vector<std::string>& leftOut)
 {
     const QJsonValue whole = parseJsonFile(json, path);
     const QJsonValue listing = whole["data"]["value"].isArray() ? whole["data"]["value"] : whole;
@@ -227,10 +194,21 @@ std::vector<Model> modelsFromJson(const std::string& json, const std::string& pa
     for (const QJsonValue entry : entries) {
         // Other JSON, such as an index of a folder, can name a fact table too.
         const QJsonObject object = entry.toObject();
-        if (object.contains("fact_table")
-            && (!listing.isArray() || object.contains("uuid") || object.contains("alias") || object.contains("lookups")
-                || object.contains("join_tables")))
+        const bool isBroken = stateOf(object) == "broken";
+        const bool isModel = object.contains("fact_table")
+                             && (!listing.isArray() || object.contains("uuid") || object.contains("alias")
+                                 || object.contains("lookups") || object.contains("join_tables"));
+        if (!isModel && !isBroken)
+            continue;
+        try {
             models.push_back(ModelReader(object, path, tables).read());
+        } catch (const FileError& error) {
+            if (!isBroken && entries.size() == 1)
+                throw;
+            leftOut.push_back(
+                fmt::format("{}. {}", error.what(),
+                            isBroken ? "It is marked as broken, and answers no query." : "That model is left out."));
+        }
     }
     return models;
 }

@@ -6,6 +6,8 @@
 #include "model/query/bound_script.h"
 #include "model/query/describe.h"
 
+#include "model/kylin/conditions.h"
+#include "model/query/walk.h"
 #include <fmt/core.h>
 
 namespace joinlens::kylin {
@@ -33,6 +35,20 @@ std::string keySql(const Model& model, int table, const std::string& column, boo
     });
     return computed == model.computed.end() ? columnSql(model.graph.tables[table].alias, column)
                                             : "(" + computed->sql + ")";
+}
+
+// The expression as the one item of a SELECT over the graph's tables. Null if it cannot be read.
+std::shared_ptr<const BoundQuery> selecting(const JoinGraph& graph, const std::string& sql)
+{
+    std::vector<std::string> tables;
+    for (const GraphTable& table : graph.tables)
+        tables.push_back(tableSql(table));
+    const BoundScript script =
+        bindScript(fmt::format("SELECT ({}\n) FROM {}", sql, joined(tables, " CROSS JOIN ")), {kylinDialect()});
+    if (script.statements.size() != 1 || script.statements[0].hasErrors || !script.statements[0].holdsSelect)
+        return nullptr;
+    const std::shared_ptr<BoundQuery>& query = script.statements[0].query;
+    return (*query)[query->root].kind == BlockKind::Select ? query : nullptr;
 }
 
 }  // namespace
@@ -80,7 +96,7 @@ std::vector<Model> modelsFromSql(std::string sql, const std::string& path)
         if (!statement.holdsSelect)
             continue;
         const BoundQuery& query = *statement.query;
-        Contexts cut = contextsOf(query, script.catalog, true);
+        Contexts cut = contextsOf(query, script.catalog, {.nonEquiModels = true});
         if (!cut.cuts.empty())
             throw fail(query[cut.cuts[0].join].keywords, "a model cannot have this join, because " + cut.cuts[0].why);
         if (cut.contexts.size() != 1 || query.blocks.size() != 1)
@@ -99,17 +115,15 @@ std::vector<Model> modelsFromSql(std::string sql, const std::string& path)
 
 std::string canonicalExpression(const JoinGraph& graph, const std::string& sql)
 {
-    std::vector<std::string> tables;
-    for (const GraphTable& table : graph.tables)
-        tables.push_back(tableSql(table));
-    const BoundScript script =
-        bindScript(fmt::format("SELECT ({}\n) FROM {}", sql, joined(tables, " CROSS JOIN ")), {kylinDialect()});
-    if (script.statements.size() != 1 || script.statements[0].hasErrors || !script.statements[0].holdsSelect)
-        return {};
-    const BoundQuery& query = *script.statements[0].query;
-    return query[query.root].kind == BlockKind::Select
-               ? canonicalText(conditionOf(query, query[query.root].columns.at(0).expr))
-               : "";
+    const std::shared_ptr<const BoundQuery> query = selecting(graph, sql);
+    return query ? shapeOf(*query, (*query)[query->root].columns.at(0).expr) : "";
+}
+
+std::string canonicalCondition(const JoinGraph& graph, const std::string& sql)
+{
+    const std::shared_ptr<const BoundQuery> query = selecting(graph, sql);
+    return query ? conditionSignature(*query, flattened(*query, (*query)[query->root].columns.at(0).expr, Op::And))
+                 : sql;
 }
 
 }  // namespace joinlens::kylin

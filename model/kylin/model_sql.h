@@ -13,8 +13,10 @@ std::string modelScript(const Model& model);
 /// The models that the script's SELECTs spell out. `path` names unnamed ones, and is for messages. Throws `FileError`.
 std::vector<Model> modelsFromSql(std::string sql, const std::string& path);
 
-/// As `canonicalText` gives it, for an expression over the graph's aliases. Empty if it cannot be read.
+/// As `shapeOf` gives it, for an expression over the graph's aliases. Empty if it cannot be read.
 std::string canonicalExpression(const JoinGraph& graph, const std::string& sql);
+/// As `conditionSignature` gives it. One that cannot be read equals no other.
+std::string canonicalCondition(const JoinGraph& graph, const std::string& sql);
 std::string columnSql(const std::string& alias, const std::string& column);
 
 }  // namespace joinlens::kylin

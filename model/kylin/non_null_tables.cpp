@@ -25,6 +25,8 @@ void addMentions(const BoundQuery& query, ExprId id, Tables& tables)
     const Expr& expr = query[id];
     std::vector<ExprId> inside = expr.operands;
     const auto* call = expr.as<Call>();
+    if (expr.pickedOwner)
+        return;
     if (const auto* column = expr.as<ColumnRef>()) {
         const Relation& relation = query[column->relation];
         tables.insert(column->relation);

@@ -6,6 +6,7 @@
 
 #include <algorithm>
 #include <array>
+#include <set>
 #include <span>
 
 namespace joinlens::kylin {
@@ -31,7 +32,8 @@ std::string_view sameResults(Verdict verdict)
     return verdict == Verdict::Equivalent ? "yes" : "no";
 }
 
-std::string matchText(const QueryPart& part, const Match& match)
+// What holds for every model is said only once.
+std::string matchText(const QueryPart& part, const Match& match, std::set<std::string>& said)
 {
     const Model& model = part.modelOf(match);
     std::string text = fmt::format("\nModel {}, for {}: {}; {}\n", model.name, aliasesOf(part.contextOf(match).graph),
@@ -40,8 +42,10 @@ std::string matchText(const QueryPart& part, const Match& match)
         text += fmt::format("  {}: {}\n", describeJoin(model.graph, model.graph.joins[i]),
                             statusName(match.joins[i].status));
     std::vector<std::string> lines;
-    for (const Reason& reason : match.reasons)
-        lines.push_back(reason.message);
+    for (const Reason& reason : match.reasons) {
+        if (!reason.ofQuery || said.insert(reason.message).second)
+            lines.push_back(reason.message);
+    }
     if (match.audit) {
         append(lines, match.audit->comparison.reasons);
         for (const std::string& assumption : match.audit->assumptions)
@@ -62,6 +66,8 @@ std::string matchText(const QueryPart& part, const Match& match)
 void writeModel(JsonWriter& json, const Model& model)
 {
     json.key("name").text(model.name);
+    if (!model.outOfService.empty())
+        json.key("status").text(model.outOfService);
     json.key("fact_table").text(model.graph.tables[0].identity);
     json.objects("joins", model.graph.joins, [&](const GraphJoin& join) {
         json.key("kind").text(joinKindName(join.kind));
@@ -109,8 +115,9 @@ std::string modelsText(const QueryPart& part, std::size_t mostListed)
 {
     const std::vector<const Match*> ranked = nearestFirst(part.matches);
     std::string text;
+    std::set<std::string> said;
     for (const Match* match : std::span(ranked).first(std::min(ranked.size(), mostListed)))
-        text += matchText(part, *match);
+        text += matchText(part, *match, said);
     if (ranked.size() > mostListed)
         text += fmt::format("\n… and {} more, which --format json lists\n", ranked.size() - mostListed);
     return text;

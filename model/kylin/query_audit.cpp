@@ -4,6 +4,8 @@
 
 #include <fmt/core.h>
 
+#include "model/kylin/conditions.h"
+#include "model/query/describe.h"
 #include <algorithm>
 
 namespace joinlens::kylin {
@@ -35,6 +37,49 @@ Diagnostic warningFor(const QueryPart& part, const BoundQuery& query, const Matc
             .facts = facts};
 }
 
+bool isAnswered(const QueryPart& part, std::size_t context)
+{
+    return std::ranges::any_of(part.matches,
+                               [context](const Match& match) { return match.context == context && match.matches; });
+}
+
+Diagnostic remedyNotice(const QueryPart& part, const BoundQuery& query, const Match& match, const Fix& remedy)
+{
+    const auto failed = std::ranges::find_if(match.joins, [](const JoinOutcome& outcome) {
+        return outcome.status == JoinStatus::Failed && outcome.queryJoin;
+    });
+    const JoinId join = failed == match.joins.end() ? JoinId{} : failed->queryJoin.value_or(JoinId{});
+    return {"model-has-left-join",
+            Severity::Info,
+            fmt::format("The model {} has this join as LEFT, so Kylin does not answer the INNER JOIN from it.",
+                        part.modelOf(match).name),
+            query[join].keywords,
+            {remedy}};
+}
+
+const Match* matchWithLeftJoin(const QueryPart& part, JoinId join)
+{
+    for (const Match& match : part.matches) {
+        const auto outcome = std::ranges::find(match.joins, std::optional(join), &JoinOutcome::queryJoin);
+        if (match.matches && outcome != match.joins.end()
+            && part.modelOf(match).graph.joins[outcome - match.joins.begin()].kind == JoinKind::Left)
+            return &match;
+    }
+    return nullptr;
+}
+
+// Whether the term is IS NOT NULL on the key of a joined table.
+bool testsKey(const BoundQuery& query, const JoinGraph& graph, ExprId term)
+{
+    if (!query[term].is(Op::Not) || !query[query[term].operands[0]].is(Op::IsNull))
+        return false;
+    const std::optional<ColumnRef> column = tableColumn(query, query[query[term].operands[0]].operands[0]);
+    return column && std::ranges::any_of(graph.joins, [&](const GraphJoin& join) {
+               return graph.tables[join.child].relation == column->relation
+                      && contains(join.childColumns, asciiUpper(query[*column].name));
+           });
+}
+
 }  // namespace
 
 Diagnostics auditQuery(QueryPart& part, const BoundScript& script, const BoundStatement& statement, Auditor& auditor,
@@ -44,12 +89,15 @@ Diagnostics auditQuery(QueryPart& part, const BoundScript& script, const BoundSt
     const BoundQuery& query = *statement.query;
     const Effort effort = mostMisses > 0 ? Effort::Thorough : Effort::Quick;
     Diagnostics warnings;
+    Diagnostics remedies;
     std::size_t misses = 0;
     for (const Match* ranked : nearestFirst(part.matches)) {
         Match& match = part.matches[ranked - part.matches.data()];
         const Context& context = part.contextOf(match);
-        const bool explained = !match.matches && match.usesFactTable() && ++misses <= mostMisses;
-        if (match.optimized || (explained && match.mapsEveryTable()))
+        const bool mayBeView = isViewOf(context.graph.tables[0], part.modelOf(match), {.modelViews = true});
+        const bool explained =
+            !match.matches && !match.outOfService && (match.usesFactTable() || mayBeView) && ++misses <= mostMisses;
+        if (match.canAnswer() || (explained && match.mapsEveryTable()))
             match.audit = auditor.audit(query, context, match, effort);
         if (match.matches && match.givesOtherResults() && warnings.size() < mostWarnings)
             warnings.push_back(warningFor(part, query, match));
@@ -58,10 +106,39 @@ Diagnostics auditQuery(QueryPart& part, const BoundScript& script, const BoundSt
         const Miss miss{script, statement, context, part.modelOf(match), match, part.script.settings};
         if (match.audit && match.audit->comparison.verdict == Verdict::Equivalent)
             match.rewrite = matchingRewrite(auditor.interpreter(), miss);
+        if (const std::optional<Fix> remedy =
+                match.rewrite ? std::nullopt : leftJoinRemedy(auditor.interpreter(), miss)) {
+            match.rewrite = remedy;
+            if (remedies.empty() && !isAnswered(part, match.context))
+                remedies.push_back(remedyNotice(part, query, match, *remedy));
+        }
         match.advice = adviceFor(miss);
     }
     part.audited = true;
+    append(warnings, remedies);
     return warnings;
+}
+
+void excuseRemedies(const QueryPart& part, const BoundQuery& query, const JoinVerdicts& verdicts, Diagnostics& findings)
+{
+    for (Diagnostic& finding : findings) {
+        if (finding.code != "outer-join-reduced")
+            continue;
+        const auto join = std::ranges::find(query.joins, finding.range, &Join::keywords);
+        const auto id = static_cast<JoinId>(std::distance(query.joins.begin(), join));
+        const Match* match = join == query.joins.end() ? nullptr : matchWithLeftJoin(part, id);
+        const std::optional<ExprId> cause = match ? verdicts[id].reductions.front().conclusion().term : std::nullopt;
+        if (!match || !cause || !testsKey(query, part.contextOf(*match).graph, *cause))
+            continue;
+        const std::string message = fmt::format(
+            "With {} this gives the rows of an INNER JOIN, and still matches the model {}, whose join is LEFT.",
+            describe(query, *cause, 60), part.modelOf(*match).name);
+        finding = {.code = "left-join-for-model",
+                   .severity = Severity::Info,
+                   .message = message,
+                   .range = finding.range,
+                   .facts = [message](const Wording& /*words*/) { return std::string(message); }};
+    }
 }
 
 }  // namespace joinlens::kylin

@@ -4,6 +4,8 @@
 #include "model/query/describe.h"
 #include "model/query/walk.h"
 
+#include "model/findings/edits.h"
+#include "model/query/join_keys.h"
 #include <fmt/core.h>
 
 namespace joinlens::kylin {
@@ -21,7 +23,7 @@ const GraphJoin* askedJoin(const Miss& miss, std::size_t modelJoin)
 bool answers(const Miss& miss, const BoundQuery& query, const Catalog& catalog, const Settings& settings)
 {
     const std::span model(&miss.model, 1);
-    const Contexts contexts = contextsOf(query, catalog, settings.nonEquiModels, model);
+    const Contexts contexts = contextsOf(query, catalog, settings, model);
     return std::ranges::any_of(matchModels(query, contexts, model, settings), [&](const Match& match) {
         const std::vector<GraphTable>& tables = contexts.contexts[match.context].graph.tables;
         return match.matches && std::ranges::all_of(miss.context.graph.tables, [&tables](const GraphTable& table) {
@@ -45,15 +47,73 @@ Fix withModelsTypes(const Miss& miss)
     return fix;
 }
 
-// The whole FROM again, from the fact table on. Terms that are no keys move to WHERE.
-Fix inModelsOrder(const Miss& miss)
+std::vector<TextEdit> addToWhere(const BoundQuery& query, const Block& block, const std::vector<std::string>& terms)
+{
+    if (terms.empty())
+        return {};
+    if (block.where)
+        return edits::addTerm(query, block.where->written, joined(terms, " AND "));
+    const bool oneLine = textIn(*query.script, {block.range.begin, block.fromEnd}).find('\n') == std::string_view::npos;
+    return {{{block.fromEnd, block.fromEnd}, (oneLine ? " WHERE " : "\nWHERE ") + joined(terms, " AND ")}};
+}
+
+// Whether the query's join is INNER where the model's is LEFT.
+bool isLeftInModel(const Miss& miss, std::size_t modelJoin)
+{
+    const GraphJoin* asked = askedJoin(miss, modelJoin);
+    return asked && asked->kind == JoinKind::Inner && miss.model.graph.joins[modelJoin].kind == JoinKind::Left;
+}
+
+// A matched row has a key, and a padded one has none. So this test makes a LEFT join give the INNER join's rows.
+std::optional<std::string> keyTest(const Miss& miss, std::size_t modelJoin)
+{
+    const BoundQuery& query = *miss.statement.query;
+    const auto table =
+        std::ranges::find(miss.match.mapping, miss.model.graph.joins[modelJoin].child) - miss.match.mapping.begin();
+    for (const JoinKey& key : classifyTerms(query, askedJoin(miss, modelJoin)->join).keys) {
+        for (const ExprId side : {key.left, key.right}) {
+            const Expr& written = query[asWritten(query, side)];
+            const auto* column = written.as<ColumnRef>();
+            if (column && !written.guessedOwner && query[key.term].is(Op::Equal)
+                && column->relation == miss.context.graph.tables[table].relation)
+                return describe(query, *column) + " IS NOT NULL";
+        }
+    }
+    return std::nullopt;
+}
+
+// Each INNER join stays where it is. Filters commute with the INNER and LEFT joins above it, so this needs no proof.
+std::vector<TextEdit> leftInPlace(const Miss& miss, const std::vector<std::string>& tests)
+{
+    const BoundQuery& query = *miss.statement.query;
+    std::vector<TextEdit> edits;
+    const BlockId block = query[miss.context.graph.joins.front().join].owner;
+    for (std::size_t i = 0; i < miss.match.joins.size(); ++i) {
+        if (!isLeftInModel(miss, i))
+            continue;
+        const GraphJoin& asked = *askedJoin(miss, i);
+        const Join& join = query[asked.join];
+        const auto* right = std::get_if<RelationId>(&join.right);
+        if (!right || join.form == JoinForm::Comma || join.owner != block || canBePadded(query, *right)
+            || !asked.filters.empty() || miss.match.mapping[asked.child] != miss.model.graph.joins[i].child)
+            return {};
+        edits.push_back({join.keywords, edits::inStyleOf(query, join.keywords, "LEFT JOIN")});
+    }
+    append(edits, addToWhere(query, query[block], tests));
+    return edits;
+}
+
+// The whole FROM again, from the fact table on. Terms that are no keys move to WHERE, after the filters given.
+Fix inModelsOrder(const Miss& miss, std::vector<std::string> filters = {})
 {
     const BoundQuery& query = *miss.statement.query;
     const JoinGraph& graph = miss.context.graph;
     Fix fix{"Join the tables in the model's order", {}};
     const Block& block = query[query[graph.tables[0].relation].owner];
     const std::vector<RelationId> relations = relationsUnder(query, miss.context.top);
-    const auto isPlain = [&query](const GraphJoin& join) { return query[join.join].form == JoinForm::On; };
+    const auto isPlain = [&query](const GraphJoin& join) {
+        return query[join.join].form == JoinForm::On || query[join.join].form == JoinForm::Comma;
+    };
     if (block.from != miss.context.top || !std::ranges::all_of(graph.joins, isPlain)
         || !std::ranges::all_of(relations, [&query](RelationId id) { return query[id].isTable(); }))
         return fix;
@@ -64,14 +124,14 @@ Fix inModelsOrder(const Miss& miss)
     const SourceRange range{query[relations.front()].range.begin, block.fromEnd};
     const bool oneLine = textIn(*query.script, range).find('\n') == std::string_view::npos;
     std::string from(tableText(0));
-    std::string filters;
+
     for (const int index : joinsInOrder(miss.model.graph)) {
         const GraphJoin* asked = askedJoin(miss, index);
         std::vector<std::string> keys;
         if (asked) {
             for (const ExprId term : query[asked->join].terms) {
                 if (contains(asked->filters, term))
-                    filters += (filters.empty() ? "(" : " AND (") + sqlOf(query, term) + ")";
+                    filters.push_back(edits::termSql(query, term));
                 else
                     keys.push_back(sqlOf(query, term));
             }
@@ -81,11 +141,27 @@ Fix inModelsOrder(const Miss& miss)
                 fmt::format("{}{} JOIN {} ON {}", oneLine ? " " : "\n", joinKeyword(miss.model.graph.joins[index].kind),
                             tableText(miss.model.graph.joins[index].child), joined(keys, " AND "));
     }
-    fix.edits = {{range, from + (filters.empty() || block.where ? "" : " WHERE " + filters)}};
-    if (const SourceRange where = block.where ? query[block.where->written].range : SourceRange();
-        block.where && !filters.empty())
-        append(fix.edits, {{{where.begin, where.begin}, filters + " AND ("}, {{where.end, where.end}, ")"}});
+    fix.edits = {{range, from}};
+    append(fix.edits, addToWhere(query, block, filters));
     return fix;
+}
+
+enum class Proof { Needed, NotNeeded };
+
+bool works(Interpreter& interpreter, const Miss& miss, const std::vector<TextEdit>& edits, const Settings& settings,
+           Proof proof)
+{
+    const auto isInside = [&miss](const TextEdit& edit) { return miss.statement.range.encloses(edit.range); };
+    if (edits.empty() || !std::ranges::all_of(edits, isInside))
+        return false;
+    const BoundScript edited = rebindStatement(miss.script, miss.statement, edits);
+    if (edited.statements.empty() || !edited.statements[0].holdsSelect || edited.statements[0].hasErrors)
+        return false;
+    const BoundQuery& query = *edited.statements[0].query;
+    return answers(miss, query, edited.catalog, settings)
+           && (proof == Proof::NotNeeded
+               || compareQueries(interpreter, {*miss.statement.query, edited}, {query, edited}, Effort::Quick).verdict
+                      == Verdict::Equivalent);
 }
 
 }  // namespace
@@ -93,26 +169,38 @@ Fix inModelsOrder(const Miss& miss)
 std::optional<Fix> matchingRewrite(Interpreter& interpreter, const Miss& miss)
 {
     for (Fix fix : {withModelsTypes(miss), inModelsOrder(miss)}) {
-        const auto isInside = [&miss](const TextEdit& edit) { return miss.statement.range.encloses(edit.range); };
-        if (fix.edits.empty() || !std::ranges::all_of(fix.edits, isInside))
-            continue;
-        const BoundScript edited = rebindStatement(miss.script, miss.statement, fix.edits);
-        if (edited.statements.empty() || !edited.statements[0].holdsSelect || edited.statements[0].hasErrors)
-            continue;
-        const BoundQuery& query = *edited.statements[0].query;
         fix.effect = "Proved to keep the results, and the model then matches.";
-        if (answers(miss, query, edited.catalog, miss.settings)
-            && compareQueries(interpreter, {*miss.statement.query, edited}, {query, edited}).verdict
-                   == Verdict::Equivalent)
+        if (works(interpreter, miss, fix.edits, miss.settings, Proof::Needed))
             return fix;
     }
     return std::nullopt;
 }
 
+std::optional<Fix> leftJoinRemedy(Interpreter& interpreter, const Miss& miss)
+{
+    std::vector<std::string> tests;
+    for (std::size_t i = 0; i < miss.match.joins.size(); ++i) {
+        if (!isLeftInModel(miss, i))
+            continue;
+        const std::optional<std::string> test = keyTest(miss, i);
+        if (!test)
+            return std::nullopt;
+        tests.push_back(*test);
+    }
+    if (tests.empty() || !miss.match.mapsEveryTable())
+        return std::nullopt;
+    Fix fix{"Write LEFT JOIN … WHERE " + shortened(joined(tests, " AND "), 60), leftInPlace(miss, tests),
+            "The rows stay the same, and the model then matches with every setting off."};
+    if (works(interpreter, miss, fix.edits, {}, Proof::NotNeeded))
+        return fix;
+    fix.edits = inModelsOrder(miss, tests).edits;
+    return works(interpreter, miss, fix.edits, {}, Proof::Needed) ? std::optional(fix) : std::nullopt;
+}
+
 std::vector<std::string> adviceFor(const Miss& miss)
 {
     // The fewest settings first.
-    constexpr std::array<unsigned, 15> combinations{8, 1, 2, 4, 3, 5, 6, 9, 10, 12, 7, 11, 13, 14, 15};
+    constexpr std::array<unsigned, 16> combinations{16, 8, 1, 2, 4, 3, 5, 6, 9, 10, 12, 7, 11, 13, 14, 15};
     for (const unsigned bits : combinations) {
         Settings settings = miss.settings;
         std::vector<std::string> names;
@@ -122,7 +210,7 @@ std::vector<std::string> adviceFor(const Miss& miss)
         }
         if (std::ssize(names) == std::popcount(bits)
             && answers(miss, *miss.statement.query, miss.script.catalog, settings))
-            return {fmt::format("It would match with {} set to true.", listed(names))};
+            return {adviceToSet(names)};
     }
     std::vector<std::string> advice;
     const JoinGraph& model = miss.model.graph;

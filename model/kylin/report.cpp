@@ -5,12 +5,13 @@
 
 namespace joinlens::kylin {
 
-std::optional<QueryPart> matchQuery(const BoundQuery& query, const Catalog& catalog, const ScriptPart& script)
+std::optional<QueryPart> matchQuery(const BoundStatement& statement, const Catalog& catalog, ScriptPart script)
 {
     if (script.models().empty())
         return std::nullopt;
-    auto contexts =
-        std::make_shared<const Contexts>(contextsOf(query, catalog, script.settings.nonEquiModels, script.models()));
+    const BoundQuery& query = *statement.query;
+    script.settings = settingsAt(script.settings, catalog, statement.range.begin);
+    auto contexts = std::make_shared<const Contexts>(contextsOf(query, catalog, script.settings, script.models()));
     std::vector<Match> matches = matchModels(query, *contexts, script.models(), script.settings);
     if (matches.empty())
         return std::nullopt;
@@ -23,7 +24,7 @@ std::vector<std::string> lostModels(const QueryPart& before, const BoundQuery& e
         return {};
     const std::span<const Model> models = before.script.models();
     const Settings& settings = before.script.settings;
-    const Contexts contexts = contextsOf(edited, catalog, settings.nonEquiModels, models);
+    const Contexts contexts = contextsOf(edited, catalog, settings, models);
     std::vector<std::string> lost;
     for (const Match& match : before.matches) {
         const auto stillMatches = [&match](const Match& other) {
@@ -37,10 +38,35 @@ std::vector<std::string> lostModels(const QueryPart& before, const BoundQuery& e
     return lost;
 }
 
+std::vector<AssumedKey> lookupKeys(const ScriptPart& script, const Catalog& catalog)
+{
+    std::vector<AssumedKey> keys;
+    for (const Model& model : script.models()) {
+        for (const GraphJoin& join : model.graph.joins) {
+            const std::string& identity = model.graph.tables[join.child].identity;
+            const std::size_t dot = identity.rfind('.');
+            const std::optional<TableId> table =
+                catalog.find(identity.substr(0, dot), identity.substr(dot + 1), INT_MAX - 1);
+            if (!table || join.toMany || !join.nonEqui.empty())
+                continue;
+            AssumedKey key{*table, {}};
+            for (const std::string& name : join.childColumns) {
+                if (const std::optional<int> column = catalog[*table].findColumn(name))
+                    key.columns.push_back(*column);
+            }
+            if (key.columns.size() == join.childColumns.size() && !key.columns.empty())
+                appendOnce(keys, key);
+        }
+    }
+    return keys;
+}
+
 const std::vector<FindingKind>& findingKinds()
 {
     static const std::vector<FindingKind> kinds{
-        {.code = "unsound-model-match", .title = "Kylin would give other results"}};
+        {.code = "unsound-model-match", .title = "Kylin would give other results"},
+        {.code = "model-has-left-join", .title = "A model has this join as LEFT"},
+        {.code = "left-join-for-model", .title = "LEFT for the model's sake"}};
     return kinds;
 }
 

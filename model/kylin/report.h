@@ -22,7 +22,7 @@ struct ScriptPart {
 
 /// Of a query that was held against at least one model.
 struct QueryPart {
-    ScriptPart script;
+    ScriptPart script;  // With the settings that are in force at the query.
     std::shared_ptr<const Contexts> contexts;
     std::vector<Match> matches;  // Never empty.
     bool audited = false;
@@ -32,9 +32,11 @@ struct QueryPart {
 };
 
 /// Nothing if there is no model, or the query has no table.
-std::optional<QueryPart> matchQuery(const BoundQuery& query, const Catalog& catalog, const ScriptPart& script);
+std::optional<QueryPart> matchQuery(const BoundStatement& statement, const Catalog& catalog, ScriptPart script);
 /// The names of the models that match the query, and would no longer match the edited one.
 std::vector<std::string> lostModels(const QueryPart& before, const BoundQuery& edited, const Catalog& catalog);
+/// The keys on which the models declare their lookups many-to-one.
+std::vector<AssumedKey> lookupKeys(const ScriptPart& script, const Catalog& catalog);
 /// Those of its diagnostics that have a title or a topic.
 const std::vector<FindingKind>& findingKinds();
 

@@ -3,6 +3,7 @@
 #include "model/query/describe.h"
 #include "model/query/walk.h"
 
+#include "model/kylin/conditions.h"
 #include <fmt/core.h>
 
 namespace joinlens::kylin {
@@ -27,6 +28,20 @@ std::string_view doubtAbout(const BoundQuery& query, ExprId id)
         expr.as<Operation>() && !negated && !expr.is(Op::And) && !expr.is(Op::Or) && !expr.is(Op::Case)
         && std::ranges::any_of(expr.operands, [&query](ExprId operand) { return query[operand].is(Op::Or); });
     return wrapsOr ? "is taken to count for every table in its OR, unless Calcite simplifies it first" : "";
+}
+
+std::string doubtAboutJoin(const BoundQuery& query, const Join& join)
+{
+    if (join.on && nullSafeEquality(query, *join.on))
+        return "Kylin takes this null-safe condition for a plain equality, so pairs of NULL keys are lost.";
+    for (const ExprId term : join.terms) {
+        if (query[term].unpredictable && isPredictableAsPicked(query, term))
+            return fmt::format("Unconfirmed: which tables {} joins is a guess. Write its columns with their tables.",
+                               describe(query, term, 50));
+    }
+    if (join.kind == JoinKind::Right)
+        return "Unconfirmed: the RIGHT JOIN is taken to become a LEFT JOIN with its sides swapped.";
+    return join.form == JoinForm::Comma ? "Unconfirmed: the comma join is taken to become an INNER JOIN." : "";
 }
 
 bool isInHaving(const BoundQuery& query, ExprId filter)
@@ -91,17 +106,16 @@ void addDoubts(const BoundQuery& query, const std::vector<ExprId>& filters, Cont
     for (const GraphJoin& edge : context.graph.joins) {
         children |= maskOf(context.graph.tables[edge.child].relation);
         const Join& join = query[edge.join];
-        if (context.shapeDoubts.empty() && (join.kind == JoinKind::Right || join.form == JoinForm::Comma))
-            context.shapeDoubts.push_back(
-                {join.kind == JoinKind::Right
-                     ? "Unconfirmed: the RIGHT JOIN is taken to become a LEFT JOIN with its sides swapped."
-                     : "Unconfirmed: the comma join is taken to become an INNER JOIN.",
-                 join.keywords});
+        const std::string doubt = doubtAboutJoin(query, join);
+        const bool isNew = std::ranges::find(context.shapeDoubts, doubt, &Reason::message) == context.shapeDoubts.end();
+        if (!doubt.empty() && isNew && context.shapeDoubts.size() < mostDoubts)
+            context.shapeDoubts.push_back({.message = doubt, .range = join.keywords, .ofQuery = true});
     }
     const auto add = [&](ExprId id, std::string_view start, std::string_view doubt) {
         if (!doubt.empty() && context.filterDoubts.size() < mostDoubts)
-            context.filterDoubts.push_back(
-                {fmt::format("{}{} {}.", start, describe(query, id, 50), doubt), query[id].range});
+            context.filterDoubts.push_back({.message = fmt::format("{}{} {}.", start, describe(query, id, 50), doubt),
+                                            .range = query[id].range,
+                                            .ofQuery = true});
     };
     for (const ExprId filter : filters) {
         if (query[filter].as<ColumnRef>() && filters.size() == 1)
@@ -111,6 +125,8 @@ void addDoubts(const BoundQuery& query, const std::vector<ExprId>& filters, Cont
             && isInHaving(query, filter))
             add(filter, "Unconfirmed: ", "is taken to count although it stands in HAVING");
         walk(query, filter, [&](ExprId id) {
+            if (query[id].pickedOwner)
+                add(id, "Unconfirmed: ", "is not counted as a filter on any table, since nothing says which has it");
             if ((query[id].relationMask & children) == 0)
                 return false;
             add(id, "Unconfirmed: ", doubtAbout(query, id));

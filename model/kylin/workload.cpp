@@ -16,8 +16,8 @@ namespace {
 Answer answerOf(std::span<const Match> contexts)
 {
     const bool unsound = std::ranges::any_of(contexts, &Match::givesOtherResults);
-    if (contexts.empty() || !std::ranges::all_of(contexts, &Match::optimized))
-        return std::ranges::any_of(contexts, &Match::optimized) ? Answer::Part : Answer::None;
+    if (contexts.empty() || !std::ranges::all_of(contexts, &Match::canAnswer))
+        return std::ranges::any_of(contexts, &Match::canAnswer) ? Answer::Part : Answer::None;
     if (std::ranges::all_of(contexts, &Match::strict))
         return unsound ? Answer::UnsoundMatch : Answer::Match;
     return unsound ? Answer::UnsoundGain : Answer::Gain;
@@ -31,6 +31,21 @@ Answer overallAnswer(const std::vector<Answer>& answers)
             return answer;
     }
     return Answer::None;
+}
+
+// Of the model's nearest miss, or of any model's.
+std::string missText(const QueryPart* query, std::optional<std::size_t> model)
+{
+    if (!query)
+        return "it has an error, or reads no table";
+    std::vector<const Match*> misses;
+    const std::size_t contexts = query->contexts->contexts.size();
+    for (const Match& match : model ? std::span(query->matches).subspan(*model * contexts, contexts) : query->matches) {
+        if (!match.canAnswer())
+            misses.push_back(&match);
+    }
+    const Match& nearest = **std::ranges::min_element(misses, {}, &Match::obstacles);
+    return fmt::format("{}{}", model ? "" : query->modelOf(nearest).name + ": ", briefReason(nearest));
 }
 
 RowTone toneOf(Answer answer)
@@ -112,7 +127,12 @@ SharedGrid workloadGrid(Workload workload)
             return Cell{Value::ofText(describe(*statement.query, statement.range, 200))};
         const std::vector<Answer> answers = answersAt(row);
         const Answer answer = column < firstModel ? overallAnswer(answers) : answers[column - firstModel];
-        return Cell{Value::ofText(answer == Answer::None ? "–" : answerName(answer))};
+        if (answer != Answer::None && answer != Answer::Part)
+            return Cell{Value::ofText(answerName(answer))};
+        const std::optional<std::size_t> model =
+            column < firstModel ? std::nullopt : std::optional(column - firstModel);
+        return Cell{Value::ofText((answer == Answer::Part ? "part; " : "no; ")
+                                  + missText(shown->queries[row].part.get(), model))};
     };
     return computedGrid(std::move(columns), shown->queries.size(), cell,
                         [answersAt](Count row) { return toneOf(overallAnswer(answersAt(row))); });

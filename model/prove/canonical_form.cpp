@@ -143,6 +143,22 @@ private:
         return classes;
     }
 
+    // `a = b` is never TRUE of a NULL, so beside it `b IS NOT NULL` says nothing.
+    bool followsFromEquality(ExprId term, const std::vector<ExprId>& terms) const
+    {
+        const Expr& test = m_query[term];
+        if (!test.is(Op::Not) || !m_query[test.operands[0]].is(Op::IsNull))
+            return false;
+        const ExprId tested = m_query[test.operands[0]].operands[0];
+        return m_query[tested].as<ColumnRef>() && !m_query[tested].guessedOwner
+               && std::ranges::any_of(terms, [&](ExprId other) {
+                      const auto isTested = [&](ExprId side) {
+                          return !m_query[side].guessedOwner && m_query.sameShape(side, tested);
+                      };
+                      return m_query[other].is(Op::Equal) && std::ranges::any_of(m_query[other].operands, isTested);
+                  });
+    }
+
     std::string condition(const std::vector<ExprId>& terms)
     {
         std::vector<std::string> parts;
@@ -155,7 +171,8 @@ private:
         }
         for (const ExprId term : terms) {
             const auto* literal = m_query[term].as<Literal>();
-            if (!asIdentity(term) && !(literal && literal->value == Value::ofInteger(1)))
+            if (!asIdentity(term) && !followsFromEquality(term, terms)
+                && !(literal && literal->value == Value::ofInteger(1)))
                 parts.push_back(expression(term));
         }
         return setOf(parts);

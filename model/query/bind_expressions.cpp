@@ -108,6 +108,8 @@ ExprId QueryBinder::operation(const syntax::Expr& expr, Scope& scope)
         written.op == Op::Row ? rowValues(expr.operands, scope) : expressions(expr.operands, scope);
     if (written.op == Op::IsNull)
         return nullTest(operands[0], false, expr.range);
+    if (isComparison(written.op) || written.op == Op::Between)
+        m_context.engine.adaptCompared(operands, m_query);
     const Operation bound{.op = written.op,
                           .infixNot = written.infixNot,
                           .detail = written.detail,
@@ -141,7 +143,7 @@ ExprId QueryBinder::checkedField(ExprId id)
     std::vector<std::string> names;
     for (const TypeMember& member : whole.members())
         names.push_back(member.name);
-    if (whole != TypeKind::Struct || field == "*" || names.empty() || contains(names, field))
+    if (whole != TypeKind::Struct || whole.guessed || field == "*" || names.empty() || contains(names, field))
         return id;
     return error("unknown-column", fmt::format("This struct has no field {}; it has {}.", field, listed(names)),
                  m_query[id].range);
@@ -158,7 +160,7 @@ ExprId QueryBinder::call(const syntax::Expr& expr, Scope& scope)
         function = findFunction(written.name.text);
     if (function && function->kind == FunctionKind::Aggregate && written.clauses && !written.clauses->window)
         inner.aliases = nullptr;
-    std::vector<ExprId> operands = expressions(expr.operands, inner);
+    std::vector<ExprId> operands = arguments(expr, inner);
     // COUNT(t.*) asks only whether the row is there, so none of its columns need be computed.
     const bool countsRows = function && function->name == "count" && operands.size() == 1
                             && !(written.clauses && written.clauses->distinct)
@@ -203,6 +205,51 @@ ExprId QueryBinder::call(const syntax::Expr& expr, Scope& scope)
         return m_query.add({Opaque{"An aggregate of an outer query's columns cannot be run in a subquery."},
                             m_query[id].operands, expr.range});
     return id;
+}
+
+// A lambda is over the collection that is the first argument. A second argument that is none is the state so far.
+std::vector<ExprId> QueryBinder::arguments(const syntax::Expr& call, Scope& scope)
+{
+    std::vector<ExprId> bound;
+    std::vector<SqlType> variables;
+    for (const syntax::ExprId id : call.operands) {
+        const syntax::Expr& argument = m_syntax->expressions[id];
+        if (std::holds_alternative<syntax::Lambda>(argument.node)) {
+            bound.push_back(lambda(argument, variables, scope));
+            continue;
+        }
+        const SqlType& type = m_query[bound.emplace_back(expression(id, scope))].type;
+        if (!m_query.dialect->grammar.lambdas)
+            continue;
+        if (bound.size() > 1)
+            variables.insert(variables.begin(), type);
+        else if (type == TypeKind::Map && !type.members().empty())
+            variables = {type.members().front().type, type.element()};
+        else
+            variables = {type.element()};
+    }
+    return bound;
+}
+
+// It is a call of its variables and its body. They are named by their depth, so equal lambdas have the same shape.
+ExprId QueryBinder::lambda(const syntax::Expr& expr, const std::vector<SqlType>& types, Scope& scope)
+{
+    const std::vector<syntax::Name>& names = std::get<syntax::Lambda>(expr.node).variables;
+    const std::size_t outer = m_lambdaVariables.size();
+    std::vector<ExprId> operands;
+    for (std::size_t i = 0; i < names.size(); ++i) {
+        m_lambdaVariables.emplace_back(names[i].text, names.size() == types.size() ? types[i] : SqlType());
+        operands.push_back(bareColumn(names[i], names[i].range, scope));
+    }
+    operands.push_back(expression(expr.operands[0], scope));
+    m_lambdaVariables.resize(outer);
+
+    auto clauses = std::make_shared<CallClauses>();
+    clauses->name = "A lambda outside TRANSFORM, FILTER and REDUCE";
+    const Call call{.function = findFunction("(lambda)", m_query.dialect),
+                    .argumentCount = static_cast<int>(operands.size()),
+                    .clauses = std::move(clauses)};
+    return addCall(m_query, call, std::move(operands), expr.range);
 }
 
 // A window can build on one that is named before it.

@@ -197,15 +197,30 @@ Relation QueryBinder::namedRelation(const syntax::Path& path)
         m_query.undeclaredNames.insert(path.back().exact());
     if (catalog[id].view)
         return viewRelation(id, path.back().range);
-    const std::string_view declarable = m_context.engine.wordForDeclaredTable();
-    if (catalog[id].origin == TableOrigin::Inferred && !declarable.empty() && m_context.sourcesDeclared) {
-        const auto nearest = nearestName(path.back().text, catalog.declaredNames(m_offset));
-        error(m_context.engine.unknownTableCode(),
-              fmt::format("There is no {} {}.{}", declarable, path.back().text,
-                          nearest ? fmt::format(" Did you mean {}?", *nearest) : ""),
-              path.back().range, replacement(nearest, path.back().range));
-    }
+    if (catalog[id].origin == TableOrigin::Inferred)
+        checkSpelling(path.back());
     return tableRelation(id);
+}
+
+// Any other name is taken for a table whose declaration was not pasted.
+void QueryBinder::checkSpelling(const syntax::Name& name)
+{
+    const std::string_view declarable = m_context.engine.wordForDeclaredTable();
+    if (declarable.empty())
+        return;
+    const Catalog& catalog = m_context.script.catalog;
+    const auto createsIt = [&name](const syntax::Statement& statement) {
+        const auto* creation = std::get_if<syntax::Create>(&statement.action);
+        return creation && creation->name.back().text == name.text;
+    };
+    const bool atAnotherPlace = std::ranges::any_of(m_context.script.syntax->statements, createsIt);
+    const auto nearest = atAnotherPlace ? std::nullopt : nearestName(name.text, catalog.declaredNames(m_offset));
+    if (!atAnotherPlace && !nearest)
+        return;
+    const std::string advice =
+        nearest ? fmt::format("Did you mean {}?", *nearest) : "It is dropped before this, or created after it.";
+    error(m_context.engine.unknownTableCode(), fmt::format("There is no {} {}. {}", declarable, name.text, advice),
+          name.range, replacement(nearest, name.range));
 }
 
 Relation QueryBinder::viewRelation(TableId id, SourceRange range)
@@ -233,8 +248,8 @@ Relation QueryBinder::tableRelation(TableId id) const
     relation.table = id;
     relation.name = relation.alias = table.name;
     for (const TableColumn& column : table.columns)
-        relation.columns.push_back(
-            {column.name, column.type, column.collation, column.notNull, column.pseudo, column.shownWithRows});
+        relation.columns.push_back({column.name, column.type, column.collation, column.notNull, column.pseudo,
+                                    column.shownWithRows, column.picked});
     return relation;
 }
 
@@ -243,8 +258,10 @@ Relation QueryBinder::blockRelation(RelationKind kind, BlockId block, const std:
     Relation relation;
     relation.kind = kind;
     relation.block = block;
-    for (const OutputColumn& column : m_query[block].columns)
+    for (const OutputColumn& column : m_query[block].columns) {
         relation.columns.push_back({column.name, column.type, column.collation});
+        relation.columns.back().picked = column.fromStar && m_query[column.expr].pickedOwner;
+    }
     rename(relation, columnNames);
     if (kind == RelationKind::Recursion) {
         m_query.blocks[block].recursive = true;
@@ -316,6 +333,8 @@ QueryBinder::BoundSource QueryBinder::join(const syntax::From& from, Scope* oute
         std::copy_n(left.names.entries.begin(), join.sharedColumns.size(), std::back_inserter(shared->entries));
         left.names.joinAliases[nameKey(written.usingAlias->text, m_query.dialect)] = std::move(shared);
     }
+    if (written.assumesKeys)
+        assumeKeys(id, left.names.relations.back(), right.names.relations.front());
     left.names.add(std::move(right.names));
     if (written.on) {
         Scope scope{outer, &left.names};
@@ -328,6 +347,23 @@ QueryBinder::BoundSource QueryBinder::join(const syntax::From& from, Scope* oute
     if (from.alias)
         nameJoin(*from.alias, left.names);
     return {id, std::move(left.names)};
+}
+
+// The key is named after the two tables, so it is the same wherever they meet.
+void QueryBinder::assumeKeys(JoinId id, RelationId left, RelationId right)
+{
+    const auto [first, second] = std::minmax(m_query[left].name, m_query[right].name);
+    const std::string name = fmt::format("{}_{}_KEY", first, second);
+    const SourceRange range = m_query[id].range;
+    std::vector<ExprId> keys;
+    for (const RelationId side : {left, right}) {
+        const std::optional<ColumnRef> key =
+            m_query[side].isTable() && mayHaveMoreColumns(side) ? inferColumn(side, name) : std::nullopt;
+        keys.push_back(key ? reference(*key, range, true)
+                           : m_query.add({Opaque{"To run this on declared tables, give the join its ON."}, {}, range}));
+    }
+    m_query.joins[id].form = JoinForm::Assumed;
+    m_query.joins[id].terms = {addOperation(m_query, {Op::Equal}, keys, range, true)};
 }
 
 void QueryBinder::nameJoin(const syntax::Alias& alias, Names& names)

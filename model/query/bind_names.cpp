@@ -98,18 +98,25 @@ ExprId QueryBinder::qualifiedColumn(const syntax::Path& path, SourceRange range,
     const std::optional<RelationId> relation = findRelation(qualifier, scope);
     if (!relation)
         return m_query.add({Opaque{"This names a table that is not in the query."}, {}, range});
+    if (std::optional<NameSite> site = siteOf(scope)) {
+        site->qualified = true;
+        if (const std::optional<ExprId> ofEngine = m_context.engine.bindName(name, range, *site, m_query))
+            return *ofEngine;
+    }
     const std::vector<RelationColumn>& columns = m_query[*relation].columns;
     std::optional<int> found;
     for (int i = 0; i < std::ssize(columns); ++i) {
         if (!sameName(columns[i].name, name.text))
             continue;
-        if (found && columns[*found].name == columns[i].name) {
+        if (found && columns[i].picked)
+            continue;
+        if (found && columns[*found].name == columns[i].name && !columns[*found].picked) {
             return error(
                 "ambiguous-column",
                 fmt::format("{} has two columns called {}; give one an alias.", m_query[*relation].alias, name.text),
                 range);
         }
-        if (!found || columns[i].name == name.exact())
+        if (!found || columns[*found].picked || columns[i].name == name.exact())
             found = i;
     }
     if (mayHaveMoreColumns(*relation))
@@ -120,14 +127,15 @@ ExprId QueryBinder::qualifiedColumn(const syntax::Path& path, SourceRange range,
         return unknownColumn(name, {*relation});
     if (const std::optional<ColumnRef> inferred = inferColumn(*relation, name.text))
         return reference(*inferred, range, false);
-    return m_query.add(
-        {Opaque{fmt::format("It is not known which table has the column {}. Declare the tables.", name.text)},
-         {},
-         range});
+    return unownedColumn(name, range, {*relation});
 }
 
 ExprId QueryBinder::bareColumn(const syntax::Name& name, SourceRange range, Scope& scope)
 {
+    for (std::size_t depth = m_lambdaVariables.size(); depth-- > 0;) {
+        if (const auto& [variable, type] = m_lambdaVariables[depth]; variable == name.text)
+            return m_query.add({Parameter{fmt::format("(variable {})", depth), true}, {}, range, type});
+    }
     if (const std::optional<NameSite> site = siteOf(scope)) {
         if (const std::optional<ExprId> ofEngine = m_context.engine.bindName(name, range, *site, m_query))
             return *ofEngine;
@@ -139,6 +147,12 @@ ExprId QueryBinder::bareColumn(const syntax::Name& name, SourceRange range, Scop
         std::vector<Entry> found;
         for (const std::size_t index : findEntries(*level->names, name.text))
             found.push_back(level->names->entries[index]);
+        // A picked column makes no name ambiguous.
+        const auto isPicked = [this](const Entry& entry) { return !entry.merged && m_query[entry.column].picked; };
+        if (found.size() > 1 && std::ranges::all_of(found, isPicked))
+            found.resize(1);
+        else if (found.size() > 1)
+            std::erase_if(found, isPicked);
         // One table can have both "Id" and id.
         if (found.size() == 2 && found[0].column.relation == found[1].column.relation && found[0].name != found[1].name)
             found.erase(found[0].name == name.exact() ? found.begin() + 1 : found.begin());
@@ -192,15 +206,13 @@ std::optional<ExprId> QueryBinder::undeclaredColumn(const syntax::Name& name, So
                                   name.text));
     const auto inferred = !known && open.size() == 1 ? inferColumn(open[0], name.text) : std::nullopt;
     if (!known && !inferred)
-        return opaque(fmt::format(
-            "It is not known which table has the column {0}. Write it as {1}.{0} or the like, or declare the tables.",
-            name.text, m_query[open[0]].alias));
+        return unownedColumn(name, range, open);
 
     m_query.undeclaredNames.insert(name.exact());
     const ExprId column = reference(known ? known->column : *inferred, range, false);
     const auto isItsName = [&](RelationId id) { return sameName(m_query[id].alias, name.text); };
-    m_query.expressions[column].guessedOwner =
-        mayBeFurtherOut(name.text, level) || std::ranges::any_of(level.names->relations, isItsName);
+    m_query.expressions[column].guessedOwner = m_query[column].pickedOwner || mayBeFurtherOut(name.text, level)
+                                               || std::ranges::any_of(level.names->relations, isItsName);
     return column;
 }
 
@@ -280,7 +292,7 @@ bool QueryBinder::mayHaveMoreColumns(RelationId id) const
 {
     const Relation& relation = m_query[id];
     if (relation.isTable())
-        return m_context.script.catalog[relation.table].origin == TableOrigin::Inferred;
+        return m_context.script.catalog[relation.table].gainsColumns();
     return relation.kind == RelationKind::Unknown || m_query[relation.block].mayHaveMoreColumns;
 }
 
@@ -294,9 +306,7 @@ std::optional<ColumnRef> QueryBinder::inferColumn(RelationId id, const std::stri
     }
     if (relation.isTable()) {
         Table& table = m_context.script.catalog[relation.table];
-        const int column = table.findColumn(name, m_query.dialect).value_or(table.columns.size());
-        if (column == std::ssize(table.columns))
-            table.columns.push_back({name});
+        const int column = table.inferColumn(name, m_query.dialect);
         for (std::size_t i = relation.columns.size(); i < table.columns.size(); ++i)
             relation.columns.push_back({table.columns[i].name, table.columns[i].type});
         return ColumnRef{id, column};
@@ -306,16 +316,42 @@ std::optional<ColumnRef> QueryBinder::inferColumn(RelationId id, const std::stri
         const Block& block = m_query[pending.back()];
         pending.pop_back();
         append(pending, block.branches);
-        std::vector<RelationId> open;
-        if (block.from) {
-            for (const StarItem& star : block.stars)
-                append(open, star.relation ? std::vector{*star.relation} : relationsUnder(m_query, *block.from));
-        }
-        std::erase_if(open, [this](RelationId inner) { return !mayHaveMoreColumns(inner); });
+        const std::vector<RelationId> open = openUnder(block);
         if (open.size() == 1 && m_inferredThrough.emplace(open[0], name).second)
             inferColumn(open[0], name);
     }
     return std::nullopt;
+}
+
+// The relations whose unknown columns the block's stars stand for.
+std::vector<RelationId> QueryBinder::openUnder(const Block& block) const
+{
+    std::vector<RelationId> open;
+    if (block.from) {
+        for (const StarItem& star : block.stars)
+            append(open, star.relation ? std::vector{*star.relation} : relationsUnder(m_query, *block.from));
+    }
+    std::erase_if(open, [this](RelationId inner) { return !mayHaveMoreColumns(inner); });
+    return open;
+}
+
+// Once the whole script is read, one of the tables gets it, and the next pass finds it there.
+ExprId QueryBinder::unownedColumn(const syntax::Name& name, SourceRange range, std::vector<RelationId> open)
+{
+    const std::string obstacle = fmt::format(
+        "It is not known which table has the column {0}. Write it as {1}.{0} or the like, or declare the tables.",
+        name.text, m_query[open[0]].alias);
+    UnownedColumn column{m_query.add({Opaque{obstacle}, {}, range}), name.text, {}};
+    for (std::size_t next = 0; next < open.size(); ++next) {
+        const Relation& relation = m_query[open[next]];
+        if (relation.isTable())
+            column.tables.push_back(open[next]);
+        if (!relation.readsBlock())
+            continue;
+        for (const RelationId inner : openUnder(m_query[relation.block]))
+            appendOnce(open, inner);
+    }
+    return m_query.unownedColumns.emplace_back(std::move(column)).expr;
 }
 
 ExprId QueryBinder::reference(ColumnRef column, SourceRange range, bool implied)

@@ -14,13 +14,28 @@ QueryBinder::QueryBinder(BindContext& context, const syntax::Script& syntax, con
     m_query.script = context.script.text;
 }
 
+std::string BindContext::spelledOut(const std::string& type) const
+{
+    // Each type can double the length of the one before.
+    constexpr std::size_t longest = 100'000;
+    if (types.empty() || !script.dialect->semantics.structures)
+        return type;
+    std::string text;
+    Lexer lexer(type, script.dialect);
+    for (Token token = lexer.next(); token.kind != TokenKind::End; token = lexer.next()) {
+        const auto own = token.kind == TokenKind::Word ? types.find(std::string(token.text)) : types.end();
+        text += own == types.end() || text.size() > longest ? token.text : own->second.base;
+    }
+    return text;
+}
+
 std::pair<SqlType, Collation> BindContext::declaredType(const std::string& name) const
 {
     const bool array = name.ends_with("[]");
     if (const auto own = types.find(name.substr(0, name.size() - (array ? 2 : 0))); own != types.end())
         return {typeNamed(own->second.base + (array ? "[]" : "")),
                 own->second.isEnum ? Collation::Linguistic : Collation::Binary};
-    SqlType type = typeNamed(name);
+    SqlType type = typeNamed(spelledOut(name));
     if (name == "CITEXT")
         return {type, Collation::NoCase};
     // Values of a type that is not known here can be told apart, but their text need not sort as they do.

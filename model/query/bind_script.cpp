@@ -1,8 +1,10 @@
 #include "model/base/text.h"
 #include "model/query/contained_views.h"
 #include "model/query/inference.h"
+#include "model/query/likely_owners.h"
 #include "model/query/script_binder.h"
 #include "model/sql/parser.h"
+#include <utility>
 
 namespace joinlens {
 
@@ -10,7 +12,7 @@ namespace {
 
 void bindAll(BoundScript& script, const std::vector<Table>& outside, const BindOptions& options)
 {
-    script.catalog = Catalog(options.dialect);
+    const Catalog earlier = std::exchange(script.catalog, Catalog(options.dialect));
     script.statements.clear();
     script.diagnostics = script.syntax->diagnostics;
     for (Table table : outside) {
@@ -20,6 +22,7 @@ void bindAll(BoundScript& script, const std::vector<Table>& outside, const BindO
     }
     ScriptBinder binder(script, *script.syntax,
                         options.shownAt ? containedViews(script, *options.shownAt) : std::set<int>());
+    binder.learnFrom(earlier);
     for (const syntax::Statement& statement : script.syntax->statements)
         binder.bind(statement, true);
 }
@@ -33,14 +36,28 @@ void inferTables(BoundScript& script)
     inferFromUse(script.catalog, script.statements);
 }
 
-std::vector<Table> tablesFrom(const Catalog& catalog, TableOrigin origin)
+// The tables from outside the script, with what has been inferred so far.
+std::vector<Table> knownTables(const Catalog& catalog, const BindOptions& options)
 {
-    std::vector<Table> tables;
+    std::vector<Table> tables = options.tables;
+    std::erase_if(tables, [](const Table& table) { return table.origin == TableOrigin::Inferred; });
     for (const TableId id : catalog.ids()) {
-        if (catalog[id].origin == origin)
+        if (catalog[id].origin == TableOrigin::Inferred)
             tables.push_back(catalog[id]);
     }
     return tables;
+}
+
+void giveEachAColumn(Catalog& catalog, Dialect dialect)
+{
+    for (const TableId id : catalog.ids()) {
+        Table& table = catalog[id];
+        if (!table.gainsColumns() || table.createdFrom || !std::ranges::all_of(table.columns, &TableColumn::pseudo))
+            continue;
+        SqlType& type = table.columns[table.inferColumn(dialect->names.upperCasesBare ? "ID" : "id", dialect)].type;
+        type = TypeKind::Integer;
+        type.guessed = true;
+    }
 }
 
 }  // namespace
@@ -53,21 +70,19 @@ BoundScript bindScript(std::string text, const BindOptions& options)
     script.engineRules = options.engineRules;
     script.syntax = std::make_shared<const syntax::Script>(parseScript(*script.text, options.dialect));
     bindAll(script, options.tables, options);
-    if (tablesFrom(script.catalog, TableOrigin::Inferred).empty())
+    const auto isInferred = [&script](TableId id) { return script.catalog[id].isPartlyInferred(); };
+    if (std::ranges::none_of(script.catalog.ids(), isInferred))
         return script;
 
-    // The first pass collects the columns of undeclared tables. The second sees them from the start.
+    // A pass collects the columns that nothing declares, and the next sees them from the start. Their owners come
+    // first, since only a column that has one can get a type from its use.
+    constexpr int mostPasses = 4;
+    for (int pass = 0; pass < mostPasses && (engineRulesOf(script).passOnColumns(script.catalog) || pickOwners(script));
+         ++pass)
+        bindAll(script, knownTables(script.catalog, options), options);
     inferTables(script);
-    SqlType guessedInteger = TypeKind::Integer;
-    guessedInteger.guessed = true;
-    std::vector<Table> outside = options.tables;
-    std::erase_if(outside, [](const Table& table) { return table.origin == TableOrigin::Inferred; });
-    for (Table& table : tablesFrom(script.catalog, TableOrigin::Inferred)) {
-        if (std::ranges::all_of(table.columns, &TableColumn::pseudo))
-            table.columns.push_back({options.dialect->names.upperCasesBare ? "ID" : "id", guessedInteger});
-        outside.push_back(std::move(table));
-    }
-    bindAll(script, outside, options);
+    giveEachAColumn(script.catalog, options.dialect);
+    bindAll(script, knownTables(script.catalog, options), options);
     return script;
 }
 

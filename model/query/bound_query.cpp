@@ -42,9 +42,7 @@ std::uint64_t nodeHash(const Expr& expr)
 ExprId BoundQuery::add(Expr&& expr)
 {
     const auto* call = expr.as<Call>();
-    expr.unpredictable =
-        expr.as<Opaque>()
-        || (call && (!call->function || call->function->name.empty() || call->function->nulls == NullRule::Volatile));
+    expr.unpredictable = expr.as<Opaque>() || expr.pickedOwner || (call && !call->isPredictable());
     expr.shapeHash = mixHash(expr.node.index(), nodeHash(expr));
     expr.hasCall = call != nullptr;
     if (const auto* column = expr.as<ColumnRef>())

@@ -29,6 +29,7 @@ inline Literal untypedNull()
 /// Its value, if the script sets one, is its operand. Verdicts hold for any value.
 struct Parameter {
     std::string name;
+    bool ofLambda = false;  // It is a lambda's variable, which has a value only inside it.
 };
 struct Operation {
     Op op{};
@@ -75,6 +76,7 @@ struct Call {
 
     bool isWindow() const { return clauses->window.has_value(); }
     bool isAggregate() const { return function && function->kind == FunctionKind::Aggregate && !isWindow(); }
+    bool isPredictable() const { return function && !function->name.empty() && function->nulls != NullRule::Volatile; }
     bool givesRows() const { return function && function->kind == FunctionKind::Table; }
     bool is(std::string_view name) const { return function && function->name == name; }
 };
@@ -103,10 +105,13 @@ struct Expr {
     bool implied = false;       // Not written out at `range`: from `*`, USING or an engine's clause.
     bool guessedOwner = false;  // A column that is only taken to be of its relation, and may be another's.
 
+    /// More than that: any of several undeclared tables may have it, and one was picked so that the query can run.
+    bool pickedOwner = false;
+
     // Set by BoundQuery::add.
     bool hasSubquery = false;
     bool hasCall = false;
-    bool unpredictable = false;      // Something in it is opaque, volatile or unknown.
+    bool unpredictable = false;      // Something in it is opaque, volatile, unknown or picked.
     std::uint64_t relationMask = 0;  // `maskOf` each relation that it reads.
     std::uint64_t shapeHash = 0;
 
@@ -132,6 +137,7 @@ struct RelationColumn {
     bool notNull = false;
     bool pseudo = false;
     bool shownWithRows = true;
+    bool picked = false;
 };
 
 enum class RelationKind {
@@ -161,7 +167,8 @@ struct Relation {
     bool readsBlock() const { return !isTable() && kind != RelationKind::Recursion && kind != RelationKind::Unknown; }
 };
 
-enum class JoinForm { On, Using, Natural, Comma, Bare };
+/// `Assumed` is shorthand with no condition, on keys that are made up.
+enum class JoinForm { On, Using, Natural, Comma, Bare, Assumed };
 
 struct Join {
     JoinKind kind = JoinKind::Inner;
@@ -286,6 +293,13 @@ struct Change {
     bool choosesAction = false;  // The result's first column has its number, from 1, or NULL for none.
 };
 
+/// A name that any of several undeclared tables may have.
+struct UnownedColumn {
+    ExprId expr{};  // It is opaque.
+    std::string name;
+    std::vector<RelationId> tables;
+};
+
 /// One statement's query, with every name resolved. The tree stays as written.
 struct BoundQuery {
     Dialect dialect = {};
@@ -299,6 +313,7 @@ struct BoundQuery {
     std::optional<Change> change;
     /// The names of undeclared tables and their columns, as PostgreSQL would hold them.
     std::set<std::string> undeclaredNames;
+    std::vector<UnownedColumn> unownedColumns;
 
     const Expr& operator[](ExprId id) const { return expressions[id]; }
     const Relation& operator[](RelationId id) const { return relations[id]; }

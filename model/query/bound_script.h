@@ -53,7 +53,7 @@ struct BoundScript {
     Catalog catalog;
     std::vector<BoundStatement> statements;
     Diagnostics diagnostics;
-    const EngineRules* engineRules = nullptr;  // Null if it has none.
+    std::shared_ptr<const EngineRules> engineRules;  // Null if it has none.
 };
 
 /// A dump or a schema, which declares tables apart from the user's script.
@@ -66,7 +66,7 @@ struct BindOptions {
     Dialect dialect = {};
     /// Tables from outside the script. Those marked as inferred can still gain columns.
     std::vector<Table> tables = {};
-    const EngineRules* engineRules = nullptr;
+    std::shared_ptr<const EngineRules> engineRules = {};
     /// If only the query at this offset will be shown, a long chain of views is not bound anew for each of its links.
     std::optional<int> shownAt = {};
 };

@@ -31,6 +31,19 @@ std::optional<int> Table::findColumn(std::string_view wanted, Dialect dialect) c
     return dialect->names.caseCounts ? findExactColumn(wanted) : findColumn(wanted);
 }
 
+bool Table::isPartlyInferred() const
+{
+    return gainsColumns() || std::ranges::any_of(columns, &TableColumn::inferred);
+}
+
+int Table::inferColumn(const std::string& wanted, Dialect dialect)
+{
+    if (const std::optional<int> known = findColumn(wanted, dialect))
+        return *known;
+    columns.push_back({.name = wanted, .inferred = true});
+    return static_cast<int>(columns.size()) - 1;
+}
+
 std::vector<std::vector<int>> Table::keys() const
 {
     std::vector<std::vector<int>> all = uniqueKeys;
@@ -81,6 +94,15 @@ std::string Catalog::currentSchema(int offset) const
             return isDefaultDatabase(schema) ? "" : schema;
     }
     return {};
+}
+
+std::string Catalog::setting(std::string_view name, int offset) const
+{
+    const auto values = m_settings.find(name);
+    if (values == m_settings.end())
+        return {};
+    const auto later = values->second.upper_bound(offset);
+    return later == values->second.begin() ? std::string() : std::prev(later)->second;
 }
 
 TableId Catalog::add(Table table)

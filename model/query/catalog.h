@@ -31,6 +31,8 @@ struct TableColumn {
     bool shownWithRows = true;
     std::shared_ptr<const BoundQuery> defaultValue = {};
     bool computed = false;
+    bool inferred = false;  // Nothing declares it.
+    bool picked = false;    // It is only ever named bare, where another undeclared table may be the one to have it.
 };
 
 struct ForeignKey {
@@ -66,6 +68,10 @@ struct Table {
     /// Of a view in that file. It is run as a whole, and finds its tables by their names.
     std::shared_ptr<const BoundQuery> storedQuery;
 
+    /// Of a table that the script creates from a query, whose columns are its first.
+    std::shared_ptr<const BoundQuery> createdFrom;
+
+    bool open = false;                  // It is declared, but not all of its columns are.
     bool appendOnly = false;            // It is a log, in which the primary key may repeat.
     bool includesParts = false;         // Its rows are mixed with those of its partitions or heirs.
     bool outdated = false;              // A statement that was skipped has changed its declaration.
@@ -76,6 +82,12 @@ struct Table {
     int visibleFrom = 0;  // Offsets in the script.
     int visibleUntil = INT_MAX;
 
+    /// Whether a name that none of its columns has is taken for one more.
+    bool gainsColumns() const { return open || origin == TableOrigin::Inferred; }
+    /// Whether its columns, or their types, are taken from their use.
+    bool isPartlyInferred() const;
+    /// That column, which is added if it is new.
+    int inferColumn(const std::string& wanted, Dialect dialect);
     std::optional<int> findExactColumn(std::string_view wanted) const;
     /// That, or else the first whose name differs only in its case.
     std::optional<int> findColumn(std::string_view wanted) const;
@@ -83,6 +95,14 @@ struct Table {
     std::optional<int> findColumn(std::string_view wanted, Dialect dialect) const;
     /// The sets of columns in which no two rows agree.
     std::vector<std::vector<int>> keys() const;
+};
+
+/// Columns that are taken to be unique, although the table does not declare that.
+struct AssumedKey {
+    TableId table{};
+    std::vector<int> columns;
+
+    bool operator==(const AssumedKey&) const = default;
 };
 
 class Catalog {
@@ -103,6 +123,10 @@ public:
     void setSearchPath(int offset, std::vector<std::string> schemas) { m_searchPaths[offset] = std::move(schemas); }
     /// Where a table that is created at this offset goes. Empty for the default.
     std::string currentSchema(int offset) const;
+    /// From this offset on, one of the engine's settings has this value.
+    void configure(int offset, const syntax::Configure& setting) { m_settings[setting.name][offset] = setting.value; }
+    /// Empty unless the script has set it by then.
+    std::string setting(std::string_view name, int offset) const;
 
     Table& operator[](TableId id) { return m_tables[id]; }
     const Table& operator[](TableId id) const { return m_tables[id]; }
@@ -114,6 +138,7 @@ private:
 
     Dialect m_dialect;
     std::map<int, std::vector<std::string>> m_searchPaths;
+    std::map<std::string, std::map<int, std::string>, std::less<>> m_settings;
     StableIdVector<TableId, Table> m_tables;
     std::unordered_map<std::string, std::vector<TableId>> m_byName;
 };

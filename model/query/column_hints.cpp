@@ -6,8 +6,6 @@
 #include "model/types/composite.h"
 #include "model/types/temporal.h"
 
-#include <fmt/core.h>
-
 namespace joinlens {
 
 namespace {
@@ -17,42 +15,6 @@ constexpr std::size_t mostTests = 24;
 std::pair<std::string, std::string> keyOf(const Table& table, int column)
 {
     return {asciiLower(table.name), asciiLower(table.columns[column].name)};
-}
-
-std::optional<Value> neighbour(const SqlType& type, const Value& value, int step)
-{
-    const ValueView view = value.view();
-    if (const auto instant = isInstant(type) ? parseInstant(view.bytes) : std::nullopt)
-        return isFinite(*instant) ? convertTo(type, ValueView::ofText(formatTimestamp(*instant + step * microsPerDay)))
-                                  : std::nullopt;
-    if (view.isExactNumber())
-        return convertTo(type == TypeKind::Unknown ? TypeKind::Integer : type,
-                         (Decimal::of(view) + Decimal(step)).value().view());
-    if (view.isNumber())
-        return convertTo(type, ValueView::ofReal(view.number() + step));
-    if (!isString(type))
-        return std::nullopt;
-    const std::string text = plainText(converted(view, type, TypeKind::Text).view());
-    const std::size_t shorter = byteOfCharacter(text, std::max<std::size_t>(characterCount(text), 1) - 1);
-    return convertTo(type, ValueView::ofText(step > 0 ? text + "x" : text.substr(0, shorter)));
-}
-
-std::string ordinaryText(const SqlType& type, int n)
-{
-    constexpr Micros newYear2024 = 19723 * microsPerDay;
-    switch (type.kind) {
-    case TypeKind::Boolean: return n % 2 == 0 ? "false" : "true";
-    case TypeKind::Text:
-    case TypeKind::Char:
-    case TypeKind::Blob:
-        return std::string(1, static_cast<char>('a' + (n + 25) % 26)) + (n > 26 ? std::to_string(n) : "");
-    case TypeKind::Uuid: return fmt::format("{:032x}", static_cast<unsigned>(n));
-    case TypeKind::Date:
-    case TypeKind::Timestamp: return formatDate(newYear2024 + (n - 1) * microsPerDay);
-    case TypeKind::Time: return formatTimeOfDay(std::abs(n) * microsPerMinute % microsPerDay);
-    case TypeKind::Interval: return fmt::format("{} days", n);
-    default: return std::to_string(n);
-    }
 }
 
 std::string textMatching(std::string_view pattern, std::string_view filler)
@@ -83,32 +45,20 @@ bool holds(Op op, const Value& value, const Value& constant)
 }  // namespace
 
 struct ColumnHints::Reading {
+    using Entries = std::map<std::pair<const BoundQuery*, ExprId>, std::vector<int>>;
+
     const BoundQuery& query;
     std::function<const Table&(TableId)> table;
     const ConstantReader& constant;
-    mutable std::map<ExprId, std::vector<int>> entries = {};
+    Entries& entries;
 };
-
-Value ordinaryValue(const SqlType& type, int n)
-{
-    if (type == TypeKind::Unknown || type == TypeKind::Row || isStructured(type))
-        return Value::ofInteger(n);
-    if (type == TypeKind::Array)
-        return compositeOf(std::array{ordinaryValue(type.element(), n)}, type);
-    const std::string text = ordinaryText(type, n);
-    if (isString(type))
-        return converted(ValueView::ofText(text), TypeKind::Text, type);
-    if (std::optional<Value> value = convertTo(type, ValueView::ofText(text)))
-        return *value;
-    return convertTo(type, Decimal(n % 10, std::max(type.scale, 0)).value().view()).value_or(Value());
-}
 
 // The stored columns that an expression is computed from, through subqueries.
 std::vector<int> ColumnHints::entriesUnder(const Reading& reading, ExprId id, int depth)
 {
     constexpr int deepest = 40;
     constexpr std::size_t mostEntries = 8;
-    if (const auto known = reading.entries.find(id); known != reading.entries.end())
+    if (const auto known = reading.entries.find({&reading.query, id}); known != reading.entries.end())
         return known->second;
     const BoundQuery& query = reading.query;
     std::vector<ExprId> sources = query[id].operands;
@@ -133,6 +83,8 @@ std::vector<int> ColumnHints::entriesUnder(const Reading& reading, ExprId id, in
                                      query[*column].type,
                                      {}});
             found.push_back(entry->second);
+            if (depth < deepest)
+                append(found, entriesBehind(reading, reading.table(relation.table), column->column, depth));
         } else if (relation.kind != RelationKind::Unknown) {
             addOutput(relation.block, column->column);
         }
@@ -141,18 +93,32 @@ std::vector<int> ColumnHints::entriesUnder(const Reading& reading, ExprId id, in
         for (const int entry : entriesUnder(reading, sources[i], depth + 1))
             appendOnce(found, entry);
     }
-    return reading.entries[id] = found;
+    return reading.entries[{&query, id}] = found;
+}
+
+// Those of the query that fills a table.
+std::vector<int> ColumnHints::entriesBehind(const Reading& reading, const Table& table, int column, int depth)
+{
+    if (!table.createdFrom || table.origin != TableOrigin::Script || !m_followsCreatedTables)
+        return {};
+    const Block& root = (*table.createdFrom)[table.createdFrom->root];
+    if (root.kind != BlockKind::Select || column >= std::ssize(root.columns))
+        return {};
+    return entriesUnder({*table.createdFrom, reading.table, reading.constant, reading.entries},
+                        root.columns[column].expr, depth + 1);
 }
 
 void ColumnHints::read(const BoundQuery& query, const Catalog& catalog, const ConstantReader& constant)
 {
-    readAll({query, [&catalog](TableId id) -> const Table& { return catalog[id]; }, constant});
+    Reading::Entries entries;
+    readAll({query, [&catalog](TableId id) -> const Table& { return catalog[id]; }, constant, entries});
 }
 
 void ColumnHints::readCheck(const BoundQuery& violations, const Table& table, const ConstantReader& constant)
 {
+    Reading::Entries entries;
     if (violations.relations.size() == 1)
-        readAll({violations, [&table](TableId /*id*/) -> const Table& { return table; }, constant});
+        readAll({violations, [&table](TableId /*id*/) -> const Table& { return table; }, constant, entries});
 }
 
 void ColumnHints::readAll(const Reading& reading)

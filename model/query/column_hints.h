@@ -1,6 +1,7 @@
 #pragma once
 
 #include "model/query/bound_query.h"
+#include "model/query/made_up_values.h"
 
 namespace joinlens {
 
@@ -20,6 +21,8 @@ struct ColumnHint {
 /// Columns are identified by name, so that the queries may come from different scripts.
 class ColumnHints {
 public:
+    /// From now on, what is asked of a table that a query fills is also asked of that query's tables.
+    void followCreatedTables() { m_followsCreatedTables = true; }
     void read(const BoundQuery& query, const Catalog& catalog, const ConstantReader& constant);
     /// For one of a table's CHECKs, which another script may have bound.
     void readCheck(const BoundQuery& violations, const Table& table, const ConstantReader& constant);
@@ -44,6 +47,7 @@ private:
 
     void readAll(const Reading& reading);
     std::vector<int> entriesUnder(const Reading& reading, ExprId id, int depth = 0);
+    std::vector<int> entriesBehind(const Reading& reading, const Table& table, int column, int depth);
     void readCondition(const Reading& reading, ExprId id, bool wanted);
     void readComparison(const Reading& reading, Op op, ExprId a, ExprId b, bool wanted);
     void addTest(int index, Op op, const Value& constant, bool wanted);
@@ -52,9 +56,7 @@ private:
 
     std::map<std::pair<std::string, std::string>, int> m_byName;
     std::vector<Entry> m_entries;
+    bool m_followsCreatedTables = false;
 };
-
-/// The nth of a row of ordinary values that fit the type. They are distinct while the type has room.
-Value ordinaryValue(const SqlType& type, int n);
 
 }  // namespace joinlens

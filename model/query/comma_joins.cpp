@@ -30,7 +30,7 @@ std::vector<Link> linksIn(const BoundQuery& query, const Filter& where, const st
 {
     std::vector<Link> links;
     const auto consider = [&](ExprId term) {
-        if (query[term].hasSubquery || query[term].unpredictable)
+        if (query[term].hasSubquery || !isPredictableAsPicked(query, term))
             return false;
         Link link{term, {}, query[term].is(Op::Equal) || query[term].is(Op::NotDistinct)};
         for (const RelationId relation : relationsIn(query, term)) {

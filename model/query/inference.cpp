@@ -4,6 +4,7 @@
 #include "model/query/type_rules.h"
 #include "model/query/walk.h"
 #include "model/types/temporal.h"
+#include <deque>
 
 namespace joinlens {
 
@@ -35,6 +36,18 @@ public:
             readChange(query, *query.change);
     }
 
+    void read(const Load& load)
+    {
+        for (const InsertedRow& row : load.rows) {
+            for (std::size_t i = 0; i < row.cells.size(); ++i) {
+                const auto* literal = std::get_if<Value>(&row.cells[i].content);
+                if (literal && !literal->isNull())
+                    suggest(inferredColumn(load.table, load.columns[i]),
+                            literal->view().isText() ? TypeKind::Text : literalType(literal->view()));
+            }
+        }
+    }
+
     void finish()
     {
         spreadAlongLinks();
@@ -42,15 +55,41 @@ public:
             suggest(a, TypeKind::Integer);
             suggest(b, TypeKind::Integer);
         }
+        // Each member was found after its whole, so the innermost go into theirs first.
+        for (auto member = m_members.rbegin(); member != m_members.rend(); ++member) {
+            suggest(&member->column, typeFromName(asciiLower(member->column.name)));
+            addToWhole(*member);
+        }
         for (const TableId id : m_catalog.ids()) {
-            if (m_catalog[id].origin != TableOrigin::Inferred)
+            if (!m_catalog[id].isPartlyInferred())
                 continue;
-            for (TableColumn& column : m_catalog[id].columns)
-                suggest(&column, typeFromName(asciiLower(column.name)));
+            for (int i = 0; i < std::ssize(m_catalog[id].columns); ++i)
+                suggest(inferredColumn(id, i), typeFromName(asciiLower(m_catalog[id].columns[i].name)));
         }
     }
 
 private:
+    /// A field or the elements of an inferred column, which get a type as a column does.
+    struct Member {
+        TableColumn* whole = nullptr;
+        TableColumn column;  // It has a name if it is a field.
+    };
+
+    static void addToWhole(const Member& member)
+    {
+        SqlType& whole = member.whole->type;
+        std::vector<TypeMember> members = whole.members();
+        if (whole == TypeKind::Map)
+            members = {{"", TypeKind::Text}, {"", member.column.type}};
+        else if (const auto known = std::ranges::find(members, member.column.name, &TypeMember::name);
+                 known != members.end())
+            known->type = member.column.type;
+        else
+            members.push_back({member.column.name, member.column.type});
+        whole = SqlType::of(whole.kind, std::move(members));
+        whole.guessed = true;
+    }
+
     static SqlType typeFromName(std::string_view name)
     {
         for (const std::string_view word :
@@ -122,12 +161,57 @@ private:
         }
     }
 
+    TableColumn* inferredColumn(TableId id, int index)
+    {
+        Table& table = m_catalog[id];
+        if (table.origin == TableOrigin::Inferred || table.columns[index].inferred)
+            return &table.columns[index];
+        const BoundQuery* query = table.origin == TableOrigin::Script ? table.createdFrom.get() : nullptr;
+        const Block* root = query ? &(*query)[query->root] : nullptr;
+        if (!root || root->kind != BlockKind::Select || index >= std::ssize(root->columns))
+            return nullptr;
+        return inferredColumn(*query, root->columns[index].expr);
+    }
+
     TableColumn* inferredColumn(const BoundQuery& query, ExprId id)
     {
+        const Expr& expr = query[asWritten(query, id)];
+        if (query.dialect->semantics.structures && (expr.is(Op::Field) || expr.is(Op::Subscript)))
+            return inferredMember(query, expr);
+        // These give one of their arguments as it is.
+        const auto* call = expr.as<Call>();
+        if (expr.as<MergedKey>()
+            || (call && (call->is("latest_by_offset") || call->is("earliest_by_offset") || call->is("as_value"))))
+            return inferredColumn(query, expr.operands[0]);
         const auto stored = storedColumn(query, id);
-        if (!stored || m_catalog[stored->first].origin != TableOrigin::Inferred)
+        return stored ? inferredColumn(stored->first, stored->second) : nullptr;
+    }
+
+    TableColumn* inferredMember(const BoundQuery& query, const Expr& access)
+    {
+        TableColumn* whole = inferredColumn(query, access.operands[0]);
+        const std::string& name = access.as<Operation>()->detail;
+        if (!whole || name == "*")
             return nullptr;
-        return &m_catalog[stored->first].columns[stored->second];
+        TypeKind kind = TypeKind::Struct;
+        if (access.is(Op::Subscript))
+            kind = isString(query[access.operands[1]].type) ? TypeKind::Map : TypeKind::List;
+        // In a record, a map looks like a struct.
+        if (kind == TypeKind::Map && whole->type == TypeKind::Struct)
+            whole->type.kind = kind;
+        suggest(whole, kind);
+        if (whole->type != kind)
+            return nullptr;
+        for (Member& member : m_members) {
+            if (member.whole == whole && member.column.name == name)
+                return &member.column;
+        }
+        const std::vector<TypeMember>& members = whole->type.members();
+        const auto field = std::ranges::find(members, name, &TypeMember::name);
+        SqlType known = whole->type.element();
+        if (kind == TypeKind::Struct)
+            known = field == members.end() ? SqlType() : field->type;
+        return &m_members.emplace_back(Member{whole, {name, known}}).column;
     }
 
     void compared(const BoundQuery& query, ExprId a, ExprId b)
@@ -149,6 +233,8 @@ private:
 
     void readOperation(const BoundQuery& query, const Expr& expr, Op op)
     {
+        if (query.dialect->semantics.structures && (op == Op::Field || op == Op::Subscript))
+            inferredMember(query, expr);
         const std::vector<ExprId> operands = comparedOperands(op, expr.operands);
         for (std::size_t i = 1; i < operands.size(); ++i)
             compared(query, operands[0], operands[i]);
@@ -174,6 +260,14 @@ private:
 
     void readCall(const BoundQuery& query, const Expr& expr, const Call& call)
     {
+        if (call.is("transform") || call.is("filter") || call.is("reduce")) {
+            const std::size_t elementVariables =
+                query[expr.operands.back()].operands.size() - (call.is("reduce") ? 2 : 1);
+            const SqlType number = TypeKind::Integer;
+            suggest(inferredColumn(query, expr.operands[0]),
+                    elementVariables == 2 ? SqlType::of(TypeKind::Map, {{"", TypeKind::Text}, {"", number}})
+                                          : SqlType::of(TypeKind::List, number));
+        }
         for (int i = 0; i < call.argumentCount; ++i) {
             if (call.overload->parameter(i).form == TypePattern::Form::Loose)
                 suggest(inferredColumn(query, expr.operands[i]), TypeKind::Integer);
@@ -197,6 +291,7 @@ private:
 
     Catalog& m_catalog;
     std::vector<std::pair<TableColumn*, TableColumn*>> m_links;
+    std::deque<Member> m_members;
 };
 
 }  // namespace
@@ -204,6 +299,10 @@ private:
 void inferFromUse(Catalog& catalog, const std::vector<BoundStatement>& statements)
 {
     TypeGuesser guesser(catalog);
+    for (const BoundStatement& statement : statements) {
+        if (statement.load && catalog[statement.load->table].isPartlyInferred())
+            guesser.read(*statement.load);
+    }
     for (const BoundStatement& statement : statements) {
         if (statement.query)
             guesser.read(*statement.query);

@@ -15,7 +15,7 @@ struct Reads {
 
 Reads readsOf(const BoundQuery& query, const Join& join, ExprId id)
 {
-    if (query[id].unpredictable)
+    if (!isPredictableAsPicked(query, id))
         return {true, true};
     Reads reads;
     for (const RelationId relation : relationsIn(query, id)) {
@@ -56,7 +56,8 @@ JoinTerms classifyTerms(const BoundQuery& query, const Join& join, const std::ve
 {
     JoinTerms classes;
     for (const ExprId term : terms) {
-        const Reads reads = readsOf(query, join, term);
+        // A picked table is good enough for a key to run on, but not for saying that a term ignores a side.
+        const Reads reads = query[term].unpredictable ? Reads{true, true} : readsOf(query, join, term);
         if (reads.only(Side::Left))
             classes.leftOnly.push_back(term);
         else if (reads.only(Side::Right))

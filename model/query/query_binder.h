@@ -13,9 +13,12 @@ struct BindContext {
     BoundScript& script;
     const EngineRules& engine;
     bool sourcesDeclared = false;
+
     std::map<std::string, syntax::ExprId> parameters = {};
     std::map<std::string, syntax::DeclareType> types = {};  // By their names in upper case.
 
+    /// The text of a type, with the base of each of the script's own types in place of its name.
+    std::string spelledOut(const std::string& type) const;
     /// The type that a declaration or a cast names, and the collation that comes with it.
     std::pair<SqlType, Collation> declaredType(const std::string& name) const;
 };
@@ -125,6 +128,8 @@ private:
     BoundSource source(syntax::FromId id, Scope* outer, Scope* lateral);
     Relation functionRelation(const syntax::From& from, Scope* lateral);
     BoundSource join(const syntax::From& from, Scope* outer, Scope* lateral);
+    void assumeKeys(JoinId id, RelationId left, RelationId right);
+    void checkSpelling(const syntax::Name& name);
     void nameJoin(const syntax::Alias& alias, Names& names);
     void checkQualifier(const Relation& relation, SourceRange range);
     void checkFresh(const Table& view, BlockId block, SourceRange range);
@@ -155,6 +160,8 @@ private:
     std::optional<ExprId> findOutput(const Block& block, const std::string& name) const;
     bool mayHaveMoreColumns(RelationId id) const;
     std::optional<ColumnRef> inferColumn(RelationId id, const std::string& name);
+    std::vector<RelationId> openUnder(const Block& block) const;
+    ExprId unownedColumn(const syntax::Name& name, SourceRange range, std::vector<RelationId> open);
     ExprId reference(ColumnRef column, SourceRange range, bool implied);
     ExprId reference(const Entry& entry, SourceRange range, bool implied);
     void noteOuterColumn(ColumnRef column);
@@ -170,6 +177,8 @@ private:
     ExprId operation(const syntax::Expr& expr, Scope& scope);
     ExprId checkedField(ExprId id);
     ExprId call(const syntax::Expr& expr, Scope& scope);
+    std::vector<ExprId> arguments(const syntax::Expr& call, Scope& scope);
+    ExprId lambda(const syntax::Expr& expr, const std::vector<SqlType>& types, Scope& scope);
     Window window(const syntax::Window& written, Scope& scope, std::size_t namedBefore);
     std::vector<SortKey> sortKeys(const std::vector<syntax::OrderItem>& items, Scope& scope);
     ExprId subquery(const syntax::Expr& expr, Scope& scope);
@@ -193,6 +202,7 @@ private:
     bool m_inParameter = false;
     std::vector<BlockId> m_open;
     std::vector<NamedBlock> m_ctes;
+    std::vector<std::pair<std::string, SqlType>> m_lambdaVariables;  // The innermost come last.
     std::map<TableId, BlockId> m_views;
     std::set<std::pair<RelationId, std::string>> m_inferredThrough;
     std::set<const syntax::Window*> m_windowsInProgress;

@@ -20,12 +20,42 @@ ScriptBinder::ScriptBinder(BoundScript& script, const syntax::Script& syntax, st
         m_context.sourcesDeclared = m_context.sourcesDeclared || m_catalog[id].origin != TableOrigin::Inferred;
 }
 
+void ScriptBinder::learnFrom(const Catalog& earlier)
+{
+    for (const TableId id : earlier.ids()) {
+        if (earlier[id].origin == TableOrigin::Script && earlier[id].isPartlyInferred() && !earlier[id].createdFrom)
+            m_learned[earlier[id].declaration.begin] = &earlier[id];
+    }
+}
+
+void ScriptBinder::addLearnedColumns(Table& table) const
+{
+    const auto learned = m_learned.find(table.declaration.begin);
+    if (learned == m_learned.end())
+        return;
+    const Table& earlier = *learned->second;
+    const bool hasKey = !table.primaryKey.empty();
+    for (int i = 0; i < std::ssize(earlier.columns); ++i) {
+        if (!earlier.columns[i].inferred)
+            continue;
+        const int column = table.inferColumn(earlier.columns[i].name, dialect());
+        table.columns[column] = earlier.columns[i];
+        if (!hasKey && contains(earlier.primaryKey, i))
+            table.primaryKey.push_back(column);
+    }
+}
+
 void ScriptBinder::remember(const syntax::Statement& written)
 {
     if (const auto* set = std::get_if<syntax::SetParameter>(&written.action))
         m_context.parameters[set->name] = set->value;
-    if (const auto* type = std::get_if<syntax::DeclareType>(&written.action))
-        m_context.types[asciiUpper(type->name.text)] = *type;
+    if (const auto* type = std::get_if<syntax::DeclareType>(&written.action)) {
+        const std::string name = asciiUpper(type->name.text);
+        if (type->base.empty())
+            m_context.types.erase(name);
+        else if (!type->ifNotExists || !m_context.types.contains(name))
+            m_context.types[name] = {type->name, m_context.spelledOut(type->base), type->isEnum};
+    }
 }
 
 void ScriptBinder::bind(const syntax::Statement& written, bool declares)
@@ -74,6 +104,8 @@ void ScriptBinder::bindAction(const syntax::Statement& written, BoundStatement& 
         truncate(*truncation, written, statement);
     } else if (const auto* path = std::get_if<syntax::SetSearchPath>(&written.action)) {
         m_catalog.setSearchPath(written.range.end, path->schemas);
+    } else if (const auto* setting = std::get_if<syntax::Configure>(&written.action)) {
+        m_catalog.configure(written.range.end, *setting);
     } else if (const auto* extension = std::get_if<syntax::Extend>(&written.action)) {
         addElements(declared(extension->name, written), extension->elements, written);
     } else if (const auto* drop = std::get_if<syntax::Drop>(&written.action)) {
@@ -125,11 +157,12 @@ TableId ScriptBinder::declared(const syntax::Path& path, const syntax::Statement
         name.range);
 }
 
-std::vector<int> ScriptBinder::columnsNamed(const Table& table, const std::vector<syntax::Name>& names) const
+std::vector<int> ScriptBinder::columnsNamed(Table& table, const std::vector<syntax::Name>& names) const
 {
     std::vector<int> columns;
     for (const syntax::Name& name : names) {
-        const std::optional<int> column = table.findColumn(name.text, dialect());
+        const std::optional<int> column =
+            table.open ? table.inferColumn(name.text, dialect()) : table.findColumn(name.text, dialect());
         if (!column)
             throw SqlError("unknown-column", fmt::format("There is no column {} in {}.", name.text, table.name),
                            name.range);
@@ -170,7 +203,7 @@ void ScriptBinder::create(const syntax::Create& creation, const syntax::Statemen
         creation.name.size() > 1 ? databaseOf(creation.name) : m_catalog.currentSchema(written.range.begin);
     table.name = statement.target = creation.name.back().text;
     table.appendOnly = creation.kind == Kind::Stream;
-    m_context.engine.declare(creation, table);
+
     table.declaration = written.range;
     table.visibleFrom = written.range.end;
     statement.role = table.appendOnly ? StatementRole::CreateStream : StatementRole::CreateTable;
@@ -182,6 +215,7 @@ void ScriptBinder::create(const syntax::Create& creation, const syntax::Statemen
         defineView(table, creation, written, *statement.query);
     } else if (written.query) {
         shapeResult(statement, &table);
+        table.createdFrom = statement.query;
         Load load;
         for (const OutputColumn& column : (*statement.query)[statement.query->root].columns) {
             const std::size_t index = load.columns.size();
@@ -200,9 +234,11 @@ void ScriptBinder::create(const syntax::Create& creation, const syntax::Statemen
     }
     const TableId id = m_catalog.add(std::move(table));
     m_context.sourcesDeclared = m_context.sourcesDeclared || !written.query;
+
     if (!written.query)
         addElements(id, creation.elements, written);
-    m_context.engine.complete(written, m_catalog[id]);
+    m_context.engine.complete(creation, id, m_catalog);
+    addLearnedColumns(m_catalog[id]);
 }
 
 void ScriptBinder::defineView(Table& table, const syntax::Create& creation, const syntax::Statement& written,
@@ -230,7 +266,10 @@ void ScriptBinder::addElements(TableId id, const syntax::TableElements& elements
 {
     Table& table = m_catalog[id];
     for (const syntax::ColumnDefinition& column : elements.columns) {
-        if (const auto twin = table.findExactColumn(column.name.text); twin)
+        const std::optional<int> twin = table.findExactColumn(column.name.text);
+        if (twin && table.columns[*twin].inferred)
+            continue;
+        if (twin)
             throw SqlError("duplicate-column", fmt::format("{} is declared twice.", column.name.text),
                            column.name.range);
         auto [type, collation] = m_context.declaredType(column.type);
@@ -281,25 +320,42 @@ void ScriptBinder::addConstraint(TableId id, const syntax::Constraint& constrain
     }
 }
 
+std::vector<int> ScriptBinder::columnsForInsert(Table& table, const syntax::Insert& insertion,
+                                                const BoundStatement& statement) const
+{
+    if (!insertion.columns.empty())
+        return columnsNamed(table, insertion.columns);
+    std::vector<int> columns;
+    if (table.open && statement.holdsSelect) {
+        for (const OutputColumn& column : (*statement.query)[statement.query->root].columns)
+            columns.push_back(table.inferColumn(column.name, dialect()));
+        return columns;
+    }
+    if (dialect()->semantics.keyedRecords)
+        columns = table.primaryKey;
+    for (int i = 0; i < std::ssize(table.columns); ++i) {
+        if (!table.columns[i].pseudo && !contains(columns, i))
+            columns.push_back(i);
+    }
+    return columns;
+}
+
 void ScriptBinder::insert(const syntax::Insert& insertion, const syntax::Statement& written, BoundStatement& statement)
 {
     statement.role = StatementRole::Insert;
     statement.target = insertion.name.back().text;
     shapeResult(statement, nullptr);
     Load load{declared(insertion.name, written)};
-    const Table& table = m_catalog[load.table];
+    Table& table = m_catalog[load.table];
     load.onConflict = insertion.onConflict;
-    load.columns = columnsNamed(table, insertion.columns);
+    load.columns = columnsForInsert(table, insertion, statement);
     load.conflictKey = columnsNamed(table, insertion.conflictKey);
     if (insertion.onConflict == syntax::Insert::OnConflict::Update) {
         QueryBinder binder(m_context, m_syntax, written);
         binder.bindConflictUpdate(load.table, insertion);
         load.conflictUpdate = binder.result();
     }
-    for (int i = 0; insertion.columns.empty() && i < std::ssize(table.columns); ++i) {
-        if (!table.columns[i].pseudo)
-            load.columns.push_back(i);
-    }
+
     const auto expectWidth = [&](std::size_t width, SourceRange range) {
         // Without a list, the values are for the first columns.
         if (insertion.columns.empty() && dialect()->semantics.insertsFirstColumns && load.rows.empty() && width > 0
@@ -307,8 +363,9 @@ void ScriptBinder::insert(const syntax::Insert& insertion, const syntax::Stateme
             load.columns.resize(width);
         if (width != load.columns.size()) {
             throw SqlError(statement.holdsSelect ? m_context.engine.insertMismatchCode() : "column-count-mismatch",
-                           fmt::format("There are {} for {} of {}.", counted(width, "value"),
-                                       counted(load.columns.size(), "column"), table.name),
+                           fmt::format("There are {} for {} of {}.{}", counted(width, "value"),
+                                       counted(load.columns.size(), "column"), table.name,
+                                       table.open ? " Its columns are not declared, so list them." : ""),
                            range);
         }
     };

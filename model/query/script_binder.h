@@ -18,6 +18,8 @@ public:
     /// The `outlined` statements, by their offsets, may read views as tables.
     ScriptBinder(BoundScript& script, const syntax::Script& syntax, std::set<int> outlined = {});
 
+    /// An earlier pass found these columns of the open tables.
+    void learnFrom(const Catalog& earlier);
     /// Takes note of a parameter or a type that the statement declares.
     void remember(const syntax::Statement& written);
     /// With `declares` off, the catalog already has what the statement creates.
@@ -28,7 +30,10 @@ private:
     void truncate(const syntax::Truncate& truncation, const syntax::Statement& written, BoundStatement& statement);
     void shapeResult(BoundStatement& statement, Table* sink);
     TableId declared(const syntax::Path& path, const syntax::Statement& written) const;
-    std::vector<int> columnsNamed(const Table& table, const std::vector<syntax::Name>& names) const;
+    std::vector<int> columnsNamed(Table& table, const std::vector<syntax::Name>& names) const;
+    std::vector<int> columnsForInsert(Table& table, const syntax::Insert& insertion,
+                                      const BoundStatement& statement) const;
+    void addLearnedColumns(Table& table) const;
     bool makeRoom(const syntax::Create& creation, Table& table);
     void create(const syntax::Create& creation, const syntax::Statement& written, BoundStatement& statement,
                 bool declares);
@@ -43,7 +48,8 @@ private:
     BindContext m_context;
     const syntax::Script& m_syntax;
     std::set<int> m_outlined;
-    int m_chainLength = 0;  // Of the views that the statement at hand reads.
+    std::map<int, const Table*> m_learned;  // By the offsets of their declarations.
+    int m_chainLength = 0;                  // Of the views that the statement at hand reads.
     Catalog& m_catalog;
     StatementEffects m_effects;
 };

@@ -166,6 +166,13 @@ SqlType typeOperation(BoundQuery& query, Operation& operation, std::vector<ExprI
 SqlType structureType(const BoundQuery& query, const Call& call, const std::vector<ExprId>& operands)
 {
     const auto operand = [&](std::size_t i) { return i < operands.size() ? query[operands[i]].type : SqlType(); };
+    if (call.is("(lambda)"))
+        return query[operands.back()].type;
+    if (call.is("filter") || call.is("reduce"))
+        return operand(call.is("filter") ? 0 : 1);
+    if (call.is("transform"))
+        return operands.size() > 2 ? SqlType::of(TypeKind::Map, {{"", operand(1)}, {"", operand(2)}})
+                                   : SqlType::of(TypeKind::List, operand(1));
     if (call.is("map"))
         return SqlType::of(TypeKind::Map, {{"", operand(0)}, {"", operand(1)}});
     if (call.is("struct")) {
@@ -339,7 +346,9 @@ ExprId addLiteral(BoundQuery& query, Value value, const SqlType& type, SourceRan
 
 ExprId addColumn(BoundQuery& query, ColumnRef column, SourceRange range, bool implied)
 {
-    return query.add({column, {}, range, query[column].type, query[column].collation, implied});
+    Expr expr{column, {}, range, query[column].type, query[column].collation, implied};
+    expr.guessedOwner = expr.pickedOwner = query[column].picked;
+    return query.add(std::move(expr));
 }
 
 ExprId addMergedKey(BoundQuery& query, JoinId join, ExprId left, ExprId right, SourceRange range)

@@ -103,6 +103,25 @@ std::vector<ExprId> subqueriesIn(const BoundQuery& query, const std::vector<Expr
     return found;
 }
 
+bool isPredictableAsPicked(const BoundQuery& query, ExprId id)
+{
+    const Expr& expr = query[id];
+    if (!expr.unpredictable || expr.pickedOwner)
+        return true;
+    const auto asPicked = [&query](ExprId operand) { return isPredictableAsPicked(query, operand); };
+    const auto* call = expr.as<Call>();
+    return !expr.as<Opaque>() && (!call || call->isPredictable()) && std::ranges::all_of(expr.operands, asPicked);
+}
+
+std::optional<ExprId> firstPickedColumn(const BoundQuery& query)
+{
+    for (const ExprId id : query.expressions.ids()) {
+        if (query[id].pickedOwner && !query[id].implied)
+            return id;
+    }
+    return std::nullopt;
+}
+
 std::vector<RelationId> relationsUnder(const BoundQuery& query, Source source)
 {
     std::vector<RelationId> relations;

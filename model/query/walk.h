@@ -27,6 +27,11 @@ std::vector<ColumnRef> columnsIn(const BoundQuery& query, ExprId id);
 std::vector<RelationId> relationsIn(const BoundQuery& query, ExprId id);
 std::vector<ExprId> subqueriesIn(const BoundQuery& query, const std::vector<ExprId>& expressions);
 
+/// Whether nothing makes it unpredictable but columns whose tables were picked.
+bool isPredictableAsPicked(const BoundQuery& query, ExprId id);
+/// The first column that the query names, and whose table was picked.
+std::optional<ExprId> firstPickedColumn(const BoundQuery& query);
+
 /// From left to right.
 std::vector<RelationId> relationsUnder(const BoundQuery& query, Source source);
 /// Each join comes after those below it.

@@ -6,8 +6,8 @@
 #include "model/session/stages.h"
 #include "model/sql/detect_dialect.h"
 
-#include <fmt/core.h>
-
+#include "model/kylin/query_audit.h"
+#include "model/session/inference_notices.h"
 #include <algorithm>
 
 namespace joinlens {
@@ -26,26 +26,6 @@ Dialect dialectOf(const DocumentContent& content)
     return detected == standardDialect() && hasKylinOptions ? kylinDialect() : detected;
 }
 
-Diagnostics inferredTableNotice(const QueryReport& report)
-{
-    std::vector<std::string> names;
-    SourceRange first;
-    for (const Relation& relation : report.query().relations) {
-        if (!relation.isTable() || report.script->catalog[relation.table].origin != TableOrigin::Inferred)
-            continue;
-        first = names.empty() ? relation.range : first;
-        appendOnce(names, relation.name);
-    }
-    if (names.empty())
-        return {};
-    const auto nearest = nearestName(names[0], report.script->catalog.declaredNames(first.begin));
-    return {
-        {"inferred-table", Severity::Info,
-         fmt::format("{} {} not declared, so the columns are inferred from their use.{}", shortened(listed(names), 120),
-                     names.size() == 1 ? "is" : "are", nearest ? fmt::format(" Did you mean {}?", *nearest) : ""),
-         first}};
-}
-
 QueryReport analyzeStatement(const Report& whole, const BoundStatement& statement, Interpreter& interpreter)
 {
     QueryReport report;
@@ -57,7 +37,8 @@ QueryReport analyzeStatement(const Report& whole, const BoundStatement& statemen
     if (ksqldbPart(whole)) {
         planStatement(report);
     } else if (!statement.hasErrors) {
-        if (std::optional<kylin::QueryPart> part = kylin::matchQuery(query, whole.script->catalog, kylinPart(whole)))
+        if (std::optional<kylin::QueryPart> part =
+                kylin::matchQuery(statement, whole.script->catalog, kylinPart(whole)))
             report.engineParts.set(std::move(*part));
     }
     return report;
@@ -93,7 +74,7 @@ BindOptions bindOptionsFor(const Job& job)
     const Request& request = job.request;
     BindOptions options{.dialect = dialectOf(request.content), .tables = job.inputs.tables};
     if (options.dialect == ksqldbDialect()) {
-        options.engineRules = &ksqldb::engineRules();
+        options.engineRules = ksqldb::engineRules(request.content.script, job.inputs.events.get());
         std::ranges::for_each(options.tables, ksqldb::upperCaseNames);
     } else if (job.inputs.models->models.empty()) {
         // An engine looks at every query whole, whichever is shown.
@@ -105,7 +86,9 @@ BindOptions bindOptionsFor(const Job& job)
 void updateFindings(QueryReport& query, const Run* run, const Progress& progress)
 {
     if (!query.statement->hasErrors) {
-        const Diagnostics found = findingsFor({query.query(), query.script->catalog, query.verdicts, progress, run});
+        Diagnostics found = findingsFor({query.query(), query.script->catalog, query.verdicts, progress, run});
+        if (const kylin::QueryPart* matched = kylinPart(query))
+            kylin::excuseRemedies(*matched, query.query(), query.verdicts, found);
         std::erase_if(query.diagnostics, [](const Diagnostic& earlier) { return earlier.facts != nullptr; });
         append(query.diagnostics, found);
     }
@@ -129,9 +112,13 @@ Report analyzeBound(BoundScript script, const Job& job)
     }
     shareOutDiagnostics(report);
     shareOutNotes(report);
+    if (ksqldbPart(report))
+        checkStreamingScript(report);
+    else
+        checkModelsAndSettings(report);
     for (QueryReport& query : report.queries) {
         if (!query.statement->hasErrors)
-            append(query.diagnostics, inferredTableNotice(query));
+            append(query.diagnostics, inferenceNotices(query));
         updateFindings(query, nullptr, job.progress);
     }
     if (job.request.focus)

@@ -48,7 +48,8 @@ private:
     {
         MemorySources sources{.files = m_job.inputs.data,
                               .unreadFiles = unreadDataFiles(m_report, m_job),
-                              .mayGenerate = m_job.request.content.generatedRows && !hasRecords(m_report)};
+                              .mayGenerate = m_job.request.content.generatedRows && !hasRecords(m_report),
+                              .assumedKeys = kylin::lookupKeys(kylinPart(m_report), m_report.script->catalog)};
         return std::make_unique<MemoryBackend>(m_job.interpreter, *m_report.script, std::move(sources));
     }
 

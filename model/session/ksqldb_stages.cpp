@@ -1,5 +1,8 @@
 
+#include "model/ksqldb/declarations.h"
 #include "model/ksqldb/rejections.h"
+#include "model/ksqldb/replay_warnings.h"
+#include "model/ksqldb/row_events.h"
 #include "model/ksqldb/script_events.h"
 #include "model/session/engine_parts.h"
 #include "model/session/stages.h"
@@ -12,12 +15,11 @@ namespace joinlens {
 
 namespace {
 
-void addDiagnostic(Report& report, const Diagnostic& diagnostic)
+Diagnostics& diagnosticsAt(Report& report, SourceRange range)
 {
-    const auto owner = std::ranges::find_if(report.queries, [&diagnostic](const QueryReport& query) {
-        return query.statement->range.encloses(diagnostic.range);
-    });
-    (owner == report.queries.end() ? report.general : owner->diagnostics).push_back(diagnostic);
+    const auto owner = std::ranges::find_if(
+        report.queries, [range](const QueryReport& query) { return query.statement->range.encloses(range); });
+    return owner == report.queries.end() ? report.general : owner->diagnostics;
 }
 
 void reportRefused(Report& report, const ksqldb::ScriptPart& part, std::size_t firstOfFile)
@@ -56,21 +58,21 @@ SourceOrigins fillSources(const Report& report, const ksqldb::Replay& replay, Me
     return origins;
 }
 
-std::vector<ksqldb::PlannedQuery> acceptedQueries(const Report& report)
+std::vector<ksqldb::PlannedQuery> acceptedQueries(const Report& report, const ksqldb::Lifecycle& lifecycle)
 {
     // A column that could be any inferred source's leaves its join without a key, and is no error until it is run.
     const auto hasKey = [](const ksqldb::JoinStep& step) { return step.key.has_value(); };
     std::vector<ksqldb::PlannedQuery> accepted;
     for (const QueryReport& query : report.queries) {
         const ksqldb::QueryPart* part = ksqldbPart(query);
-        if (part && !query.statement->hasErrors && !firstError(query.diagnostics)
-            && std::ranges::all_of(part->plan.steps, hasKey))
+        if (part && lifecycle.queries.contains(query.statement) && !query.statement->hasErrors
+            && !firstError(query.diagnostics) && std::ranges::all_of(part->plan.steps, hasKey))
             accepted.push_back({query.statement, &part->plan});
     }
     return accepted;
 }
 
-void attachReplays(Report& report, const std::shared_ptr<const ksqldb::Replay>& replay)
+void attachReplays(Report& report, const std::shared_ptr<const ksqldb::Replay>& replay, bool generated)
 {
     for (QueryReport& query : report.queries) {
         const auto found = replay->queries.find(query.statement);
@@ -78,6 +80,9 @@ void attachReplays(Report& report, const std::shared_ptr<const ksqldb::Replay>& 
             continue;
         ksqldb::QueryPart part = *ksqldbPart(query);
         part.replay = {replay, &found->second};
+        if (!generated && !replay->error)
+            append(query.diagnostics, ksqldb::replayWarnings(part, *replay));
+        sortByPlace(query.diagnostics);
         query.engineParts.set(std::move(part));
     }
 }
@@ -91,6 +96,17 @@ void planStatement(QueryReport& query)
         return;
     append(query.diagnostics, ksqldb::checkStatement(*query.statement, query.script->catalog, *plan));
     query.engineParts.set(ksqldb::QueryPart{query.script, query.statement, std::move(*plan)});
+}
+
+void checkStreamingScript(Report& report)
+{
+    append(report.general, ksqldb::checkDeclarations(*report.script));
+    for (const Diagnostic& problem : ksqldb::lifecycleOf(*report.script).diagnostics) {
+        Diagnostics& owner = diagnosticsAt(report, problem.range);
+        // As in ksqlDB, a query is refused for its first reason only.
+        if (&owner == &report.general || !firstError(owner))
+            owner.push_back(problem);
+    }
 }
 
 bool hasRecords(const Report& report)
@@ -116,12 +132,13 @@ SourceOrigins replayRecords(Report& report, const Job& job, MemoryBackend& backe
     if (part.eventFile)
         append(events, part.eventFile->events);
 
-    part.replay = ksqldb::replay(job.interpreter, report.script->catalog, acceptedQueries(report), std::move(events),
-                                 job.request.content.maxRows, problems);
+    const ksqldb::Lifecycle lifecycle = ksqldb::lifecycleOf(*report.script);
+    part.replay = ksqldb::replay(job.interpreter, report.script->catalog, lifecycle, acceptedQueries(report, lifecycle),
+                                 std::move(events), job.request.content.maxRows, problems);
     report.engineParts.set(part);
-    attachReplays(report, part.replay);
+    attachReplays(report, part.replay, backend.generatesRows());
     for (const Diagnostic& problem : problems)
-        addDiagnostic(report, problem);
+        diagnosticsAt(report, problem.range).push_back(problem);
     reportRefused(report, part, firstOfFile);
     return fillSources(report, *part.replay, backend);
 }

@@ -22,6 +22,13 @@ kylin::OwnData ownData(const Report& report, Backend* backend)
 
 }  // namespace
 
+void checkModelsAndSettings(Report& report)
+{
+    for (const std::string& why : kylinPart(report).files->leftOut)
+        report.general.push_back({"model-left-out", Severity::Info, why, {}});
+    append(report.general, kylin::checkSettings(*report.script));
+}
+
 bool auditModels(Report& report, const Job& job, Backend* backend, Reach reach)
 {
     // Misses cost as much as matches and matter less, so only the nearest are audited, and not in a large workload.

@@ -53,6 +53,8 @@ bool previewFixes(Report& report, const Job& job);
 // ksqldb_stages.cpp
 /// Plans the statement, and says why ksqlDB would refuse it.
 void planStatement(QueryReport& query);
+/// Adds what ksqlDB makes of the script's declarations, and of the statements that stop or replace its queries.
+void checkStreamingScript(Report& report);
 /// Whether the document has records other than INSERTs, so that none are generated.
 bool hasRecords(const Report& report);
 /// Replays the document's records, and gives each source its final contents. Returns where those come from.
@@ -61,6 +63,8 @@ SourceOrigins replayRecords(Report& report, const Job& job, MemoryBackend& backe
 void compareReplay(const Report& report, QueryReport& query);
 
 // kylin_stages.cpp
+/// Adds what there is to say of the models that are left out, and of the script's settings.
+void checkModelsAndSettings(Report& report);
 enum class Reach {
     Focus,  // Or all queries, if there is none.
     AllQueries,

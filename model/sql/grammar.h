@@ -68,8 +68,21 @@ private:
     Numbering identityOptions();
     Constraint references(std::vector<Name> columns);
     Constraint check();
-    Properties properties();
     std::string typeText();
+
+    // parse_engines.cpp
+    bool engineStatement(Statement& statement);
+    bool engineSetting(Statement& statement);
+    bool namedType(Statement& statement);
+    bool acceptEllipsis();
+    PropertyList properties();
+    JoinWindow within();
+    GroupWindow groupWindow();
+    std::int64_t span();
+    bool atLambda() const;
+    ExprId lambda();
+    bool atShorthand() const;
+    QueryId shorthandQuery();
 
     // parse_queries.cpp
     QueryId query();
@@ -109,9 +122,6 @@ private:
     FromId table();
     std::optional<Alias> tableAlias();
     bool atTableSample() const { return at("TABLESAMPLE") && (at("(", 1) || (atName(1) && at("(", 2))); }
-    JoinWindow within();
-    GroupWindow groupWindow();
-    std::int64_t span();
 
     // parse_expressions.cpp
     ExprId expressionOrBroken();
@@ -160,6 +170,7 @@ private:
     int m_tallest = 0;  // The greatest height inside the query being read.
     int m_positionalParameters = 0;
     bool m_broken = false;
+    bool m_inShorthand = false;
 };
 
 /// Counts one level of recursion for as long as it lives.

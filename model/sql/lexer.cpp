@@ -107,7 +107,11 @@ Token Lexer::nextOrComment()
     token.kind = begin < m_script.size() ? scan() : TokenKind::End;
     token.range = {static_cast<int>(begin), static_cast<int>(m_offset)};
     token.text = textIn(m_script, token.range);
-    token.reserved = token.kind == TokenKind::Word && isReserved(token.text);
+    if (token.kind != TokenKind::Word)
+        return token;
+    const std::span<const std::string_view> own = m_dialect->lexis.reservedWords;
+    token.needsQuotes = std::ranges::any_of(own, [&token](std::string_view word) { return token.is(word); });
+    token.reserved = isReserved(token.text) && (own.empty() || token.needsQuotes);
     return token;
 }
 
@@ -194,6 +198,7 @@ TokenKind Lexer::scanNumber()
         while (isDigit(at(m_offset)))
             ++m_offset;
     };
+    const std::size_t begin = m_offset;
     skipDigits();
     if (at(m_offset) == '.') {
         ++m_offset;
@@ -205,8 +210,10 @@ TokenKind Lexer::scanNumber()
         skipDigits();
     }
     // Letters stay in the token, so that 0x1F is refused and not read as 0 with an alias.
+    const std::string_view number = m_script.substr(begin, m_offset - begin);
     skipWord();
-    return TokenKind::Number;
+    const bool isName = m_dialect->lexis.namesStartWithDigits && m_offset > begin + number.size() && allDigits(number);
+    return isName ? TokenKind::Word : TokenKind::Number;
 }
 
 TokenKind Lexer::scanDollar()
@@ -314,7 +321,8 @@ const std::vector<std::string_view>& keywords()
 std::string spellName(std::string_view name, Dialect dialect)
 {
     const Token token = Lexer(name, dialect).next();
-    const bool plain = token.kind == TokenKind::Word && !token.reserved && token.text.size() == name.size();
+    const bool plain =
+        token.kind == TokenKind::Word && !token.reserved && !token.needsQuotes && token.text.size() == name.size();
     const bool becomesAnother = dialect->names.caseCounts && dialect->names.upperCasesBare && name != asciiUpper(name);
     return plain && !becomesAnother ? std::string(name) : quotedWith(name, dialect->names.quote);
 }

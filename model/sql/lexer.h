@@ -21,7 +21,8 @@ enum class TokenKind : std::uint8_t {
 
 struct Token {
     TokenKind kind = TokenKind::End;
-    bool reserved = false;  // A word that cannot be a bare name.
+    bool reserved = false;     // A word that is never read as a bare name.
+    bool needsQuotes = false;  // A word that the dialect refuses as a name, wherever it stands.
     SourceRange range = {};
     std::string_view text = {};
 

@@ -1,9 +1,13 @@
 #include "model/sql/grammar.h"
 #include "model/types/temporal.h"
+#include <array>
 
 namespace joinlens::syntax {
 
 namespace {
+
+constexpr std::array takingUnitFirst{"DATEADD", "DATEDIFF",     "DATEPART",      "DATESUB",      "DATE_TRUNC",
+                                     "TIMEADD", "TIMESTAMPADD", "TIMESTAMPDIFF", "TIMESTAMPSUB", "TIMESUB"};
 
 std::string_view withoutJdbcPrefix(std::string_view word)
 {
@@ -36,8 +40,7 @@ ExprId Grammar::call(Name name)
         }
         arguments.push_back(subquery({SubqueryKind::Scalar, query()}, {}, begin));
     } else if (!at(")") && !(at("*") && at(")", 1) && accept("*"))) {
-        const bool unitFirst = upper == "TIMESTAMPADD" || upper == "TIMESTAMPDIFF" || upper == "DATEADD"
-                               || upper == "DATEDIFF" || upper == "DATEPART" || upper == "DATE_TRUNC";
+        const bool unitFirst = contains(takingUnitFirst, upper);
         if (unitFirst && peek().kind == TokenKind::Word && unitInterval(withoutJdbcPrefix(peek().text)) && at(",", 1)) {
             arguments.push_back(timeUnit());
             advance();
@@ -49,7 +52,7 @@ ExprId Grammar::call(Name name)
                 arguments.push_back(literal(Value::ofText(field.text), TypeKind::Text, field.range));
                 advance();
             }
-            arguments.push_back(expression());
+            arguments.push_back(atLambda() ? lambda() : expression());
             if (arguments.size() == 1 && at("FOR"))
                 arguments.push_back(literal(Value::ofInteger(1), SqlType::integer(), {offset(), offset()}));
         } while (acceptAny({",", "FROM", "FOR", ":="}));
@@ -131,7 +134,7 @@ ExprId Grammar::timeUnit()
 {
     if (peek().kind == TokenKind::String)
         return constant();
-    const Name unit = expectName("a unit such as YEAR");
+    const Name unit = peek().reserved ? expectName("a unit such as YEAR") : expectWord("a unit such as YEAR");
     return literal(Value::ofText(asciiLower(withoutJdbcPrefix(unit.text))), TypeKind::Text, unit.range);
 }
 

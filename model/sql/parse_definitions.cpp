@@ -8,8 +8,9 @@ bool Grammar::create(Statement& statement)
     create.orReplace = acceptAll({"OR", "REPLACE"});
     if (acceptAll({"UNIQUE", "INDEX"}))
         return createIndex(statement);
-    if (grammar().declaresTypes && atAny({"DOMAIN", "TYPE"}))
+    if (grammar().declaresDomains && atAny({"DOMAIN", "TYPE"}))
         return createType(statement);
+    create.readOnly = at("SOURCE");
     while (acceptAny({"TEMP", "TEMPORARY", "GLOBAL", "LOCAL", "UNLOGGED", "SOURCE", "EXTERNAL"})) {
     }
     create.materialized = accept("MATERIALIZED");
@@ -23,17 +24,23 @@ bool Grammar::create(Statement& statement)
     create.name = expectPath("a name");
     if (accept("(")) {
         do {
-            tableElement(create.elements, create.kind);
+            if (acceptEllipsis())
+                create.elements.abbreviated = true;
+            else
+                tableElement(create.elements, create.kind);
         } while (accept(","));
         expect(")");
     }
+    create.properties.range = {rangeFrom(0).end, rangeFrom(0).end};
     if (grammar().streaming && at("WITH"))
         create.properties = properties();
     if (accept("AS")) {
         statement.query = query();
         create.withNoData = acceptAll({"WITH", "NO", "DATA"});
         acceptAll({"WITH", "DATA"});
-    } else if (create.kind == Create::Kind::View || (create.elements.columns.empty() && create.properties.empty())) {
+    } else if (create.kind == Create::Kind::View
+               || (create.elements.columns.empty() && !create.elements.abbreviated
+                   && create.properties.range.empty())) {
         fail(create.kind == Create::Kind::View ? "AS" : "'(' or AS");
     } else {
         if (acceptAll({"INHERITS", "("})) {
@@ -85,7 +92,8 @@ bool Grammar::createIndex(Statement& statement)
 
 bool Grammar::alter(Statement& statement)
 {
-    if (!acceptAll({"ALTER", "TABLE"}))
+    const Create::Kind kind = at("STREAM", 1) ? Create::Kind::Stream : Create::Kind::Table;
+    if (!acceptAll({"ALTER", "TABLE"}) && !(grammar().streaming && acceptAll({"ALTER", "STREAM"})))
         return false;
     acceptAll({"IF", "EXISTS"});
     accept("ONLY");
@@ -96,7 +104,7 @@ bool Grammar::alter(Statement& statement)
         accept("COLUMN");
         if (at("IF"))
             return false;
-        tableElement(extend.elements, Create::Kind::Table);
+        tableElement(extend.elements, kind);
     } while (accept(","));
     statement.action = std::move(extend);
     return true;
@@ -113,6 +121,7 @@ bool Grammar::drop(Statement& statement)
     do {
         drop.names.push_back(expectPath("a name"));
     } while (accept(","));
+    drop.deletesTopic = acceptAll({"DELETE", "TOPIC"});
     skipStatement();
     statement.action = std::move(drop);
     return true;
@@ -121,14 +130,14 @@ bool Grammar::drop(Statement& statement)
 void Grammar::tableElement(TableElements& elements, Create::Kind kind)
 {
     refuseIf(at("LIKE"), "CREATE TABLE (LIKE ...)");
-    if (accept("CONSTRAINT"))
+    if (grammar().declaresIndexes && accept("CONSTRAINT"))
         expectName("the constraint's name");
     const bool plainIndex = grammar().declaresIndexes && atAny({"KEY", "INDEX"})
                             && ((at("(", 1) && atName(2)) || (at("(", 2) && atName(3) && !at("MAX", 3)));
     if (acceptAll({"PRIMARY", "KEY"})) {
         acceptAny({"CLUSTERED", "NONCLUSTERED"});
         elements.constraints.push_back({Constraint::Kind::PrimaryKey, expectNameList()});
-    } else if (accept("UNIQUE")) {
+    } else if (grammar().declaresIndexes && accept("UNIQUE")) {
         while (atName())
             advance();
         elements.constraints.push_back({Constraint::Kind::Unique, expectNameList()});
@@ -148,7 +157,7 @@ void Grammar::tableElement(TableElements& elements, Create::Kind kind)
 void Grammar::columnDefinition(TableElements& elements, Create::Kind kind)
 {
     ColumnDefinition column;
-    column.name = expectName("a column name");
+    column.name = expectName("a column name", peek().needsQuotes);
     if (atName() && !atAny({"PRIMARY", "KEY", "UNIQUE", "REFERENCES", "DEFAULT", "CHECK", "CONSTRAINT", "COLLATE"}))
         column.type = typeText();
     if (column.type.find("SERIAL") != std::string::npos)
@@ -250,29 +259,12 @@ Constraint Grammar::check()
     return {.kind = Constraint::Kind::Check, .check = bracketed()};
 }
 
-Properties Grammar::properties()
-{
-    Properties properties;
-    expect("WITH");
-    expect("(");
-    do {
-        const std::string name =
-            peek().kind == TokenKind::String ? unquote(advance()) : expectName("a property name", true).text;
-        expect("=");
-        if (atStatementEnd() || atAny({",", ")"}) || peek().kind == TokenKind::Unclosed)
-            fail("a value");
-        const Token& value = advance();
-        properties[asciiUpper(name)] = value.kind == TokenKind::String ? unquote(value) : std::string(value.text);
-    } while (accept(","));
-    expect(")");
-    return properties;
-}
-
 // In one spelling, without optional spaces, so that equal types have equal text.
 std::string Grammar::typeText()
 {
     const Nesting nesting(*this);
-    std::string type = asciiUpper(expectPath("a type").back().text);
+    const bool mayBeReserved = peek().needsQuotes && !peek().reserved;
+    std::string type = asciiUpper(mayBeReserved ? expectWord("a type").text : expectPath("a type").back().text);
     if (atAny({"PRECISION", "VARYING"}) || (type.ends_with("SIGNED") && atAny({"INTEGER", "INT"})))
         type += " " + asciiUpper(advance().text);
     if ((type == "ARRAY" || type == "MAP" || type == "STRUCT") && accept("<")) {

@@ -1,5 +1,4 @@
 #include "model/sql/grammar.h"
-#include "model/types/temporal.h"
 
 namespace joinlens::syntax {
 
@@ -101,6 +100,8 @@ void Grammar::joinCondition(Join& join)
         join.usingColumns = expectNameList();
         if (accept("AS"))
             join.usingAlias = expectName("an alias");
+    } else if (m_inShorthand) {
+        join.assumesKeys = join.kind != JoinKind::Cross;
     } else if (!grammar().joinsWithoutOn && join.kind != JoinKind::Cross) {
         report(unexpected("ON"));
     }
@@ -138,7 +139,11 @@ FromId Grammar::table()
         from = m_script.sources[inner];
     } else {
         const bool only = grammar().inheritance && atName(1) && accept("ONLY");
+        const bool inSquareBrackets = peek().text.starts_with('[');
         Path path = expectPath("a table name");
+        if (constexpr std::string_view word = "TABLE ";
+            m_inShorthand && inSquareBrackets && path.back().text.starts_with(word))
+            path.back().text = trimmed(path.back().text.substr(word.size()));
         if (at("(")) {
             const ExprId rows = call(path.back());
             from.node = TableFunction{rows, acceptAll({"WITH", "ORDINALITY"})};
@@ -162,70 +167,6 @@ std::optional<Alias> Grammar::tableAlias()
     if (at("("))
         alias.columns = expectNameList();
     return alias;
-}
-
-JoinWindow Grammar::within()
-{
-    const int begin = advance().range.begin;
-    JoinWindow window;
-    if (accept("(")) {
-        window.before = span();
-        expect(",");
-        window.after = span();
-        expect(")");
-    } else {
-        window.before = window.after = span();
-    }
-    if (acceptAll({"GRACE", "PERIOD"}))
-        window.grace = span();
-    window.range = rangeFrom(begin);
-    return window;
-}
-
-GroupWindow Grammar::groupWindow()
-{
-    using Kind = GroupWindow::Kind;
-    const int begin = advance().range.begin;
-    if (!atAny({"TUMBLING", "HOPPING", "SESSION"}) && !at("(", 1))
-        expectName("TUMBLING, HOPPING or SESSION");
-    GroupWindow window;
-    window.kind = at("SESSION") ? Kind::Session : (at("HOPPING") ? Kind::Hopping : Kind::Tumbling);
-    if (!acceptAny({"TUMBLING", "HOPPING", "SESSION"}) || !accept("("))
-        fail("a window such as TUMBLING (SIZE 1 HOUR)");
-    if (window.kind != Kind::Session)
-        expect("SIZE");
-    window.size = window.advance = span();
-    if (window.kind == Kind::Hopping) {
-        for (const char* word : {",", "ADVANCE", "BY"})
-            expect(word);
-        window.advance = span();
-    }
-    if (acceptAll({",", "RETENTION"}))
-        span();
-    if (acceptAll({",", "GRACE", "PERIOD"}))
-        window.grace = span();
-    expect(")");
-    window.range = rangeFrom(begin);
-    if (window.advance <= 0 || window.advance > window.size)
-        throw SqlError("syntax-error", "A window must have a length, and cannot advance by more than that.",
-                       window.range);
-    return window;
-}
-
-std::int64_t Grammar::span()
-{
-    const auto amount = allDigits(peek().text) ? parseNumber(peek().text) : std::nullopt;
-    if (!amount)
-        fail("a length of time such as 10 SECONDS");
-    advance();
-    const auto unit = unitInterval(peek().text);
-    const auto length = unit && unit->months == 0
-                            ? parseInterval(plainText(amount->view()) + " " + std::string(peek().text))
-                            : std::nullopt;
-    if (!length)
-        fail("MILLISECONDS, SECONDS, MINUTES, HOURS or DAYS");
-    advance();
-    return length->length() / 1000;
 }
 
 }  // namespace joinlens::syntax

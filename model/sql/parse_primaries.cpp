@@ -39,7 +39,7 @@ ExprId Grammar::primary()
         return accept("*") ? add(Expr{Star{}, {}, rangeFrom(begin)}) : constant();
     }
     if (atAny({"LEFT", "RIGHT", "CAST"}) && at("(", 1))
-        return call(expectName("a function", true));
+        return call(expectWord("a function"));
     Path path = expectPath("an expression");
     if (acceptAll({".", "*"}))
         return add(Expr{Star{std::move(path)}, {}, rangeFrom(begin)});

@@ -209,6 +209,11 @@ bool Grammar::atImplicitAlias() const
         || (at("FOR") && atAny({"UPDATE", "SHARE"}, 1)) || (at("INSERT") && at("INTO", 1))
         || (at("SET") && (atName(1) || at("(", 1))) || atTableSample())
         return false;
+    // A dialect that lacks these clauses may not reserve their words, but should still say what it lacks.
+    if ((at("ORDER") && at("BY", 1)) || (at("USING") && at("(", 1))
+        || (atAny({"CROSS", "NATURAL"}) && atAny({"JOIN", "INNER", "LEFT", "RIGHT", "FULL"}, 1))
+        || (atAny({"UNION", "INTERSECT", "EXCEPT"}) && atAny({"SELECT", "ALL", "("}, 1)))
+        return false;
     const bool endsHere = atAny({",", ")", ";", "FROM"}, 1) || peek(1).kind == TokenKind::End;
     return endsHere || !atAny({"WINDOW", "WITHIN", "OFFSET", "MINUS", "RETURNING"});
 }

@@ -70,15 +70,16 @@ bool Grammar::setting(Statement& statement)
 
 void Grammar::skip(Statement& statement)
 {
-    if (!atAny({"ALTER",    "ANALYZE",  "ASSERT",    "BEGIN",   "CALL",    "CHECKPOINT", "CLUSTER",
-                "COMMENT",  "COMMIT",   "CREATE",    "DECLARE", "DEFINE",  "DELETE",     "DESC",
-                "DESCRIBE", "DETACH",   "DO",        "DROP",    "END",     "EXEC",       "EXECUTE",
-                "EXPLAIN",  "GRANT",    "LIST",      "LOCK",    "MERGE",   "PAUSE",      "PRAGMA",
-                "PREPARE",  "PRINT",    "REFRESH",   "REINDEX", "RELEASE", "RESET",      "RESUME",
-                "REVOKE",   "ROLLBACK", "SAVEPOINT", "SET",     "SHOW",    "START",      "TERMINATE",
-                "TRUNCATE", "UNDEFINE", "UNLOCK",    "UNSET",   "UPDATE",  "USE",        "VACUUM"}))
+    if (!atAny({"ALTER",   "ANALYZE", "ASSERT",    "BEGIN",    "CALL",     "CHECKPOINT", "CLUSTER",   "COMMENT",
+                "COMMIT",  "CREATE",  "DECLARE",   "DEFINE",   "DELETE",   "DESC",       "DESCRIBE",  "DETACH",
+                "DO",      "DROP",    "END",       "EXEC",     "EXECUTE",  "EXPLAIN",    "GRANT",     "LIST",
+                "LOCK",    "MERGE",   "PAUSE",     "PRAGMA",   "PREPARE",  "PRINT",      "REFRESH",   "REINDEX",
+                "RELEASE", "RESET",   "RESUME",    "REVOKE",   "ROLLBACK", "RUN",        "SAVEPOINT", "SET",
+                "SHOW",    "START",   "TERMINATE", "TRUNCATE", "UNDEFINE", "UNLOCK",     "UNSET",     "UPDATE",
+                "USE",     "VACUUM"}))
         fail("a statement such as SELECT");
-    const SourceRange words = at("CREATE") ? spanning(peek().range, peek(1).range) : peek().range;
+    const std::size_t lastWord = at("CONNECTOR", 2) ? 2 : static_cast<std::size_t>(atAny({"CREATE", "RUN"}));
+    const SourceRange words = spanning(peek().range, peek(lastWord).range);
     const std::size_t start = position();
     Skipped skipped = grammar().changesRows ? effectOfSkipped() : Skipped();
     rewind(start);

@@ -65,12 +65,16 @@ void Grammar::statement()
         statement.action = Skipped{};
         skipStatement();
     }
+    // In a broken statement such a word is more likely a keyword out of place.
+    if (const Diagnostics unquoted = takeUnquotedNames(); !m_broken)
+        append(m_script.diagnostics, unquoted);
     statement.range = rangeFrom(begin);
     statement.broken = m_broken;
     if (m_broken) {
         const std::size_t end = position();
         rewind(start);
         statement.mayChange = tablesWrittenTo();
+        takeUnquotedNames();
         rewind(end);
     }
     m_script.statements.push_back(std::move(statement));
@@ -101,8 +105,8 @@ void Grammar::action(Statement& statement)
         statement.action = SetParameter{name, expression()};
         return;
     }
-    if (setting(statement) || (accept("CREATE") && create(statement)) || (first.is("ALTER") && alter(statement))
-        || (first.is("DROP") && drop(statement)))
+    if (engineStatement(statement) || setting(statement) || (accept("CREATE") && create(statement))
+        || (first.is("ALTER") && alter(statement)) || (first.is("DROP") && drop(statement)))
         return;
 
     rewind(start);

@@ -123,10 +123,14 @@ struct Subquery {
     QueryId query{};
     Op comparison = Op::Equal;
 };
+/// `x => body`, as an argument. The body is its operand.
+struct Lambda {
+    std::vector<Name> variables;
+};
 struct Broken {};
 
 struct Expr {
-    std::variant<Broken, Column, Star, Literal, Parameter, Operation, Call, Subquery> node;
+    std::variant<Broken, Column, Star, Literal, Parameter, Operation, Call, Subquery, Lambda> node;
     std::vector<ExprId> operands;
     SourceRange range;  // With any brackets around it.
     int height = 0;
@@ -159,6 +163,7 @@ struct Join {
     std::optional<Name> usingAlias;
     std::string title;  // Of the join that a MERGE makes.
     std::optional<JoinWindow> within;
+    bool assumesKeys = false;  // It is shorthand, and has no condition.
 };
 struct From {
     std::variant<Broken, TableName, Derived, TableFunction, Join> node;
@@ -270,6 +275,13 @@ struct Constraint {
 struct TableElements {
     std::vector<ColumnDefinition> columns;
     std::vector<Constraint> constraints;
+    bool abbreviated = false;  // Three dots stand for more columns.
+};
+struct PropertyList {
+    Properties values;
+    std::map<std::string, SourceRange> valueRanges;
+    SourceRange range;         // From WITH to the closing bracket. If there is none, it is empty where one would go.
+    bool abbreviated = false;  // Three dots stand for more properties.
 };
 struct Create {
     enum class Kind { Table, View, Stream };
@@ -281,7 +293,8 @@ struct Create {
     bool withNoData = false;
     std::vector<Path> parents;  // INHERITS
     TableElements elements;
-    Properties properties;
+    PropertyList properties;
+    bool readOnly = false;  // CREATE SOURCE ...
 };
 /// ALTER TABLE ... ADD, and CREATE UNIQUE INDEX.
 struct Extend {
@@ -290,6 +303,11 @@ struct Extend {
 };
 struct Drop {
     std::vector<Path> names;
+    bool deletesTopic = false;
+};
+/// TERMINATE. The name is a query's id, or empty for ALL.
+struct Terminate {
+    std::string query;
 };
 struct Insert {
     enum class OnConflict { Fail, Ignore, Replace, Update };
@@ -318,11 +336,18 @@ struct Truncate {
     bool cascades = false;
 };
 
-/// CREATE DOMAIN, or CREATE TYPE ... AS ENUM.
+/// CREATE DOMAIN or CREATE TYPE; or DROP TYPE, which has no base.
 struct DeclareType {
     Name name;
     std::string base;
     bool isEnum = false;
+    bool ifNotExists = false;
+};
+
+/// SET or UNSET, of one of the engine's settings.
+struct Configure {
+    std::string name;   // In lower case.
+    std::string value;  // Empty for the default.
 };
 
 /// SET search_path, or USE.
@@ -349,7 +374,7 @@ struct Skipped {
 
 struct Statement {
     std::variant<Skipped, BareQuery, Create, Extend, Drop, Insert, Change, Truncate, DeclareType, SetParameter,
-                 SetSearchPath>
+                 SetSearchPath, Configure, Terminate>
         action;
     std::optional<QueryId> query;
     SourceRange range;

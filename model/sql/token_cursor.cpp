@@ -3,27 +3,47 @@
 #include "model/base/limits.h"
 
 #include <fmt/core.h>
+#include <utility>
 
 namespace joinlens {
 
-TokenCursor::TokenCursor(std::string_view text, Dialect dialect, int offset) : m_dialect(dialect)
+TokenCursor::TokenCursor(std::string_view text, Dialect dialect, int offset) : m_dialect(dialect), m_variables(dialect)
 {
-    Lexer lexer(text, dialect, offset);
-    std::vector<std::size_t> open;
+    readTokens(text, offset);
+    pairBrackets();
+    m_last = m_tokens.size() - 1;
+}
+
+void TokenCursor::readTokens(std::string_view text, int offset)
+{
+    // A variable may be defined before the offset.
+    const bool hasVariables = m_dialect->lexis.variables && text.find("${", offset) != std::string_view::npos;
+    Lexer lexer(text, m_dialect, hasVariables ? 0 : offset);
     m_tokens.reserve((text.size() - offset) / 2 + 1);
     do {
-        const Token& token = m_tokens.emplace_back(lexer.next());
-        m_closing.push_back(0);
-        if (token.is("(")) {
-            open.push_back(m_tokens.size() - 1);
-        } else if (token.is(")") && !open.empty()) {
-            m_closing[open.back()] = static_cast<int>(m_tokens.size()) - 1;
+        if (hasVariables)
+            m_variables.append(lexer.next(), m_tokens);
+        else
+            m_tokens.push_back(lexer.next());
+    } while (m_tokens.back().kind != TokenKind::End);
+    if (hasVariables)
+        std::erase_if(m_tokens, [offset](const Token& token) { return token.range.begin < offset; });
+}
+
+void TokenCursor::pairBrackets()
+{
+    m_closing.resize(m_tokens.size());
+    std::vector<std::size_t> open;
+    for (std::size_t i = 0; i < m_tokens.size(); ++i) {
+        if (m_tokens[i].is("(")) {
+            open.push_back(i);
+        } else if (m_tokens[i].is(")") && !open.empty()) {
+            m_closing[open.back()] = static_cast<int>(i);
             open.pop_back();
-        } else if (token.is(";")) {
+        } else if (m_tokens[i].is(";")) {
             open.clear();
         }
-    } while (m_tokens.back().kind != TokenKind::End);
-    m_last = m_tokens.size() - 1;
+    }
 }
 
 const Token& TokenCursor::advance()
@@ -82,6 +102,15 @@ syntax::Name TokenCursor::expectName(std::string_view what, bool evenReserved)
 {
     if (!atName() && !(evenReserved && peek().kind == TokenKind::Word))
         fail(what);
+    if (peek().needsQuotes)
+        m_unquotedNames.emplace(offset(), peek());
+    return expectWord(what);
+}
+
+syntax::Name TokenCursor::expectWord(std::string_view what)
+{
+    if (peek().kind != TokenKind::Word && peek().kind != TokenKind::QuotedName)
+        fail(what);
     const Token& token = advance();
     const bool quoted = token.kind == TokenKind::QuotedName;
     syntax::Name name{quoted ? unquote(token) : std::string(token.text), token.range, quoted};
@@ -137,6 +166,12 @@ SqlError TokenCursor::unexpected(std::string_view expected) const
                 fmt::format("This {} is never closed.", comment ? "comment" : "quote"),
                 {token.range.begin, token.range.begin + firstLine}};
     }
+    if (m_dialect->lexis.variables && token.text.starts_with("${")) {
+        return {"syntax-error",
+                fmt::format("Expected {}, but {} stands for none. Give it a value first: DEFINE {} = '...';", expected,
+                            shortened(token.text, 30), shortened(token.text.substr(2, token.text.size() - 3), 30)),
+                token.range};
+    }
     if (token.kind == TokenKind::End && m_position > 0) {
         const Token& last = m_tokens[m_position - 1];
         return {"syntax-error", fmt::format("Expected {} after '{}'.", expected, shortened(last.text, 30)), last.range};
@@ -148,6 +183,21 @@ SqlError TokenCursor::unexpected(std::string_view expected) const
 void TokenCursor::fail(std::string_view expected) const
 {
     throw unexpected(expected);
+}
+
+Diagnostics TokenCursor::takeUnquotedNames()
+{
+    Diagnostics errors;
+    for (const auto& [begin, word] : std::exchange(m_unquotedNames, {})) {
+        const std::string quoted = quotedWith(asciiUpper(word.text), m_dialect->names.quote);
+        errors.push_back({"syntax-error",
+                          Severity::Error,
+                          fmt::format("{} is a reserved word in {}, so as a name it needs quotes.",
+                                      asciiUpper(word.text), m_dialect->title),
+                          word.range,
+                          {{"Write " + quoted, {{word.range, quoted}}}}});
+    }
+    return errors;
 }
 
 }  // namespace joinlens

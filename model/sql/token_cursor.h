@@ -2,6 +2,7 @@
 
 #include "model/sql/lexer.h"
 #include "model/sql/syntax.h"
+#include "model/sql/variables.h"
 
 #include <initializer_list>
 
@@ -38,6 +39,8 @@ public:
     void expect(std::string_view word);
     /// After a dot or AS even a reserved word is a name.
     syntax::Name expectName(std::string_view what, bool evenReserved = false);
+    /// The name of a type, a unit or a property, which no dialect reserves a word against.
+    syntax::Name expectWord(std::string_view what);
     syntax::Path expectPath(std::string_view what);
     std::vector<syntax::Name> expectNameList();
     /// Skips a token or, at an opening bracket, all up to its partner.
@@ -51,9 +54,16 @@ public:
 
     SqlError unexpected(std::string_view expected) const;
     [[noreturn]] void fail(std::string_view expected) const;
+    /// An error for each word that was read as a name since the last call, although the dialect reserves it.
+    Diagnostics takeUnquotedNames();
 
 private:
+    void readTokens(std::string_view text, int offset);
+    void pairBrackets();
+
     Dialect m_dialect;
+    Variables m_variables;
+    std::map<int, Token> m_unquotedNames;  // By their offsets, since a token may be read twice.
     std::vector<Token> m_tokens;
     std::vector<int> m_closing;  // For each opening bracket, the index of its partner; 0 if it has none.
     std::size_t m_position = 0;

@@ -191,7 +191,7 @@ void KylinFeature::modelFromQuery()
 {
     const SharedQuery& query = m_selection.shownQuery();
     const kylin::Contexts cut = query && !query->statement->hasErrors
-                                    ? kylin::contextsOf(query->query(), query->script->catalog, true)
+                                    ? kylin::contextsOf(query->query(), query->script->catalog, {.nonEquiModels = true})
                                     : kylin::Contexts();
     const auto largest = std::ranges::max_element(
         cut.contexts, {}, [](const kylin::Context& context) { return context.graph.tables.size(); });

@@ -1,112 +1,16 @@
 #include "model/backends/memory/generated_rows.h"
 
+#include "model/backends/memory/runner.h"
+#include "model/backends/memory/table_rows.h"
 #include "model/base/text.h"
-#include "model/query/join_keys.h"
 #include "model/query/walk.h"
 
+#include <algorithm>
 #include <set>
 
 namespace joinlens {
 
 namespace {
-
-enum class Purpose { Match, FailsFilter, Miss, Repeat, NullKey };
-
-class TableGenerator {
-public:
-    TableGenerator(const Table& table, const ColumnHints& hints, int& nextLoneKey)
-        : m_table(table), m_hints(hints), m_nextLoneKey(nextLoneKey)
-    {
-    }
-
-    std::vector<Row> rows(bool repeatKey)
-    {
-        add(Purpose::Match, 1);
-        if (repeatKey)
-            add(Purpose::Repeat, 1);
-        add(Purpose::FailsFilter, 2);
-        add(Purpose::Miss, 0);
-        add(Purpose::NullKey, 0);
-        return m_rows;
-    }
-
-private:
-    bool isJoined(int column) const
-    {
-        const ColumnHint* hint = m_hints.find(m_table, column);
-        return hint && hint->joined;
-    }
-
-    // An inferred `id` is taken for a key, as a reader would take it.
-    bool isUnique(int column) const
-    {
-        const bool guessed = m_table.origin == TableOrigin::Inferred && !m_table.appendOnly
-                             && equalsIgnoringCase(m_table.columns[column].name, "id");
-        return guessed || contains(m_table.keys(), std::vector{column});
-    }
-
-    bool mayBeNull(int column) const { return !m_table.columns[column].notNull && !isUnique(column); }
-
-    Value keyValue(int column, Purpose purpose, int key)
-    {
-        const SqlType& type = m_table.columns[column].type;
-        const std::optional<Value>& passing = m_hints.find(m_table, column)->passing;
-        if (purpose == Purpose::NullKey && mayBeNull(column))
-            return {};
-        if (key == 1 && passing && !(purpose == Purpose::Repeat && isUnique(column)))
-            return *passing;
-        const bool lone = key == 0 || (purpose == Purpose::Repeat && isUnique(column));
-        const Value value = ordinaryValue(type, lone ? m_nextLoneKey++ : key);
-        return value == passing ? ordinaryValue(type, lone ? m_nextLoneKey++ : 1) : value;
-    }
-
-    Value otherValue(int column, Purpose purpose) const
-    {
-        const TableColumn& definition = m_table.columns[column];
-        const int n = static_cast<int>(m_rows.size()) + 1;
-        if (definition.pseudo || isStructured(definition.type))
-            return definition.pseudo ? Value::ofInteger(0) : Value();
-        const ColumnHint* hint = m_hints.find(m_table, column);
-        const std::optional<Value> wanted =
-            !hint ? std::nullopt : (purpose == Purpose::FailsFilter ? hint->failing : hint->passing);
-        const auto used = [&](const Row& row) { return row[column] == wanted; };
-        if (wanted && !(isUnique(column) && std::ranges::any_of(m_rows, used)))
-            return *wanted;
-        const std::string label = asciiLower(definition.name) + " " + std::to_string(n);
-        if (const auto text =
-                isString(definition.type) ? convertTo(definition.type, ValueView::ofText(label)) : std::nullopt)
-            return *text;
-        const bool amount =
-            isNumeric(definition.type) && !isUnique(column) && !asciiLower(definition.name).ends_with("id");
-        return ordinaryValue(definition.type, amount ? 10 * n : n);
-    }
-
-    void add(Purpose purpose, int key)
-    {
-        const auto width = static_cast<int>(m_table.columns.size());
-        bool possible = purpose != Purpose::Repeat && purpose != Purpose::NullKey;
-        for (int i = 0; i < width; ++i)
-            possible = possible || (isJoined(i) && (purpose == Purpose::Repeat ? !isUnique(i) : mayBeNull(i)));
-        if (!possible)
-            return;
-        Row row;
-        for (int i = 0; i < width; ++i)
-            row.push_back(isJoined(i) ? keyValue(i, purpose, key) : otherValue(i, purpose));
-        for (const std::vector<int>& unique : m_table.keys()) {
-            const auto clashes = [&](const Row& other) {
-                return std::ranges::all_of(unique, [&](int i) { return other[i] == row[i]; });
-            };
-            if (std::ranges::any_of(m_rows, clashes))
-                return;
-        }
-        m_rows.push_back(std::move(row));
-    }
-
-    const Table& m_table;
-    const ColumnHints& m_hints;
-    int& m_nextLoneKey;
-    std::vector<Row> m_rows;
-};
 
 // Each repeated key doubles the rows, so only a few tables get one.
 std::set<TableId> tablesToRepeat(const BoundQuery& query)
@@ -125,11 +29,137 @@ std::set<TableId> tablesToRepeat(const BoundQuery& query)
     return chosen;
 }
 
+// An inferred `id` is taken for a key, as a reader would take it.
+std::vector<std::vector<int>> keysOf(TableId id, const Table& table, const std::vector<AssumedKey>& assumedKeys)
+{
+    std::vector<std::vector<int>> keys = table.keys();
+    if (const std::optional<int> column = table.findColumn("id");
+        column && table.origin == TableOrigin::Inferred && !table.appendOnly)
+        keys.push_back({*column});
+    for (const AssumedKey& key : assumedKeys) {
+        if (key.table == id)
+            keys.push_back(key.columns);
+    }
+    return keys;
+}
+
+/// How far some rows get through a query.
+struct Reach {
+    bool runs = false;
+    std::size_t joinsWithMatch = 0;
+    std::size_t stagesWithRows = 0;
+    std::vector<BlockId> blocksLackingMatch = {};  // The outermost first.
+    bool reachesEnd = true;
+
+    bool isFurtherThan(const Reach& other) const
+    {
+        return std::tie(runs, joinsWithMatch, stagesWithRows)
+               > std::tie(other.runs, other.joinsWithMatch, other.stagesWithRows);
+    }
+};
+
+/// Adds witnesses to the tables for as long as each takes a query's rows further.
+class Improver {
+public:
+    Improver(Interpreter& interpreter, const BoundQuery& query, RowMaterial& material, MadeUpTables& tables)
+        : m_interpreter(interpreter), m_query(query), m_material(material), m_tables(tables), m_reach(reachOf(tables))
+    {
+    }
+
+    void run()
+    {
+        constexpr std::size_t mostWitnesses = 12;
+        if (!m_reach.runs || !m_reach.reachesEnd || !m_reach.blocksLackingMatch.empty())
+            tryWitness(m_query.root, WitnessGoal::Survives);
+        std::set<BlockId> tried;
+        while (tried.size() < mostWitnesses) {
+            const auto next =
+                std::ranges::find_if(m_reach.blocksLackingMatch, [&tried](BlockId id) { return !tried.contains(id); });
+            if (next == m_reach.blocksLackingMatch.end())
+                break;
+            tryWitness(*tried.insert(*next).first, WitnessGoal::Matches);
+        }
+    }
+
+private:
+    Reach reachOf(const MadeUpTables& tables) const
+    {
+        constexpr std::size_t mostRows = 50'000;
+        const auto read = [&](const Relation& relation) {
+            return tableOf(tables.at(relation.table), m_material.catalog[relation.table].columns.size());
+        };
+        const QueryRun run = runQuery(m_interpreter.sqlite(), m_query, read, {.maxRows = mostRows});
+        Reach reach{.runs = !run.error};
+        for (auto block = m_query.bottomUp.rbegin(); block != m_query.bottomUp.rend(); ++block) {
+            for (const StageRun& stage : run.blocks[*block].stages) {
+                const bool hasRows = stage.output && stage.output->size() > 0;
+                reach.stagesWithRows += hasRows ? 1 : 0;
+                reach.reachesEnd = reach.reachesEnd && (hasRows || *block != m_query.root);
+            }
+            if (const std::optional<Source>& from = m_query[*block].from) {
+                for (const JoinId id : joinsUnder(m_query, *from)) {
+                    if (const std::optional<JoinRun>& join = run.joins[id]; join && join->matchedPairs > 0)
+                        ++reach.joinsWithMatch;
+                    else if (join)
+                        appendOnce(reach.blocksLackingMatch, *block);
+                }
+            }
+        }
+        return reach;
+    }
+
+    void tryWitness(BlockId block, WitnessGoal goal)
+    {
+        std::optional<WitnessProblem> problem = witnessProblem(m_query, block, goal);
+        if (!problem)
+            return;
+        const std::vector<PartialRow> witness = solveWitness(m_interpreter, m_query, std::move(*problem), m_material);
+        MadeUpTables more = m_tables;
+        addWitness(witness, m_material, more);
+        keepIfBetter(std::move(more));
+    }
+
+    void keepIfBetter(MadeUpTables tables)
+    {
+        if (Reach reach = reachOf(tables); reach.isFurtherThan(m_reach)) {
+            m_reach = std::move(reach);
+            m_tables = std::move(tables);
+        }
+    }
+
+    Interpreter& m_interpreter;
+    const BoundQuery& m_query;
+    RowMaterial& m_material;
+    MadeUpTables& m_tables;
+    Reach m_reach;
+};
+
+// Each check costs a run, so a long script gets them for its last queries, and a huge query gets none.
+std::vector<const BoundQuery*> queriesToImprove(const BoundScript& script, const MadeUpTables& tables)
+{
+    constexpr std::size_t mostQueries = 10;
+    constexpr std::size_t mostRelations = 100;
+    const auto isMadeUp = [&tables](const Relation& relation) {
+        return !relation.isTable() || tables.contains(relation.table);
+    };
+    std::vector<const BoundQuery*> queries;
+    for (const BoundStatement& statement : script.statements) {
+        if (statement.holdsSelect && !statement.hasErrors && !statement.readsViewsAsTables
+            && !statement.query->joins.empty() && statement.query->relations.size() <= mostRelations
+            && std::ranges::all_of(statement.query->relations, isMadeUp))
+            queries.push_back(statement.query.get());
+    }
+    queries.erase(queries.begin(), queries.end() - static_cast<std::ptrdiff_t>(std::min(queries.size(), mostQueries)));
+    return queries;
+}
+
 }  // namespace
 
-std::map<TableId, SharedTable> generateRows(const BoundScript& script, const ConstantReader& constant)
+MadeUpTables generateRows(Interpreter& interpreter, const BoundScript& script,
+                          const std::vector<AssumedKey>& assumedKeys)
 {
-    ColumnHints hints;
+    RowMaterial material{script.catalog};
+    material.hints.followCreatedTables();
     std::vector<TableId> wanted;
     std::set<TableId> filled;
     std::set<TableId> withoutRepeat;
@@ -138,7 +168,7 @@ std::map<TableId, SharedTable> generateRows(const BoundScript& script, const Con
             filled.insert(statement.load->table);
         if (!statement.holdsSelect || statement.readsViewsAsTables)
             continue;
-        hints.read(*statement.query, script.catalog, constant);
+        material.hints.read(*statement.query, script.catalog, interpreter.constantReader());
         const std::set<TableId> repeated = tablesToRepeat(*statement.query);
         for (const Relation& relation : statement.query->relations) {
             if (!relation.isTable())
@@ -148,18 +178,18 @@ std::map<TableId, SharedTable> generateRows(const BoundScript& script, const Con
                 withoutRepeat.insert(relation.table);
         }
     }
-    hints.finish();
+    material.hints.finish();
 
-    std::map<TableId, SharedTable> generated;
-    int nextLoneKey = 3;
+    MadeUpTables tables;
     for (const TableId id : wanted) {
-        if (filled.contains(id) || generated.contains(id))
+        if (filled.contains(id) || tables.contains(id))
             continue;
-        const Table& table = script.catalog[id];
-        generated[id] =
-            tableOf(TableGenerator(table, hints, nextLoneKey).rows(!withoutRepeat.contains(id)), table.columns.size());
+        material.keys[id] = keysOf(id, script.catalog[id], assumedKeys);
+        tables[id] = typicalRows(id, material, !withoutRepeat.contains(id));
     }
-    return generated;
+    for (const BoundQuery* query : queriesToImprove(script, tables))
+        Improver(interpreter, *query, material, tables).run();
+    return tables;
 }
 
 }  // namespace joinlens

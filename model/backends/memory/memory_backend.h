@@ -18,6 +18,7 @@ struct MemorySources {
     DataTables files = {};
     std::vector<std::string> unreadFiles = {};  // The paths of data files that cannot be read.
     bool mayGenerate = true;                    // Whether rows are made up if there is no data at all.
+    std::vector<AssumedKey> assumedKeys = {};   // Such rows repeat none of these.
 };
 
 /// For each row, which row of one table went into it. Empty where it is padded.

@@ -102,10 +102,13 @@ std::string SqlPrinter::computed(ExprId id)
         throw cannotRun(opaque->obstacle, expr.range);
     if (const auto* parameter = expr.as<Parameter>()) {
         if (expr.operands.empty()) {
-            const std::string set = fmt::format("SET {} = 1;", parameter->name);
+            const std::string& name = parameter->name;
+            const std::string set = m_query.dialect->lexis.variables && name.starts_with("${")
+                                        ? fmt::format("DEFINE {} = '1';", name.substr(2, name.size() - 3))
+                                        : fmt::format("SET {} = 1;", name);
             throw SqlError("parameter-not-set",
-                           fmt::format("To run this, give {} a value before the query: {}", parameter->name, set),
-                           expr.range, {{"Give it a value", {{{0, 0}, set + "\n"}}}});
+                           fmt::format("To run this, give {} a value before the query: {}", name, set), expr.range,
+                           {{"Give it a value", {{{0, 0}, set + "\n"}}}});
         }
         return expression(expr.operands[0]);
     }
@@ -302,7 +305,10 @@ std::string SqlPrinter::call(ExprId id)
 {
     const Expr& expr = m_query[id];
     const Call& node = *expr.as<Call>();
-    const auto* native = std::get_if<InSqlite>(&implementationOf(m_query, id));
+    const Implementation& implementation = implementationOf(m_query, id);
+    if (const auto* withLambdas = std::get_if<LambdaFunction>(&implementation))
+        return lambdaCall(id, *withLambdas);
+    const auto* native = std::get_if<InSqlite>(&implementation);
     if (node.isAggregate() && m_blockDepth > 0)
         return aggregate(id);
     if (!native)

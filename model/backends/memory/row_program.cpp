@@ -2,6 +2,7 @@
 
 #include "model/backends/memory/sql_printer.h"
 #include "model/base/text.h"
+#include "model/query/walk.h"
 
 namespace joinlens {
 
@@ -9,7 +10,8 @@ namespace {
 
 bool isInput(const Expr& expr)
 {
-    return expr.as<ColumnRef>() || (expr.as<Call>() && expr.as<Call>()->isAggregate());
+    return expr.as<ColumnRef>() || (expr.as<Parameter>() && expr.as<Parameter>()->ofLambda)
+           || (expr.as<Call>() && expr.as<Call>()->isAggregate());
 }
 
 /// Prints columns and aggregates as parameters.
@@ -36,8 +38,8 @@ private:
 
 }  // namespace
 
-RowProgram::RowProgram(Interpreter& interpreter, const BoundQuery& query, std::vector<ExprId> expressions)
-    : m_sqlite(interpreter.sqlite()), m_query(query), m_expressions(std::move(expressions))
+RowProgram::RowProgram(SqliteHost& sqlite, const BoundQuery& query, std::vector<ExprId> expressions)
+    : m_sqlite(sqlite), m_query(query), m_expressions(std::move(expressions))
 {
     Inputs inputs(query, m_parameters);
     SqlPrinter printer(m_sqlite, query, inputs);
@@ -46,6 +48,16 @@ RowProgram::RowProgram(Interpreter& interpreter, const BoundQuery& query, std::v
             m_sql += (m_sql.empty() ? "SELECT " : ", ") + printer.expression(id);
     }
     m_leases = std::make_shared<const PrintLeases>(std::move(printer).leases());
+}
+
+std::vector<ExprId> RowProgram::inputs() const
+{
+    std::vector<ExprId> all = m_parameters;
+    for (const ExprId id : m_expressions) {
+        if (isInput(m_query[id]) && !containsShape(m_query, all, id))
+            all.push_back(id);
+    }
+    return all;
 }
 
 Row RowProgram::run(const Reader& read) const

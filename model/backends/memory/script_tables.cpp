@@ -42,8 +42,8 @@ ScriptTables::ScriptTables(Interpreter& interpreter, const BoundScript& script, 
     m_hasData = !m_files.empty() || !m_unreadFiles.empty() || std::ranges::any_of(script.statements, inserts);
     if (m_hasData || !sources.mayGenerate)
         return;
-    for (auto& [id, rows] : generateRows(script, interpreter.constantReader())) {
-        m_contents[id].snapshot = std::move(rows);
+    for (auto& [id, rows] : generateRows(interpreter, script, sources.assumedKeys)) {
+        m_contents[id].snapshot = tableOf(rows, script.catalog[id].columns.size());
         m_generated = true;
     }
 }

@@ -81,6 +81,9 @@ private:
     std::string compared(ExprId id, const Comparison& comparison);
     std::string compared(std::string sql, const SqlType& type, const Comparison& comparison);
 
+    // print_lambdas.cpp
+    std::string lambdaCall(ExprId id, LambdaFunction function);
+
     // print_blocks.cpp
     bool isPrintable(BlockId id) const;
     std::string table(BlockId id);
