@@ -7,6 +7,7 @@
 #include "app/window/features/ksqldb.h"
 #include "app/window/features/lessons.h"
 #include "app/window/features/looks.h"
+#include "app/window/features/pipeline.h"
 #include "app/window/features/plain_pictures.h"
 #include "app/window/features/result.h"
 #include "app/window/features/row_matching.h"
@@ -73,6 +74,7 @@ private:
     RowsFeature m_rows;
     ResultFeature m_result;
     KsqldbFeature m_ksqldb;
+    PipelineFeature m_pipeline;
     DataFeature m_data;
     KylinFeature m_kylin;
     RowMatchingFeature m_matching;

@@ -107,6 +107,12 @@ bool isOnKey(const BoundQuery& query, const Catalog& catalog, ExprId id)
     return column && catalog[query[column->relation].table].primaryKey == std::vector{column->column};
 }
 
+Entry entryOf(const Plan& plan, std::size_t source)
+{
+    const std::size_t index = source == 0 ? 0 : source - 1;
+    return {index, plan.steps.at(index), source == 0 ? Side::Left : Side::Right};
+}
+
 std::optional<Plan> planJoins(const BoundStatement& statement, const Catalog& catalog)
 {
     const BoundQuery& query = *statement.query;

@@ -42,6 +42,20 @@ struct Plan {
     std::vector<std::string> valueColumns;
 };
 
+/// Where a source's records meet their first join.
+struct Entry {
+    std::size_t index = 0;
+    const JoinStep& step;
+    Side side{};
+
+    bool joinsOnRecordKey() const
+    {
+        return side == Side::Left ? !step.leftRekeyed && !step.foreignKey : !step.rightRekeyed;
+    }
+};
+/// The plan must have a join.
+Entry entryOf(const Plan& plan, std::size_t source);
+
 /// The joins and their keys. Nothing for what is not a single SELECT over sources, joined left to right.
 std::optional<Plan> planJoins(const BoundStatement& statement, const Catalog& catalog);
 /// That, and the result's key and value columns. The statement must have been through `shapeResult`.

@@ -69,14 +69,32 @@ std::string_view stepKind(const JoinStep& step)
     return step.rightIsStream ? "table-stream" : "table-table";
 }
 
-Remarks remarksOnSource(const Table& source)
+bool isRepartitioned(const JoinStep& step, Side side)
+{
+    return repartitionOf(step, side) != Repartition::None;
+}
+
+std::string sourceKeyText(const Table& source)
 {
     std::vector<std::string> names;
     for (const int column : source.primaryKey)
         names.push_back(source.columns[column].name);
     const std::string key = names.empty() ? "no key" : "key: " + shortened(joined(names, ", "), 40);
+    return key + (isWindowed(source) ? ", windowed" : "");
+}
+
+std::string resultRepartitionText(const QueryPart& part)
+{
+    const BoundQuery& query = part.query();
+    if (!rekeysResult(part.plan, query, part.script->catalog))
+        return {};
+    return fmt::format("repartitioned for {} BY", query[query.root].groupBy.empty() ? "PARTITION" : "GROUP");
+}
+
+Remarks remarksOnSource(const Table& source)
+{
     const Badge kind = isStream(source) ? Badge{"stream", Tone::Info} : Badge{"table"};
-    return {.badges = {kind}, .lines = {key + (isWindowed(source) ? ", windowed" : "")}};
+    return {.badges = {kind}, .lines = {sourceKeyText(source)}};
 }
 
 Remarks remarksOnJoin(const QueryPart& part, JoinId join)
@@ -154,16 +172,16 @@ Remarks remarksOnResult(const QueryPart& part)
     const Block& block = query[query.root];
     const Plan& plan = part.plan;
     std::vector<std::string> lines;
-    if (rekeysResult(plan, query, part.script->catalog))
-        lines.push_back(fmt::format("repartitioned for {} BY", block.groupBy.empty() ? "PARTITION" : "GROUP"));
+    if (std::string repartition = resultRepartitionText(part); !repartition.empty())
+        lines.push_back(std::move(repartition));
     const char* persistentKind = plan.resultIsStream ? "stream" : "table";
     lines.push_back(fmt::format("a {} of", plan.persistent ? persistentKind : "push query"));
-    const char* keyWords = plan.resultIsStream ? " KEY" : " PRIMARY KEY";
+    const char* keyClause = plan.resultIsStream ? " KEY" : " PRIMARY KEY";
     for (const bool keys : {true, false}) {
         for (const OutputColumn& column : block.columns) {
             if (contains(plan.keyColumns, column.name) == keys)
-                lines.push_back(shortened(column.name + " " + nameOfType(query[column.expr].type), 44)
-                                + (keys ? keyWords : ""));
+                lines.push_back(shortened(trimmed(column.name + " " + nameOfType(query[column.expr].type)), 44)
+                                + (keys ? keyClause : ""));
         }
     }
     if (const std::size_t all = lines.size(); all > mostLines) {

@@ -95,9 +95,18 @@ void QueryPipeline::accept(const Arrival& arrival)
     }
     Parts parts(arrival.source + 1, absent);
     parts.back() = m_context.arrival();
+    if (!m_joins.empty() && !record.nullValue) {
+        if (const Entry entry = entryOf(m_context.plan, arrival.source); !entry.joinsOnRecordKey())
+            m_context.log.arrivals.back().joinKey = joinKey(step, entry.side, parts).front();
+    }
     const Table& source = m_catalog[m_context.query[m_context.plan.sources[arrival.source]].table];
     enter(step, arrival.source == 0 ? Side::Left : Side::Right,
           {keyOf(source, record.row), record.window, record.timestamp, std::move(parts), record.nullValue});
+}
+
+Row QueryPipeline::joinKey(std::size_t step, Side side, const Parts& parts) const
+{
+    return m_joinKeys[2 * step + static_cast<std::size_t>(side)].run(m_context.reader(parts));
 }
 
 // An input that is not repartitioned keeps its record key, even where the condition's column is NULL.
@@ -109,7 +118,7 @@ void QueryPipeline::enter(std::size_t step, Side side, Change change)
     }
     const JoinStep& planned = m_context.plan.steps[step];
     if (side == Side::Left ? planned.leftRekeyed : planned.rightRekeyed)
-        change.key = m_joinKeys[2 * step + static_cast<std::size_t>(side)].run(m_context.reader(change.parts));
+        change.key = joinKey(step, side, change.parts);
     m_joins[step]->accept(side, std::move(change));
 }
 

@@ -17,6 +17,7 @@ public:
     void finish();
 
 private:
+    Row joinKey(std::size_t step, Side side, const Parts& parts) const;
     void enter(std::size_t step, Side side, Change change);
     void filter(Change change);
     void project(const Change& change, const RowProgram::Reader& read);

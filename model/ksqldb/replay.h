@@ -30,6 +30,7 @@ struct Arrival {
     std::size_t source = 0;  // Among the plan's.
     std::size_t index = 0;   // In that source's log.
     const Record* record = nullptr;
+    std::optional<Value> joinKey = {};  // If that is not the record's key.
 };
 
 constexpr int absent = -1;

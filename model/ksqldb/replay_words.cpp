@@ -37,12 +37,16 @@ std::string withWindow(std::string key, const std::optional<TimeWindow>& window)
 
 }  // namespace
 
-std::string timeText(Millis time)
+bool isInstant(Millis time)
 {
     constexpr Millis aboutAYear = 31'000'000'000;
-    if (const Value instant = timeFromEpoch(TypeKind::Timestamp, ValueView::ofInteger(time));
-        time > aboutAYear && !instant.isNull())
-        return plainText(instant.view());
+    return time > aboutAYear && !timeFromEpoch(TypeKind::Timestamp, ValueView::ofInteger(time)).isNull();
+}
+
+std::string timeText(Millis time)
+{
+    if (isInstant(time))
+        return plainText(timeFromEpoch(TypeKind::Timestamp, ValueView::ofInteger(time)).view());
     if (time % 100 != 0 || (time != 0 && std::abs(time) < 1000))
         return withThousands(time) + " ms";
     return withThousands(time / 1000) + (time % 1000 == 0 ? "" : "." + std::to_string(std::abs(time) % 1000 / 100))
@@ -63,18 +67,35 @@ const Table& ReplayWords::sourceOf(int arrival) const
     return m_catalog[m_query[m_plan.sources[m_replay.arrivals[arrival].source]].table];
 }
 
+std::string keyWords(const Table& source, const Record& record)
+{
+    return withWindow(keyText(keyOf(source, record.row)), record.window);
+}
+
+std::string valueWords(const Table& source, const Record& record)
+{
+    if (record.nullValue)
+        return isStream(source) ? "null value" : "tombstone";
+    return valueText(source, record.row);
+}
+
 std::string ReplayWords::key(int arrival) const
 {
-    const Record& record = *m_replay.arrivals[arrival].record;
-    return withWindow(keyText(keyOf(sourceOf(arrival), record.row)), record.window);
+    return keyWords(sourceOf(arrival), *m_replay.arrivals[arrival].record);
+}
+
+std::optional<std::string> ReplayWords::joinKey(int arrival) const
+{
+    const Arrival& arrived = m_replay.arrivals[arrival];
+    if (arrived.joinKey)
+        return keyText({*arrived.joinKey});
+    const bool joinsOnRecordKey = !m_plan.steps.empty() && entryOf(m_plan, arrived.source).joinsOnRecordKey();
+    return joinsOnRecordKey ? std::optional(key(arrival)) : std::nullopt;
 }
 
 std::string ReplayWords::value(int arrival) const
 {
-    const Record& record = *m_replay.arrivals[arrival].record;
-    if (record.nullValue)
-        return isStream(sourceOf(arrival)) ? "null value" : "tombstone";
-    return valueText(sourceOf(arrival), record.row);
+    return valueWords(sourceOf(arrival), *m_replay.arrivals[arrival].record);
 }
 
 std::string ReplayWords::key(const Output& output) const
@@ -127,7 +148,8 @@ std::string ReplayWords::sentence(const Note& note) const
     switch (note.outcome) {
     case Outcome::NoTimestamp: return "Its TIMESTAMP column holds no time, so it is skipped.";
     case Outcome::NullValue: return "Its value is null, so it is dropped.";
-    case Outcome::NullKey: return "Its key is null, so it is dropped.";
+    case Outcome::NullKey:
+        return inJoin ? "Its join key is null, so it is dropped." : "Its key is null, so it is dropped.";
     case Outcome::NullKeyUnmatched: return "A null key matches nothing, so it is emitted unmatched at once.";
     case Outcome::Flushed:
         return fmt::format("It moves time past the window and grace of {}, now emitted unmatched.",

@@ -8,6 +8,10 @@
 
 namespace joinlens::ksqldb {
 
+std::string keyWords(const Table& source, const Record& record);
+/// "'north', 12", or "tombstone"
+std::string valueWords(const Table& source, const Record& record);
+
 /// Tells one query's replay in words.
 class ReplayWords {
 public:
@@ -20,7 +24,8 @@ public:
     static std::string number(int arrival) { return "#" + std::to_string(arrival + 1); }
     const Table& sourceOf(int arrival) const;
     std::string key(int arrival) const;
-    /// "'north', 12", or "tombstone"
+    /// What it meets its partners on. Nothing if it takes part in no join.
+    std::optional<std::string> joinKey(int arrival) const;
     std::string value(int arrival) const;
     std::string key(const Output& output) const;
     std::string value(const Output& output) const;
@@ -40,6 +45,8 @@ private:
     const QueryReplay& m_replay;
 };
 
+/// Whether the time is meant as a date, and not as a count from 0.
+bool isInstant(Millis time);
 /// "250 ms", "12 s", "2024-01-05 10:00:00"
 std::string timeText(Millis time);
 

@@ -76,7 +76,8 @@ std::optional<std::string> keyTest(const Miss& miss, std::size_t modelJoin)
             const auto* column = written.as<ColumnRef>();
             if (column && !written.guessedOwner && query[key.term].is(Op::Equal)
                 && column->relation == miss.context.graph.tables[table].relation)
-                return describe(query, *column) + " IS NOT NULL";
+                return (written.implied ? describe(query, *column) : sqlOf(query, asWritten(query, side)))
+                       + " IS NOT NULL";
         }
     }
     return std::nullopt;

@@ -23,6 +23,16 @@ Settings settingsAt(Settings given, const Catalog& catalog, int offset)
     return given;
 }
 
+std::vector<std::size_t> settingsSetBefore(const Catalog& catalog, int offset)
+{
+    std::vector<std::size_t> set;
+    for (std::size_t i = 0; i < allSettings.size(); ++i) {
+        if (!catalog.setting(allSettings.at(i).name, offset).empty())
+            set.push_back(i);
+    }
+    return set;
+}
+
 Diagnostics checkSettings(const BoundScript& script)
 {
     std::vector<std::string> names;

@@ -35,6 +35,8 @@ constexpr std::array<Setting, 5> allSettings{{
 
 /// Those given, as the script's SET statements before the offset leave them.
 Settings settingsAt(Settings given, const Catalog& catalog, int offset);
+/// Which of `allSettings` those statements decide.
+std::vector<std::size_t> settingsSetBefore(const Catalog& catalog, int offset);
 /// For each SET that is not followed, why not.
 Diagnostics checkSettings(const BoundScript& script);
 

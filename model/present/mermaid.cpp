@@ -108,4 +108,22 @@ std::string mermaidOf(const TableGraph& graph, const std::string& title, bool da
     return text;
 }
 
+std::string mermaidOf(const Pipeline& pipeline, const std::string& title, bool dark)
+{
+    std::string text = heading(title, dark);
+    for (std::size_t i = 0; i < pipeline.nodes.size(); ++i) {
+        const PipelineNode& node = pipeline.nodes[i];
+        std::vector<std::string> lines{node.name};
+        for (const Badge& badge : node.badges)
+            lines[0] += " (" + badge.text + ")";
+        append(lines, node.clauses);
+        append(lines, node.repartitions);
+        append(lines, node.storage);
+        text += fmt::format("  n{}[{}]\n", i, label(lines));
+    }
+    for (const PipelineEdge& edge : pipeline.edges)
+        text += fmt::format("  n{} {} n{}\n", edge.from, edge.repartitioned ? "-.->|\"repartition\"|" : "-->", edge.to);
+    return text;
+}
+
 }  // namespace joinlens

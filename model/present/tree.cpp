@@ -36,6 +36,9 @@ public:
                                                     : "Tables inferred from the query";
         else if (m_report.generatedRows)
             m_tree.caption = "Rows generated to fit the query";
+        if (firstPickedColumn(m_query))
+            m_tree.caption +=
+                m_tree.caption.empty() ? "The tables of bare columns are guessed" : "; bare columns' tables guessed";
         if (hasEngineAnswer(m_report) && m_report.summary && !m_query.joins.empty())
             m_tree.caption += m_tree.caption.empty() ? "Row counts are plain SQL's" : "; counts are plain SQL's";
         return std::move(m_tree);

@@ -168,6 +168,10 @@ TreeNode joinNode(const QueryReport& report, JoinId id)
     if (join.form == JoinForm::Using || join.form == JoinForm::Natural)
         node.details.push_back({{fmt::format("from {} ({})", join.form == JoinForm::Using ? "USING" : "NATURAL",
                                              shortened(joined(join.sharedColumns, ", "), 40))}});
+    if (join.form == JoinForm::Assumed) {
+        node.sql.clear();
+        node.details.push_back({{"on assumed keys"}});
+    }
     if (join.form == JoinForm::Comma && !join.terms.empty())
         node.details.push_back(
             {{join.reordered ? "from WHERE; moved up to avoid a cross product" : "condition from WHERE"}});

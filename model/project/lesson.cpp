@@ -137,8 +137,9 @@ private:
             step.answers.push_back(sqlOf(section));
         } else if (section.name == "show") {
             step.show = asciiLower(proseOf(section.lines));
-            if (!contains(std::array{"tree", "graph", "matching", "totals", "timeline", "model"}, step.show))
-                fail(section.line, "'## show' takes tree, graph, matching, totals, timeline or model");
+            if (!contains(std::array{"tree", "graph", "matching", "totals", "timeline", "pipeline", "model"},
+                          step.show))
+                fail(section.line, "'## show' takes tree, graph, matching, totals, timeline, pipeline or model");
         } else if (section.name == "predict") {
             readPrediction(section, step);
         } else if (section.name == "reveal") {

@@ -26,6 +26,21 @@ Dialect dialectOf(const DocumentContent& content)
     return detected == standardDialect() && hasKylinOptions ? kylinDialect() : detected;
 }
 
+// A word that the script declares as a column is just a name.
+std::optional<DialectSign> dialectHint(const DocumentContent& content, const BoundScript& script)
+{
+    const std::optional<DialectSign> hint =
+        !content.dialect && script.dialect == standardDialect() ? hintedDialect(*script.text) : std::nullopt;
+    if (!hint)
+        return std::nullopt;
+    const auto declaresIt = [&](TableId id) {
+        const Table& table = script.catalog[id];
+        return table.origin != TableOrigin::Inferred && !table.createdFrom
+               && table.findColumn(textIn(*script.text, hint->word));
+    };
+    return std::ranges::any_of(script.catalog.ids(), declaresIt) ? std::nullopt : hint;
+}
+
 QueryReport analyzeStatement(const Report& whole, const BoundStatement& statement, Interpreter& interpreter)
 {
     QueryReport report;
@@ -130,6 +145,7 @@ Report analyze(const Job& job)
 {
     Report report = analyzeBound(bindScript(job.request.content.script, bindOptionsFor(job)), job);
     addFileNotices(report, job.inputs, job.progress);
+    report.dialectHint = dialectHint(job.request.content, *report.script);
     return report;
 }
 

@@ -17,7 +17,9 @@ void addRunError(QueryReport& query, Diagnostic error, MainAnswer mainAnswer)
         std::erase_if(query.diagnostics, [](const Diagnostic& other) { return other.code == "inferred-table"; });
     if (std::ranges::find(query.diagnostics, error.message, &Diagnostic::message) != query.diagnostics.end())
         return;
-    error.severity = mainAnswer == MainAnswer::Engine && replayedPart(query) ? Severity::Info : Severity::Error;
+    const bool replayed = mainAnswer == MainAnswer::Engine && replayedPart(query);
+    const bool rejected = ksqldbPart(query) && firstError(query.diagnostics);
+    error.severity = replayed || rejected ? Severity::Info : Severity::Error;
     query.diagnostics.push_back(std::move(error));
 }
 

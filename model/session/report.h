@@ -4,6 +4,7 @@
 #include "model/run/summary.h"
 #include "model/session/notes.h"
 
+#include "model/sql/detect_dialect.h"
 #include <map>
 #include <memory>
 #include <optional>
@@ -78,6 +79,8 @@ struct Report {
     std::vector<FileProblem> fileProblems;
     std::vector<FileNotice> fileNotices;  // They are among the general diagnostics too.
     Attachments engineParts;
+    /// Another dialect that the script may be meant for, unless one was chosen or detected.
+    std::optional<DialectSign> dialectHint;
     bool evaluated = false;
     std::optional<std::size_t> focus;  // The query that was run, if not all were.
 

@@ -18,7 +18,7 @@ QByteArray sheetAs(const PictureSubject& subject, const ExportOptions& options, 
 QByteArray asMermaid(const PictureSubject& subject, const ExportOptions& options, const Progress& /*progress*/)
 {
     if (!options.picture->mermaid)
-        throw SqlError("no-picture", "Mermaid can draw only the join tree and the table graph", {});
+        throw SqlError("no-picture", "Mermaid can draw only the join tree, the table graph and the pipeline", {});
     return QByteArray::fromStdString(options.picture->mermaid(subject, options.title, options.dark));
 }
 

@@ -96,7 +96,7 @@ QByteArray htmlReportOf(const PictureSubject& subject, const ExportOptions& opti
     if (options.callouts)
         html += findingsHtml(query, options.values());
     if (options.sql)
-        html += "<h2>SQL</h2>\n" + element("pre", qs(textIn(*query.script->text, query.statement->range))) + '\n';
+        html += "<h2>SQL</h2>\n" + element("pre", sqlOf(query, *options.picture)) + '\n';
     if (options.keyTables) {
         for (const JoinId id : joinsInTextOrder(query.query())) {
             if (const JoinSummary* ran = query.ran(id))

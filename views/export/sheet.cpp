@@ -133,8 +133,7 @@ private:
     {
         constexpr qsizetype mostLines = 400;
         QStringList lines;
-        for (const QString& line :
-             qs(textIn(*m_query.script->text, m_query.statement->range)).remove('\r').replace('\t', "  ").split('\n')) {
+        for (const QString& line : sqlOf(m_query, *m_options.picture).remove('\r').replace('\t', "  ").split('\n')) {
             if (lines.size() <= mostLines)
                 lines << (line.isEmpty() ? QStringList{""} : wrapped(line, TextStyle::Mono, m_width - 24, mostLines));
         }
@@ -191,6 +190,19 @@ QString cellText(const Cell& cell, const GridColumn& column, DataValues values)
     if (values == DataValues::Hidden && !cell.value.isNull() && !column.remark)
         return "•••";
     return qs(withHiddenShown(shortened(displayText(cell.value.view(), column.type), 120)));
+}
+
+QString sqlOf(const QueryReport& query, const PictureKind& kind)
+{
+    if (!kind.ofWholeScript)
+        return qs(textIn(*query.script->text, query.statement->range));
+    // The records stay out, since they are data.
+    QStringList statements;
+    for (const BoundStatement& statement : query.script->statements) {
+        if (statement.role != StatementRole::Insert || statement.holdsSelect)
+            statements << qs(textIn(*query.script->text, statement.range));
+    }
+    return statements.join("\n\n");
 }
 
 QString footerText(const QueryReport& query, DataValues values)

@@ -21,6 +21,8 @@ struct Callout {
 
 std::vector<Callout> calloutsOf(const QueryReport& query, DataValues values);
 QString cellText(const Cell& cell, const GridColumn& column, DataValues values);
+/// What that picture shows.
+QString sqlOf(const QueryReport& query, const PictureKind& kind);
 QString footerText(const QueryReport& query, DataValues values);
 
 }  // namespace joinlens

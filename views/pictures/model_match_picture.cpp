@@ -67,6 +67,8 @@ struct Outline {
 
 QString keysText(const GraphJoin& join)
 {
+    if (join.assumedKeys)
+        return "keys assumed";
     QStringList keys;
     for (std::size_t i = 0; i < join.parentColumns.size(); ++i)
         keys << qs(join.parentColumns[i] + " = " + join.childColumns[i]);
@@ -158,7 +160,8 @@ private:
         if (m_finished) {
             const QRectF first =
                 m_picture.pill({margin, 20}, "Kylin: " + qs(matchVerdict(m_match)), matchTone(m_match));
-            m_picture.pill({first.right() + 8, 20}, qs(resultsVerdict(m_match)), resultsTone(m_match));
+            if (!m_match.outOfService)
+                m_picture.pill({first.right() + 8, 20}, qs(resultsVerdict(m_match)), resultsTone(m_match));
             if (m_match.matches && m_match.givesOtherResults() && values == DataValues::Shown)
                 text = qs(joined(m_match.audit->comparison.reasons, " "));
         } else {
@@ -246,7 +249,11 @@ private:
         Badge badge = outcome ? badgeOf(statusOf(*outcome)) : Badge();
         if (m_match.snapshot && m_match.mapping[0] == table)
             badge = {"✓ snapshot", Tone::Good};
-        drawCard(m_theirs, table, join ? qs(joinKeyword(join->kind)) : "fact table", badge, badge.tone, false);
+        else if (m_match.view && table == 0)
+            badge = {"✓ its view", Tone::Good};
+        const QString kind =
+            join ? qs(joinKeyword(join->kind)) + (join->normalized ? ", normalized" : "") : "fact table";
+        drawCard(m_theirs, table, kind, badge, badge.tone, false);
         if (outcome && !outcome->why.empty())
             m_picture.hotspots.back().tip += "\n" + qs(outcome->why);
         if (outcome && outcome->queryJoin)

@@ -11,13 +11,14 @@ extern const PictureKind graphPictureKind;
 extern const PictureKind rowMatchingPictureKind;
 extern const PictureKind totalsPictureKind;
 extern const PictureKind timelinePictureKind;
+extern const PictureKind pipelinePictureKind;
 extern const PictureKind modelMatchPictureKind;
 
 const std::vector<const PictureKind*>& pictureKinds()
 {
     static const std::vector<const PictureKind*> all{
-        &treePictureKind,   &graphPictureKind,    &rowMatchingPictureKind,
-        &totalsPictureKind, &timelinePictureKind, &modelMatchPictureKind,
+        &treePictureKind,     &graphPictureKind,    &rowMatchingPictureKind, &totalsPictureKind,
+        &timelinePictureKind, &pipelinePictureKind, &modelMatchPictureKind,
     };
     return all;
 }

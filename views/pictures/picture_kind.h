@@ -19,6 +19,7 @@ struct PictureSubject {
     const QueryReport* query = nullptr;
     std::optional<JoinId> join = {};
     const kylin::Match* match = nullptr;
+    std::optional<std::size_t> followedRecord = {};  // Among the events of a replay.
     TreeOptions tree = {};
     Pins pins = {};
 };
@@ -60,6 +61,7 @@ struct PictureKind {
 
     bool marksFindings = false;
     bool inHtmlReport = false;
+    bool ofWholeScript = false;
     /// Without this, a feature of the window gives it a tab.
     std::optional<PlainTab> plainTab = {};
 };

@@ -3,6 +3,7 @@
 #include "model/ksqldb/replay_grids.h"
 #include "model/session/engine_parts.h"
 
+#include "model/query/describe.h"
 #include <cmath>
 
 namespace joinlens {
@@ -12,7 +13,6 @@ namespace {
 using ksqldb::Millis;
 using ksqldb::ReplayWords;
 
-constexpr double labelWidth = 104;
 constexpr double axisHeight = 30;
 constexpr double widestChip = 132;
 constexpr double chipHeight = 36;
@@ -44,6 +44,9 @@ public:
 
     Timeline paint() &&
     {
+        constexpr double widestLabel = 160;
+        for (std::size_t lane = 0; lane < m_lanes.size(); ++lane)
+            m_labelWidth = std::clamp(textWidth(laneName(lane), TextStyle::Bold) + 24, m_labelWidth, widestLabel);
         collectChips();
         m_axis = m_options.axis.value_or(fittedAxis());
         double y = axisHeight;
@@ -76,9 +79,9 @@ private:
 
     double xOf(Millis time) const
     {
-        return labelWidth + static_cast<double>(time - m_axis.first) / m_axis.millisPerPixel;
+        return m_labelWidth + static_cast<double>(time - m_axis.first) / m_axis.millisPerPixel;
     }
-    double clampedX(Millis time) const { return std::clamp(xOf(time), labelWidth, m_options.width - 8); }
+    double clampedX(Millis time) const { return std::clamp(xOf(time), m_labelWidth, m_options.width - 8); }
     bool standsOut(int arrival) const { return arrival == m_options.current; }
     std::size_t sourceOf(int arrival) const { return m_replay.arrivals[arrival].source; }
     QColor colorOf(int arrival) const { return theme::partColor(sourceOf(arrival) == 0 ? 0 : 2); }
@@ -105,9 +108,11 @@ private:
     void collectChips()
     {
         for (int arrival = m_first; arrival < m_end; ++arrival) {
+            const std::optional<std::string> joinKey = m_words.joinKey(arrival);
+            const QString key = joinKey ? "join key " + shown(*joinKey) : "key " + shown(m_words.key(arrival));
             const Chip chip{std::max<Millis>(m_replay.arrivals[arrival].record->timestamp, 0),
-                            qs(ReplayWords::number(arrival)) + "  key " + shown(m_words.key(arrival)),
-                            shown(m_words.value(arrival)), bandOf(arrival)};
+                            qs(ReplayWords::number(arrival)) + "  " + key, shown(m_words.value(arrival)),
+                            bandOf(arrival)};
             m_lanes[sourceOf(arrival)].chips.push_back(&(m_records[arrival] = chip));
             for (const ksqldb::Output& output : m_words.outputsOf(arrival)) {
                 if (++m_outputCount > mostOutputs)
@@ -134,8 +139,14 @@ private:
         }
         const double inset = widestChip / 2 + 8;
         const double scale =
-            static_cast<double>(last > first ? last - first : 10'000) / (m_options.width - labelWidth - 2 * inset);
+            static_cast<double>(last > first ? last - first : 10'000) / (m_options.width - m_labelWidth - 2 * inset);
         return {std::min(first, last) - std::llround(inset * scale), scale};
+    }
+
+    // A window that is wider than the whole axis tells nothing, so it gets no bar.
+    bool hasBar(const Chip& chip) const
+    {
+        return chip.band && (xOf(chip.band->first) > m_labelWidth || xOf(chip.band->second) < m_options.width);
     }
 
     // Chips and bands that would overlap go on rows of their own.
@@ -146,8 +157,8 @@ private:
             const double text =
                 std::max(textWidth(chip->title, TextStyle::SmallBold), textWidth(chip->detail, TextStyle::SmallMono));
             const double width = std::min(text + 16, widestChip);
-            const double left = std::clamp(xOf(chip->time) - width / 2, labelWidth, m_options.width - width - 4);
-            const auto [from, to] = chip->band.value_or(std::pair(chip->time, chip->time));
+            const double left = std::clamp(xOf(chip->time) - width / 2, m_labelWidth, m_options.width - width - 4);
+            const auto [from, to] = hasBar(*chip) ? chip->band.value() : std::pair(chip->time, chip->time);
             const std::pair extent(std::min(left, clampedX(from)) - 3, std::max(left + width, clampedX(to)) + 3);
             const auto overlaps = [&extent](const auto& other) {
                 return other.first < extent.second && extent.first < other.second;
@@ -162,6 +173,21 @@ private:
         return lane.rect.bottom() + 10;
     }
 
+    QString laneName(std::size_t lane) const
+    {
+        if (lane < m_plan.sources.size())
+            return qs(m_report.query()[m_plan.sources[lane]].name);
+        return m_plan.sink.empty() ? "output" : qs(m_plan.sink);
+    }
+
+    QString joinedOn(std::size_t source) const
+    {
+        const ksqldb::Entry entry = ksqldb::entryOf(m_plan, source);
+        const ExprId key = entry.step.key.value().on(entry.side);
+        const auto* column = m_report.query()[key].as<ColumnRef>();
+        return qs(column ? m_report.query()[*column].name : describe(m_report.query(), key));
+    }
+
     void drawLanes()
     {
         for (std::size_t i = 0; i < m_lanes.size(); ++i) {
@@ -171,10 +197,14 @@ private:
                 source ? ksqldb::isStream(m_report.script->catalog[source->table]) : m_plan.resultIsStream;
             const QRectF& rect = m_lanes[i].rect;
             m_picture.box(rect, 8, isOutput ? theme::chrome : theme::paper, {theme::rule});
-            const QString name = qs(source ? source->name : (m_plan.sink.empty() ? "output" : m_plan.sink));
-            m_picture.text(rect.topLeft() + QPointF(10, 22), elided(name, TextStyle::Bold, labelWidth - 22),
+
+            if (source && !m_plan.steps.empty())
+                m_picture.text(rect.topLeft() + QPointF(10, 51),
+                               elided(joinedOn(i), TextStyle::SmallMono, m_labelWidth - 20), TextStyle::SmallMono,
+                               theme::muted);
+            m_picture.text(rect.topLeft() + QPointF(10, 16), elided(laneName(i), TextStyle::Bold, m_labelWidth - 22),
                            TextStyle::Bold, theme::ink);
-            m_picture.text(rect.topLeft() + QPointF(10, 39),
+            m_picture.text(rect.topLeft() + QPointF(10, 34),
                            QString(isOutput ? "output " : "") + (stream ? "stream" : "table"), TextStyle::Small,
                            theme::muted);
         }
@@ -182,20 +212,11 @@ private:
 
     void drawAxis()
     {
-        const double wanted = m_axis.millisPerPixel * (ksqldb::timeText(m_axis.first).size() > 12 ? 150 : 70);
-        Millis step = 1;
-        for (const Millis factor : {2,       5,       10,        20,        50,         100,        200,       500,
-                                    1000,    2000,    5000,      10'000,    20'000,     30'000,     60'000,    120'000,
-                                    300'000, 600'000, 1'800'000, 3'600'000, 10'800'000, 21'600'000, 86'400'000}) {
-            if (static_cast<double>(step) < wanted)
-                step = factor;
-        }
-        while (static_cast<double>(step) < wanted)
-            step *= 2;
-        for (Millis time = (std::max<Millis>(m_axis.first, 0) + step - 1) / step * step;
-             xOf(time) < m_options.width - 12; time += step) {
-            const QString label = qs(ksqldb::timeText(time));
-            if (xOf(time) + textWidth(label, TextStyle::Small) / 2 < m_options.width)
+        const Ticks axis = ticksOf(m_axis, m_options.width - m_labelWidth - 12);
+        const double taken = m_picture.text({10, 16}, axis.day, TextStyle::SmallBold, theme::muted).right();
+        for (const auto& [time, label] : axis.ticks) {
+            const double half = textWidth(label, TextStyle::Small) / 2;
+            if (xOf(time) - half > taken && xOf(time) + half < m_options.width)
                 m_picture.centredText({xOf(time), 16}, label, TextStyle::Small, theme::muted);
             m_picture.line({xOf(time), axisHeight - 4}, {xOf(time), m_lanes.back().rect.bottom()},
                            {theme::rule, 1, true});
@@ -213,8 +234,9 @@ private:
             m_picture.box({left, other.top() + 2, width, other.height() - 4}, 4, theme::faded(colorOf(arrival), 0.12),
                           {theme::faded(colorOf(arrival), 0.6), 1, true});
         }
-        m_picture.box({left, chip.rect.center().y() - 4, width, 8}, 4,
-                      theme::faded(colorOf(arrival), standsOut(arrival) ? 0.55 : 0.25));
+        if (hasBar(chip))
+            m_picture.box({left, chip.rect.center().y() - 4, width, 8}, 4,
+                          theme::faded(colorOf(arrival), standsOut(arrival) ? 0.55 : 0.25));
     }
 
     void drawLinks(const ksqldb::Output& output, const Chip& chip)
@@ -252,7 +274,8 @@ private:
         drawChip(chip, standsOut(arrival) ? theme::faded(colorOf(arrival), 0.14) : theme::paper,
                  {toCome ? theme::faint : colorOf(arrival), standsOut(arrival) ? 2.4 : 1.2, toCome}, toCome);
         m_picture.hotspots.push_back({.rect = chip.rect,
-                                      .tip = chip.title + " at " + qs(ksqldb::timeText(chip.time)) + "\n" + chip.detail
+                                      .tip = chip.title + " at " + qs(ksqldb::timeText(chip.time)) + "\nrecord key "
+                                             + shown(m_words.key(arrival)) + ": " + chip.detail
                                              + "\nDrag it to change its timestamp.",
                                       .item = arrival,
                                       .drag = Qt::Horizontal,
@@ -296,6 +319,7 @@ private:
     int m_first = 0;
     int m_end = 0;
     std::size_t m_outputCount = 0;
+    double m_labelWidth = 104;
     TimeAxis m_axis;
     std::vector<Lane> m_lanes;
     std::map<int, Chip> m_records;

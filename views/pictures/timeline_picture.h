@@ -1,16 +1,11 @@
 #pragma once
 
-#include "model/ksqldb/events.h"
 #include "views/pictures/picture_kind.h"
+#include "views/pictures/time_axis.h"
 
 namespace joinlens {
 
 extern const PictureKind timelinePictureKind;
-
-struct TimeAxis {
-    ksqldb::Millis first = 0;
-    double millisPerPixel = 1;
-};
 
 struct TimelineOptions {
     std::optional<int> current = {};    // The record that has just arrived. Without it, all have, and none stands out.

@@ -122,6 +122,11 @@ void PictureView::zoomBy(double factor)
     zoomAround(QRectF(rect()).center(), factor);
 }
 
+double PictureView::widthFor(double pictureHeight) const
+{
+    return naturalWidth() / std::clamp(height() / theme::look().scale() / pictureHeight, smallestReadable, 1.0);
+}
+
 void PictureView::fit()
 {
     m_mode = Mode::Whole;

@@ -29,6 +29,8 @@ public:
     /// How far beyond its natural size a picture is enlarged to fill the view.
     void setMostZoom(double zoom) { m_mostZoom = zoom; }
     double naturalWidth() const { return width() / theme::look().scale(); }
+    /// How wide a picture of that height can be without being shown any smaller.
+    double widthFor(double pictureHeight) const;
     void fit();
     /// From now on the view follows the picture's size again, as far as its text stays readable.
     void resetView();

@@ -20,6 +20,7 @@ void ExportingFeature::exportDiagram()
     }
     PictureSubject subject = m_selection.subject();
     subject.match = m_kylin.chosenMatch();
+    subject.followedRecord = m_pipeline.followedRecord();
     subject.pins = m_document.pins();
     const QString title = m_document.lesson() ? qs(m_document.lesson()->title) : "";
     auto* dialog =

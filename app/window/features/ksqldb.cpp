@@ -11,6 +11,7 @@
 
 #include <QFileDialog>
 
+#include "views/pictures/pipeline_picture.h"
 #include <cmath>
 
 namespace joinlens {
@@ -47,6 +48,7 @@ KsqldbFeature::KsqldbFeature(const Workbench& bench)
     connect(view, &PictureView::dragged, this, &KsqldbFeature::drag);
     connect(m_events, &GridView::editRequested, this, &KsqldbFeature::applyEdit);
     connect(m_events, &GridView::rowActivated, this, [this](const GridRow& event) {
+        emit recordChosen(event.position);
         if (const ksqldb::QueryPart* query = replayed()) {
             const std::vector<ksqldb::Arrival>& arrivals = query->replay->arrivals;
             const auto first = std::ranges::lower_bound(
@@ -143,14 +145,21 @@ void KsqldbFeature::showMoment()
     const ksqldb::QueryPart* query = replayed();
     const int arrival = m_timeline->position();
     PictureView& view = m_timeline->view();
-    m_record->setMoment(ksqldbPart(*m_selection.shownReport()), query, arrival);
+    if (&m_docks.currentPictureKind() != &pipelinePictureKind)
+        m_record->setMoment(ksqldbPart(*m_selection.shownReport()), query, arrival);
     if (!query || query->replay->arrivals.empty()) {
         view.setPicture({});
         return;
     }
-    Timeline timeline =
-        timelinePicture(*m_selection.shownQuery(), {arrival, m_drag ? std::optional(m_axis) : std::nullopt,
-                                                    std::max(view.naturalWidth() - 8, 480.0)});
+    const auto drawAt = [&](double width) {
+        m_timelineWidth = width;
+        return timelinePicture(*m_selection.shownQuery(),
+                               {arrival, m_drag ? std::optional(m_axis) : std::nullopt, width});
+    };
+    Timeline timeline = drawAt(m_drag ? m_timelineWidth : std::max(view.naturalWidth() - 8, 480.0));
+    // A tall one is shown smaller, which leaves room for a longer axis.
+    if (const double width = view.widthFor(timeline.picture.size.height()) - 8; !m_drag && width > m_timelineWidth)
+        timeline = drawAt(width);
     m_axis = timeline.axis;
     view.setPicture(std::move(timeline.picture));
     m_timeline->setCaption(QString("record %1 of %2, at %3")
@@ -161,6 +170,9 @@ void KsqldbFeature::showMoment()
 
 void KsqldbFeature::pageChanged()
 {
+    showMoment();
+    if (&m_docks.currentPictureKind() == &pipelinePictureKind)
+        m_docks[Area::Detail].showPage(m_events);
     if (m_docks[Area::Diagram].currentPage() == m_timeline) {
         m_docks[Area::Explanation].showPage(m_record);
         m_docks[Area::Detail].showPage(m_events);

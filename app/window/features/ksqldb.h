@@ -12,12 +12,18 @@ class SteppedView;
 
 /// Shows a ksqlDB query's replay, and turns gestures on its records into edits of the document.
 class KsqldbFeature : public Feature {
+    Q_OBJECT
 
 public:
     explicit KsqldbFeature(const Workbench& bench);
 
     QAction* addRecordsAction();
     QAction* saveOutputsAction();
+    RecordPanel& recordPanel() const { return *m_record; }
+
+signals:
+    /// In the list of records.
+    void recordChosen(std::size_t event);
 
 private:
     struct Drag {
@@ -45,6 +51,7 @@ private:
     GridView* m_beside;
     GridView* m_outputs;
     TimeAxis m_axis;
+    double m_timelineWidth = 0;
     std::optional<Drag> m_drag;
 };
 

@@ -28,6 +28,7 @@ KylinFeature::KylinFeature(const Workbench& bench, DataFeature& data)
 
     connect(m_models, &ModelPanel::locateRequested, &data, &DataFeature::locate);
     connect(m_models, &ModelPanel::filesRequested, this, &KylinFeature::chooseFiles);
+    connect(m_models, &ModelPanel::writingRequested, this, &KylinFeature::writeModel);
     connect(&m_selection, &Selection::reportArrived, this, &KylinFeature::comeAndGo);
     connect(&m_selection, &Selection::queryShown, this, &KylinFeature::showQuery);
     connect(&m_document, &Document::replaced, this, [this] { m_chosen.reset(); });
@@ -42,7 +43,8 @@ KylinFeature::KylinFeature(const Workbench& bench, DataFeature& data)
     connect(m_models, &ModelPanel::matchChosen, this, [this](std::size_t model, std::size_t context) {
         m_chosen = {modelAt(model).name, context};
         showQuery();
-        m_docks[Area::Diagram].showPage(m_match);
+        if (matched())
+            m_docks[Area::Diagram].showPage(m_match);
     });
     connect(m_models, &ModelPanel::editRequested, this, [this](std::size_t index) {
         const kylin::Model& model = modelAt(index);
@@ -130,11 +132,12 @@ void KylinFeature::showQuery()
 {
     const Report& report = *m_selection.shownReport();
     const kylin::Match* match = chosenMatch();
-    m_models->setMatches(kylinPart(report), matched(), match);
+    const int offset = match ? m_selection.shownQuery()->statement->range.begin : 0;
+    m_models->setMatches(kylinPart(report), matched(), match, kylin::settingsSetBefore(report.script->catalog, offset));
     m_selection.lightUpModel(match && m_chosen ? std::optional(match->model) : std::nullopt);
 
     const std::size_t steps =
-        match && kylinPart(report).settings.optimization ? matched()->contextOf(*match).rewrite.size() : 0;
+        match && matched()->script.settings.optimization ? matched()->contextOf(*match).rewrite.size() : 0;
     m_match->setCount(steps == 0 ? 1 : static_cast<int>(steps) + 2);
     showStep();
 

@@ -9,6 +9,8 @@
 #include <QMenu>
 #include <QTimer>
 
+#include "views/widgets/panels/notice_bar.h"
+#include <QPushButton>
 #include <utility>
 
 namespace joinlens {
@@ -52,6 +54,7 @@ RunningFeature::RunningFeature(const Workbench& bench, OpenTables openTables, st
         m_scheduler.release();
     });
     connectStatusLine();
+    addDialectOffer();
 }
 
 void RunningFeature::connectStatusLine()
@@ -67,15 +70,39 @@ void RunningFeature::connectStatusLine()
             [this] { m_status->setPlace(m_editor.cursorPlace()); });
 }
 
+void RunningFeature::addDialectOffer()
+{
+    auto* bar = new NoticeBar;
+    m_docks[Area::Diagram].addBanner(bar);
+    QPushButton* accept = bar->addChoice({}, [this] {
+        if (const std::optional<DialectSign>& hint = m_selection.report()->dialectHint)
+            setDialect(hint->dialect);
+    });
+    bar->addChoice("No", [this] { setDialect(m_selection.report()->script->dialect); });
+    connect(&m_selection, &Selection::reportArrived, this, [this, bar, accept] {
+        const Report& report = *m_selection.report();
+        if (!report.dialectHint) {
+            bar->hide();
+            return;
+        }
+        const QString title = qs(report.dialectHint->dialect->title);
+        accept->setText("Read as " + title);
+        bar->say(QString("%1 suggests %2.").arg(qs(textIn(*report.script->text, report.dialectHint->word)), title));
+    });
+}
+
+void RunningFeature::setDialect(std::optional<Dialect> dialect)
+{
+    m_document.change([dialect](DocumentContent& content) { content.dialect = dialect; });
+}
+
 QMenu* RunningFeature::dialectMenu()
 {
     auto* menu = new QMenu("&Dialect", &m_window);
     auto* group = new QActionGroup(menu);
     QString taken;
     const auto addChoice = [&](const QString& text, std::optional<Dialect> dialect) {
-        QAction* action = menu->addAction(withMnemonic(text, taken), this, [this, dialect] {
-            m_document.change([dialect](DocumentContent& content) { content.dialect = dialect; });
-        });
+        QAction* action = menu->addAction(withMnemonic(text, taken), this, [this, dialect] { setDialect(dialect); });
         action->setCheckable(true);
         group->addAction(action);
         connect(menu, &QMenu::aboutToShow, this,

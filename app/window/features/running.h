@@ -32,6 +32,8 @@ public:
 
 private:
     void connectStatusLine();
+    void addDialectOffer();
+    void setDialect(std::optional<Dialect> dialect);
     void submit();
     void receive(const SharedReport& report);
     void askForRowLimit();

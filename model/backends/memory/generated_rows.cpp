@@ -69,6 +69,8 @@ public:
     void run()
     {
         constexpr std::size_t mostWitnesses = 12;
+        if (!m_reach.reachesEnd || !m_reach.blocksLackingMatch.empty())
+            tryWithoutNullsUnderNotIn();
         if (!m_reach.runs || !m_reach.reachesEnd || !m_reach.blocksLackingMatch.empty())
             tryWitness(m_query.root, WitnessGoal::Survives);
         std::set<BlockId> tried;
@@ -108,6 +110,28 @@ private:
         return reach;
     }
 
+    // One NULL in its subquery would let no row through.
+    void tryWithoutNullsUnderNotIn()
+    {
+        std::optional<MadeUpTables> fewer;
+        for (const Expr& expr : m_query.expressions) {
+            const auto* subquery = expr.is(Op::Not) ? m_query[expr.operands[0]].as<Subquery>() : nullptr;
+            if (!subquery || subquery->kind != SubqueryKind::Any)
+                continue;
+            for (const OutputColumn& output : m_query[subquery->block].columns) {
+                const auto* column = m_query[asWritten(m_query, output.expr)].as<ColumnRef>();
+                if (!column || !m_query[column->relation].isTable())
+                    continue;
+                if (!fewer)
+                    fewer = m_tables;
+                std::erase_if(fewer->at(m_query[column->relation].table),
+                              [column](const Row& row) { return row[column->column].isNull(); });
+            }
+        }
+        if (fewer)
+            keepIfBetter(std::move(*fewer));
+    }
+
     void tryWitness(BlockId block, WitnessGoal goal)
     {
         std::optional<WitnessProblem> problem = witnessProblem(m_query, block, goal);
@@ -117,6 +141,14 @@ private:
         MadeUpTables more = m_tables;
         addWitness(witness, m_material, more);
         keepIfBetter(std::move(more));
+        if (m_reach.runs)
+            return;
+        // The typical rows are what fails, such as in a subquery that must have one row.
+        MadeUpTables alone = m_tables;
+        for (const PartialRow& row : witness)
+            alone[row.table].clear();
+        addWitness(witness, m_material, alone);
+        keepIfBetter(std::move(alone));
     }
 
     void keepIfBetter(MadeUpTables tables)

@@ -23,10 +23,10 @@ ModelDialog::ModelDialog(const std::string& sql, QWidget* parent)
     buttons->addWidget(cancel);
     buttons->addWidget(m_accept);
     auto* column = new QVBoxLayout(this);
-    column->addWidget(
-        new TextLine("The first table is the fact table, and each INNER or LEFT JOIN adds a many-to-one lookup. "
-                     "The view names the model, and WHERE is its filter.",
-                     theme::TextStyle::Body, theme::muted));
+    column->addWidget(new TextLine(
+        "The first table is the fact table, and each INNER or LEFT JOIN adds a many-to-one lookup. "
+        "The view names the model, and WHERE is its filter. Shorthand will do too: A left join B inner join C.",
+        theme::TextStyle::Body, theme::muted));
     column->addWidget(m_editor, 1);
     column->addLayout(buttons);
     connect(cancel, &QPushButton::clicked, this, &QDialog::reject);

@@ -4,6 +4,8 @@
 #include "model/base/text.h"
 #include "views/pictures/model_match_picture.h"
 
+#include "views/widgets/panels/model_row.h"
+#include <QApplication>
 #include <QBoxLayout>
 #include <QCheckBox>
 #include <QFileInfo>
@@ -28,77 +30,117 @@ QMenu* addMenuButton(QBoxLayout* row, const QString& name)
     return button->menu();
 }
 
-}  // namespace
-
-void ModelPanel::setMatches(const kylin::ScriptPart& script, const kylin::QueryPart* query, const kylin::Match* chosen)
+ModelRow* rowFor(const kylin::Model& model, const kylin::Match* match, const std::string& part)
 {
-    const bool hadFocus = widget() && qobject_cast<QCheckBox*>(focusWidget()) && focusWidget()->hasFocus();
-    QWidget* setting = nullptr;
-    rebuild([&] {
-        setting = addSettings(script.settings);
-        for (const kylin::ModelProblem& problem : script.files->problems)
-            addProblem(problem);
-        if (script.models().empty()) {
-            addHint("Add a model to see whether it answers the query: Kylin's JSON, a folder of it, or a SELECT that "
-                    "spells out the joins.");
-            QBoxLayout* card = addCard();
-            connect(addButton(card, "Add a model…"), &QPushButton::clicked, this,
-                    [this] { emit filesRequested(false); });
-            connect(addButton(card, "Add a folder of models…"), &QPushButton::clicked, this,
-                    [this] { emit filesRequested(true); });
-        }
-        const std::vector<const kylin::Match*> ranked =
-            query ? kylin::nearestFirst(query->matches) : std::vector<const kylin::Match*>();
-        const std::size_t count = ranked.empty() ? script.models().size() : ranked.size();
-        const std::size_t shown = std::min<std::size_t>(count, m_listsAll ? 1000 : 15);
-        for (std::size_t i = 0; i < shown; ++i) {
-            const kylin::Match* match = ranked.empty() ? nullptr : ranked[i];
-            const std::size_t index = match ? match->model : i;
-            QBoxLayout* card = addModel(script.models()[index], index, match, match && match == chosen);
-            if (match && count > script.models().size())
-                card->addWidget(
-                    new TextLine(qs("For the part with " + kylin::aliasesOf(query->contextOf(*match).graph)),
-                                 TextStyle::Small, theme::muted));
-            if (match && match == chosen)
-                addDetails(card, *match);
-            else if (match && !match->matches)
-                card->addWidget(
-                    lineFor(qs(match->reasons.at(0).message), match->reasons[0].range, TextStyle::Body, theme::muted));
-        }
-        if (shown < count && chosen && !m_listsAll) {
-            connect(addButton(addCard(), QString("List the other %1").arg(count - shown)), &QPushButton::clicked, this,
-                    [this, model = chosen->model, context = chosen->context] {
-                        m_listsAll = true;
-                        emit matchChosen(model, context);
-                    });
-        }
-    });
-    if (hadFocus)
-        setting->setFocus();
+    const QString name = qs(model.name + part);
+    if (!match)
+        return new ModelRow(name, qs(model.outOfService), Tone::Info);
+    if (match->matches && match->givesOtherResults())
+        return new ModelRow(name, "matches, with other results", Tone::Bad);
+    if (match->matches)
+        return new ModelRow(name, qs(matchVerdict(*match)), Tone::Good);
+    if (match->canAnswer())
+        return new ModelRow(name, "needs the optimization", Tone::Warning);
+    return new ModelRow(name, qs(briefReason(*match)), Tone::Neutral);
 }
 
-QWidget* ModelPanel::addSettings(const kylin::Settings& settings)
+}  // namespace
+
+void ModelPanel::setMatches(const kylin::ScriptPart& script, const kylin::QueryPart* query, const kylin::Match* chosen,
+                            const std::vector<std::size_t>& setByScript)
 {
-    auto* main = new QCheckBox(qs(kylin::allSettings[0].title));
+    const QString focused = widget() && widget()->isAncestorOf(QApplication::focusWidget())
+                                ? QApplication::focusWidget()->objectName()
+                                : "";
+    rebuild([&] {
+        QBoxLayout* list = addCard();
+        list->setSpacing(0);
+        addSettings(list, query ? query->script.settings : script.settings, setByScript);
+        addRows(list, script, query, chosen);
+        if (chosen)
+            addModel(query->modelOf(*chosen), chosen->model, chosen);
+        else if (m_picked < script.models().size())
+            addModel(script.models()[m_picked], m_picked, nullptr);
+        for (const kylin::ModelProblem& problem : script.files->problems)
+            addProblem(problem);
+        for (const std::string& leftOut : script.files->leftOut)
+            addCard(Tone::Warning, true)->addWidget(new TextLine(breakable(leftOut)));
+        if (script.models().empty())
+            addInvitation();
+    });
+    if (QWidget* successor = focused.isEmpty() ? nullptr : widget()->findChild<QWidget*>(focused))
+        successor->setFocus();
+}
+
+void ModelPanel::addInvitation()
+{
+    addHint("Add a model to see whether it answers the query: Kylin's JSON, a folder of it, a SELECT that spells out "
+            "the joins, or shorthand such as A left join B.");
+    QBoxLayout* card = addCard();
+    connect(addButton(card, "Add a model…"), &QPushButton::clicked, this, [this] { emit filesRequested(false); });
+    connect(addButton(card, "Add a folder of models…"), &QPushButton::clicked, this,
+            [this] { emit filesRequested(true); });
+    connect(addButton(card, "Write a model…"), &QPushButton::clicked, this, &ModelPanel::writingRequested);
+}
+
+void ModelPanel::addRows(QBoxLayout* list, const kylin::ScriptPart& script, const kylin::QueryPart* query,
+                         const kylin::Match* chosen)
+{
+    const std::vector<const kylin::Match*> ranked =
+        query ? kylin::nearestFirst(query->matches) : std::vector<const kylin::Match*>();
+    const std::size_t count = query ? ranked.size() : script.models().size();
+    const std::size_t shown = count == 1 ? 0 : std::min<std::size_t>(count, m_listsAll ? 1000 : 15);
+    for (std::size_t i = 0; i < shown; ++i) {
+        const kylin::Match* match = query ? ranked[i] : nullptr;
+        const std::size_t index = match ? match->model : i;
+        const bool inParts = match && count > script.models().size();
+        ModelRow* row = rowFor(script.models()[index], match,
+                               inParts ? " for " + kylin::aliasesOf(query->contextOf(*match).graph) : "");
+        row->setObjectName(QString("row %1").arg(i));
+        row->setChecked(match ? match == chosen : index == m_picked);
+        connect(row, &ModelRow::clicked, this, [this, index, context = match ? match->context : 0] {
+            m_picked = index;
+            emit matchChosen(index, context);
+        });
+        list->addWidget(row);
+    }
+    if (count > 1 && shown < count && !m_listsAll) {
+        connect(addButton(list, QString("List the other %1").arg(count - shown)), &QPushButton::clicked, this,
+                [this, model = chosen ? chosen->model : m_picked, context = chosen ? chosen->context : 0] {
+                    m_listsAll = true;
+                    emit matchChosen(model, context);
+                });
+    }
+}
+
+void ModelPanel::addSettings(QBoxLayout* card, const kylin::Settings& settings,
+                             const std::vector<std::size_t>& setByScript)
+{
+    const auto titleOf = [&setByScript](std::size_t setting) {
+        return qs(kylin::allSettings.at(setting).title) + (contains(setByScript, setting) ? ", by SET" : "");
+    };
+    auto* main = new QCheckBox(titleOf(0));
+    main->setObjectName("optimization");
     main->setToolTip(qs(kylin::allSettings[0].name));
     main->setChecked(settings.optimization);
+    main->setEnabled(!contains(setByScript, std::size_t{0}));
     connect(main, &QCheckBox::toggled, this, [this](bool on) { emit settingToggled(0, on); });
     auto* row = new QHBoxLayout;
     row->addWidget(main, 1);
-    QBoxLayout* card = addCard();
     card->addLayout(row);
     QMenu* menu = addMenuButton(row, "More of Kylin's settings");
     menu->setToolTipsVisible(true);
     for (std::size_t i = 1; i < kylin::allSettings.size(); ++i) {
         const kylin::Setting& setting = kylin::allSettings.at(i);
-        QAction* action = menu->addAction(qs(setting.title), this, [this, i](bool on) { emit settingToggled(i, on); });
+        QAction* action = menu->addAction(titleOf(i), this, [this, i](bool on) { emit settingToggled(i, on); });
         action->setToolTip(qs(setting.name));
         action->setCheckable(true);
         action->setChecked(settings.*setting.flag);
+        action->setEnabled(!contains(setByScript, i));
         if (action->isChecked())
-            card->addWidget(new TextLine(qs(setting.title) + " is on.", TextStyle::Small, theme::muted));
+            card->addWidget(new TextLine("On: " + titleOf(i), TextStyle::Small, theme::muted));
     }
-    return main;
+    card->addSpacing(4);
 }
 
 void ModelPanel::addProblem(const kylin::ModelProblem& problem)
@@ -113,9 +155,9 @@ void ModelPanel::addProblem(const kylin::ModelProblem& problem)
                 [this, problem] { emit removalRequested(problem.source, problem.written.value_or(0)); });
 }
 
-QBoxLayout* ModelPanel::addModel(const kylin::Model& model, std::size_t index, const kylin::Match* match, bool chosen)
+void ModelPanel::addModel(const kylin::Model& model, std::size_t index, const kylin::Match* match)
 {
-    Tone tone = chosen ? Tone::Info : Tone::Neutral;
+    Tone tone = Tone::Info;
     if (match && match->matches)
         tone = match->givesOtherResults() ? Tone::Bad : Tone::Good;
     QBoxLayout* card = addCard(tone, true);
@@ -139,8 +181,8 @@ QBoxLayout* ModelPanel::addModel(const kylin::Model& model, std::size_t index, c
             verdicts->addWidget(pillLabel(qs(resultsVerdict(*match)), resultsTone(*match)));
         verdicts->addStretch();
         card->addLayout(verdicts);
+        addDetails(card, *match);
     }
-    return card;
 }
 
 void ModelPanel::addDetails(QBoxLayout* card, const kylin::Match& match)

@@ -5,31 +5,38 @@
 
 namespace joinlens {
 
-/// The Kylin models, nearest first. The chosen one is explained in full.
+/// The Kylin models, one to a line and nearest first. The chosen one is explained below them.
 class ModelPanel : public CardList {
     Q_OBJECT
 
 public:
-    /// `query` may be null, and `chosen` is one of its matches.
-    void setMatches(const kylin::ScriptPart& script, const kylin::QueryPart* query, const kylin::Match* chosen);
+    /// `query` may be null, and `chosen` is one of its matches. `setByScript` are the settings that its SET statements
+    /// fix.
+    void setMatches(const kylin::ScriptPart& script, const kylin::QueryPart* query, const kylin::Match* chosen,
+                    const std::vector<std::size_t>& setByScript);
 
 signals:
     void settingToggled(std::size_t setting, bool on);
     void matchChosen(std::size_t model, std::size_t context);
     void evidenceRequested();
     void filesRequested(bool folder);
+    void writingRequested();
     void locateRequested(const std::string& path);
     void editRequested(std::size_t model);
     /// Of a loaded file or folder or, if that is empty, of one of the document's own models.
     void removalRequested(const std::string& source, std::size_t written);
 
 private:
-    QWidget* addSettings(const kylin::Settings& settings);
+    void addSettings(QBoxLayout* card, const kylin::Settings& settings, const std::vector<std::size_t>& setByScript);
+    void addRows(QBoxLayout* list, const kylin::ScriptPart& script, const kylin::QueryPart* query,
+                 const kylin::Match* chosen);
+    void addInvitation();
     void addProblem(const kylin::ModelProblem& problem);
-    QBoxLayout* addModel(const kylin::Model& model, std::size_t index, const kylin::Match* match, bool chosen);
+    void addModel(const kylin::Model& model, std::size_t index, const kylin::Match* match);
     void addDetails(QBoxLayout* card, const kylin::Match& match);
 
     bool m_listsAll = false;
+    std::size_t m_picked = 0;  // The model that is shown while there is no query.
 };
 
 }  // namespace joinlens

@@ -16,11 +16,12 @@ NoticeBar::NoticeBar() : m_row(new QHBoxLayout(this)), m_text(bannerLabel())
     hide();
 }
 
-void NoticeBar::addChoice(const QString& text, const std::function<void()>& action)
+QPushButton* NoticeBar::addChoice(const QString& text, const std::function<void()>& action)
 {
     auto* button = new QPushButton(text);
     connect(button, &QPushButton::clicked, this, action);
     m_row->addWidget(button);
+    return button;
 }
 
 void NoticeBar::say(const QString& text)

@@ -6,6 +6,7 @@
 
 class QBoxLayout;
 class QLabel;
+class QPushButton;
 
 namespace joinlens {
 
@@ -14,7 +15,7 @@ class NoticeBar : public QFrame {
 public:
     NoticeBar();
 
-    void addChoice(const QString& text, const std::function<void()>& action);
+    QPushButton* addChoice(const QString& text, const std::function<void()>& action);
     void say(const QString& text);
 
 private:

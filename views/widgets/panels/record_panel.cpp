@@ -39,6 +39,8 @@ void RecordPanel::setMoment(const ksqldb::ScriptPart* script, const ksqldb::Quer
                    range);
         card->addWidget(
             lineFor(brief("key " + words.key(arrival) + ": " + words.value(arrival)), range, TextStyle::Mono));
+        if (query->replay->arrivals[arrival].joinKey)
+            card->addWidget(lineFor(brief("join key " + words.joinKey(arrival).value_or("")), range, TextStyle::Mono));
         for (const std::string& sentence : words.explain(arrival))
             card->addWidget(new TextLine(qs(sentence)));
 
@@ -58,6 +60,33 @@ void RecordPanel::setMoment(const ksqldb::ScriptPart* script, const ksqldb::Quer
             addStore(*query, step, Side::Left, arrival);
             addStore(*query, step, Side::Right, arrival);
         }
+    });
+}
+
+void RecordPanel::setJourney(const Pipeline& pipeline)
+{
+    constexpr std::size_t mostStages = 40;
+    rebuild([&] {
+        std::size_t reached = 0;
+        for (const PipelineNode& node : pipeline.nodes) {
+            if (!node.visit || ++reached > mostStages)
+                continue;
+            QBoxLayout* card = addCard();
+            addHeading(card, nullptr, qs(node.name), node.statement);
+            for (const std::string& sentence : node.visit->sentences)
+                card->addWidget(new TextLine(qs(sentence)));
+            for (const std::string& record : node.visit->records)
+                card->addWidget(new TextLine(brief(record), TextStyle::Mono, theme::colorsOf(Tone::Good).text));
+            if (const std::size_t more = node.visit->recordCount - node.visit->records.size(); more > 0)
+                card->addWidget(
+                    new TextLine(qs("and " + counted(more, "more record")), TextStyle::Small, theme::muted));
+        }
+        if (reached > mostStages)
+            addHint(qs("It reaches " + counted(reached - mostStages, "more stage") + "."));
+        else if (reached == 0)
+            addHint(pipeline.followsRecord ? "No stream or table reads this record."
+                                           : "Choose a record, under the Pipeline or in the Records list, and this "
+                                             "panel follows it from stage to stage.");
     });
 }
 

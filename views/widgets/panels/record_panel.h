@@ -1,6 +1,7 @@
 #pragma once
 
 #include "model/ksqldb/report.h"
+#include "model/present/pipeline.h"
 #include "views/widgets/panels/cards.h"
 
 namespace joinlens {
@@ -12,6 +13,8 @@ class RecordPanel : public CardList {
 public:
     /// `query` may be null; if not, it has been replayed.
     void setMoment(const ksqldb::ScriptPart* script, const ksqldb::QueryPart* query, int arrival);
+    /// What each source and query does with the record that the pipeline follows.
+    void setJourney(const Pipeline& pipeline);
 
 private:
     void addStore(const ksqldb::QueryPart& query, std::size_t step, Side side, int arrival);

@@ -1,0 +1,34 @@
+#pragma once
+
+#include "app/window/feature.h"
+#include "views/widgets/latest_task.h"
+
+#include <optional>
+
+namespace joinlens {
+
+class KsqldbFeature;
+class RecordPanel;
+class SteppedView;
+
+/// Shows all of a ksqlDB script as one picture, and follows a record through it.
+class PipelineFeature : public Feature {
+public:
+    PipelineFeature(const Workbench& bench, KsqldbFeature& ksqldb);
+
+    /// Among the events of the replay.
+    std::optional<std::size_t> followedRecord() const;
+
+private:
+    bool isInFront() const;
+    void showScript();
+    void draw();
+    void goTo(SourceRange statement);
+
+    SteppedView* m_page;
+    RecordPanel& m_record;
+    LatestTask m_drawing;
+    SharedReport m_drawn;
+};
+
+}  // namespace joinlens
