@@ -47,6 +47,15 @@ std::string timeText(Millis time)
 {
     if (isInstant(time))
         return plainText(timeFromEpoch(TypeKind::Timestamp, ValueView::ofInteger(time)).view());
+    if (constexpr Millis tenMinutes = 600'000; time >= tenMinutes) {
+        std::vector<std::string> parts;
+        for (const TimeUnit& unit : timeUnits) {
+            if (time >= unit.length)
+                parts.push_back(fmt::format("{} {}", withThousands(time / unit.length), unit.symbol));
+            time %= unit.length;
+        }
+        return joined(parts, " ");
+    }
     if (time % 100 != 0 || (time != 0 && std::abs(time) < 1000))
         return withThousands(time) + " ms";
     return withThousands(time / 1000) + (time % 1000 == 0 ? "" : "." + std::to_string(std::abs(time) % 1000 / 100))

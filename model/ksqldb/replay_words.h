@@ -47,15 +47,19 @@ private:
 
 /// Whether the time is meant as a date, and not as a count from 0.
 bool isInstant(Millis time);
-/// "250 ms", "12 s", "2024-01-05 10:00:00"
+/// "250 ms", "12 s", "1 h 30 min", "2024-01-05 10:00:00"
 std::string timeText(Millis time);
 
 struct TimeUnit {
     Millis length = 0;
     std::string_view keyword;
+    std::string_view symbol;
 };
-constexpr std::array<TimeUnit, 5> timeUnits{
-    {{86'400'000, "DAY"}, {3'600'000, "HOUR"}, {60'000, "MINUTE"}, {1000, "SECOND"}, {1, "MILLISECOND"}}};
+constexpr std::array<TimeUnit, 5> timeUnits{{{86'400'000, "DAY", "d"},
+                                             {3'600'000, "HOUR", "h"},
+                                             {60'000, "MINUTE", "min"},
+                                             {1000, "SECOND", "s"},
+                                             {1, "MILLISECOND", "ms"}}};
 /// "90 MINUTES"
 std::string spanText(Millis span);
 

@@ -191,8 +191,9 @@ private:
             outcome.why +=
                 fmt::format(" No filter that Kylin counts makes {} non-null, and no INNER join lies below it.",
                             nameOf(m_graph, asked.child));
-        m_obstacles.emplace_back(
-            Type, Reason{outcome.why, m_query[asked.join].keywords, "it has " + describeJoin(m_model, offered)});
+        m_obstacles.emplace_back(Type,
+                                 Reason{outcome.why, m_query[asked.join].keywords,
+                                        joinKeyword(offered.kind) + " JOIN to " + nameOf(m_model, offered.child)});
     }
 
     const BoundQuery& m_query;

@@ -51,7 +51,9 @@ std::vector<AssumedKey> lookupKeys(const ScriptPart& script, const Catalog& cata
                 continue;
             AssumedKey key{*table, {}};
             for (const std::string& name : join.childColumns) {
-                if (const std::optional<int> column = catalog[*table].findColumn(name))
+                // A computed column has no values of its own to keep apart.
+                if (const std::optional<int> column = catalog[*table].findColumn(name);
+                    column && !catalog[*table].columns[*column].pseudo)
                     key.columns.push_back(*column);
             }
             if (key.columns.size() == join.childColumns.size() && !key.columns.empty())

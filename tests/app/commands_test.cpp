@@ -55,6 +55,7 @@ private slots:
             {"missing-key", "Add ROWKEY AS ID"},
             {"scene-1-hit", "(scene one)"},
             {"scene-2-hit", "(scene two)"},
+            {"pipeline", "KM_BY_CITY · 2 records"},
             {"stream-window", "VISITS · 2 records"},
             {"scene-3-hit", "(scene three)"},
         };

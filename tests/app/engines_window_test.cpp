@@ -5,8 +5,10 @@
 #include "views/widgets/panels/record_panel.h"
 #include "views/widgets/stepped_view.h"
 
+#include "views/widgets/panels/model_row.h"
 #include <QCheckBox>
 #include <QMenuBar>
+#include <QPushButton>
 
 using namespace joinlens;
 using namespace joinlens::test;
@@ -67,6 +69,96 @@ private slots:
         QCOMPARE(shownRows(panels().outputs), fromFile);
         QVERIFY(text().endsWith("FROM T"));
     }
+    void thePipelineShowsEveryStageAndLeadsToItsStatement()
+    {
+        open("example:pipeline");
+        panels().diagramTabs->showPage(panels().pipeline);
+        settle();
+        PictureView* view = &panels().pipeline->view();
+        const QString words = view->picture().words().replace('\n', ' ');
+        QVERIFY(words.contains("key: ID in KAFKA · value in AVRO"));
+        QVERIFY(words.contains("repartitions T by T.DOCK, not its key"));
+        QVERIFY(words.contains("repartitioned for GROUP BY key: CITY in KAFKA"));
+        const std::vector<Hotspot> cards = view->picture().hotspots;
+        QCOMPARE(cards.size(), 5);
+        for (const Hotspot& card : cards)
+            QCOMPARE(
+                std::ranges::count_if(cards, [&](const Hotspot& other) { return card.rect.intersects(other.rect); }),
+                1);
+
+        clickText(view, "repartitions T");
+        settle();
+        QVERIFY(text().mid(editor()->cursorOffset()).startsWith("CREATE STREAM PLACED"));
+        QTRY_VERIFY(tree().contains("stream-table"));
+    }
+
+    void aRecordIsFollowedThroughTheStages()
+    {
+        open("example:pipeline");
+        panels().diagramTabs->showPage(panels().pipeline);
+        const auto follow = [this](int record) {
+            panels().pipeline->setPosition(record);
+            settle();
+            return panels().pipeline->view().picture().words();
+        };
+        QVERIFY(follow(1).contains("1 of 2: key 'Oslo': 3"));
+        QVERIFY(panels().record->words().contains("key 'Oslo': 3\nkey 'Oslo': 7"));
+        QVERIFY(panels().record->words().contains("It comes out later, when a record of LONG_TRIPS arrives"));
+        QVERIFY(follow(2).contains("key 7: 3, 'Oslo'"));
+        QCOMPARE(follow(2).count("not reached"), 1);
+        QVERIFY(follow(3).contains("it goes no further"));
+        QCOMPARE(follow(3).count("not reached"), 3);
+        QVERIFY(panels().record->words().contains("The row fails WHERE"));
+    }
+
+    void theTimelineShowsJoinKeysAndTimesOfDay()
+    {
+        open(scratchFile("hours.sql", R"(
+CREATE STREAM A (K INT KEY, X INT) WITH (KAFKA_TOPIC='a', VALUE_FORMAT='JSON');
+CREATE STREAM B (K INT KEY, Y INT) WITH (KAFKA_TOPIC='b', VALUE_FORMAT='JSON');
+INSERT INTO A (ROWTIME, K, X) VALUES (1714557600000, 1, 42);
+INSERT INTO B (ROWTIME, K, Y) VALUES (1714564800000, 42, 5);
+CREATE STREAM R AS SELECT A.X, Y FROM A JOIN B WITHIN 3 HOURS ON A.X = B.K;)"));
+        panels().diagramTabs->showPage(panels().timeline);
+        const QString words = timeline()->picture().words();
+        QVERIFY(words.contains("#1  join key 42") && words.contains("#2  join key 42"));
+        QVERIFY(words.contains("2024-05-01\n") && words.contains("\n10:00\n") && words.contains("\n12:00\n"));
+    }
+
+    void theDialectIsOfferedForAWordOfItsOwn()
+    {
+        const auto isOffered = [this](const std::string& sql) {
+            open(scratchFile("offer.sql", sql));
+            const QList<QPushButton*> buttons = panels().diagramTabs->findChildren<QPushButton*>();
+            return std::ranges::any_of(buttons, [](const QPushButton* button) {
+                return button->isVisible() && button->text() == "Read as ksqlDB";
+            });
+        };
+        QVERIFY(!isOffered("SELECT 'ROWKEY' FROM l FULL JOIN r ON l.id = r.id -- ROWKEY, EMIT CHANGES"));
+        QVERIFY(!isOffered("CREATE TABLE l (rowkey INT); SELECT rowkey FROM l"));
+        QVERIFY(isOffered("SELECT ROWKEY, l.a FROM l FULL JOIN r ON l.id = r.id"));
+        labelled(panels().diagramTabs, "Read as ksqlDB")->click();
+        settle();
+        QVERIFY(tree().contains("ROWKEY, synthetic"));
+    }
+
+    void twelveModelsFitInTheirPanel()
+    {
+        for (int i = 1; i <= 12; ++i)
+            scratchFile("dozen/m" + std::to_string(i) + ".json",
+                        QString(R"({"alias": "m%1", "fact_table": "DEFAULT.F%1"})").arg(i).toStdString());
+        drop({scratchPath("dozen")});
+        type("SET kylin.query.join-match-optimization-enabled=true; SELECT f7.x FROM f7");
+        const QList<ModelRow*> rows = panels().models->findChildren<ModelRow*>();
+        QCOMPARE(rows.size(), 12);
+        QCOMPARE(rows.front()->text(), "m7: matches");
+        QVERIFY(rows.back()->text().contains("its fact table is F"));
+        QCOMPARE(rows.back()->visibleRegion().boundingRect(), rows.back()->rect());
+        QVERIFY(labelled<QCheckBox>(panels().models, "by SET")->isChecked());
+        rows.back()->click();
+        QVERIFY(panels().match->view().picture().words().contains("does not use the model's fact table"));
+    }
+
     void aMissIsExplainedAndMadeToMatch()
     {
         scratchFile("models/bad.json", "{");

@@ -66,6 +66,7 @@ struct Panels {
     PictureView* totals = named<PictureView>("totals");
     SteppedView* matching = named<SteppedView>("matching");
     SteppedView* timeline = named<SteppedView>("timeline");
+    SteppedView* pipeline = named<SteppedView>("pipeline");
     SteppedView* match = named<SteppedView>("model");
     GridView* keyTable = named<GridView>("key table");
     GridView* rows = named<GridView>("rows");

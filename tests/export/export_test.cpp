@@ -125,6 +125,26 @@ private slots:
         QVERIFY(!exported(subject, {.sql = true, .keyTables = true, .hideValues = true}, "html").contains("ecret"));
     }
 
+    void aPipelineIsExportedWithoutItsSecrets()
+    {
+        PictureSubject subject = subjectOf({R"(
+CREATE SOURCE CONNECTOR feed WITH ('password' = 'Secret');
+CREATE STREAM A (K INT KEY, X STRING) WITH (KAFKA_TOPIC='a', VALUE_FORMAT='JSON');
+CREATE STREAM `<i>` AS SELECT * FROM A PARTITION BY X;
+INSERT INTO A VALUES (1, 'Private');
+INSERT INTO A SELECT K, X FROM `<i>` WHERE K < 0 PARTITION BY K;)"});
+        subject.followedRecord = 0;
+        ExportOptions options{.picture = pictureNamed("pipeline"), .legend = true, .sql = true};
+        const Picture sheet = sheetOf(subject, options, Progress());
+        QCOMPARE(firstFlaw(sheet), "");
+        QVERIFY(sheet.words().contains("key 'Private': 1") && sheet.words().contains("CREATE STREAM A"));
+        QVERIFY(exported(subject, options, "mmd").contains("n0 -.->|\"repartition\"| n1\n"));
+        QVERIFY(exported(subject, options, "mmd").contains("n2 --> n0\n"));
+        options.hideValues = true;
+        for (const char* format : {"svg", "mmd", "html"})
+            QCOMPARE(QRegularExpression("Secret|Private|<i>").match(exported(subject, options, format)).captured(), "");
+    }
+
     void aFindingKeepsItsWordsWhenItsValuesAreHidden()
     {
         const PictureSubject subject =

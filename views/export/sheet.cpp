@@ -196,11 +196,13 @@ QString sqlOf(const QueryReport& query, const PictureKind& kind)
 {
     if (!kind.ofWholeScript)
         return qs(textIn(*query.script->text, query.statement->range));
-    // The records stay out, since they are data.
+    // Records are data, and a connector or a variable may hold a password, so those stay out.
+    const BoundScript& script = *query.script;
     QStringList statements;
-    for (const BoundStatement& statement : query.script->statements) {
-        if (statement.role != StatementRole::Insert || statement.holdsSelect)
-            statements << qs(textIn(*query.script->text, statement.range));
+    for (std::size_t i = 0; i < script.statements.size(); ++i) {
+        if (script.statements[i].holdsSelect
+            || std::holds_alternative<syntax::Create>(script.syntax->statements[i].action))
+            statements << qs(textIn(*script.text, script.statements[i].range));
     }
     return statements.join("\n\n");
 }

@@ -44,7 +44,7 @@ QString visitText(const PipelineVisit& visit)
 {
     if (visit.records.empty())
         return "it goes no further";
-    return qs((visit.recordCount > 1 ? counted(visit.recordCount, "record") + ", first " : "") + visit.records.front());
+    return qs((visit.recordCount > 1 ? "1 of " + withThousands(visit.recordCount) + ": " : "") + visit.records.front());
 }
 
 QString tipOf(const PipelineNode& node)

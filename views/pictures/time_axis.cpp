@@ -6,6 +6,7 @@
 
 #include <QDateTime>
 
+#include <algorithm>
 #include <array>
 
 namespace joinlens {
@@ -51,13 +52,9 @@ QString clockLabel(Millis time, Millis step)
 
 QString elapsedLabel(Millis time, Millis step)
 {
-    constexpr std::array<std::pair<Millis, const char*>, 4> units{
-        {{day, " d"}, {hour, " h"}, {minute, " min"}, {second, " s"}}};
-    for (const auto& [length, name] : units) {
-        if (step % length == 0)
-            return qs(withThousands(time / length)) + name;
-    }
-    return qs(withThousands(time)) + " ms";
+    const ksqldb::TimeUnit& unit = *std::ranges::find_if(
+        ksqldb::timeUnits, [step](const ksqldb::TimeUnit& next) { return step % next.length == 0; });
+    return qs(withThousands(time / unit.length)) + " " + qs(unit.symbol);
 }
 
 }  // namespace

@@ -102,6 +102,7 @@ void PipelineFeature::goTo(SourceRange statement)
     const SharedReport current = m_selection.currentReport();
     if (statement.empty() || !current || !m_drawn || *current->script->text != *m_drawn->script->text)
         return;
+    // The end first, so that as much of the statement as fits is in sight.
     m_editor.setCursorOffset(statement.end);
     m_editor.setCursorOffset(statement.begin);
 }

@@ -121,6 +121,7 @@ void ModelPanel::addSettings(QBoxLayout* card, const kylin::Settings& settings,
     };
     auto* main = new QCheckBox(titleOf(0));
     main->setObjectName("optimization");
+    main->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
     main->setToolTip(qs(kylin::allSettings[0].name));
     main->setChecked(settings.optimization);
     main->setEnabled(!contains(setByScript, std::size_t{0}));
