@@ -234,9 +234,9 @@ void addReplayedAggregates(FunctionTable& table)
     extend(table, "sum", {{"whole -> whole", findFunction("sum")->overloads.front().implementation}});
     table.aggregate("avg", NullRule::SkipsRow,
                     {{"any -> double", findFunction("avg")->overloads.front().implementation}});
-    for (const auto& [name, signature] : {std::pair("latest_by_offset", "T -> T"),
-                                          {"earliest_by_offset", "T -> T"},
-                                          {"count_distinct", "any -> bigint"},
+    for (const char* name : {"latest_by_offset", "earliest_by_offset"})
+        table.aggregate(name, NullRule::Unknown, {{"T, boolean? -> T"}, {"any, int, boolean? -> any"}});
+    for (const auto& [name, signature] : {std::pair("count_distinct", "any -> bigint"),
                                           {"collect_list", "any -> any"},
                                           {"collect_set", "any -> any"},
                                           {"topk", "any, int -> any"},

@@ -3,6 +3,7 @@
 #include "model/base/text.h"
 #include "model/types/json_values.h"
 
+#include "model/query/walk.h"
 #include <QJsonArray>
 #include <map>
 
@@ -61,9 +62,22 @@ Accumulator::Accumulator(const BoundQuery& query, ExprId call, bool retracts)
     m_type = expr.operands.empty() ? TypeKind::Integer : query[expr.operands[0]].type;
     // ksqlDB's own default limit.
     constexpr std::int64_t mostCollected = 1000;
-    const auto* wanted = m_kind == Kind::TopK ? query[expr.operands[1]].as<Literal>() : nullptr;
-    if (!keepsOneValue(m_kind))
-        m_mostKept = std::clamp<std::int64_t>(wanted ? wanted->value.view().integer : mostCollected, 0, mostCollected);
+    m_givesList = !keepsOneValue(m_kind);
+    m_keepsNulls = m_kind == Kind::List || m_kind == Kind::Set;
+    m_mostKept = m_givesList ? mostCollected : 1;
+    // How many values are wanted, and whether NULL is passed over.
+    for (std::size_t i = 1; i < expr.operands.size(); ++i) {
+        const Expr& option = query[asWritten(query, expr.operands[i])];
+        if (!option.as<Literal>())
+            throw cannotRun("The options of " + written + " must be constants.", option.range);
+        const std::int64_t value = option.as<Literal>()->value.view().integer;
+        if (option.type == TypeKind::Boolean) {
+            m_keepsNulls = value == 0;
+        } else {
+            m_givesList = true;
+            m_mostKept = std::clamp<std::int64_t>(value, 0, mostCollected);
+        }
+    }
 }
 
 void Accumulator::keep(const Value& value, int sequence)
@@ -82,7 +96,7 @@ void Accumulator::keep(const Value& value, int sequence)
 
 void Accumulator::add(const Value& value, int sequence)
 {
-    if (value.isNull() && m_kind != Kind::List && m_kind != Kind::Set)
+    if (value.isNull() && !m_keepsNulls)
         return;
     ++m_count;
     m_wholeSum += static_cast<std::uint64_t>(value.view().integer);
@@ -132,11 +146,12 @@ Value Accumulator::result() const
     case Kind::CountDistinct: return Value::ofInteger(std::ssize(m_distinct));
     default: break;
     }
-    if (keepsOneValue(m_kind))
+    if (!m_givesList)
         return m_kept.empty() ? Value() : m_kept[0].first;
     QJsonArray values;
+    // The latest are kept newest first, and listed oldest first.
     for (const auto& kept : m_kept)
-        values.append(toJson(kept.first.view(), m_type));
+        values.insert(m_kind == Kind::Latest ? 0 : values.size(), toJson(kept.first.view(), m_type));
     return fromJson(values);
 }
 

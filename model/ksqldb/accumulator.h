@@ -44,6 +44,8 @@ private:
     Kind m_kind{};
     SqlType m_type = TypeKind::Unknown;
     std::size_t m_mostKept = 1;
+    bool m_givesList = false;
+    bool m_keepsNulls = false;
     std::int64_t m_count = 0;
     std::uint64_t m_wholeSum = 0;  // Wraps around, as Java's does.
     double m_sum = 0;

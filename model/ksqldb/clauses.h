@@ -17,6 +17,11 @@ struct SourceClauses {
     bool readOnly = false;
 };
 
+/// The structs that a SELECT list expands with `->*`, as far as their fields are inferred.
+struct OpenStructs {
+    std::vector<ExprId> structs;
+};
+
 struct SelectClauses {
     std::vector<ExprId> partitionBy;
     std::optional<GroupWindow> timeWindow;

@@ -41,6 +41,7 @@ public:
                     lifetime.from = offset;
             }
         }
+        m_result.generatedAt = endOfQueries(m_script);
         return std::move(m_result);
     }
 
@@ -164,6 +165,13 @@ private:
 };
 
 }  // namespace
+
+int endOfQueries(const BoundScript& script)
+{
+    const auto last = std::find_if(script.statements.rbegin(), script.statements.rend(),
+                                   [](const BoundStatement& statement) { return statement.holdsSelect; });
+    return last == script.statements.rend() ? static_cast<int>(script.text->size()) : last->range.end - 1;
+}
 
 Lifecycle lifecycleOf(const BoundScript& script)
 {

@@ -20,8 +20,11 @@ struct Lifecycle {
     std::map<const BoundStatement*, Lifetime> queries;  // Those that start.
     std::map<TableId, Lifetime> sources;
     Diagnostics diagnostics;
+    int generatedAt = 0;  // The offset at which generated records arrive.
 };
 
 Lifecycle lifecycleOf(const BoundScript& script);
+/// The end of the last query: all have started, and a script that cleans up has not begun to.
+int endOfQueries(const BoundScript& script);
 
 }  // namespace joinlens::ksqldb

@@ -50,8 +50,24 @@ void addRegistryKey(Table& source, const RecordShape& shape)
         source.primaryKey.push_back(addColumn(source, name, type));
 }
 
-bool passOn(const Table& sink, const std::string& name, Catalog& catalog)
+bool addField(const BoundQuery& query, ExprId whole, const std::string& name, Catalog& catalog)
 {
+    const std::optional<std::pair<TableId, int>> stored = storedColumn(query, whole);
+    if (!stored || !catalog[stored->first].columns[stored->second].inferred)
+        return false;
+    SqlType& type = catalog[stored->first].columns[stored->second].type;
+    std::vector<TypeMember> fields = type.members();
+    if (std::ranges::find(fields, name, &TypeMember::name) != fields.end())
+        return false;
+    fields.push_back({name, {}});
+    type = SqlType::of(TypeKind::Struct, std::move(fields));
+    type.guessed = true;
+    return true;
+}
+
+bool passOn(const Table& sink, const TableColumn& column, Catalog& catalog)
+{
+    const std::string& name = column.name;
     const BoundQuery& query = *sink.createdFrom;
     const Block& block = query[query.root];
     for (const StarItem& star : block.stars) {
@@ -62,11 +78,14 @@ bool passOn(const Table& sink, const std::string& name, Catalog& catalog)
             if (!source.gainsColumns() || !name.starts_with(prefix) || name == prefix)
                 continue;
             const std::size_t before = source.columns.size();
-            source.inferColumn(name.substr(prefix.size()), query.dialect);
+            const int index = source.inferColumn(name.substr(prefix.size()), query.dialect);
+            if (source.columns.size() > before)
+                source.columns[index].picked = column.picked;
             return source.columns.size() > before;
         }
     }
-    return false;
+    const auto* open = block.attached.find<OpenStructs>();
+    return open && addField(query, open->structs.front(), name, catalog);
 }
 
 bool needsStreamFirst(const BoundStatement& statement)
@@ -154,7 +173,7 @@ bool passOnColumns(Catalog& catalog)
     for (const TableId id : ids) {
         const Table& sink = catalog[id];
         for (std::size_t i = 0; sink.createdFrom && i < sink.columns.size(); ++i)
-            any = (sink.columns[i].inferred && passOn(sink, sink.columns[i].name, catalog)) || any;
+            any = (sink.columns[i].inferred && passOn(sink, sink.columns[i], catalog)) || any;
     }
     return any;
 }

@@ -62,6 +62,8 @@ public:
         m_event = index;
         const Event& event = m_replay.events[index];
         m_offset = event.isInScript() ? event.range.begin : INT_MAX;
+        if (event.origin == EventOrigin::Generated)
+            m_offset = m_lifecycle.generatedAt;
         try {
             publish(topicNamed(event.topic), event, 0, {});
         } catch (const BadRecord& error) {

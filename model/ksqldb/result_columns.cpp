@@ -80,6 +80,11 @@ private:
         const Expr expr = m_query[column.expr];
         if (expr.is(Op::Field) && expr.as<Operation>()->detail == "*") {
             const SqlType whole = m_query[expr.operands[0]].type;
+            if (whole == TypeKind::Unknown || whole.guessed) {
+                m_block.mayHaveMoreColumns = true;
+                m_open.structs.push_back(expr.operands[0]);
+                m_block.attached.set(m_open);
+            }
             for (const auto& [field, type] : whole.members()) {
                 const ExprId id = addOperation(m_query, {.op = Op::Field, .detail = field}, expr.operands, expr.range);
 
@@ -142,6 +147,7 @@ private:
     const Plan& m_plan;
     std::multiset<std::string> m_declared;
     std::set<std::string> m_taken;
+    OpenStructs m_open;
 };
 
 }  // namespace
@@ -156,8 +162,13 @@ void shapeResult(BoundStatement& statement, const Catalog& catalog, Table* sink)
     const std::optional<Plan> plan = sink ? planQuery(statement, catalog) : std::nullopt;
     if (!plan)
         return;
-    for (const OutputColumn& column : query[query.root].columns)
-        sink->columns.push_back({column.name, column.type, nameOfType(query[column.expr].type)});
+    for (const OutputColumn& column : query[query.root].columns) {
+        const auto* read = column.fromStar ? query[column.expr].as<ColumnRef>() : nullptr;
+        sink->columns.push_back({.name = column.name,
+                                 .type = column.type,
+                                 .declaredType = nameOfType(query[column.expr].type),
+                                 .picked = read && query[*read].picked});
+    }
     for (const std::vector<std::size_t>& items : plan->keyItems) {
         if (!items.empty())
             sink->primaryKey.push_back(static_cast<int>(items.front()));

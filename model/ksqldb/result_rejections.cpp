@@ -45,7 +45,11 @@ private:
         if (m_block.groupBy.empty())
             return;
         for (const ExprId column : ungroupedColumns(m_query, m_query.root)) {
-            if (!m_query[column].pickedOwner)
+            // A function that is not known may be an aggregate.
+            const auto mayAggregateIt = [&](const Expr& call) {
+                return call.as<Call>() && !call.as<Call>()->function && call.range.encloses(m_query[column].range);
+            };
+            if (!m_query[column].pickedOwner && std::ranges::none_of(m_query.expressions, mayAggregateIt))
                 throw SqlError("column-not-grouped",
                                fmt::format("{} is not part of GROUP BY. Group by it too, or put it in an aggregate "
                                            "such as LATEST_BY_OFFSET.",

@@ -4,8 +4,9 @@
 #include "model/ksqldb/clauses.h"
 #include "model/types/temporal.h"
 
+#include "model/ksqldb/lifecycle.h"
 #include <algorithm>
-#include <set>
+#include <map>
 
 namespace joinlens::ksqldb {
 
@@ -33,17 +34,17 @@ Millis generatedPace(const BoundScript& script, Millis streams)
     return pace;
 }
 
-// The tables that are joined, and all that they are made from.
-std::set<TableId> lookedUpSources(const BoundScript& script)
+// The tables that are joined, and all that they are made from, each with the offset of the first query that needs it.
+std::map<TableId, int> lookedUpSources(const BoundScript& script)
 {
-    std::set<TableId> found;
+    std::map<TableId, int> found;
     for (auto statement = script.statements.rbegin(); statement != script.statements.rend(); ++statement) {
         if (!statement->holdsSelect)
             continue;
         const bool fillsOne = statement->load && found.contains(statement->load->table);
         for (const Relation& relation : statement->query->relations) {
             if (relation.isTable() && (fillsOne || (relation.parent && !isStream(script.catalog[relation.table]))))
-                found.insert(relation.table);
+                found[relation.table] = statement->range.begin;
         }
     }
     return found;
@@ -72,18 +73,20 @@ Event generatedEvent(const Table& source, Row row, Millis time)
 
 std::vector<Event> generatedEvents(const BoundScript& script, MemoryBackend& backend)
 {
-    const std::set<TableId> lookedUp = lookedUpSources(script);
-    std::vector<Event> events;
+    std::map<TableId, int> lookedUp = lookedUpSources(script);
+    std::vector<TableId> first;
     std::vector<TableId> streams;
+    const int offset = endOfQueries(script);
     for (const TableId id : script.catalog.ids()) {
         const Table& source = script.catalog[id];
-        if (source.visibleUntil != INT_MAX || source.createdFrom || backend.rowsOf(id).empty())
-            continue;
-        if (isStream(source) && !lookedUp.contains(id))
-            streams.push_back(id);
-        else
-            backend.forEachRow(id, [&](const Row& row) { events.push_back(generatedEvent(source, row, 0)); });
+        if (source.visibleUntil > offset && !source.createdFrom && !backend.rowsOf(id).empty())
+            (isStream(source) && !lookedUp.contains(id) ? streams : first).push_back(id);
     }
+    std::ranges::stable_sort(first, {},
+                             [&](TableId id) { return std::pair(isStream(script.catalog[id]), lookedUp[id]); });
+    std::vector<Event> events;
+    for (const TableId id : first)
+        backend.forEachRow(id, [&](const Row& row) { events.push_back(generatedEvent(script.catalog[id], row, 0)); });
     const Millis turns = std::ssize(streams);
     for (Millis turn = 0; turn < turns; ++turn) {
         const Millis pace = generatedPace(script, turns);

@@ -229,10 +229,11 @@ std::vector<Match> matchContext(const BoundQuery& query, const Context& context,
     if ((settings.partialInner || settings.partialNonEqui) && unanswered)
         matches = matchAll(lenient);
     const auto nearest = std::ranges::min_element(matches, {}, &Match::obstacles);
+    static const Reason split{.message = "With no model for these joins in one piece, Kylin splits them at the "
+                                         "top join and tries again, so the query may still run.",
+                              .ofQuery = true};
     if (!context.graph.joins.empty() && std::ranges::none_of(matches, &Match::matches))
-        nearest->reasons.push_back({.message = "With no model for these joins in one piece, Kylin splits them at the "
-                                               "top join and tries again, so the query may still run.",
-                                    .ofQuery = true});
+        nearest->reasons.push_back(split);
     return matches;
 }
 

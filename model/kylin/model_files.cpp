@@ -31,6 +31,19 @@ Table* findTable(std::vector<Table>& tables, const std::string& identity)
     return found == tables.end() ? nullptr : &*found;
 }
 
+void addTable(ModelFiles& found, Table table, const std::string& file)
+{
+    const std::string identity = identityOf(table.database, table.name);
+    const auto agree = [](const TableColumn& a, const TableColumn& b) {
+        return a.name == b.name && a.type.kind == b.type.kind;
+    };
+    if (const Table* earlier = findTable(found.tables, identity); !earlier)
+        found.tables.push_back(std::move(table));
+    else if (!std::ranges::equal(earlier->columns, table.columns, agree))
+        found.leftOut.push_back(file + ": an earlier file gives " + identity
+                                + " other columns, so this one is left out.");
+}
+
 // Tables come first, since they place the keys that have no alias.
 std::vector<ModelText> readTables(const std::vector<std::string>& paths, ModelFiles& found,
                                   std::set<std::string>& useful)
@@ -43,10 +56,12 @@ std::vector<ModelText> readTables(const std::vector<std::string>& paths, ModelFi
             attempt(found, source, [&] {
                 std::string text = readTextFile(file);
                 std::optional<Table> table = fileSuffix(file) == "sql" ? std::nullopt : tableFromJson(text, file);
-                if (!table)
+                if (table) {
+                    useful.insert(source);
+                    addTable(found, std::move(*table), file);
+                } else {
                     others.push_back({source, file, std::move(text)});
-                else if (useful.insert(source); !findTable(found.tables, identityOf(table->database, table->name)))
-                    found.tables.push_back(std::move(*table));
+                }
             });
         }
     }

@@ -14,7 +14,7 @@ struct ModelFiles {
     std::vector<Model> models;
     std::vector<Table> tables;  // From table JSON, with the models' computed columns.
     std::vector<ModelProblem> problems;
-    std::vector<std::string> leftOut;  // Why each entry of a listing that cannot be read is not among the models.
+    std::vector<std::string> leftOut;  // Why an entry of a listing, or a second version of a table, is not among those.
 };
 
 /// Each path is a model as JSON or as a SELECT in a `.sql` file, or a folder searched for model and table JSON.

@@ -191,15 +191,20 @@ std::vector<Model> modelsFromJson(const std::string& json, const std::string& pa
     const QJsonValue listing = whole["data"]["value"].isArray() ? whole["data"]["value"] : whole;
     const QJsonArray entries = listing.isArray() ? listing.toArray() : QJsonArray{listing};
     std::vector<Model> models;
+    int number = 0;
     for (const QJsonValue entry : entries) {
+        ++number;
         // Other JSON, such as an index of a folder, can name a fact table too.
         const QJsonObject object = entry.toObject();
         const bool isBroken = stateOf(object) == "broken";
         const bool isModel = object.contains("fact_table")
                              && (!listing.isArray() || object.contains("uuid") || object.contains("alias")
                                  || object.contains("lookups") || object.contains("join_tables"));
-        if (!isModel && !isBroken)
+        if (!isModel && !isBroken) {
+            if (whole["data"]["value"].isArray())
+                leftOut.push_back(fmt::format("{}: entry {} has no fact_table, and is left out.", path, number));
             continue;
+        }
         try {
             models.push_back(ModelReader(object, path, tables).read());
         } catch (const FileError& error) {

@@ -143,9 +143,11 @@ std::string workloadText(const Workload& workload)
     const LineIndex lines(*workload.script->text);
     for (const Workload::Query& query : workload.queries) {
         text += fmt::format("{:>8}", lines.placeOf(query.statement->range.begin).line);
-        for (const Answer answer : answersOf(workload.models, query.part.get()))
+        const std::vector<Answer> answers = answersOf(workload.models, query.part.get());
+        for (const Answer answer : answers)
             text += fmt::format("{:>4}", std::ranges::find(marks, answer, &Mark::answer)->letter);
-        text += "\n";
+        const auto misses = [](Answer answer) { return answer == Answer::None || answer == Answer::Part; };
+        text += (std::ranges::all_of(answers, misses) ? "   " + missText(query.part.get(), {}) : "") + "\n";
     }
     return text + "\n";
 }

@@ -68,16 +68,30 @@ const Match* matchWithLeftJoin(const QueryPart& part, JoinId join)
     return nullptr;
 }
 
-// Whether the term is IS NOT NULL on the key of a joined table.
-bool testsKey(const BoundQuery& query, const JoinGraph& graph, ExprId term)
+bool isAtOrBelow(const JoinGraph& graph, const GraphJoin& join, JoinId above)
 {
-    if (!query[term].is(Op::Not) || !query[query[term].operands[0]].is(Op::IsNull))
-        return false;
-    const std::optional<ColumnRef> column = tableColumn(query, query[query[term].operands[0]].operands[0]);
-    return column && std::ranges::any_of(graph.joins, [&](const GraphJoin& join) {
-               return graph.tables[join.child].relation == column->relation
-                      && contains(join.childColumns, asciiUpper(query[*column].name));
-           });
+    if (join.join == above)
+        return true;
+    const auto parent = std::ranges::find(graph.joins, join.parent, &GraphJoin::child);
+    return parent != graph.joins.end() && isAtOrBelow(graph, *parent, above);
+}
+
+// The IS NOT NULL in WHERE on the key of the table that the join adds, or of one that hangs on that.
+std::optional<ExprId> keyTestFor(const BoundQuery& query, const JoinGraph& graph, JoinId id)
+{
+    const std::optional<Filter>& where = query[query[id].owner].where;
+    for (const ExprId term : where ? where->terms : std::vector<ExprId>()) {
+        if (!query[term].is(Op::Not) || !query[query[term].operands[0]].is(Op::IsNull))
+            continue;
+        const std::optional<ColumnRef> column = tableColumn(query, query[query[term].operands[0]].operands[0]);
+        const auto isKeyOf = [&](const GraphJoin& join) {
+            return graph.tables[join.child].relation == column->relation && isAtOrBelow(graph, join, id)
+                   && (join.assumedKeys || contains(join.childColumns, asciiUpper(query[*column].name)));
+        };
+        if (column && std::ranges::any_of(graph.joins, isKeyOf))
+            return term;
+    }
+    return std::nullopt;
 }
 
 }  // namespace
@@ -104,14 +118,11 @@ Diagnostics auditQuery(QueryPart& part, const BoundScript& script, const BoundSt
         if (!explained)
             continue;
         const Miss miss{script, statement, context, part.modelOf(match), match, part.script.settings};
-        if (match.audit && match.audit->comparison.verdict == Verdict::Equivalent)
+        match.rewrite = leftJoinRemedy(auditor.interpreter(), miss);
+        if (match.rewrite && remedies.empty() && !isAnswered(part, match.context))
+            remedies.push_back(remedyNotice(part, query, match, *match.rewrite));
+        if (!match.rewrite && match.audit && match.audit->comparison.verdict == Verdict::Equivalent)
             match.rewrite = matchingRewrite(auditor.interpreter(), miss);
-        if (const std::optional<Fix> remedy =
-                match.rewrite ? std::nullopt : leftJoinRemedy(auditor.interpreter(), miss)) {
-            match.rewrite = remedy;
-            if (remedies.empty() && !isAnswered(part, match.context))
-                remedies.push_back(remedyNotice(part, query, match, *remedy));
-        }
         match.advice = adviceFor(miss);
     }
     part.audited = true;
@@ -119,7 +130,7 @@ Diagnostics auditQuery(QueryPart& part, const BoundScript& script, const BoundSt
     return warnings;
 }
 
-void excuseRemedies(const QueryPart& part, const BoundQuery& query, const JoinVerdicts& verdicts, Diagnostics& findings)
+void excuseRemedies(const QueryPart& part, const BoundQuery& query, Diagnostics& findings)
 {
     for (Diagnostic& finding : findings) {
         if (finding.code != "outer-join-reduced")
@@ -127,8 +138,8 @@ void excuseRemedies(const QueryPart& part, const BoundQuery& query, const JoinVe
         const auto join = std::ranges::find(query.joins, finding.range, &Join::keywords);
         const auto id = static_cast<JoinId>(std::distance(query.joins.begin(), join));
         const Match* match = join == query.joins.end() ? nullptr : matchWithLeftJoin(part, id);
-        const std::optional<ExprId> cause = match ? verdicts[id].reductions.front().conclusion().term : std::nullopt;
-        if (!match || !cause || !testsKey(query, part.contextOf(*match).graph, *cause))
+        const std::optional<ExprId> cause = match ? keyTestFor(query, part.contextOf(*match).graph, id) : std::nullopt;
+        if (!match || !cause)
             continue;
         const std::string message = fmt::format(
             "With {} this gives the rows of an INNER JOIN, and still matches the model {}, whose join is LEFT.",

@@ -12,7 +12,6 @@ Diagnostics auditQuery(QueryPart& part, const BoundScript& script, const BoundSt
                        std::size_t mostMisses);
 
 /// Turns the warning about a LEFT JOIN that acts as INNER into a notice, where that is the remedy for a LEFT model.
-void excuseRemedies(const QueryPart& part, const BoundQuery& query, const JoinVerdicts& verdicts,
-                    Diagnostics& findings);
+void excuseRemedies(const QueryPart& part, const BoundQuery& query, Diagnostics& findings);
 
 }  // namespace joinlens::kylin

@@ -33,21 +33,6 @@ Answer overallAnswer(const std::vector<Answer>& answers)
     return Answer::None;
 }
 
-// Of the model's nearest miss, or of any model's.
-std::string missText(const QueryPart* query, std::optional<std::size_t> model)
-{
-    if (!query)
-        return "it has an error, or reads no table";
-    std::vector<const Match*> misses;
-    const std::size_t contexts = query->contexts->contexts.size();
-    for (const Match& match : model ? std::span(query->matches).subspan(*model * contexts, contexts) : query->matches) {
-        if (!match.canAnswer())
-            misses.push_back(&match);
-    }
-    const Match& nearest = **std::ranges::min_element(misses, {}, &Match::obstacles);
-    return fmt::format("{}{}", model ? "" : query->modelOf(nearest).name + ": ", briefReason(nearest));
-}
-
 RowTone toneOf(Answer answer)
 {
     switch (answer) {
@@ -90,6 +75,20 @@ std::string_view answerName(Answer answer)
     case Answer::None: break;
     }
     return "";
+}
+
+std::string missText(const QueryPart* query, std::optional<std::size_t> model)
+{
+    if (!query)
+        return "it has an error, or reads no table";
+    std::vector<const Match*> misses;
+    const std::size_t contexts = query->contexts->contexts.size();
+    for (const Match& match : model ? std::span(query->matches).subspan(*model * contexts, contexts) : query->matches) {
+        if (!match.canAnswer())
+            misses.push_back(&match);
+    }
+    const Match& nearest = **std::ranges::min_element(misses, {}, &Match::obstacles);
+    return fmt::format("{}{}", model ? "" : query->modelOf(nearest).name + ": ", briefReason(nearest));
 }
 
 std::string workloadSummary(const Workload& workload)

@@ -19,8 +19,8 @@ namespace {
 constexpr std::size_t longestClause = 90;
 constexpr std::size_t mostListed = 4;
 
-// "key: ID in KAFKA · value in AVRO · 4 partitions". A format that the script leaves open is not named.
-std::string storageOf(const Table& source)
+// "key: ID in KAFKA", "value in AVRO", "4 partitions". A format that the script leaves open is not named.
+std::vector<std::string> storageOf(const Table& source)
 {
     std::vector<std::string> facts{ksqldb::sourceKeyText(source)};
     if (const std::string format = ksqldb::keyFormatOf(source); !format.empty() && !source.primaryKey.empty())
@@ -29,7 +29,7 @@ std::string storageOf(const Table& source)
         facts.push_back("value in " + format);
     if (const std::optional<std::int64_t> partitions = ksqldb::partitionsOf(source))
         facts.push_back(counted(static_cast<std::size_t>(*partitions), "partition"));
-    return joined(facts, " · ");
+    return facts;
 }
 
 std::vector<std::string> clausesOf(const ksqldb::QueryPart& part)
@@ -111,7 +111,7 @@ private:
         node.badges = ksqldb::remarksOnSource(source).badges;
         if (source.origin == TableOrigin::Inferred)
             node.badges.push_back({"inferred", Tone::Warning});
-        node.storage = {storageOf(source)};
+        node.storage = storageOf(source);
         node.topic = ksqldb::topicOf(source);
     }
 

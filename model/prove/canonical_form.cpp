@@ -55,7 +55,7 @@ public:
         std::vector<std::string> parts;
         std::string form;
         if (written.kind == BlockKind::Select) {
-            form = select(written) + (written.mayHaveMoreColumns ? "*" : "");
+            form = select(written) + (written.mayHaveMoreColumns ? unseenColumns(written) : "");
         } else if (written.kind != BlockKind::SetOperation) {
             for (const std::vector<ExprId>& row : written.rows)
                 parts.push_back(list(row));
@@ -77,6 +77,22 @@ public:
     }
 
 private:
+    // `*` also stands for the columns that an undeclared table has, and that nothing names.
+    std::string unseenColumns(const Block& written)
+    {
+        std::string form = "*";
+        for (const StarItem& star : written.stars) {
+            for (const RelationId id :
+                 star.relation ? std::vector{*star.relation} : relationsUnder(m_query, written.from.value())) {
+                const Relation& relation = m_query[id];
+                form += fmt::format("({}:{})", star.firstColumn,
+                                    relation.readsBlock() ? block(relation.block)
+                                                          : std::to_string(indexOf(relation.table)));
+            }
+        }
+        return form;
+    }
+
     std::string shortName(const std::string& form)
     {
         return m_forms.m_shortNames.try_emplace(form, fmt::format("#{}", m_forms.m_shortNames.size())).first->second;

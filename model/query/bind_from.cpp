@@ -214,7 +214,10 @@ void QueryBinder::checkSpelling(const syntax::Name& name)
         return creation && creation->name.back().text == name.text;
     };
     const bool atAnotherPlace = std::ranges::any_of(m_context.script.syntax->statements, createsIt);
-    const auto nearest = atAnotherPlace ? std::nullopt : nearestName(name.text, catalog.declaredNames(m_offset));
+    std::vector<std::string> unused = catalog.declaredNames(m_offset);
+    for (const Relation& relation : m_query.relations)
+        std::erase(unused, relation.name);
+    const auto nearest = atAnotherPlace ? std::nullopt : nearestName(name.text, unused);
     if (!atAnotherPlace && !nearest)
         return;
     const std::string advice =

@@ -77,8 +77,15 @@ BoundScript bindScript(std::string text, const BindOptions& options)
     // A pass collects the columns that nothing declares, and the next sees them from the start. Their owners come
     // first, since only a column that has one can get a type from its use.
     constexpr int mostPasses = 4;
-    for (int pass = 0; pass < mostPasses && (engineRulesOf(script).passOnColumns(script.catalog) || pickOwners(script));
-         ++pass)
+    const auto learn = [&script] {
+        const EngineRules& engine = engineRulesOf(script);
+        if (engine.passOnColumns(script.catalog))
+            return true;
+        const bool picked = pickOwners(script);
+        engine.passOnColumns(script.catalog);
+        return picked;
+    };
+    for (int pass = 0; pass < mostPasses && learn(); ++pass)
         bindAll(script, knownTables(script.catalog, options), options);
     inferTables(script);
     giveEachAColumn(script.catalog, options.dialect);

@@ -181,7 +181,8 @@ private:
         // These give one of their arguments as it is.
         const auto* call = expr.as<Call>();
         if (expr.as<MergedKey>()
-            || (call && (call->is("latest_by_offset") || call->is("earliest_by_offset") || call->is("as_value"))))
+            || (call && expr.type != TypeKind::List
+                && (call->is("latest_by_offset") || call->is("earliest_by_offset") || call->is("as_value"))))
             return inferredColumn(query, expr.operands[0]);
         const auto stored = storedColumn(query, id);
         return stored ? inferredColumn(stored->first, stored->second) : nullptr;

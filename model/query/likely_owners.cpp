@@ -113,14 +113,24 @@ private:
         return read.size() == 1 ? std::optional(read.front()) : std::nullopt;
     }
 
+    bool isEquatedWithId(ExprId column) const
+    {
+        const auto other = m_equalTo.find(column);
+        const std::string name =
+            other == m_equalTo.end() ? "" : asciiLower(textIn(*m_query.script, m_query[other->second].range));
+        return name == "id" || name.ends_with(".id");
+    }
+
     void pick(const UnownedColumn& column)
     {
         const std::optional<RelationId> partner = partnerOf(column.expr);
+        // Beside `id`, a name such as customer_id tells of the other table.
+        const int sign = isEquatedWithId(column.expr) ? -1 : 1;
         const RelationId owner = *std::ranges::max_element(column.tables, {}, [&](RelationId id) {
             const bool hasIt = tableOf(id).findColumn(column.name, m_query.dialect).has_value();
             // A key that ON has beside an earlier table's is of the table which that join adds: the last.
             const bool endsJoin = partner && id == column.tables.back();
-            return std::tuple(hasIt, id != partner, affinity(column.name, m_query[id], tableOf(id)),
+            return std::tuple(hasIt, id != partner, sign * affinity(column.name, m_query[id], tableOf(id)),
                               partner && !m_joined.contains(id), endsJoin);
         });
         m_owners[column.expr] = owner;

@@ -183,7 +183,8 @@ SqlType structureType(const BoundQuery& query, const Call& call, const std::vect
         }
         return SqlType::of(TypeKind::Struct, std::move(fields));
     }
-    if (call.is("array") || call.is("collect_list") || call.is("collect_set") || call.is("topk"))
+    const bool takesSeveral = call.is("latest_by_offset") || call.is("earliest_by_offset");
+    if (call.is("array") || call.is("collect_list") || call.is("collect_set") || call.is("topk") || takesSeveral)
         return SqlType::of(TypeKind::List, operand(0));
     return call.is("map_values") ? SqlType::of(TypeKind::List, operand(0).element()) : SqlType();
 }

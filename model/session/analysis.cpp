@@ -103,7 +103,7 @@ void updateFindings(QueryReport& query, const Run* run, const Progress& progress
     if (!query.statement->hasErrors) {
         Diagnostics found = findingsFor({query.query(), query.script->catalog, query.verdicts, progress, run});
         if (const kylin::QueryPart* matched = kylinPart(query))
-            kylin::excuseRemedies(*matched, query.query(), query.verdicts, found);
+            kylin::excuseRemedies(*matched, query.query(), found);
         std::erase_if(query.diagnostics, [](const Diagnostic& earlier) { return earlier.facts != nullptr; });
         append(query.diagnostics, found);
     }

@@ -161,6 +161,9 @@ FromId Grammar::table()
 
 std::optional<Alias> Grammar::tableAlias()
 {
+    // In shorthand, a name that starts a line starts the next query.
+    if (m_inShorthand && trimmed(textIn(m_text, {lineAt(m_text, offset()).begin, offset()})).empty())
+        return std::nullopt;
     if (!accept("AS") && !atImplicitAlias())
         return std::nullopt;
     Alias alias{expectName("an alias")};

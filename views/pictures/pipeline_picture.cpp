@@ -35,8 +35,14 @@ std::vector<Line> linesOf(const PipelineNode& node)
         lines.push_back({qs(clause), TextStyle::SmallMono, theme::ink});
     for (const std::string& repartition : node.repartitions)
         lines.push_back({qs(repartition), TextStyle::Small, repartitionColor()});
-    for (const std::string& fact : node.storage)
-        lines.push_back({qs(fact), TextStyle::Small, theme::muted});
+    const std::size_t others = lines.size();
+    for (const std::string& fact : node.storage) {
+        const QString longer = lines.size() > others ? lines.back().text + " · " + qs(fact) : QString();
+        if (!longer.isEmpty() && textWidth(longer, TextStyle::Small) <= widestText)
+            lines.back().text = longer;
+        else
+            lines.push_back({qs(fact), TextStyle::Small, theme::muted});
+    }
     return lines;
 }
 

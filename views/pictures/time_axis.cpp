@@ -69,7 +69,7 @@ Ticks ticksOf(TimeAxis axis, double width)
          time += step)
         result.ticks.push_back({time, dated ? clockLabel(time, step) : elapsedLabel(time, step)});
     if (dated && step < day && !result.ticks.empty())
-        result.day = instantText(result.ticks.front().time, "yyyy-MM-dd");
+        result.day = instantText(result.ticks.front().time - 1, "yyyy-MM-dd");
     return result;
 }
 

@@ -20,7 +20,7 @@ struct Tick {
 
 struct Ticks {
     std::vector<Tick> ticks;
-    QString day;  // That of the first, if the labels are times of day.
+    QString day;  // That before the first, if the labels are times of day.
 };
 
 /// At round times, all in one unit, and far enough apart to be read.

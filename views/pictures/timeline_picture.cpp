@@ -14,7 +14,8 @@ using ksqldb::Millis;
 using ksqldb::ReplayWords;
 
 constexpr double axisHeight = 30;
-constexpr double widestChip = 132;
+constexpr double widestDetail = 132;
+constexpr double widestChip = 230;
 constexpr double chipHeight = 36;
 constexpr double rowHeight = 48;
 constexpr int mostRecords = 24;
@@ -137,7 +138,7 @@ private:
                 last = std::max(last, chip->time);
             }
         }
-        const double inset = widestChip / 2 + 8;
+        const double inset = widestDetail / 2 + 8;
         const double scale =
             static_cast<double>(last > first ? last - first : 10'000) / (m_options.width - m_labelWidth - 2 * inset);
         return {std::min(first, last) - std::llround(inset * scale), scale};
@@ -154,9 +155,8 @@ private:
     {
         std::vector<std::vector<std::pair<double, double>>> rows(1);
         for (Chip* chip : lane.chips) {
-            const double text =
-                std::max(textWidth(chip->title, TextStyle::SmallBold), textWidth(chip->detail, TextStyle::SmallMono));
-            const double width = std::min(text + 16, widestChip);
+            const double detail = std::min(textWidth(chip->detail, TextStyle::SmallMono) + 16, widestDetail);
+            const double width = std::clamp(textWidth(chip->title, TextStyle::SmallBold) + 16, detail, widestChip);
             const double left = std::clamp(xOf(chip->time) - width / 2, m_labelWidth, m_options.width - width - 4);
             const auto [from, to] = hasBar(*chip) ? chip->band.value() : std::pair(chip->time, chip->time);
             const std::pair extent(std::min(left, clampedX(from)) - 3, std::max(left + width, clampedX(to)) + 3);

@@ -57,7 +57,7 @@ QLineEdit:focus { border-color: @accent; }
 QTableView QLineEdit { border-radius: 0; padding: 0 6px; }
 #panelHeader { background: @chrome; border-bottom: 1px solid @rule; }
 #panelHeader QToolButton { color: @muted; padding: 3px 7px; }
-#panelHeader QTabBar::tab { background: transparent; color: @muted; font-weight: 600; border-bottom: 2px solid transparent; padding: 8px 8px 6px 8px; margin-left: 6px; }
+#panelHeader QTabBar::tab { background: transparent; color: @muted; font-weight: 600; border-bottom: 2px solid transparent; padding: 8px 5px 6px 5px; margin-left: 6px; }
 #panelHeader QTabBar::tab:selected { color: @ink; border-bottom-color: @accent; }
 #stepBar { background: @chrome; border-top: 1px solid @rule; }
 #stepBar QToolButton { padding: 3px 8px; }

@@ -132,8 +132,11 @@ void KylinFeature::showQuery()
 {
     const Report& report = *m_selection.shownReport();
     const kylin::Match* match = chosenMatch();
-    const int offset = match ? m_selection.shownQuery()->statement->range.begin : 0;
-    m_models->setMatches(kylinPart(report), matched(), match, kylin::settingsSetBefore(report.script->catalog, offset));
+    const Catalog& catalog = report.script->catalog;
+    const int offset = m_selection.shownQuery() ? m_selection.shownQuery()->statement->range.begin : INT_MAX;
+    m_models->setMatches(
+        kylinPart(report), matched(), match,
+        {kylin::settingsAt(kylinPart(report).settings, catalog, offset), kylin::settingsSetBefore(catalog, offset)});
     m_selection.lightUpModel(match && m_chosen ? std::optional(match->model) : std::nullopt);
 
     const std::size_t steps =

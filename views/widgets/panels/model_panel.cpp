@@ -11,6 +11,7 @@
 #include <QFileInfo>
 #include <QMenu>
 #include <QPushButton>
+#include <QTimer>
 #include <QToolButton>
 
 namespace joinlens {
@@ -47,7 +48,7 @@ ModelRow* rowFor(const kylin::Model& model, const kylin::Match* match, const std
 }  // namespace
 
 void ModelPanel::setMatches(const kylin::ScriptPart& script, const kylin::QueryPart* query, const kylin::Match* chosen,
-                            const std::vector<std::size_t>& setByScript)
+                            const SettingsInForce& settings)
 {
     const QString focused = widget() && widget()->isAncestorOf(QApplication::focusWidget())
                                 ? QApplication::focusWidget()->objectName()
@@ -55,7 +56,7 @@ void ModelPanel::setMatches(const kylin::ScriptPart& script, const kylin::QueryP
     rebuild([&] {
         QBoxLayout* list = addCard();
         list->setSpacing(0);
-        addSettings(list, query ? query->script.settings : script.settings, setByScript);
+        addSettings(list, settings.values, settings.setByScript);
         addRows(list, script, query, chosen);
         if (chosen)
             addModel(query->modelOf(*chosen), chosen->model, chosen);
@@ -101,6 +102,11 @@ void ModelPanel::addRows(QBoxLayout* list, const kylin::ScriptPart& script, cons
         connect(row, &ModelRow::clicked, this, [this, index, context = match ? match->context : 0] {
             m_picked = index;
             emit matchChosen(index, context);
+            // Once the new cards are laid out.
+            QTimer::singleShot(0, this, [this] {
+                if (QWidget* card = widget()->findChild<QWidget*>("card"))
+                    ensureVisible(0, card->y() + std::min(card->height(), height() / 2), 0, 0);
+            });
         });
         list->addWidget(row);
     }

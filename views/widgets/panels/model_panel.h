@@ -5,15 +5,20 @@
 
 namespace joinlens {
 
+/// The settings at the query, and which of them the script's SET statements decide.
+struct SettingsInForce {
+    kylin::Settings values;
+    std::vector<std::size_t> setByScript;
+};
+
 /// The Kylin models, one to a line and nearest first. The chosen one is explained below them.
 class ModelPanel : public CardList {
     Q_OBJECT
 
 public:
-    /// `query` may be null, and `chosen` is one of its matches. `setByScript` are the settings that its SET statements
-    /// fix.
+    /// `query` may be null, and `chosen` is one of its matches.
     void setMatches(const kylin::ScriptPart& script, const kylin::QueryPart* query, const kylin::Match* chosen,
-                    const std::vector<std::size_t>& setByScript);
+                    const SettingsInForce& settings);
 
 signals:
     void settingToggled(std::size_t setting, bool on);

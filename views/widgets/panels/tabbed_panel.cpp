@@ -34,6 +34,12 @@ TabbedPanel::TabbedPanel(QWidget* parent)
     layout->addWidget(m_header);
     layout->addWidget(m_pages, 1);
     layout->addWidget(m_veil, 1);
+    // A page that is stepped through with keys names the widget that takes them.
+    connect(m_tabs, &QTabBar::tabBarClicked, this, [this](int index) {
+        m_tabs->setCurrentIndex(index);
+        if (index >= 0 && currentPage()->focusProxy())
+            currentPage()->setFocus(Qt::MouseFocusReason);
+    });
     connect(m_tabs, &QTabBar::currentChanged, this, [this](int index) {
         m_pages->setCurrentIndex(index);
         m_caption->setText(caption());
