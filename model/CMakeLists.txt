@@ -30,8 +30,8 @@ model_library(findings USES joinlens_nulls joinlens_run)
 model_library(ksqldb USES joinlens_findings joinlens_import PRIVATELY_USES joinlens_memory)
 model_library(kylin USES joinlens_findings joinlens_compare PRIVATELY_USES joinlens_memory)
 model_library(session USES joinlens_ksqldb joinlens_kylin PRIVATELY_USES joinlens_memory
-    PUBLIC_HEADERS comparisons.h diagnostic_kinds.h document_content.h engine_parts.h inputs.h notes.h report.h
-        request.h session.h)
+    PUBLIC_HEADERS comparisons.h diagnostic_kinds.h document_content.h engine_parts.h finding_groups.h
+        ignored_findings.h inputs.h join_hints.h notes.h report.h request.h session.h)
 model_library(present USES joinlens_session)
 model_library(project USES joinlens_present)
 

@@ -15,9 +15,9 @@ namespace {
 const std::map<QString, std::pair<Command, std::size_t>>& commands()
 {
     static const std::map<QString, std::pair<Command, std::size_t>> withScriptCounts = {
-        {"analyze", {Command::Analyze, 1}}, {"run", {Command::Run, 1}},       {"compare", {Command::Compare, 2}},
-        {"replay", {Command::Replay, 1}},   {"export", {Command::Export, 1}}, {"examples", {Command::Examples, 0}},
-        {"lessons", {Command::Lessons, 0}},
+        {"analyze", {Command::Analyze, 1}}, {"run", {Command::Run, 1}},         {"compare", {Command::Compare, 2}},
+        {"replay", {Command::Replay, 1}},   {"export", {Command::Export, 1}},   {"examples", {Command::Examples, 0}},
+        {"lessons", {Command::Lessons, 0}}, {"suggest", {Command::Suggest, 2}},
     };
     return withScriptCounts;
 }
@@ -193,7 +193,9 @@ CommandLine parseArguments(const QStringList& words)
         positional.removeFirst();
         if (static_cast<std::size_t>(positional.size()) != command->second.second
             && arguments.command != Command::Lessons)
-            throw UsageError(command->first.toStdString() + " takes " + counted(command->second.second, "file"));
+            throw UsageError(
+                command->first.toStdString() + " takes "
+                + counted(command->second.second, arguments.command == Command::Suggest ? "table" : "file"));
     } else if (positional.size() > 1) {
         throw UsageError("there is no command '" + positional[0].toStdString() + "'");
     }
@@ -230,6 +232,7 @@ Usage:
   joinlens run FILE              that, plus rows, counts, key tables and findings about the data
   joinlens replay FILE [-o OUT]  ksqlDB: the records that come out, in order; OUT is a test runner's output.json
   joinlens compare FILE FILE     are the two scripts' last queries equivalent?
+  joinlens suggest TABLE TABLE   how might these two tables of --data or --schema join?
   joinlens export FILE -o OUT    a diagram as .svg, .png, .pdf, .mmd (Mermaid) or .html
   joinlens lessons [FILE...]     list the lessons, or check what these lessons claim
   joinlens examples              list the examples

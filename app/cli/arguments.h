@@ -8,13 +8,13 @@
 
 namespace joinlens {
 
-enum class Command { Window, Analyze, Run, Replay, Compare, Export, Examples, Lessons, Help, Version };
+enum class Command { Window, Analyze, Run, Replay, Compare, Suggest, Export, Examples, Lessons, Help, Version };
 enum class Format { Text, Json, Csv };
 
 struct CommandLine {
     Command command = Command::Window;
-    std::vector<std::string> scripts;
-    DocumentContent options;  // All but the script.
+    std::vector<std::string> scripts;  // Or the two tables of `suggest`.
+    DocumentContent options;           // All but the script.
     std::map<std::string, bool> settings;
     Format format = Format::Text;
     std::size_t rowLimit = 1000;

@@ -7,6 +7,7 @@
 #include "model/query/walk.h"
 #include "model/run/grid_text.h"
 #include "model/session/comparisons.h"
+#include "model/session/join_hints.h"
 #include "model/session/session.h"
 #include "model/types/json_writer.h"
 #include "views/export/export_file.h"
@@ -21,6 +22,19 @@ constexpr int statusFine = 0;
 constexpr int statusFindings = 1;
 constexpr int statusRefused = 2;
 
+TableId tableNamed(const Catalog& catalog, const std::string& name)
+{
+    const std::size_t dot = name.rfind('.');
+    const std::optional<TableId> table = dot == std::string::npos
+                                             ? catalog.find("", name, 0)
+                                             : catalog.find(name.substr(0, dot), name.substr(dot + 1), 0);
+    if (table)
+        return *table;
+    const std::optional<std::string> nearest = nearestName(name, catalog.declaredNames(0));
+    throw UsageError(
+        fmt::format("--data and --schema have no table {}{}", name, nearest ? "; did you mean " + *nearest + "?" : ""));
+}
+
 class CommandRunner {
 public:
     CommandRunner(const CommandLine& arguments, std::ostream& out, std::ostream& errors)
@@ -30,6 +44,8 @@ public:
 
     int run()
     {
+        if (m_arguments.command == Command::Suggest)
+            return suggest();
         if (m_arguments.command == Command::Export)
             exportFormatOf(m_arguments.output);
         DocumentFile document = openDocument(m_arguments.scripts.at(0), m_arguments.scriptEncoding);
@@ -123,6 +139,30 @@ private:
         else if (const SharedGrid result = report.queries.back().result().grid)
             m_out << delimitedText(*result, {.guardFormulas = !m_arguments.raw}, Progress());
         return true;
+    }
+
+    int suggest()
+    {
+        Request request{
+            .content = {}, .depth = Depth::Analysis, .stopsAtBadFile = true, .maxMemory = m_arguments.maxMemory};
+        m_arguments.applyTo(request.content);
+        Session session;
+        const SharedReport listing = session.report(request, Progress(), {});
+        if (refuse(listing->fileProblems))
+            return statusRefused;
+        std::vector<TableId> tables;
+        for (const std::string& name : m_arguments.scripts) {
+            tables.push_back(tableNamed(listing->script->catalog, name));
+            request.openTables.push_back(listing->script->catalog[tables.back()].name);
+        }
+        request.depth = Depth::Rows;
+        const SharedReport report = session.report(request, Progress(), {});
+        if (refuse(report->fileProblems))
+            return statusRefused;
+        m_errors << diagnosticsText(*report, "suggest");
+        const std::vector<Suggestion> suggestions = suggestionsFor(*report, tables[0], tables[1], Progress());
+        m_out << (m_arguments.format == Format::Json ? jsonOf(suggestions) : textOf(suggestions));
+        return hasSeverity(report->general, Severity::Error) ? statusFindings : statusFine;
     }
 
     int compare(const DocumentContent& first)

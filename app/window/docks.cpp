@@ -78,6 +78,12 @@ void Docks::showFirstPages() const
         panel->showFirstPage();
 }
 
+void Docks::setStale(bool stale) const
+{
+    for (const auto& [area, panel] : m_panels)
+        panel->setStale(stale && area != Area::Editor && area != Area::Lesson);
+}
+
 void Docks::addPicture(const PictureKind& kind, QWidget* page)
 {
     const auto earlierKinds = std::ranges::find(pictureKinds(), &kind);
@@ -130,12 +136,17 @@ void Docks::arrange() const
     // A lesson's tables need the height more than its result needs the width.
     m_window.setCorner(Qt::BottomLeftCorner, m_needs.takesOver() ? Qt::LeftDockWidgetArea : Qt::BottomDockWidgetArea);
     m_window.setCorner(Qt::BottomRightCorner, m_needs.takesOver() ? Qt::RightDockWidgetArea : Qt::BottomDockWidgetArea);
-    const auto [models, lesson, presenting] = m_needs;
+    const auto [models, lesson, presenting, diagramOnly] = m_needs;
     dock(Area::Lesson)->setVisible(lesson);
     dock(Area::Models)->setVisible(models && !(lesson && presenting));
     dock(Area::Explanation)->setVisible(presenting ? !lesson && !models : !(lesson && models));
     dock(Area::Detail)->setVisible(!m_needs.takesOver());
     dock(Area::Sources)->setVisible(!presenting || lesson);
+    if (diagramOnly) {
+        for (const auto& [area, widget] : m_docks)
+            widget->hide();
+        return;
+    }
 
     const auto resize = [this](Qt::Orientation orientation, const std::map<Area, int>& percents) {
         QList<QDockWidget*> docks;
@@ -147,14 +158,14 @@ void Docks::arrange() const
         m_window.resizeDocks(docks, sizes, orientation);
     };
     using enum Area;
-    resize(Qt::Horizontal, {{Editor, 31}, {Lesson, 25}, {Explanation, 25}, {Models, 25}, {Detail, 60}, {Result, 40}});
-    resize(Qt::Vertical, {{Editor, lesson ? 34 : 42},
-                          {Sources, lesson ? 56 : 22},
+    resize(Qt::Horizontal, {{Editor, 29}, {Lesson, 25}, {Explanation, 25}, {Models, 25}, {Detail, 60}, {Result, 40}});
+    resize(Qt::Vertical, {{Editor, lesson ? 34 : 38},
+                          {Sources, lesson ? 56 : 28},
                           {Lesson, 62},
                           {Explanation, lesson ? 28 : 16},
                           {Models, lesson ? 28 : 48},
-                          {Detail, 26},
-                          {Result, 26}});
+                          {Detail, 23},
+                          {Result, 23}});
 }
 
 // Shows and hides docks for a change of needs, and leaves the others as the user has put them.

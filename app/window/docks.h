@@ -30,9 +30,10 @@ public:
         bool models = false;
         bool lesson = false;
         bool presenting = false;
+        bool diagramOnly = false;
 
-        /// These two have a layout of their own, in place of the user's.
-        bool takesOver() const { return lesson || presenting; }
+        /// These have a layout of their own, in place of the user's.
+        bool takesOver() const { return lesson || presenting || diagramOnly; }
         bool operator==(const Needs&) const = default;
     };
 
@@ -44,6 +45,8 @@ public:
     /// Brings the page to the front, and its dock back if that was closed.
     void reveal(Area area, QWidget* page) const;
     void showFirstPages() const;
+    /// Of all that shows the last query that could be read.
+    void setStale(bool stale) const;
 
     /// The page is a `PictureView` or a `SteppedView`. Its tab stands where the registry has its kind.
     void addPicture(const PictureKind& kind, QWidget* page);

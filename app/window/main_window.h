@@ -4,6 +4,8 @@
 #include "app/window/features/editing.h"
 #include "app/window/features/explanations.h"
 #include "app/window/features/exporting.h"
+#include "app/window/features/join_hints.h"
+#include "app/window/features/join_list.h"
 #include "app/window/features/ksqldb.h"
 #include "app/window/features/lessons.h"
 #include "app/window/features/looks.h"
@@ -76,6 +78,8 @@ private:
     KsqldbFeature m_ksqldb;
     PipelineFeature m_pipeline;
     DataFeature m_data;
+    JoinListFeature m_joinList;
+    JoinHintsFeature m_joinHints;
     KylinFeature m_kylin;
     RowMatchingFeature m_matching;
     FilesFeature m_files;

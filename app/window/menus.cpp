@@ -63,8 +63,8 @@ void MainWindow::createMenus()
     fill(menuBar()->addMenu("&Edit"),
          {m_editing.historyActions(), m_editing.findActions(), m_editing.writingActions()});
     QMenu* dialects = createQueryMenu(*bar);
-    fill(menuBar()->addMenu("&View"),
-         {m_looks.zoomActions(), m_looks.focusActions(), m_looks.lookActions(), m_looks.layoutActions()});
+    fill(menuBar()->addMenu("&View"), {m_looks.zoomActions() << m_tree.wholeCardsAction(), m_looks.focusActions(),
+                                       m_looks.lookActions(), m_looks.layoutActions()});
     createLearnMenu(*bar);
     menuBar()->addMenu("&Help")->addAction("&About JoinLens", this, [this] {
         QMessageBox::about(
@@ -97,7 +97,7 @@ void MainWindow::createFileMenu(QToolBar& bar)
     addToBar(bar, data.front(), "Add data");
     auto* modelMenu = new QMenu(this);
     modelMenu->addActions(models);
-    addMenuButton(bar, "Add model  ▾", modelMenu);
+    addMenuButton(bar, "Add Kylin model  ▾", modelMenu);
 }
 
 // Returns its menu of dialects.

@@ -51,7 +51,7 @@ void Selection::reset()
     m_reportIsCurrent = false;
     m_shown.reset();
     m_tree = {};
-    m_treeOptions = {};
+    m_treeOptions = {.tablesForPassThroughs = true};
     m_selected.reset();
     m_join.reset();
     m_joinChosen = false;
@@ -109,7 +109,7 @@ void Selection::followCursor(bool moved)
     const std::optional<int> node = m_stale ? std::nullopt : m_tree.nodeAt(offset);
     if (moved)
         m_editor.highlight({});
-    if (node && m_tree.nodes[*node].step != m_selected && (moved || m_editor.hasFocus()))
+    if (node && m_tree.nodes[*node].step != m_selected && (moved || (m_editor.hasFocus() && offset > 0)))
         select(m_tree.nodes[*node].step);
 }
 
@@ -131,6 +131,17 @@ std::optional<Step> Selection::step() const
     if (m_selected || !join())
         return m_selected;
     return join().value();
+}
+
+std::optional<std::pair<SharedQuery, JoinId>> Selection::matchedJoin() const
+{
+    const auto* stage = m_shown && m_shown->summary && m_selected ? std::get_if<StageId>(&*m_selected) : nullptr;
+    const auto* tested = m_shown && m_shown->summary ? &m_shown->summary->subqueries : nullptr;
+    if (tested && !tested->empty() && (stage ? tested->contains(*stage) : !m_join)) {
+        const StageId id = stage ? *stage : tested->begin()->first;
+        return std::pair(std::make_shared<const QueryReport>(subqueryReport(*m_shown, id)), tested->at(id).asJoin.join);
+    }
+    return m_shown && m_join ? std::optional(std::pair(m_shown, *m_join)) : std::nullopt;
 }
 
 std::optional<RowChoice> Selection::rows() const
@@ -167,12 +178,7 @@ void Selection::activate(const Hotspot& hotspot)
 {
     if (!m_shown)
         return;
-    if (!hotspot.foldKey.empty()) {
-        if (m_treeOptions.folded.erase(hotspot.foldKey) == 0)
-            m_treeOptions.folded.insert(hotspot.foldKey);
-        buildTree();
-        return;
-    }
+
     const Step root = m_shown->query().root;
     const Step step = hotspot.rows ? hotspot.rows->step : hotspot.step.value_or(root);
     select(step);
@@ -181,6 +187,22 @@ void Selection::activate(const Hotspot& hotspot)
     else if (step != root)
         emit stepActivated(step);
     highlight(hotspot.range.empty() ? rangeOf(m_shown->query(), step) : hotspot.range);
+}
+
+void Selection::chooseJoin(JoinId join)
+{
+    if (!m_shown || indexOf(join) >= m_shown->query().joins.size())
+        return;
+    if (!m_tree.nodeOf(join)
+        && std::erase_if(m_treeOptions.opened, [](const auto& group) { return !group.second; }) > 0)
+        buildTree();
+    activate({.rect = {}, .step = join});
+}
+
+void Selection::setOpened(const std::string& foldKey, bool open)
+{
+    m_treeOptions.opened[foldKey] = open;
+    buildTree();
 }
 
 void Selection::chooseRows(const RowChoice& choice)

@@ -50,6 +50,8 @@ public:
     std::optional<JoinId> join() const { return m_shown ? m_join : std::nullopt; }
     /// What the user has selected, or else the join.
     std::optional<Step> step() const;
+    /// The selected IN or EXISTS as a join, or else the join. Nothing if there is neither.
+    std::optional<std::pair<SharedQuery, JoinId>> matchedJoin() const;
     /// Those that were asked for, or else those of the step.
     std::optional<RowChoice> rows() const;
     /// There must be a shown query. Its pins and its model are for the caller to add.
@@ -57,6 +59,9 @@ public:
 
     /// A click on a picture of the shown query.
     void activate(const Hotspot& hotspot);
+    /// From a list of joins or findings. It is unfolded in the tree if need be.
+    void chooseJoin(JoinId join);
+    void setOpened(const std::string& foldKey, bool open);
     void chooseRows(const RowChoice& choice);
     /// Whose matched joins light up in the tree.
     void lightUpModel(std::optional<std::size_t> model);
@@ -118,7 +123,7 @@ private:
     bool m_veiled = false;
 
     Tree m_tree;
-    TreeOptions m_treeOptions;
+    TreeOptions m_treeOptions = {.tablesForPassThroughs = true};
     std::optional<Step> m_selected;
     std::optional<JoinId> m_join;
     bool m_joinChosen = false;  // By the user, as against a default that should follow the query.

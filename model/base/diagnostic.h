@@ -3,6 +3,7 @@
 #include "model/base/source.h"
 
 #include <functional>
+#include <memory>
 #include <stdexcept>
 
 namespace joinlens {
@@ -17,6 +18,7 @@ struct Fix {
 };
 
 class Wording;
+struct FindingDetail;
 
 struct Diagnostic {
     std::string code;
@@ -26,6 +28,7 @@ struct Diagnostic {
     std::vector<Fix> fixes = {};
     /// Of a finding: its facts, which can be put into other words than `message`, such as without values.
     std::function<std::string(const Wording&)> facts = {};
+    std::shared_ptr<const FindingDetail> detail = {};
 };
 
 using Diagnostics = std::vector<Diagnostic>;

@@ -4,12 +4,12 @@
 #include "model/functions/function_table.h"
 #include "model/functions/java_time.h"
 #include "model/types/json_values.h"
+#include "model/types/temporal.h"
 
 #include <QJsonArray>
 #include <QJsonObject>
 #include <QRegularExpression>
 
-#include "model/types/temporal.h"
 #include <cmath>
 
 namespace joinlens {

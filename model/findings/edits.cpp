@@ -4,6 +4,8 @@
 #include "model/query/walk.h"
 #include "model/sql/lexer.h"
 
+#include <map>
+
 namespace joinlens::edits {
 
 namespace {
@@ -15,6 +17,22 @@ std::vector<Token> tokensIn(const BoundQuery& query, SourceRange range)
     for (Token token = lexer.nextOrComment(); token.kind != TokenKind::End; token = lexer.nextOrComment())
         tokens.push_back(token);
     return tokens;
+}
+
+constexpr int longestLine = 80;
+
+bool isOnOneLine(const BoundQuery& query)
+{
+    const int end = query[query.root].range.end;
+    return std::ranges::all_of(query.blocks,
+                               [&](const Block& block) { return lineAt(*query.script, block.range.begin).end >= end; });
+}
+
+// A line break, and the indent of the line at that offset.
+std::string newLineAt(const BoundQuery& query, int offset)
+{
+    const std::string_view line = textIn(*query.script, lineAt(*query.script, offset));
+    return "\n" + std::string(line.substr(0, line.find_first_not_of(" \t")));
 }
 
 bool isBareOr(const BoundQuery& query, ExprId id)
@@ -69,6 +87,39 @@ std::vector<TextEdit> wrap(const BoundQuery& query, ExprId id, const std::string
 {
     const SourceRange range = query[id].range;
     return {{{range.begin, range.begin}, before}, {{range.end, range.end}, after}};
+}
+
+TextEdit intoSubquery(const BoundQuery& query, RelationId relation, const std::vector<std::string>& clauses)
+{
+    const SourceRange range = query[relation].range;
+    const std::string alias = spellName(query[relation].alias, query.dialect);
+    const std::string brief = "(" + joined(clauses, " ") + ") " + alias;
+    if (isOnOneLine(query)
+        || lineAt(*query.script, range.begin).size() - range.size() + std::ssize(brief) <= longestLine)
+        return {range, brief};
+    const std::string next = newLineAt(query, range.begin);
+    return {range, "(" + next + "  " + joined(clauses, next + "  ") + next + ") " + alias};
+}
+
+void keepLinesShort(const BoundQuery& query, std::vector<TextEdit>& edits)
+{
+    if (edits.empty() || isOnOneLine(query))
+        return;
+    std::map<int, std::ptrdiff_t> growth;
+    for (const TextEdit& edit : edits) {
+        if (edit.text.find('\n') == std::string::npos)
+            growth[lineAt(*query.script, edit.range.begin).begin] += std::ssize(edit.text) - edit.range.size();
+    }
+    for (TextEdit& edit : edits) {
+        const SourceRange line = lineAt(*query.script, edit.range.begin);
+        if (line.size() + growth[line.begin] <= longestLine)
+            continue;
+        const std::string next = newLineAt(query, line.begin) + "  ";
+        if (const std::string start = asciiUpper(edit.text); start.starts_with(" AND ") || start.starts_with(") AND "))
+            edit.text.replace(start.find(' '), 1, next);
+        else if (edit.text.ends_with(')') && query.script->compare(edit.range.end, 2, " =") == 0)
+            edit.text += next;
+    }
 }
 
 std::vector<TextEdit> addTerm(const BoundQuery& query, ExprId condition, const std::string& sql)

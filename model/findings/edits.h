@@ -18,6 +18,10 @@ std::vector<TextEdit> addTerm(const BoundQuery& query, ExprId condition, const s
 std::string termSql(const BoundQuery& query, ExprId term);
 /// The expression's SQL with every column qualified, if it is a plain column; else as written.
 std::string qualifiedSql(const BoundQuery& query, ExprId id);
+/// Puts a subquery in the relation's place, on lines of its own if it is long.
+TextEdit intoSubquery(const BoundQuery& query, RelationId relation, const std::vector<std::string>& clauses);
+/// Adds line breaks to edits that would make a line long, unless the query is written on one line.
+void keepLinesShort(const BoundQuery& query, std::vector<TextEdit>& edits);
 /// Puts text around an expression.
 std::vector<TextEdit> wrap(const BoundQuery& query, ExprId id, const std::string& before, const std::string& after);
 

@@ -16,11 +16,26 @@ namespace joinlens {
 /// Which part of the window explains it, beside the list of findings.
 enum class Topic { General, JoinType, RecordKey, DataFile };
 
+/// Findings at one join that do the same harm have one cause, and are shown as one.
+enum class Harm { Other, LosesRows, RepeatsRows };
+
 struct FindingKind {
     std::string_view code;
     std::string_view title = {};  // A few words. Without them it is called a notice or an error.
     Topic topic = Topic::General;
+    Harm harm = Harm::Other;
 };
+
+/// What a finding is about, for those who rank it and show its rows.
+struct FindingDetail {
+    std::string headline = {};  // "orders loses 163 rows". It quotes no value.
+    std::optional<JoinId> join = {};
+    std::optional<RowChoice> rows = {};
+    Count extent = 1;  // A fix mends the finding if it makes this less.
+    std::optional<Effect> effect = {};
+};
+
+class JoinShapes;
 
 /// What the rules look at.
 struct FindingInput {
@@ -30,6 +45,7 @@ struct FindingInput {
     const Progress& progress;
     /// Null unless the query ran on the user's own data. Generated rows never lead to a warning.
     const Run* run = nullptr;
+    JoinShapes* shapes = nullptr;  // The registry sets it.
 
     std::optional<JoinCounts> counts(JoinId id) const { return run ? run->counts(id) : std::nullopt; }
 };
@@ -40,6 +56,7 @@ struct Finding {
     /// A value that holds what was found, and words it when it is called.
     std::function<std::string(const Wording&)> facts = {};
     std::vector<Fix> fixes = {};
+    FindingDetail detail = {};
 };
 
 using Findings = std::vector<Finding>;

@@ -1,5 +1,8 @@
 #include "model/findings/registry.h"
 
+#include "model/findings/edits.h"
+#include "model/findings/join_shapes.h"
+
 #include <fmt/core.h>
 
 namespace joinlens {
@@ -17,6 +20,19 @@ extern const FindingRule fanOutInflatesTotal;
 extern const FindingRule nullKey;
 extern const FindingRule nearMissKeys;
 extern const FindingRule notInNull;
+extern const FindingRule rowsLost;
+extern const FindingRule manyToMany;
+extern const FindingRule partialKey;
+extern const FindingRule noRowsMatch;
+extern const FindingRule ignoresForeignKey;
+extern const FindingRule comparesWithItself;
+extern const FindingRule countIncludesPaddedRows;
+extern const FindingRule distinctDropsEqualValues;
+extern const FindingRule rangesOverlap;
+extern const FindingRule nullRangeEnd;
+extern const FindingRule latestRowTie;
+extern const FindingRule updateMatchesTwice;
+extern const FindingRule collationMergesKeys;
 
 const std::vector<const FindingRule*>& findingRules()
 {
@@ -31,15 +47,39 @@ const std::vector<const FindingRule*>& findingRules()
         &textComparedAsNumber,
         &keysWrittenDifferently,
         &ungroupedColumn,
+        &comparesWithItself,
+        &ignoresForeignKey,
+        &partialKey,
+        &collationMergesKeys,
+        &rangesOverlap,
+        &latestRowTie,
+        &updateMatchesTwice,
         &fanOutInflatesTotal,
+        &manyToMany,
+        &distinctDropsEqualValues,
+        &countIncludesPaddedRows,
         &nullKey,
+        &nullRangeEnd,
         &nearMissKeys,
+        &noRowsMatch,
+        &rowsLost,
         &notInNull,
     };
     return all;
 }
 
 namespace {
+
+// The join whose keywords or condition hold the range.
+std::optional<JoinId> joinAt(const BoundQuery& query, SourceRange range)
+{
+    for (const JoinId id : query.joins.ids()) {
+        const auto holdsIt = [&](ExprId term) { return query[term].range.encloses(range); };
+        if (query[id].keywords == range || std::ranges::any_of(query[id].terms, holdsIt))
+            return id;
+    }
+    return std::nullopt;
+}
 
 void apply(const FindingRule& rule, FindingInput input, Diagnostics& found)
 {
@@ -60,19 +100,26 @@ void apply(const FindingRule& rule, FindingInput input, Diagnostics& found)
     const Wording wording(input.query, DataValues::Shown);
     for (Finding& finding : findings) {
         std::string message = finding.facts(wording);
+        if (!finding.detail.join)
+            finding.detail.join = joinAt(input.query, finding.range);
+        for (Fix& fix : finding.fixes)
+            edits::keepLinesShort(input.query, fix.edits);
         found.push_back({.code = std::string(rule.kind.code),
                          .severity = finding.severity,
                          .message = std::move(message),
                          .range = finding.range,
                          .fixes = std::move(finding.fixes),
-                         .facts = std::move(finding.facts)});
+                         .facts = std::move(finding.facts),
+                         .detail = std::make_shared<const FindingDetail>(std::move(finding.detail))});
     }
 }
 
 }  // namespace
 
-Diagnostics findingsFor(const FindingInput& input)
+Diagnostics findingsFor(FindingInput input)
 {
+    JoinShapes shapes;
+    input.shapes = &shapes;
     Diagnostics found;
     for (const FindingRule* rule : findingRules())
         apply(*rule, input, found);

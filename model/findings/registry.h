@@ -10,6 +10,6 @@ const std::vector<const FindingRule*>& findingRules();
 
 /// In text order. Their fixes have not been vetted. A rule that fails on the data gets a notice, and still says what it
 /// can without the data. Throws `Interrupted`.
-Diagnostics findingsFor(const FindingInput& input);
+Diagnostics findingsFor(FindingInput input);
 
 }  // namespace joinlens

@@ -1,6 +1,9 @@
 #include "model/findings/wording.h"
 
+#include "model/query/describe.h"
 #include "model/types/value_words.h"
+
+#include <fmt/core.h>
 
 namespace joinlens {
 
@@ -12,6 +15,37 @@ std::string Wording::rows(const RowExamples& examples) const
     if (examples.rows > examples.labelled)
         labels.push_back(withThousands(examples.rows - examples.labelled) + " more");
     return listed(labels);
+}
+
+std::string Wording::count(const RowExamples& examples, Source otherwise) const
+{
+    return counted(examples.rows, "row") + " of " + describe(m_query, examples.of ? Source(*examples.of) : otherwise);
+}
+
+std::string Wording::keys(const std::vector<Row>& first, Count all) const
+{
+    if (!showsValues())
+        return counted(all, "key");
+    std::vector<std::string> texts;
+    for (const Row& key : first) {
+        std::vector<std::string> parts;
+        for (const Value& value : key)
+            parts.push_back(shownValue(value.view()));
+        texts.push_back(joined(parts, " / "));
+    }
+    if (all > first.size())
+        texts.push_back(withThousands(all - first.size()) + " more");
+    return listed(texts);
+}
+
+std::string Wording::effect(const std::optional<Effect>& effect) const
+{
+    if (!effect || !showsValues())
+        return {};
+    const std::string text = amountText(effect->amount);
+    const std::string total = describe(m_query, effect->total, 60);
+    return text.starts_with('-') ? fmt::format(" That takes {} from {}.", text.substr(1), total)
+                                 : fmt::format(" That adds {} to {}.", text, total);
 }
 
 std::string Wording::amount(const Value& amount) const

@@ -8,6 +8,13 @@ namespace joinlens {
 
 enum class DataValues { Shown, Hidden };
 
+/// By how much a finding changes one of the query's totals.
+struct Effect {
+    std::size_t rank = 0;  // Of that total among them.
+    ExprId total{};
+    Value amount = {};  // Negative for a loss.
+};
+
 /// Puts a finding's facts into words. Whatever comes from the data goes through here, so that it can be hidden.
 class Wording {
 public:
@@ -19,6 +26,12 @@ public:
 
     /// "Bo, Cy and 3 more", or else "5 rows"
     std::string rows(const RowExamples& examples) const;
+    /// "3 rows of orders". They are of `otherwise` if the examples do not say.
+    std::string count(const RowExamples& examples, Source otherwise) const;
+    /// "42, 77 and 3 more", or else "5 keys"
+    std::string keys(const std::vector<Row>& first, Count all) const;
+    /// " That takes 240 from SUM(s.pence)." Empty without an effect, or without values.
+    std::string effect(const std::optional<Effect>& effect) const;
     /// "927,564"
     std::string amount(const Value& amount) const;
     /// Text that was made from values.

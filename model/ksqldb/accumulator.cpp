@@ -1,10 +1,11 @@
 #include "model/ksqldb/accumulator.h"
 
 #include "model/base/text.h"
+#include "model/query/walk.h"
 #include "model/types/json_values.h"
 
-#include "model/query/walk.h"
 #include <QJsonArray>
+
 #include <map>
 
 namespace joinlens::ksqldb {

@@ -1,15 +1,15 @@
 #include "model/ksqldb/binding.h"
 
+#include "model/ksqldb/formats.h"
+#include "model/ksqldb/open_schemas.h"
 #include "model/ksqldb/plan.h"
+#include "model/ksqldb/script_events.h"
 #include "model/query/type_rules.h"
 #include "model/query/walk.h"
+#include "model/types/temporal.h"
 
 #include <fmt/core.h>
 
-#include "model/ksqldb/formats.h"
-#include "model/ksqldb/open_schemas.h"
-#include "model/ksqldb/script_events.h"
-#include "model/types/temporal.h"
 #include <set>
 
 namespace joinlens::ksqldb {

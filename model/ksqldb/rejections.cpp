@@ -2,12 +2,12 @@
 
 #include "model/base/text.h"
 #include "model/ksqldb/fixes.h"
+#include "model/ksqldb/formats.h"
+#include "model/ksqldb/result_rejections.h"
 #include "model/ksqldb/type_names.h"
 #include "model/query/describe.h"
 #include "model/query/walk.h"
 
-#include "model/ksqldb/formats.h"
-#include "model/ksqldb/result_rejections.h"
 #include <fmt/core.h>
 
 namespace joinlens::ksqldb {

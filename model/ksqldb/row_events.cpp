@@ -2,9 +2,9 @@
 
 #include "model/functions/java_time.h"
 #include "model/ksqldb/clauses.h"
+#include "model/ksqldb/lifecycle.h"
 #include "model/types/temporal.h"
 
-#include "model/ksqldb/lifecycle.h"
 #include <algorithm>
 #include <map>
 

@@ -4,13 +4,12 @@
 #include "model/base/text.h"
 #include "model/ksqldb/plan.h"
 #include "model/ksqldb/record_codec.h"
+#include "model/ksqldb/row_events.h"
 #include "model/query/table_sql.h"
 #include "model/sql/lexer.h"
 #include "model/types/json_values.h"
 
 #include <QJsonObject>
-
-#include "model/ksqldb/row_events.h"
 #include <fmt/core.h>
 
 namespace joinlens::ksqldb {

@@ -1,13 +1,12 @@
 #include "model/base/files.h"
 #include "model/base/text.h"
+#include "model/kylin/condition_json.h"
 #include "model/kylin/model_files.h"
 #include "model/kylin/model_sql.h"
 #include "model/types/json_values.h"
 
 #include <QJsonArray>
 #include <QJsonObject>
-
-#include "model/kylin/condition_json.h"
 #include <fmt/core.h>
 
 namespace joinlens::kylin {

@@ -2,12 +2,12 @@
 
 #include "model/base/files.h"
 #include "model/base/text.h"
+#include "model/kylin/conditions.h"
 #include "model/kylin/contexts.h"
 #include "model/query/bound_script.h"
 #include "model/query/describe.h"
-
-#include "model/kylin/conditions.h"
 #include "model/query/walk.h"
+
 #include <fmt/core.h>
 
 namespace joinlens::kylin {

@@ -1,11 +1,11 @@
 #include "model/kylin/query_audit.h"
 
+#include "model/kylin/conditions.h"
 #include "model/kylin/remedies.h"
+#include "model/query/describe.h"
 
 #include <fmt/core.h>
 
-#include "model/kylin/conditions.h"
-#include "model/query/describe.h"
 #include <algorithm>
 
 namespace joinlens::kylin {

@@ -1,11 +1,11 @@
 #include "model/kylin/remedies.h"
 
 #include "model/base/text.h"
+#include "model/findings/edits.h"
 #include "model/query/describe.h"
+#include "model/query/join_keys.h"
 #include "model/query/walk.h"
 
-#include "model/findings/edits.h"
-#include "model/query/join_keys.h"
 #include <fmt/core.h>
 
 namespace joinlens::kylin {

@@ -1,9 +1,9 @@
 #include "model/kylin/rewrite.h"
 
+#include "model/kylin/conditions.h"
 #include "model/query/describe.h"
 #include "model/query/walk.h"
 
-#include "model/kylin/conditions.h"
 #include <fmt/core.h>
 
 namespace joinlens::kylin {

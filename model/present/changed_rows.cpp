@@ -5,81 +5,131 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <map>
 #include <unordered_map>
 
 namespace joinlens {
 
 namespace {
 
-std::string identityOf(const GridRow& row)
+std::string identityOf(const GridRow& row, std::size_t columns)
 {
     std::string text;
-    for (const Cell& cell : row.cells)
-        text += sqlLiteral(cell.value.view()) + ',';
+    for (std::size_t i = 0; i < columns; ++i)
+        text += sqlLiteral(row.cells[i].value.view()) + ',';
     return text;
+}
+
+// A row is told by its columns up to the last that holds no number, or else by the first of several.
+std::size_t keyWidthOf(const std::vector<GridColumn>& columns, Count rows)
+{
+    std::size_t width = columns.size();
+    while (width > 0 && isNumeric(columns[width - 1].type))
+        --width;
+    return rows > 1 ? std::max<std::size_t>(width, 1) : width;
 }
 
 /// The changes come first, where they can be seen.
 class ChangeGrid final : public LocalGrid {
 public:
     ChangeGrid(SharedGrid before, SharedGrid after, const Progress& progress)
-        : m_before(std::move(before)), m_after(std::move(after))
+        : m_before(std::move(before)), m_after(std::move(after)),
+          m_keyWidth(keyWidthOf(m_after->columns(), std::max(m_before->size(), m_after->size())))
     {
-        m_columns = m_after->columns();
-        m_columns.push_back({.name = "change", .type = TypeKind::Text, .remark = true});
-
-        std::unordered_multimap<std::string, Count> unpaired;
-        forEachRow(*m_before, {0, m_before->size()}, progress,
-                   [&](const GridRow& row) { unpaired.emplace(identityOf(row), row.position); });
-        std::vector<Count> gained;
-        std::vector<Count> same;
-        forEachRow(*m_after, {0, m_after->size()}, progress, [&](const GridRow& row) {
-            if (unpaired.extract(identityOf(row)))
-                same.push_back(row.position);
-            else
-                gained.push_back(row.position);
+        const std::size_t width = m_after->columns().size();
+        std::unordered_multimap<std::string, std::pair<Count, std::string>> unpaired;
+        forEachRow(*m_before, {0, m_before->size()}, progress, [&](const GridRow& row) {
+            unpaired.emplace(identityOf(row, width), std::pair(row.position, identityOf(row, m_keyWidth)));
         });
-
-        for (const auto& entry : unpaired)
-            m_positions.push_back(entry.second);
-        std::ranges::sort(m_positions);
-        m_lost = m_positions.size();
-        m_gained = gained.size();
-        append(m_positions, gained);
-        append(m_positions, same);
+        std::vector<Line> same;
+        std::multimap<std::string, Count> gained;
+        forEachRow(*m_after, {0, m_after->size()}, progress, [&](const GridRow& row) {
+            if (const auto twin = unpaired.extract(identityOf(row, width)))
+                same.push_back({twin.mapped().first, row.position, "", RowTone::Plain});
+            else
+                gained.emplace(identityOf(row, m_keyWidth), row.position);
+        });
+        std::multimap<std::string, Count> lost;
+        for (const auto& [identity, row] : unpaired)
+            lost.emplace(row.second, row.first);
+        addChanges(lost, gained);
+        append(m_lines, same);
+        addColumns();
     }
 
-    Count size() const override { return m_positions.size(); }
+    Count size() const override { return m_lines.size(); }
     std::string caption() const
     {
-        return fmt::format("{} · {} gained, {} lost", counted(m_after->size(), "row"), m_gained, m_lost);
+        const auto count = [this](RowTone tone) {
+            return static_cast<Count>(std::ranges::count(m_lines, tone, &Line::tone));
+        };
+        return fmt::format("{} · {}{} gained, {} lost", counted(m_after->size(), "row"),
+                           count(changedTone) > 0 ? withThousands(count(changedTone)) + " changed, " : "",
+                           withThousands(count(RowTone::Matched)), withThousands(count(RowTone::RightOnly)));
     }
 
 private:
-    bool isLost(Count row) const { return row < m_lost; }
-    bool isGained(Count row) const { return !isLost(row) && row < m_lost + m_gained; }
+    static constexpr RowTone changedTone = RowTone::LeftOnly;
+
+    struct Line {
+        std::optional<Count> before;
+        std::optional<Count> after;
+        std::string_view change;
+        RowTone tone{};
+    };
+
+    void addChanges(const std::multimap<std::string, Count>& lost, std::multimap<std::string, Count>& gained)
+    {
+        for (const auto& [key, row] : lost) {
+            if (lost.count(key) == 1 && gained.count(key) == 1)
+                m_lines.push_back({row, gained.extract(key).mapped(), "changed", changedTone});
+            else
+                m_lines.push_back({row, {}, "− lost", RowTone::RightOnly});
+        }
+        for (const auto& entry : gained)
+            m_lines.push_back({{}, entry.second, "+ gained", RowTone::Matched});
+        std::ranges::sort(m_lines, {}, [](const Line& line) {
+            return std::tuple(line.tone != changedTone, !line.before, line.after, line.before);
+        });
+    }
+
+    void addColumns()
+    {
+        const bool sideBySide = !m_lines.empty() && m_lines.front().tone == changedTone;
+        for (std::size_t i = 0; i < m_after->columns().size(); ++i) {
+            const GridColumn& column = m_after->columns()[i];
+            if (sideBySide && i >= m_keyWidth) {
+                m_columns.push_back({column.name + " before", m_before->columns()[i].type});
+                m_sources.emplace_back(i, true);
+            }
+            m_columns.push_back(column);
+            m_sources.emplace_back(i, false);
+        }
+        m_columns.push_back({.name = "change", .type = TypeKind::Text, .remark = true});
+    }
 
     Cell cell(Count row, std::size_t column) const override
     {
-        if (column < m_after->columns().size())
-            return (isLost(row) ? m_before : m_after)->page({m_positions[row], 1}, Progress()).at(0).cells[column];
-        if (isLost(row))
-            return {Value::ofText("− lost")};
-        return {Value::ofText(isGained(row) ? "+ gained" : "")};
+        const Line& line = m_lines[row];
+        if (column == m_sources.size())
+            return {Value::ofText(line.change)};
+        const auto [source, isOld] = m_sources[column];
+        const bool hasOldBeside = column > 0 && m_sources[column - 1].second;
+        const bool fromBefore = isOld || (!line.after && !hasOldBeside);
+        const std::optional<Count> position = fromBefore ? line.before : line.after;
+        if (!position)
+            return {.value = {}, .padded = true};
+        return (fromBefore ? m_before : m_after)->page({*position, 1}, Progress()).at(0).cells[source];
     }
 
-    RowTone tone(Count row) const override
-    {
-        if (isLost(row))
-            return RowTone::RightOnly;
-        return isGained(row) ? RowTone::Matched : RowTone::Plain;
-    }
+    RowTone tone(Count row) const override { return m_lines[row].tone; }
 
     SharedGrid m_before;
     SharedGrid m_after;
-    std::vector<Count> m_positions;  // Of each row, in the grid that it comes from.
-    Count m_lost = 0;
-    Count m_gained = 0;
+    std::size_t m_keyWidth;
+    std::vector<Line> m_lines;
+    std::vector<std::pair<std::size_t, bool>>
+        m_sources;  // For each column: which it shows, and whether as it was before.
 };
 
 }  // namespace

@@ -11,7 +11,8 @@ struct ChangedRows {
     std::string caption = {};
 };
 
-/// The rows of `after` and those that only `before` has, with the gained and the lost marked. Throws `Interrupted`.
+/// The rows of `after` and those that only `before` has, with the gained and the lost marked. A row in which only
+/// numbers have changed has its old ones beside the new. Throws `Interrupted`.
 ChangedRows changedRows(const SharedGrid& before, const SharedGrid& after, const Progress& progress);
 
 }  // namespace joinlens

@@ -3,6 +3,7 @@
 #include "model/present/engine_output.h"
 #include "model/present/output.h"
 #include "model/query/describe.h"
+#include "model/query/stages.h"
 #include "model/query/walk.h"
 #include "model/types/json_writer.h"
 
@@ -35,6 +36,18 @@ void writeGrid(JsonWriter& json, const Grid& grid, Count limit)
         for (std::size_t column = 0; column < names.size(); ++column)
             json.value(row.cells[column].value.view(), grid.columns()[column].type);
     });
+}
+
+void writeCounts(JsonWriter& json, const JoinCounts& counts)
+{
+    const auto object = json.key("counts").object();
+    json.key("left_rows").number(counts.left.rows);
+    json.key("right_rows").number(counts.right.rows);
+    json.key("matched_pairs").number(counts.matchedPairs);
+    json.key("left_only").number(counts.left.unmatched);
+    json.key("right_only").number(counts.right.unmatched);
+    json.key("output_rows").number(counts.outputRows);
+    json.key("max_fan_out").number(counts.left.mostPartners);
 }
 
 class ReportWriter {
@@ -108,11 +121,16 @@ private:
         m_json.objects("joins", ownJoins, [&](JoinId id) { writeJoin(report, id); });
         if (!viewJoins.empty())
             m_json.objects("view_joins", viewJoins, [&](JoinId id) { writeJoin(report, id); });
+        if (report.summary)
+            m_json.objects("subquery_joins", report.summary->subqueries,
+                           [&](const auto& tested) { writeSubqueryJoin(query, tested.first, tested.second); });
         if (const SharedGrid result = report.result().grid) {
             writeGrid(m_json, *result, m_options.rowLimit);
             m_json.key("row_count").number(result->size());
             m_json.key("generated_rows").boolean(report.generatedRows);
-            m_json.objects("totals", report.totals(), [&](const Total& total) { writeTotal(query, total); });
+            const auto writeOne = [&](const Total& total) { writeTotal(query, total); };
+            m_json.objects("totals", report.totals(), writeOne);
+            m_json.objects("count_totals", report.summary->countTotals, writeOne);
         }
         writeEngineAnswers(m_json, report, m_options.rowLimit, [this](SourceRange range) { place(range); });
     }
@@ -138,9 +156,22 @@ private:
         }
     }
 
+    void writeSubqueryJoin(const BoundQuery& query, StageId stage, const SubquerySummary& tested)
+    {
+        const Join& join = (*tested.asJoin.query)[tested.asJoin.join];
+        const bool anti = stagesOf(query, stage.block)[stage.index].kind == StageKind::AntiJoin;
+        place(join.keywords);
+        m_json.key("written").text(anti ? "anti" : "semi");
+        m_json.key("effective").text(anti ? "anti" : "semi");
+        m_json.key("condition").text(describe(*tested.asJoin.query, join.terms));
+        m_json.key("anti_join").boolean(anti);
+        m_json.key("reasons").texts({});
+        writeRunJoin(tested.summary);
+    }
+
     void writeRunJoin(const JoinSummary& join)
     {
-        writeCounts(join.counts);
+        writeCounts(m_json, join.counts);
         {
             const auto table = m_json.key("key_table").object();
             writeGrid(m_json, *join.keyTable.grid, m_options.rowLimit);
@@ -154,22 +185,10 @@ private:
         m_json.objects("right_misses", join.rightKeys.misses, writeMiss);
     }
 
-    void writeCounts(const JoinCounts& counts)
-    {
-        const auto object = m_json.key("counts").object();
-        m_json.key("left_rows").number(counts.left.rows);
-        m_json.key("right_rows").number(counts.right.rows);
-        m_json.key("matched_pairs").number(counts.matchedPairs);
-        m_json.key("left_only").number(counts.left.unmatched);
-        m_json.key("right_only").number(counts.right.unmatched);
-        m_json.key("output_rows").number(counts.outputRows);
-        m_json.key("max_fan_out").number(counts.left.mostPartners);
-    }
-
     void writeTotal(const BoundQuery& query, const Total& total)
     {
         m_json.key("expression").text(describe(query, total.aggregate));
-        m_json.key("table").text(describe(query, Source(total.table)));
+        m_json.key("table").text(describe(query, total.table));
         m_json.key("start").value(total.start.view());
         m_json.key("end").value(total.end.view());
         m_json.key("padded").value(total.padded.view());
@@ -178,6 +197,7 @@ private:
             m_json.key("step").text(passageName(query, step.passage));
             m_json.key("dropped").value(step.dropped.view());
             m_json.key("repeated").value(step.repeated.view());
+            m_json.key("filtered").value(step.filtered.view());
         });
     }
 
@@ -193,6 +213,24 @@ std::string jsonOf(const Report& report, const OutputOptions& options)
 {
     JsonWriter json;
     ReportWriter(json, report, options).write();
+    return std::move(json).finish();
+}
+
+std::string jsonOf(const std::vector<Suggestion>& suggestions)
+{
+    JsonWriter json;
+    {
+        const auto whole = json.object();
+        json.key("format").number(1);
+        json.objects("suggestions", suggestions, [&json](const Suggestion& suggestion) {
+            json.key("on").text(suggestion.condition);
+            json.key("reason").text(suggestion.reason);
+            if (suggestion.counts)
+                writeCounts(json, *suggestion.counts);
+            else
+                json.key("counts").value({});
+        });
+    }
     return std::move(json).finish();
 }
 

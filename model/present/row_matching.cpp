@@ -45,7 +45,7 @@ std::optional<ColumnRef> tellingColumn(const BoundQuery& query, const ColumnValu
 }
 
 // The columns that the tests read, then one that tells people which row it is.
-std::string labelOf(const BoundQuery& query, const ColumnValues& row, const std::vector<ExprId>& terms)
+std::vector<ColumnRef> labelColumns(const BoundQuery& query, const ColumnValues& row, const std::vector<ExprId>& terms)
 {
     std::vector<ColumnRef> columns;
     for (const ExprId term : terms) {
@@ -57,10 +57,23 @@ std::string labelOf(const BoundQuery& query, const ColumnValues& row, const std:
     if (const std::optional<ColumnRef> telling = tellingColumn(query, row, columns))
         columns.push_back(*telling);
     std::ranges::sort(columns);
-    std::vector<std::string> cells;
-    for (const ColumnRef column : columns)
-        cells.push_back(cellText(query, column, row.at(column)));
-    return joined(cells, "  ");
+    return columns;
+}
+
+// The heading, and then a line for each row.
+std::vector<std::string> linedUp(const BoundQuery& query, const std::vector<JoinSample::InputRow>& rows,
+                                 const std::vector<ColumnRef>& columns)
+{
+    std::vector<std::string> lines(rows.size() + 1);
+    for (const ColumnRef column : columns) {
+        const std::size_t start = characterCount(*std::ranges::max_element(lines, {}, characterCount));
+        for (std::size_t i = 0; i < lines.size(); ++i) {
+            lines[i].append(start == 0 ? 0 : start + 2 - characterCount(lines[i]), ' ');
+            lines[i] +=
+                i == 0 ? shortened(query[column].name, 14) : cellText(query, column, rows[i - 1].values.at(column));
+        }
+    }
+    return lines;
 }
 
 std::string withValues(const BoundQuery& query, ExprId term, const ColumnValues& row)
@@ -119,8 +132,12 @@ private:
         RowMatching::Input input{.name = describe(m_query, m_join.input(side)),
                                  .total = m_counts.side(side).rows,
                                  .kept = preserves(m_join.kind, side)};
-        for (const JoinSample::InputRow& row : m_sample.side(side)) {
-            input.labels.push_back(m_values == DataValues::Shown ? labelOf(m_query, row.values, tests)
+        const std::vector<JoinSample::InputRow>& rows = m_sample.side(side);
+        const std::vector<std::string> lines = linedUp(
+            m_query, rows, rows.empty() ? std::vector<ColumnRef>() : labelColumns(m_query, rows[0].values, tests));
+        input.heading = m_values == DataValues::Shown ? lines[0] : "";
+        for (const JoinSample::InputRow& row : rows) {
+            input.labels.push_back(m_values == DataValues::Shown ? lines[input.labels.size() + 1]
                                                                  : "row " + std::to_string(row.position + 1));
             input.lonely.push_back(row.lonely);
         }
@@ -170,7 +187,9 @@ private:
                 const JoinSample::Pair& pair = m_sample.pairs[left][right];
                 m_matching.on.back().push_back(
                     {pair.truth, pair.ofOtherLeftRow ? "made for this left row" : working(terms, left, right)});
-                addStep({.kind = Kind::Pair, .left = left, .right = right}, pair.truth == Truth::True);
+                const bool hasItsRow = m_join.form == JoinForm::Membership && !m_matching.outputs.empty()
+                                       && m_matching.outputs.back().left == left;
+                addStep({.kind = Kind::Pair, .left = left, .right = right}, pair.truth == Truth::True && !hasItsRow);
             }
             if (m_sample.left[left].lonely)
                 addStep({.kind = Kind::LeftAlone, .left = left}, preserves(m_join.kind, Side::Left));

@@ -14,6 +14,7 @@ struct Tested {
 struct RowMatching {
     struct Input {
         std::string name;
+        std::string heading = {};  // The names of the labels' columns, lined up with them.
         std::vector<std::string> labels = {};
         std::vector<bool> lonely = {};  // It has no partner, here or among the rows that are not shown.
         Count total = 0;

@@ -93,8 +93,11 @@ private:
             const std::string& a = m_query[ends[i]].name;
             const std::string& b = m_query[ends.back()].name;
             const std::string label =
-                plain ? (equalsIgnoringCase(a, b) ? a : a + " = " + b) : describe(m_query, term, 32);
+                plain ? (equalsIgnoringCase(a, b) ? a
+                                                  : describe(m_query, ends[i]) + " = " + describe(m_query, ends.back()))
+                      : describe(m_query, term, 32);
             m_graph.edges.push_back({node(ends[i].relation), node(ends.back().relation), label, describe(m_query, term),
+                                     plain && !equalsIgnoringCase(a, b) ? std::optional(std::pair(a, b)) : std::nullopt,
                                      kind, join, expr.range});
         }
     }

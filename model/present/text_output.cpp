@@ -1,6 +1,7 @@
 #include "model/base/text.h"
 #include "model/findings/explanation.h"
 #include "model/present/engine_output.h"
+#include "model/present/findings_text.h"
 #include "model/present/output.h"
 #include "model/present/tree.h"
 #include "model/query/describe.h"
@@ -51,14 +52,18 @@ void addTreeLines(const Tree& tree, int index, int depth, std::string& text)
 std::string totalsText(const QueryReport& query)
 {
     std::string text;
-    for (const Total& total : query.totals()) {
+    for (const Total& total : query.allTotals()) {
         if (total.steps.empty())
             continue;
         text += fmt::format("\n{} starts at {} in {}\n", describe(query.query(), total.aggregate),
-                            amountText(total.start), describe(query.query(), Source(total.table)));
+                            amountText(total.start), describe(query.query(), total.table));
         for (const TotalStep& step : total.steps)
-            text += fmt::format("  {}: {} dropped, {} repeated\n", passageName(query.query(), step.passage),
-                                amountText(step.dropped), amountText(step.repeated));
+            text += fmt::format("  {}: {} dropped{}, {} repeated\n", passageName(query.query(), step.passage),
+                                amountText(step.dropped),
+                                std::holds_alternative<JoinId>(step.passage.to) && step.filtered.view().number() != 0
+                                    ? " (" + amountText(step.filtered) + " by a filter)"
+                                    : "",
+                                amountText(step.repeated));
         if (total.padded.view().number() != 0)
             text += fmt::format("  padded rows add {}\n", amountText(total.padded));
         text += fmt::format("  and ends at {}\n", amountText(total.end));
@@ -88,9 +93,16 @@ std::string queryText(const Report& report, const QueryReport& query, const Line
         if (const JoinSummary* ran = query.ran(id))
             text += "\nKey table of " + name + "\n" + tableText(*ran->keyTable.grid, limit);
     }
+    if (query.summary) {
+        for (const auto& [stage, tested] : query.summary->subqueries)
+            text += "\nKey table of " + stepName(query.query(), stage) + "\n"
+                    + tableText(*tested.summary.keyTable.grid, limit);
+    }
     if (const SharedGrid result = query.result().grid)
         text += totalsText(query) + (hasEngineAnswer(query) ? "\nResult in plain SQL: " : "\nResult: ")
                 + counted(result->size(), "row") + "\n" + tableText(*result, limit);
+    if (!query.query().joins.empty() && findingGroups(query).empty())
+        text += "\n" + checkedText(query) + "\n";
     return text + engineText(report, query) + "\n";
 }
 
@@ -138,6 +150,15 @@ std::string textOf(const Report& report, const OutputOptions& options)
     for (const QueryReport& query : report.queries)
         text += queryText(report, query, lines, options);
     return text + engineText(report) + diagnosticsText(report, options.scriptName);
+}
+
+std::string textOf(const std::vector<Suggestion>& suggestions)
+{
+    std::string text =
+        suggestions.empty() ? "No foreign key, name or overlap of values suggests a way to join them.\n" : "";
+    for (const Suggestion& suggestion : suggestions)
+        text += "ON " + suggestion.condition + "\n  " + suggestion.reason + "\n";
+    return text;
 }
 
 std::string textOf(const Comparison& comparison)

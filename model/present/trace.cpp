@@ -28,6 +28,23 @@ public:
             addOrigin(origin);
     }
 
+    void addRepeats(const std::vector<TraceRepeat>& repeats)
+    {
+        if (!repeats.empty())
+            m_lines.push_back({Kind::Heading, "Why it is here more than once"});
+        for (const TraceRepeat& repeat : repeats) {
+            const Join& join = m_query[repeat.join];
+            m_lines.push_back(
+                {Kind::Fact,
+                 fmt::format("{} gives {} {}{}:", passageName(m_query, {stepOf(join.input(repeat.side)), repeat.join}),
+                             repeat.label, counted(repeat.partners, "partner"),
+                             repeat.partners > 2 ? ", among them" : ""),
+                 join.range});
+            for (const TraceOrigin& partner : repeat.firstPartners)
+                addOrigin(partner);
+        }
+    }
+
     void addPath(const TracePath& path, const std::string& heading)
     {
         m_lines.push_back({Kind::Heading, heading});
@@ -96,7 +113,8 @@ private:
         if (move.leaving == 0)
             outcome = "it is dropped";
         else if (move.lost > 0)
-            outcome = fmt::format("{} of its {} are dropped", move.lost, counted(move.arriving, "row"));
+            outcome = fmt::format("{} of its {} {} dropped", move.lost, counted(move.arriving, "row"),
+                                  move.lost == 1 ? "is" : "are");
         m_lines.push_back({kindOf(move),
                            fmt::format("{}: no partner ({}), so {}.", title, causeName(*move.miss), outcome),
                            join.range, values});
@@ -157,6 +175,7 @@ std::vector<TraceLine> traceRow(const QueryReport& query, const RowRef& row, con
     if (!trace)
         return {{Kind::Fact, "This query does not join or select this row."}};
     TraceWriter writer(query.query());
+    writer.addRepeats(trace->repeats);
     writer.addOrigins(trace->origins);
     for (const TracePath& path : trace->paths) {
         std::string heading = "Where it goes";

@@ -7,6 +7,8 @@
 #include "model/query/describe.h"
 #include "model/query/walk.h"
 
+#include <set>
+
 namespace joinlens {
 
 namespace {
@@ -20,6 +22,8 @@ public:
 
     Tree build() &&
     {
+        if (m_options.foldsQuietGroups)
+            findNotableBlocks();
         TreeNode result = resultNode(m_report);
         if (const std::optional<int> input = block(m_query.root))
             result.inputs = {*input};
@@ -45,6 +49,37 @@ public:
     }
 
 private:
+    void findNotableBlocks()
+    {
+        std::vector<SourceRange> places;
+        for (const FindingGroup& group : findingGroups(m_report))
+            places.push_back(group.members[0]->range);
+        if (m_options.inSight && !std::holds_alternative<BlockId>(*m_options.inSight))
+            places.push_back(rangeOf(m_query, *m_options.inSight));
+        for (const BlockId id : m_query.bottomUp) {
+            const auto isHere = [&](SourceRange place) { return m_query[id].range.encloses(place); };
+            const auto isNotable = [this](BlockId used) { return m_notable.contains(used); };
+            if (std::ranges::any_of(places, isHere) || std::ranges::any_of(blocksUsedBy(m_query, id), isNotable))
+                m_notable.insert(id);
+        }
+    }
+
+    std::optional<TreeNode> asItsTable(RelationId id) const
+    {
+        RelationId origin = id;
+        while (const std::optional<RelationId> inner =
+                   m_query[origin].readsBlock() ? passedThrough(m_query, m_query[origin].block) : std::nullopt)
+            origin = *inner;
+        if (!m_options.tablesForPassThroughs || origin == id || !m_query[origin].isTable())
+            return std::nullopt;
+        TreeNode node = relationNode(m_report, id);
+        node.title = m_query[origin].name;
+        node.alias = equalsIgnoringCase(node.title, m_query[id].alias) ? "" : m_query[id].alias;
+        node.badges.clear();
+        node.outflow.clear();
+        return node;
+    }
+
     int add(TreeNode node)
     {
         node.rows = m_report.rowCount(node.step);
@@ -118,8 +153,9 @@ private:
             return add(std::move(frame));
         }
         frame.foldKey = frame.title + "/" + std::to_string(m_groupsCalled[frame.title]++);
-        // Deep groups start out folded, and then the user's choice unfolds them.
-        if (m_options.folded.contains(frame.foldKey) == (m_depth >= deepestOpen)) {
+        const auto chosen = m_options.opened.find(frame.foldKey);
+        const bool startsOpen = m_options.foldsQuietGroups ? m_notable.contains(inner) : m_depth < deepestOpen;
+        if (chosen == m_options.opened.end() ? startsOpen : chosen->second) {
             ++m_depth;
             const std::optional<int> body = block(inner);
             frame.body = body ? *body : add(blockNode(m_report, inner));
@@ -129,6 +165,11 @@ private:
         return add(std::move(frame));
     }
 
+    bool isUsedTwice(RelationId id) const
+    {
+        return m_query[id].isTable() && std::ranges::count(m_query.relations, m_query[id].name, &Relation::name) > 1;
+    }
+
     int source(Source from)
     {
         if (const auto* id = std::get_if<RelationId>(&from)) {
@@ -136,6 +177,8 @@ private:
             if (const std::optional<int> inner =
                     relation.kind == RelationKind::Wrapper ? block(relation.block) : std::nullopt)
                 return *inner;
+            if (std::optional<TreeNode> table = asItsTable(*id))
+                return add(std::move(*table));
             return relation.readsBlock() && relation.kind != RelationKind::Function
                        ? group(relationNode(m_report, *id), relation.block)
                        : add(relationNode(m_report, *id));
@@ -145,6 +188,11 @@ private:
         const int right = source(m_query[id].right);
         TreeNode node = joinNode(m_report, id);
         node.inputs = {left, right};
+        node.partner = m_tree.nodes[right].kind == NodeKind::Join ? describe(m_query, m_query[id].right)
+                                                                  : m_tree.nodes[right].title;
+        if (const auto* table = std::get_if<RelationId>(&m_query[id].right);
+            table && isUsedTwice(*table) && !m_tree.nodes[right].alias.empty())
+            node.partner += " " + m_tree.nodes[right].alias;
         addSubqueries(node, m_query[id].terms);
         return add(std::move(node));
     }
@@ -186,25 +234,17 @@ private:
     void placeFindings()
     {
         constexpr int mostMarked = 99;
-        const std::vector<int> numbers = findingNumbers(m_report);
-        for (std::size_t i = 0; i < numbers.size(); ++i) {
-            if (numbers[i] == 0 || numbers[i] > mostMarked)
-                continue;
-            const SourceRange range = m_report.diagnostics[i].range;
-            const auto takenByComma = [&](const Join& join) {
-                return std::ranges::any_of(join.terms, [&](ExprId term) {
-                    return join.form == JoinForm::Comma && m_query[term].range.encloses(range);
-                });
-            };
-            const auto comma = std::ranges::find_if(m_query.joins, takenByComma);
+        for (const FindingGroup& group : findingGroups(m_report)) {
+            if (group.number > mostMarked)
+                break;
+            const SourceRange range = group.members[0]->range;
             const auto keyed = std::ranges::find(m_query.joins, range, &Join::keywords);
-            const auto join = keyed != m_query.joins.end() ? keyed : comma;
-            const Step step = static_cast<JoinId>(join - m_query.joins.begin());
+            const Step step = group.join.value_or(static_cast<JoinId>(keyed - m_query.joins.begin()));
             const int node =
                 m_nodeOf.contains(step)
                     ? m_nodeOf[step]
                     : m_tree.nodeAt(range.begin + (range.empty() ? 0 : 1)).value_or(m_tree.nodes.size() - 1);
-            m_tree.nodes[node].findings.push_back(numbers[i]);
+            m_tree.nodes[node].findings.push_back(group.number);
         }
     }
 
@@ -214,6 +254,7 @@ private:
     Tree m_tree;
     std::map<Step, int> m_nodeOf;
     std::set<BlockId> m_shown;
+    std::set<BlockId> m_notable;
     std::map<std::string, int> m_groupsCalled;
     std::map<std::string, int> m_keysUsed;
     int m_depth = 0;
@@ -247,19 +288,15 @@ std::optional<int> Tree::nodeOf(Step step) const
 
 std::optional<JoinId> mostTellingJoin(const QueryReport& query)
 {
+    const auto isReduced = [](const JoinVerdict& verdict) { return !verdict.reductions.empty(); };
+    for (const FindingGroup& group : findingGroups(query)) {
+        if (group.join && (group.effect || std::ranges::none_of(query.verdicts, isReduced)))
+            return group.join;
+    }
     std::vector<JoinId> joins = joinsInTextOrder(query.query());
     std::stable_partition(joins.begin(), joins.end(),
                           [&query](JoinId id) { return query.verdicts[id].reductions.empty(); });
     return joins.empty() ? std::nullopt : std::optional(joins.back());
-}
-
-std::vector<int> findingNumbers(const QueryReport& query)
-{
-    std::vector<int> numbers;
-    int last = 0;
-    for (const Diagnostic& diagnostic : query.diagnostics)
-        numbers.push_back(diagnostic.severity == Severity::Info ? 0 : ++last);
-    return numbers;
 }
 
 Tree treeOf(const QueryReport& query, const TreeOptions& options)

@@ -1,9 +1,9 @@
 #pragma once
 
 #include "model/base/tone.h"
-#include "model/session/report.h"
+#include "model/session/finding_groups.h"
 
-#include <set>
+#include <map>
 
 namespace joinlens {
 
@@ -28,6 +28,7 @@ struct TreeNode {
     std::string title = {};
     SourceRange definition = {};  // Of a CTE or subquery.
     std::string alias = {};
+    std::string partner = {};  // Of a join: what it adds.
     std::string sql = {};
     std::vector<std::vector<Figure>> details = {};  // Lines of figures.
     std::vector<Badge> badges = {};
@@ -70,16 +71,17 @@ using Pins = std::map<std::string, Pin>;
 constexpr double farthestPin = 100'000;
 
 struct TreeOptions {
-    std::set<std::string> folded;
-    std::optional<std::size_t> model;  // Whose matched joins light up; the first that matches if not set.
+    std::map<std::string, bool> opened = {};  // The groups that the user has folded or unfolded.
+    bool tablesForPassThroughs = false;       // A CTE that only picks a table's columns is drawn as that table.
+    bool foldsQuietGroups = false;            // Those without a finding, unless they hold `inSight`.
+    std::optional<Step> inSight = {};
+    std::optional<std::size_t> model = {};  // Whose matched joins light up; the first that matches if not set.
 };
 
 Tree treeOf(const QueryReport& query, const TreeOptions& options = {});
 
-/// The last join that acts as another type, since that is where the cause starts; else the last of all.
+/// That of the finding with the largest effect; else the last that acts as another type, since that is where the cause
+/// starts; else that of the first finding; else the last of all.
 std::optional<JoinId> mostTellingJoin(const QueryReport& query);
-
-/// A query's errors and warnings are numbered from 1 in text order. 0 for a notice.
-std::vector<int> findingNumbers(const QueryReport& query);
 
 }  // namespace joinlens

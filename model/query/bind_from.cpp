@@ -253,6 +253,8 @@ Relation QueryBinder::tableRelation(TableId id) const
     for (const TableColumn& column : table.columns)
         relation.columns.push_back({column.name, column.type, column.collation, column.notNull, column.pseudo,
                                     column.shownWithRows, column.picked});
+    for (const int column : table.primaryKey)
+        relation.columns[column].inPrimaryKey = !table.appendOnly;
     return relation;
 }
 

@@ -4,6 +4,7 @@
 #include "model/query/likely_owners.h"
 #include "model/query/script_binder.h"
 #include "model/sql/parser.h"
+
 #include <utility>
 
 namespace joinlens {

@@ -138,6 +138,7 @@ struct RelationColumn {
     bool pseudo = false;
     bool shownWithRows = true;
     bool picked = false;
+    bool inPrimaryKey = false;
 };
 
 enum class RelationKind {
@@ -167,8 +168,9 @@ struct Relation {
     bool readsBlock() const { return !isTable() && kind != RelationKind::Recursion && kind != RelationKind::Unknown; }
 };
 
-/// `Assumed` is shorthand with no condition, on keys that are made up.
-enum class JoinForm { On, Using, Natural, Comma, Bare, Assumed };
+/// `Assumed` is shorthand with no condition, on keys that are made up. `Membership` stands for an IN or EXISTS, and
+/// gives each left row its first partner only; the binder never makes one.
+enum class JoinForm { On, Using, Natural, Comma, Bare, Assumed, Membership };
 
 struct Join {
     JoinKind kind = JoinKind::Inner;

@@ -4,6 +4,7 @@
 #include "model/query/type_rules.h"
 #include "model/query/walk.h"
 #include "model/types/temporal.h"
+
 #include <deque>
 
 namespace joinlens {

@@ -255,22 +255,62 @@ std::vector<ExprId> ungroupedColumns(const BoundQuery& query, BlockId id)
     return loose;
 }
 
+std::optional<RelationId> passedThrough(const BoundQuery& query, BlockId id)
+{
+    const Block& block = query[id];
+    const auto* only = block.kind == BlockKind::Select && block.from ? std::get_if<RelationId>(&*block.from) : nullptr;
+    const auto isPlain = [&query](const OutputColumn& column) { return query[column.expr].as<ColumnRef>() != nullptr; };
+    if (!only || block.where || block.grouped || block.distinct || !block.distinctOn.empty() || block.qualify
+        || block.limited() || !std::ranges::all_of(block.columns, isPlain))
+        return std::nullopt;
+    return *only;
+}
+
+bool mayLeaveRowsOut(const BoundQuery& query, Source source)
+{
+    const auto filters = [&query](BlockId id) {
+        const Block& block = query[id];
+        return block.where || block.having || block.qualify || block.limited() || !block.distinctOn.empty()
+               || (block.kind == BlockKind::SetOperation && block.setOp != SetOp::Union)
+               || (block.from && std::holds_alternative<JoinId>(*block.from));
+    };
+    const auto* relation = std::get_if<RelationId>(&source);
+    return !relation
+           || (query[*relation].readsBlock()
+               && std::ranges::any_of(blocksNeededFor(query, query[*relation].block), filters));
+}
+
+std::vector<int> columnsReadOf(const BoundQuery& query, RelationId relation)
+{
+    std::set<int> read;
+    for (const ExprId root : allExpressions(query, query[relation].owner)) {
+        for (const ColumnRef column : columnsIn(query, root)) {
+            if (column.relation == relation)
+                read.insert(column.column);
+        }
+    }
+    return {read.begin(), read.end()};
+}
+
+std::optional<std::pair<TableId, int>> storedColumn(const BoundQuery& query, ColumnRef column)
+{
+    const Relation& relation = query[column.relation];
+    if (relation.isTable())
+        return std::pair(relation.table, column.column);
+    if (!relation.readsBlock())
+        return std::nullopt;
+    const Block* block = &query[relation.block];
+    while (block->kind == BlockKind::SetOperation)
+        block = &query[block->branches.front()];
+    if (block->kind != BlockKind::Select || column.column >= std::ssize(block->columns))
+        return std::nullopt;
+    return storedColumn(query, block->columns[column.column].expr);
+}
+
 std::optional<std::pair<TableId, int>> storedColumn(const BoundQuery& query, ExprId id)
 {
-    while (const auto* column = query[asWritten(query, id)].as<ColumnRef>()) {
-        const Relation& relation = query[column->relation];
-        if (relation.isTable())
-            return std::pair(relation.table, column->column);
-        if (!relation.readsBlock())
-            break;
-        const Block* block = &query[relation.block];
-        while (block->kind == BlockKind::SetOperation)
-            block = &query[block->branches.front()];
-        if (block->kind != BlockKind::Select || column->column >= std::ssize(block->columns))
-            break;
-        id = block->columns[column->column].expr;
-    }
-    return std::nullopt;
+    const auto* column = query[asWritten(query, id)].as<ColumnRef>();
+    return column ? storedColumn(query, *column) : std::nullopt;
 }
 
 std::string callSignature(const Call& call)

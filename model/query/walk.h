@@ -53,6 +53,14 @@ std::vector<JoinId> joinsInTextOrder(const BoundQuery& query);
 /// Columns outside any aggregate that a grouped block reads without grouping by them.
 std::vector<ExprId> ungroupedColumns(const BoundQuery& query, BlockId id);
 
+/// Of a SELECT that only picks and renames the columns of one relation: that relation.
+std::optional<RelationId> passedThrough(const BoundQuery& query, BlockId id);
+/// Whether a filter, a limit or a join inside it may leave rows out.
+bool mayLeaveRowsOut(const BoundQuery& query, Source source);
+/// The columns of the relation that its block reads, in their order.
+std::vector<int> columnsReadOf(const BoundQuery& query, RelationId relation);
+
+std::optional<std::pair<TableId, int>> storedColumn(const BoundQuery& query, ColumnRef column);
 /// The stored column that the expression passes on unchanged, through any subqueries.
 std::optional<std::pair<TableId, int>> storedColumn(const BoundQuery& query, ExprId id);
 

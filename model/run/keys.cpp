@@ -22,7 +22,8 @@ std::string partsText(const Row& key)
 bool isNearMiss(MissCause cause)
 {
     using enum MissCause;
-    return contains(std::array{Spaces, Case, LeadingZeros, DecimalPoint, Invisible, Type}, cause);
+    return contains(std::array{Spaces, Case, LeadingZeros, DecimalPoint, Invisible, Type, TimeOfDay, LastDigits},
+                    cause);
 }
 
 std::string_view causeName(MissCause cause)
@@ -39,6 +40,8 @@ std::string_view causeName(MissCause cause)
     case MissCause::DecimalPoint: return "trailing .0";
     case MissCause::Invisible: return "invisible characters";
     case MissCause::Type: return "text against a number";
+    case MissCause::TimeOfDay: return "time of day";
+    case MissCause::LastDigits: return "last digits of a float";
     }
     return "";
 }

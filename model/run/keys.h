@@ -23,6 +23,8 @@ enum class MissCause : std::uint8_t {
     DecimalPoint,
     Invisible,
     Type,
+    TimeOfDay,
+    LastDigits,  // Of a float.
 };
 
 bool isNearMiss(MissCause cause);

@@ -21,7 +21,9 @@ struct RowChoice {
         Repeated,
         NullKey,
         FailingTerm,
-        LostLater,  // Those whose last copy is dropped by `lostAt`.
+        Lost,         // Those that `Losses` counts.
+        AlonePadded,  // Those that have no partner, and are a group by themselves.
+        LostLater,    // Those whose last copy is dropped by `lostAt`.
     };
 
     Step step;
@@ -48,6 +50,8 @@ struct RowExamples {
     Count rows = 0;
     std::vector<std::string> labels = {};  // Each once. None if such rows have nothing to go by.
     Count labelled = 0;                    // How many of the rows have one of those.
+    /// Whose rows these are. Each counts once, however often earlier joins have repeated it.
+    std::optional<RelationId> of = {};
 };
 
 /// The left rows of a join that would have a partner if NULL equalled NULL.

@@ -29,6 +29,16 @@ std::vector<RecordKeying> upTo(JoinId join, std::vector<RecordKeying> keying)
     return keying;
 }
 
+JoinSummary summaryOf(const Run& run, JoinId id, const std::vector<RecordKeying>& keying, const Progress& progress)
+{
+    const SharedGrid keyTable = run.keyTable(id, keying, KeyTableOrder::AsJoined, progress);
+    return {.counts = run.counts(id).value(),
+            .leftKeys = run.keys(id, Side::Left),
+            .rightKeys = run.keys(id, Side::Right),
+            .keyTable = listingOf(keyTable, progress),
+            .keying = keying};
+}
+
 }  // namespace
 
 RunSummary summarize(const Run& run, const BoundQuery& query, const std::vector<RecordKeying>& keying,
@@ -36,19 +46,21 @@ RunSummary summarize(const Run& run, const BoundQuery& query, const std::vector<
 {
     RunSummary summary;
     summary.error = run.error();
-    summary.totals = run.totals();
+    for (Total& total : run.totals())
+        (query[total.aggregate].as<Call>()->is("count") ? summary.countTotals : summary.totals)
+            .push_back(std::move(total));
     summary.result = listingOf(run.grid({query.root}, progress), progress);
     for (const Step step : stepsOf(query)) {
         if (const std::optional<Count> rows = run.rows(step))
             summary.rows[step] = *rows;
+        const auto* stage = std::get_if<StageId>(&step);
+        if (const std::optional<SubqueryJoin> tested =
+                stage && summary.rows.contains(step) ? run.subqueryJoin(*stage, progress) : std::nullopt)
+            summary.subqueries[*stage] = {*tested, summaryOf(*tested->run, tested->join, {}, progress)};
     }
     for (const JoinId id : query.joins.ids()) {
-        if (std::optional<JoinCounts> counts = run.counts(id)) {
-            summary.joins[id] = {.counts = std::move(*counts),
-                                 .leftKeys = run.keys(id, Side::Left),
-                                 .rightKeys = run.keys(id, Side::Right),
-                                 .keyTable = listingOf(run.keyTable(id, upTo(id, keying), progress), progress)};
-        }
+        if (run.counts(id))
+            summary.joins[id] = summaryOf(run, id, upTo(id, keying), progress);
     }
     return summary;
 }

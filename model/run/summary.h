@@ -13,8 +13,14 @@ struct JoinSummary {
     KeySummary leftKeys;
     KeySummary rightKeys;
     Listing keyTable;
+    std::vector<RecordKeying> keying = {};  // That it was asked for with.
 
     const KeySummary& keys(Side side) const { return side == Side::Left ? leftKeys : rightKeys; }
+};
+
+struct SubquerySummary {
+    SubqueryJoin asJoin;
+    JoinSummary summary;
 };
 
 /// What a report holds of a run: all that can be shown without asking for more.
@@ -22,7 +28,9 @@ struct RunSummary {
     std::optional<Diagnostic> error;
     std::map<Step, Count> rows;
     std::map<JoinId, JoinSummary> joins;
+    std::map<StageId, SubquerySummary> subqueries;
     std::vector<Total> totals;
+    std::vector<Total> countTotals;
     Listing result;
 };
 

@@ -34,6 +34,15 @@ struct TraceOrigin {
     std::vector<Example> examples = {};
 };
 
+/// A join that gives one row several partners.
+struct TraceRepeat {
+    JoinId join{};
+    Side side{};
+    std::string label;
+    Count partners = 0;
+    std::vector<TraceOrigin> firstPartners = {};  // The first two.
+};
+
 /// What one step does to the copies of the traced row that reach it.
 struct TraceMove {
     Passage passage;
@@ -56,6 +65,7 @@ struct TracePath {
 
 struct Trace {
     std::vector<TraceOrigin> origins;
+    std::vector<TraceRepeat> repeats;  // On its way here, and on from here.
     /// One for each mention of a stored table, and none for a row of the result.
     std::vector<TracePath> paths;
 };

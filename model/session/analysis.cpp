@@ -1,13 +1,13 @@
 
 #include "model/findings/registry.h"
 #include "model/ksqldb/binding.h"
+#include "model/kylin/query_audit.h"
 #include "model/session/engine_parts.h"
 #include "model/session/file_notices.h"
+#include "model/session/inference_notices.h"
 #include "model/session/stages.h"
 #include "model/sql/detect_dialect.h"
 
-#include "model/kylin/query_audit.h"
-#include "model/session/inference_notices.h"
 #include <algorithm>
 
 namespace joinlens {

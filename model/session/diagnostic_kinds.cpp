@@ -35,6 +35,12 @@ std::string_view titleOf(const Diagnostic& diagnostic)
     return diagnostic.severity == Severity::Info ? "Notice" : "Error";
 }
 
+Harm harmOf(const Diagnostic& diagnostic)
+{
+    const FindingKind* kind = kindOf(diagnostic);
+    return kind ? kind->harm : Harm::Other;
+}
+
 Topic topicOf(const Diagnostic& diagnostic)
 {
     const FindingKind* kind = kindOf(diagnostic);

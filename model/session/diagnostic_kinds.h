@@ -9,5 +9,6 @@ namespace joinlens {
 /// A few words for the kind of diagnostic.
 std::string_view titleOf(const Diagnostic& diagnostic);
 Topic topicOf(const Diagnostic& diagnostic);
+Harm harmOf(const Diagnostic& diagnostic);
 
 }  // namespace joinlens

@@ -1,4 +1,5 @@
 #include "model/session/engine_parts.h"
+#include "model/session/finding_groups.h"
 #include "model/session/stages.h"
 #include "model/types/value_words.h"
 
@@ -12,7 +13,7 @@ namespace {
 
 // Each check costs as much as the statement does, so a statement with hundreds of findings gets fixes for its first.
 constexpr std::size_t mostVetted = 40;
-constexpr std::size_t mostPreviewed = 8;
+constexpr std::size_t mostTried = 16;
 
 bool hasCode(const Diagnostics& diagnostics, const std::string& code)
 {
@@ -87,17 +88,30 @@ std::string previewOf(const QueryReport& before, const QueryReport& after)
         return {};
     std::vector<std::string> parts{
         "Rows: " + change(withThousands(before.result().size()), withThousands(after.result().size()))};
-    for (const Total& total : before.totals()) {
+    const std::vector<Total> totalsAfter = after.allTotals();
+    for (const Total& total : before.allTotals()) {
         const std::string name = describe(before.query(), total.aggregate, 40);
         const auto same = std::ranges::find_if(
-            after.totals(), [&](const Total& other) { return describe(after.query(), other.aggregate, 40) == name; });
-        if (same != after.totals().end())
+            totalsAfter, [&](const Total& other) { return describe(after.query(), other.aggregate, 40) == name; });
+        if (same != totalsAfter.end())
             parts.push_back(name + ": " + change(amountText(total.end), amountText(same->end)));
     }
     return joined(parts, "\n");
 }
 
-std::string previewOf(const Fix& fix, const QueryReport& query, const Job& job)
+// Of the findings with that code at that join.
+Count extentOf(const QueryReport& query, const Diagnostic& finding)
+{
+    Count extent = 0;
+    for (const Diagnostic& other : query.diagnostics) {
+        if (other.code == finding.code && other.detail && other.detail->join == finding.detail->join)
+            extent += other.detail->extent;
+    }
+    return extent;
+}
+
+// False if it must be withheld.
+bool tryFix(Fix& fix, const Diagnostic& finding, const QueryReport& query, const Job& job)
 {
     Request edited = job.request;
     edited.content.script = applyEdits(edited.content.script, fix.edits);
@@ -106,7 +120,23 @@ std::string previewOf(const Fix& fix, const QueryReport& query, const Job& job)
     const Job trial{edited, job.inputs, job.interpreter, job.progress};
     Report after = analyze(trial);
     evaluate(after, trial);
-    return after.focus ? previewOf(query, after.queries[*after.focus]) : std::string();
+    if (!after.focus)
+        return true;
+    const QueryReport& fixed = after.queries[*after.focus];
+    fix.preview = previewOf(query, fixed);
+    if (firstError(fixed.diagnostics) && !firstError(query.diagnostics))
+        return false;
+    return !finding.detail || extentOf(fixed, finding) < extentOf(query, finding);
+}
+
+// Without a window nobody sees a preview, so on large data only the fixes that may well fail are worth a run each.
+bool isWorthTrying(const Diagnostic& finding, const QueryReport& query, const Job& job)
+{
+    constexpr Count mostRows = 200'000;
+    const auto isLarge = [](const std::pair<const Step, Count>& step) { return step.second > mostRows; };
+    const bool small = std::ranges::none_of(query.summary->rows, isLarge) && query.script->text->size() <= mostRows;
+    return finding.severity == Severity::Warning
+           && (job.request.depth == Depth::Everything || (finding.detail && small) || finding.code == "many-to-many");
 }
 
 }  // namespace
@@ -120,20 +150,25 @@ void vetFixes(Report& report, const Job& job)
     }
 }
 
-bool previewFixes(Report& report, const Job& job)
+bool tryFixes(Report& report, const Job& job)
 {
-    std::size_t previewed = 0;
+    std::size_t tried = 0;
     for (QueryReport& query : report.queries) {
         if (!query.result() || query.generatedRows)
             continue;
-        for (Diagnostic& diagnostic : query.diagnostics) {
-            for (Fix& fix : diagnostic.fixes) {
-                if (diagnostic.severity == Severity::Warning && ++previewed <= mostPreviewed)
-                    fix.preview = previewOf(fix, query, job);
+        for (const FindingGroup& group : findingGroups(query)) {
+            for (const Diagnostic* member : group.members) {
+                Diagnostic& finding = query.diagnostics[member - query.diagnostics.data()];
+                std::vector<Fix> kept;
+                for (Fix fix : finding.fixes) {
+                    if (!isWorthTrying(finding, query, job) || ++tried > mostTried || tryFix(fix, finding, query, job))
+                        kept.push_back(std::move(fix));
+                }
+                finding.fixes = std::move(kept);
             }
         }
     }
-    return previewed > 0;
+    return tried > 0;
 }
 
 }  // namespace joinlens

@@ -25,6 +25,32 @@ std::span<const Total> QueryReport::totals() const
     return summary->totals;
 }
 
+std::vector<Total> QueryReport::allTotals() const
+{
+    std::vector<Total> all(totals().begin(), totals().end());
+    if (summary)
+        append(all, summary->countTotals);
+    return all;
+}
+
+QueryReport subqueryReport(const QueryReport& query, StageId stage)
+{
+    const SubquerySummary& tested = query.summary->subqueries.at(stage);
+    const auto statement = std::make_shared<BoundStatement>();
+    statement->query = std::const_pointer_cast<BoundQuery>(tested.asJoin.query);
+    statement->range = query.statement->range;
+    const auto summary = std::make_shared<RunSummary>();
+    summary->joins[tested.asJoin.join] = tested.summary;
+    QueryReport report;
+    report.script = query.script;
+    report.statement = statement.get();
+    report.engineParts.set(statement);
+    report.summary = summary;
+    report.run = tested.asJoin.run;
+    report.generatedRows = query.generatedRows;
+    return report;
+}
+
 Diagnostics Report::diagnostics() const
 {
     Diagnostics all = general;

@@ -3,8 +3,8 @@
 #include "model/findings/finding.h"
 #include "model/run/summary.h"
 #include "model/session/notes.h"
-
 #include "model/sql/detect_dialect.h"
+
 #include <map>
 #include <memory>
 #include <optional>
@@ -34,8 +34,14 @@ struct QueryReport {
     const JoinSummary* ran(JoinId id) const;
     std::optional<Count> rowCount(Step step) const;
     Listing result() const { return summary ? summary->result : Listing(); }
+    /// Of its SUMs.
     std::span<const Total> totals() const;
+    /// Those, and then those of its COUNTs.
+    std::vector<Total> allTotals() const;
 };
+
+/// One of the summary's IN and EXISTS tests, as a query of which only that join was run.
+QueryReport subqueryReport(const QueryReport& query, StageId stage);
 
 enum class SourceOrigin { Typed, Records, File, Generated, Query, Empty };
 

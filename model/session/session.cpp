@@ -1,5 +1,6 @@
 #include "model/session/session.h"
 
+#include "model/session/ignored_findings.h"
 #include "model/session/stages.h"
 
 namespace joinlens {
@@ -39,6 +40,7 @@ SharedReport Session::report(const Request& request, const Progress& progress, c
     Interpreter interpreter(limited);
     const Job job{request, inputs, interpreter, limited};
     Report report = analyze(job);
+    applyIgnores(report);
     const auto publish = [&] {
         if (watcher.publish)
             watcher.publish(std::make_shared<const Report>(report));
@@ -58,15 +60,21 @@ SharedReport Session::report(const Request& request, const Progress& progress, c
     if (isStopped())
         return std::make_shared<const Report>(std::move(report));
     auditModels(report, job, backend.get(), Reach::Focus);
+    applyIgnores(report);
     vetFixes(report, job);
+    const bool mayTryFixes = backend && backend->capabilities().previewsFixes;
+    if (mayTryFixes && request.depth == Depth::Rows)
+        tryFixes(report, job);
     publish();
 
     if (request.depth == Depth::Everything) {
         progress.report("Checking the models' results");
-        if (auditModels(report, job, backend.get(), Reach::AllQueries))
+        if (auditModels(report, job, backend.get(), Reach::AllQueries)) {
+            applyIgnores(report);
             publish();
+        }
         progress.report("Trying the fixes on your data");
-        if (backend && backend->capabilities().previewsFixes && previewFixes(report, job))
+        if (mayTryFixes && tryFixes(report, job))
             publish();
     }
     return std::make_shared<const Report>(std::move(report));

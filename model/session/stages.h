@@ -46,9 +46,9 @@ std::vector<std::string> unreadDataFiles(const Report& report, const Job& job);
 // fix_checks.cpp
 /// Withholds each fix that would bring a new error, and says if one changes a key or loses a model match.
 void vetFixes(Report& report, const Job& job);
-/// Runs the fixes of the queries that were run, and notes their rows and totals before and after.
-/// False if there were none.
-bool previewFixes(Report& report, const Job& job);
+/// Runs the fixes of the queries that were run, notes their rows and totals before and after, and withholds those that
+/// do not mend their finding. False if there were none.
+bool tryFixes(Report& report, const Job& job);
 
 // ksqldb_stages.cpp
 /// Plans the statement, and says why ksqlDB would refuse it.

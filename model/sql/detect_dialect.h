@@ -1,8 +1,8 @@
 #pragma once
 
+#include "model/base/source.h"
 #include "model/dialects/dialect.h"
 
-#include "model/base/source.h"
 #include <optional>
 #include <string_view>
 

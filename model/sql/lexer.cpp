@@ -1,6 +1,7 @@
 #include "model/sql/lexer.h"
 
 #include <QString>
+
 #include <array>
 #include <charconv>
 

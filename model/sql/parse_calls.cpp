@@ -1,5 +1,6 @@
 #include "model/sql/grammar.h"
 #include "model/types/temporal.h"
+
 #include <array>
 
 namespace joinlens::syntax {

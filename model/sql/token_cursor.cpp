@@ -3,6 +3,7 @@
 #include "model/base/limits.h"
 
 #include <fmt/core.h>
+
 #include <utility>
 
 namespace joinlens {

@@ -42,11 +42,45 @@ private slots:
         QCOMPARE(call({"analyze", "example:unpaid-orders", "--fail-on", "warning"}).status, 1);
     }
 
+    void suggestRanksTheWholeKeyFirst()
+    {
+        const QString beds = qstr(scratchFile("beds.csv", "ward,bed,kind\nA,1,cot\nA,2,bunk\nB,1,cot\nB,2,cot\n"));
+        const QString stays = qstr(scratchFile("stays.csv", "stay,ward,bed\n7,A,1\n8,A,1\n9,B,2\n10,C,1\n11,A,2\n"));
+        const Outcome done = call({"suggest", "stays", "beds", "--data", beds, "--data", stays, "--format", "json"});
+        QCOMPARE(done.status, 0);
+        const QJsonValue best = done.json()["suggestions"][0];
+        QCOMPARE(best["on"].toString(), "stays.ward = beds.ward AND stays.bed = beds.bed");
+        QCOMPARE(best["counts"]["matched_pairs"].toInt(), 4);
+        QCOMPARE(best["counts"]["left_only"].toInt(), 1);
+        QCOMPARE(best["counts"]["right_only"].toInt(), 1);
+
+        const Outcome misspelt = call({"suggest", "stays", "bedz", "--data", beds, "--data", stays});
+        QCOMPARE(misspelt.status, 2);
+        QVERIFY(misspelt.errors.contains("did you mean beds?"));
+    }
+
+    void totalsCountAndKeepFiltersApartFromLosses()
+    {
+        const QString path = script(tables
+                                    + "CREATE TABLE b (id INTEGER, n INTEGER);"
+                                      "INSERT INTO b VALUES (1, 1), (2, 10), (3, 100);"
+                                      "SELECT sum(n), count(n) FROM b JOIN (SELECT * FROM a WHERE id > 1) a USING (id)"
+                                      " WHERE b.id IN (SELECT id FROM a)");
+        const QJsonValue query = call({"run", path, "--format", "json"}).json()["queries"][0];
+        const QJsonValue atJoin = query["totals"][0]["steps"][0];
+        QCOMPARE(atJoin["dropped"].toInt(), 101);
+        QCOMPARE(atJoin["filtered"].toInt(), 1);
+        QCOMPARE(query["count_totals"][0]["start"].toInt(), 3);
+        QCOMPARE(query["count_totals"][0]["end"].toInt(), 1);
+        QCOMPARE(query["subquery_joins"][0]["counts"]["matched_pairs"].toInt(), 1);
+    }
+
     void eachExampleShowsWhatItsTitleSays()
     {
         const QMap<QString, QString> shows = {
             {"unpaid-orders", "2 act as INNER"},
             {"doubled-total", "[fan-out-inflates-total]"},
+            {"pottery", "[many-to-many]"},
             {"subqueries", "anti join"},
             {"bare-query", "rows generated"},
             {"full-outer-key", "10    NULL  10"},

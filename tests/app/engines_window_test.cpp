@@ -2,10 +2,10 @@
 #include "views/widgets/dialogs/comparison_view.h"
 #include "views/widgets/dialogs/model_dialog.h"
 #include "views/widgets/panels/model_panel.h"
+#include "views/widgets/panels/model_row.h"
 #include "views/widgets/panels/record_panel.h"
 #include "views/widgets/stepped_view.h"
 
-#include "views/widgets/panels/model_row.h"
 #include <QCheckBox>
 #include <QMenuBar>
 #include <QPushButton>

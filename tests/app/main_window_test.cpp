@@ -63,7 +63,7 @@ private slots:
         open("example:unpaid-orders");
         clickText(panels().tree, "c.id = o.customer_id");
         QCOMPARE(highlighted(), "LEFT JOIN orders o ON c.id = o.customer_id");
-        QCOMPARE(panels().keyTable->model().rowCount(), 5);
+        QCOMPARE(panels().keyTable->model().rowCount(), 7);  // Its 5 rows, and 2 kinds that it drops.
         clickText(panels().tree, "2 right dropped");
         QVERIFY(panels().rows->isVisible());
         QCOMPARE(shownRows(panels().rows), "no such key 13 7 | NULL key 14 NULL");
@@ -235,7 +235,7 @@ private slots:
         panels().tree->setFocus();
         editor()->setCursorPosition(41, 6);
         editor()->viewport()->repaint();
-        QTRY_VERIFY(tree().contains("b20") && tree().contains("b19"));
+        QTRY_VERIFY(tree().contains("b20.id = a.id") && tree().contains("v19"));
         settle();
         const QString caption = m_window->docks()[Area::Detail].caption();
         QVERIFY2(caption.contains("LEFT JOIN t b20"), qPrintable(caption));

@@ -122,7 +122,7 @@ private slots:
     void aKeyTableTellsPaddingFromStoredNulls()
     {
         const SharedRun run = open("SELECT 1 FROM orders o LEFT JOIN customers c ON o.customer = c.id");
-        const SharedGrid keys = run->keyTable(firstJoin, {}, m_progress);
+        const SharedGrid keys = run->keyTable(firstJoin, {}, KeyTableOrder::AsJoined, m_progress);
         QCOMPARE(keys->size(), run->counts(firstJoin)->outputRows);
         Count padded = 0;
         Count stored = 0;

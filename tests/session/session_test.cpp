@@ -44,8 +44,19 @@ public:
     std::vector<Total> totals() const override { return {}; }
     std::vector<Inflation> inflations() const override { return {}; }
 
+    std::vector<Merging> mergings() const override { return {}; }
+
+    std::optional<SubqueryJoin> subqueryJoin(StageId, const Progress&) const override { fail(); }
+    KeyShape shape(JoinId, Side, const Progress&) const override { fail(); }
+    Losses losses(JoinId, Side, const Progress&) const override { fail(); }
+    bool mayShareKeys(JoinId, const Progress&) const override { fail(); }
+    Repeats repeats(JoinId, Side, const std::vector<ExprId>&, const Progress&) const override { fail(); }
+    RowExamples openRangeMatches(JoinId, const RangeTest&, bool, const Progress&) const override { fail(); }
     SharedGrid grid(const RowChoice&, const Progress&) const override { fail(); }
-    SharedGrid keyTable(JoinId, const std::vector<RecordKeying>&, const Progress&) const override { fail(); }
+    SharedGrid keyTable(JoinId, const std::vector<RecordKeying>&, KeyTableOrder, const Progress&) const override
+    {
+        fail();
+    }
     std::optional<RowExamples> examples(const RowChoice&, const Progress&) const override { fail(); }
     std::optional<Trace> trace(const RowRef&, const Progress&) const override { fail(); }
     JoinSample sample(JoinId, const Progress&) const override { fail(); }

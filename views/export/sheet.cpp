@@ -173,14 +173,14 @@ std::vector<Callout> calloutsOf(const QueryReport& query, DataValues values)
 {
     constexpr int mostCallouts = 99;
     std::vector<Callout> callouts;
-    const std::vector<int> numbers = findingNumbers(query);
-    for (std::size_t i = 0; i < numbers.size(); ++i) {
-        if (numbers[i] == 0 || numbers[i] > mostCallouts)
-            continue;
-        const Diagnostic& diagnostic = query.diagnostics[i];
-        const std::string message =
-            values == DataValues::Shown ? diagnostic.message : messageWithoutValues(diagnostic, query.query());
-        callouts.push_back({numbers[i], qs(titleOf(diagnostic)), qs(message)});
+    for (const FindingGroup& group : findingGroups(query)) {
+        if (group.number > mostCallouts)
+            break;
+        std::vector<std::string> messages;
+        for (const Diagnostic* member : group.members)
+            messages.push_back(values == DataValues::Shown ? member->message
+                                                           : messageWithoutValues(*member, query.query()));
+        callouts.push_back({group.number, qs(group.headline), qs(joined(messages, " "))});
     }
     return callouts;
 }

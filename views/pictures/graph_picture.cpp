@@ -162,6 +162,26 @@ private:
         return best;
     }
 
+    // Each column is on the side of its own table: left or above first. On a slanting edge neither is plain, so it
+    // names them.
+    QStringList labelLines(const GraphEdge& edge, double room)
+    {
+        const QPointF along = m_taken[edge.to].center() - m_taken[edge.from].center();
+        const bool level = std::abs(along.y()) < 1;
+        if (!edge.columns || (!level && std::abs(along.x()) >= 1))
+            return wrapped(qs(edge.label), TextStyle::Small, room, 2);
+        auto [first, second] = *edge.columns;
+        if ((level ? along.x() : along.y()) < 0)
+            std::swap(first, second);
+        const QString line = qs(first + " = " + second);
+        if (!level)
+            return {elided(qs(first), TextStyle::Small, room), elided("= " + qs(second), TextStyle::Small, room)};
+        if (textWidth(line, TextStyle::Small) <= room)
+            return {line};
+        m_crowded = true;
+        return wrapped(qs(edge.label), TextStyle::Small, room, 2);
+    }
+
     void drawLabel(Pair pair, const std::vector<const GraphEdge*>& edges)
     {
         constexpr double lineHeight = 13;
@@ -176,7 +196,7 @@ private:
         if (isOuter(first.kind))
             lines << qs(joinKeyword(first.kind));
         for (const GraphEdge* edge : edges) {
-            lines << wrapped(qs(edge->label), TextStyle::Small, room, 2);
+            lines << labelLines(*edge, room);
             conditions << qs(edge->condition);
         }
         if (lines.size() > mostLines)
@@ -200,7 +220,7 @@ private:
 
     const TableGraph& m_graph;
     double m_nodeWidth = 132;
-    bool m_crowded = false;  // A label covers something.
+    bool m_crowded = false;  // A label covers something, or lacks room.
     std::map<Pair, std::vector<const GraphEdge*>> m_bundles;
     std::map<Pair, QPointF> m_bends;
     QRectF m_extent;             // Of the edges.

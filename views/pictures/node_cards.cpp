@@ -11,88 +11,6 @@ constexpr double markerStep = 21;
 constexpr std::size_t mostMarkers = 4;
 constexpr auto separator = " · ";
 
-double markersWidth(const TreeNode& node)
-{
-    return markerStep * static_cast<double>(std::min(node.findings.size(), mostMarkers));
-}
-
-void drawMarkers(Picture& card, const TreeNode& node, QPointF rightMiddle)
-{
-    QPointF centre = rightMiddle - QPointF(markersWidth(node) - markerStep + 9, 0);
-    for (std::size_t i = 0; i < std::min(node.findings.size(), mostMarkers); ++i, centre.rx() += markerStep) {
-
-        const bool more = i + 1 == mostMarkers && node.findings.size() > mostMarkers;
-        card.marker(centre, more ? "+" : QString::number(node.findings[i]));
-    }
-}
-
-// Two circles. A part is solid if it is kept, pale if it is written as kept but has no effect, and else empty.
-void drawSymbol(Picture& card, const TreeNode& node, QPointF centre)
-{
-    static const std::array<QPainterPath, 5> parts = [] {
-        const QRectF left(-16, -10, 20, 20);
-        const QRectF right(-4, -10, 20, 20);
-        std::array<QPainterPath, 5> made;
-        made[0].addEllipse(left);
-        made[2].addEllipse(right);
-        constexpr double halfAngle = 53.13;  // Where circles of radius 10, 12 apart, cross.
-        made[1].arcMoveTo(left, -halfAngle);
-        made[1].arcTo(left, -halfAngle, 2 * halfAngle);
-        made[1].arcTo(right, 180 - halfAngle, 2 * halfAngle);
-        made[3] = made[0];
-        made[4] = made[2];
-        return made;
-    }();
-    for (const std::size_t part : {0, 2, 1}) {
-        const QColor color = theme::faded(theme::partColor(part), node.inEffect.at(part) ? 1 : 0.3);
-        card.path(parts.at(part).translated(centre), node.symbol.at(part) ? color : theme::paper);
-    }
-    card.path(parts[3].translated(centre), {}, {theme::muted, 1});
-    card.path(parts[4].translated(centre), {}, {theme::muted, 1});
-}
-
-double barWidth(const CountBar& bar)
-{
-    double width = 2 * 14;
-    for (const Figure& label : bar.labels)
-        width += textWidth(qs(label.text), TextStyle::SmallBold);
-    return width;
-}
-
-void drawBar(Picture& card, const CountBar& bar, const QRectF& area)
-{
-    constexpr double thinnest = 6;
-    const auto total = static_cast<double>(bar.counts[0] + bar.counts[1] + bar.counts[2]);
-    const auto shown =
-        static_cast<double>(std::ranges::count_if(bar.counts, [](std::size_t count) { return count > 0; }));
-    if (total == 0)
-        card.box({area.topLeft(), QSizeF(area.width(), 10)}, 3, theme::rule);
-    const double spare = (area.width() - barWidth(bar)) / 2 + 14;
-    double x = area.left();
-    double labelX = area.left();
-    for (std::size_t part = 0; part < bar.counts.size(); ++part) {
-        const Figure& label = bar.labels.at(part);
-        const bool vivid = bar.kept.at(part) && bar.counts.at(part) > 0;
-        if (bar.counts.at(part) > 0) {
-            const QRectF segment(x, area.top(),
-                                 thinnest
-                                     + (area.width() + 2 - shown * (thinnest + 2))
-                                           * static_cast<double>(bar.counts.at(part)) / total,
-                                 10);
-            card.box(segment, 3, theme::faded(theme::partColor(part), vivid ? 1 : 0.35));
-            card.hotspots.push_back({.rect = segment, .rows = label.rows});
-            x = segment.right() + 2;
-        }
-        const double width = textWidth(qs(label.text), TextStyle::SmallBold);
-        const TextStyle style = vivid ? TextStyle::SmallBold : TextStyle::Small;
-        const double indent = (width - textWidth(qs(label.text), style)) * static_cast<double>(part) / 2;
-        const QRectF text = card.text({labelX + indent, area.top() + 25}, qs(label.text), style,
-                                      vivid ? theme::partTextColor(part) : theme::muted);
-        card.hotspots.push_back({.rect = text, .rows = label.rows});
-        labelX += width + spare;
-    }
-}
-
 /// Works out a card's size from its parts, and then draws them from the top down.
 class CardPainter {
 public:
@@ -132,7 +50,11 @@ public:
         const QString tip = qs(m_node.sql.empty() ? m_node.title : m_node.sql);
         const bool cut = m_title.endsWith(u'…') || (!m_sql.isEmpty() && m_sql.back().endsWith(u'…'));
         const QString hint = m_isJoin ? "Right-click to change the join, or to add a note" : "";
-        card.hotspots.push_back({.rect = rect, .step = m_node.step, .range = m_node.range, .tip = cut ? tip : hint});
+        card.hotspots.push_back({.rect = rect,
+                                 .step = m_node.step,
+                                 .range = m_node.range,
+                                 .tip = cut ? tip : hint,
+                                 .flagged = !m_node.findings.empty()});
         card.add(m_content, {});
         return card;
     }
@@ -155,15 +77,8 @@ private:
         if (m_isJoin)
             drawSymbol(m_content, m_node, {padding + 16, middle});
         const QRectF title = m_content.text({padding + m_indent, middle}, m_title, TextStyle::Bold, theme::ink);
-        if (!m_node.foldKey.empty()) {
-            QPainterPath arrow;
-            arrow.addPolygon(m_node.body ? QPolygonF({{0, -3}, {8, -3}, {4, 3}})
-                                         : QPolygonF({{1, -4}, {7, 0}, {1, 4}}));
-            m_content.path(arrow.translated(padding, middle), theme::muted);
-            m_content.hotspots.push_back({.rect = title.adjusted(-m_indent - 6, -5, 4, 5),
-                                          .foldKey = m_node.foldKey,
-                                          .tip = m_node.body ? "Fold" : "Unfold"});
-        }
+        if (!m_node.foldKey.empty())
+            drawFoldArrow(m_content, m_node, {padding, middle}, title.right());
         double right = padding + m_inner - markersWidth(m_node);
         for (auto badge = m_headerBadges.rbegin(); badge != m_headerBadges.rend(); ++badge) {
             right -=
@@ -216,29 +131,6 @@ private:
     Picture m_content;
 };
 
-// Notes hang from the bottom of the card, so that they move with it and cover nothing.
-Picture withNotes(Picture card, const std::vector<Note>& notes)
-{
-    if (notes.empty())
-        return card;
-    const double width = card.size.width() - 16;
-    Picture lines;
-    double y = card.size.height() + 11;
-    for (const Note& note : notes) {
-        lines.text({16, y}, "Note", TextStyle::SmallBold, theme::muted);
-        for (const QString& line : wrapped(qs(note.text), TextStyle::Body, width - 16, 100))
-            lines.text({16, y += lineHeight}, line, TextStyle::Body, theme::ink);
-        y += lineHeight + 2;
-    }
-    Picture whole;
-    whole.size = {card.size.width(), y - 4};
-    whole.box({8, card.size.height() - 10, width, whole.size.height() - card.size.height() + 10}, 6,
-              theme::faded(theme::highlight, 0.22), {theme::faded(theme::highlight, 0.9)});
-    whole.add(lines, {});
-    whole.add(card, {});
-    return whole;
-}
-
 Picture resultCard(const TreeNode& node)
 {
     const QString title = elided(qs(node.title), TextStyle::Bold, widestText);
@@ -264,6 +156,125 @@ Picture resultCard(const TreeNode& node)
 }
 
 }  // namespace
+
+double markersWidth(const TreeNode& node)
+{
+    return markerStep * static_cast<double>(std::min(node.findings.size(), mostMarkers));
+}
+
+void drawMarkers(Picture& card, const TreeNode& node, QPointF rightMiddle)
+{
+    QPointF centre = rightMiddle - QPointF(markersWidth(node) - markerStep + 9, 0);
+    for (std::size_t i = 0; i < std::min(node.findings.size(), mostMarkers); ++i, centre.rx() += markerStep) {
+
+        const bool more = i + 1 == mostMarkers && node.findings.size() > mostMarkers;
+        card.marker(centre, more ? "+" : QString::number(node.findings[i]));
+    }
+}
+
+// Two circles. A part is solid if it is kept, pale if it is written as kept but has no effect, and else empty.
+void drawSymbol(Picture& card, const TreeNode& node, QPointF centre)
+{
+    static const std::array<QPainterPath, 5> parts = [] {
+        const QRectF left(-16, -10, 20, 20);
+        const QRectF right(-4, -10, 20, 20);
+        std::array<QPainterPath, 5> made;
+        made[0].addEllipse(left);
+        made[2].addEllipse(right);
+        constexpr double halfAngle = 53.13;  // Where circles of radius 10, 12 apart, cross.
+        made[1].arcMoveTo(left, -halfAngle);
+        made[1].arcTo(left, -halfAngle, 2 * halfAngle);
+        made[1].arcTo(right, 180 - halfAngle, 2 * halfAngle);
+        made[3] = made[0];
+        made[4] = made[2];
+        return made;
+    }();
+    for (const std::size_t part : {0, 2, 1}) {
+        const QColor color = theme::faded(theme::partColor(part), node.inEffect.at(part) ? 1 : 0.3);
+        card.path(parts.at(part).translated(centre), node.symbol.at(part) ? color : theme::paper);
+    }
+    card.path(parts[3].translated(centre), {}, {theme::muted, 1});
+    card.path(parts[4].translated(centre), {}, {theme::muted, 1});
+}
+
+// Notes hang from the bottom of the card, so that they move with it and cover nothing.
+Picture withNotes(Picture card, const std::vector<Note>& notes)
+{
+    if (notes.empty())
+        return card;
+    const double width = card.size.width() - 16;
+    Picture lines;
+    double y = card.size.height() + 11;
+    for (const Note& note : notes) {
+        lines.text({16, y}, "Note", TextStyle::SmallBold, theme::muted);
+        for (const QString& line : wrapped(qs(note.text), TextStyle::Body, width - 16, 100))
+            lines.text({16, y += lineHeight}, line, TextStyle::Body, theme::ink);
+        y += lineHeight + 2;
+    }
+    Picture whole;
+    whole.size = {card.size.width(), y - 4};
+    whole.box({8, card.size.height() - 10, width, whole.size.height() - card.size.height() + 10}, 6,
+              theme::faded(theme::highlight, 0.22), {theme::faded(theme::highlight, 0.9)});
+    whole.add(lines, {});
+    whole.add(card, {});
+    return whole;
+}
+
+void drawFoldArrow(Picture& card, const TreeNode& node, QPointF leftMiddle, double titleRight)
+{
+    QPainterPath arrow;
+    arrow.addPolygon(node.body ? QPolygonF({{0, -3}, {8, -3}, {4, 3}}) : QPolygonF({{1, -4}, {7, 0}, {1, 4}}));
+    card.path(arrow.translated(leftMiddle), theme::muted);
+    card.hotspots.push_back({.rect = QRectF(leftMiddle - QPointF(6, 11), QPointF(titleRight + 4, leftMiddle.y() + 11)),
+                             .foldKey = node.foldKey,
+                             .tip = node.body ? "Fold" : "Unfold"});
+}
+
+double barWidth(const CountBar& bar)
+{
+    double width = 2 * 14;
+    for (const Figure& label : bar.labels)
+        width += textWidth(qs(label.text), TextStyle::SmallBold);
+    return width;
+}
+
+void drawBar(Picture& card, const CountBar& bar, const QRectF& area, bool labelled)
+{
+    const double height = labelled ? 10 : area.height();
+    constexpr double thinnest = 6;
+    const auto total = static_cast<double>(bar.counts[0] + bar.counts[1] + bar.counts[2]);
+    const auto shown =
+        static_cast<double>(std::ranges::count_if(bar.counts, [](std::size_t count) { return count > 0; }));
+    if (total == 0)
+        card.box({area.topLeft(), QSizeF(area.width(), height)}, 3, theme::rule);
+    const double spare = (area.width() - barWidth(bar)) / 2 + 14;
+    double x = area.left();
+    double labelX = area.left();
+    for (std::size_t part = 0; part < bar.counts.size(); ++part) {
+        const Figure& label = bar.labels.at(part);
+        const bool vivid = bar.kept.at(part) && bar.counts.at(part) > 0;
+        if (bar.counts.at(part) > 0) {
+            const QRectF segment(x, area.top(),
+                                 thinnest
+                                     + (area.width() + 2 - shown * (thinnest + 2))
+                                           * static_cast<double>(bar.counts.at(part)) / total,
+                                 height);
+            card.box(segment, 3, theme::faded(theme::partColor(part), vivid ? 1 : 0.35));
+            if (labelled)
+                card.hotspots.push_back({.rect = segment, .rows = label.rows});
+            x = segment.right() + 2;
+        }
+        if (!labelled)
+            continue;
+        const double width = textWidth(qs(label.text), TextStyle::SmallBold);
+        const TextStyle style = vivid ? TextStyle::SmallBold : TextStyle::Small;
+        const double indent = (width - textWidth(qs(label.text), style)) * static_cast<double>(part) / 2;
+        const QRectF text = card.text({labelX + indent, area.bottom() - 9}, qs(label.text), style,
+                                      vivid ? theme::partTextColor(part) : theme::muted);
+        card.hotspots.push_back({.rect = text, .rows = label.rows});
+        labelX += width + spare;
+    }
+}
 
 double figuresWidth(const std::vector<Figure>& figures, TextStyle style)
 {

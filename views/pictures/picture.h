@@ -43,6 +43,7 @@ struct Hotspot {
     QString tip = {};
     std::optional<int> item = {};  // Whatever the picture counts: a record, a row, a node.
     Qt::Orientations drag = {};    // The ways in which it can be dragged.
+    bool flagged = false;          // It has a finding.
     bool current = false;          // It is kept in sight, and Shift with an arrow key drags it.
 };
 

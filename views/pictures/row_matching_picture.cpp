@@ -9,7 +9,7 @@ namespace {
 using Kind = RowMatching::Step::Kind;
 
 constexpr double margin = 10;
-constexpr double top = 48;
+constexpr double top = 64;
 constexpr double rowHeight = 26;
 constexpr double cardHeight = 22;
 constexpr double gap = 104;
@@ -26,7 +26,9 @@ public:
         : m_matching(matching), m_done(matching.steps.data(), step + 1), m_step(m_done.back())
     {
         for (std::size_t side = 0; side < 2; ++side) {
-            m_widths.at(side) = 64;
+            m_widths.at(side) =
+                std::clamp(textWidth(qs(matching.inputs.at(side).heading), TextStyle::SmallMono), 47.0, widestLabel)
+                + 17;
             for (const std::string& label : matching.inputs.at(side).labels)
                 m_widths.at(side) =
                     std::max(m_widths.at(side), std::min(textWidth(qs(label), TextStyle::SmallMono), widestLabel) + 17);
@@ -46,12 +48,15 @@ public:
                              + (m_matching.generated && m_step.kind == Kind::End ? " The rows are generated." : "");
         m_picture.text({margin, 13}, elided(said, TextStyle::Body, width - 2 * margin), TextStyle::Body, theme::ink);
         m_picture.hotspots.push_back({.rect = {0, 0, width, 26}, .tip = said});
-        m_picture.text({outputLeft, top - 11}, "joined rows", TextStyle::SmallBold, theme::muted);
+        m_picture.text({outputLeft, top - 27}, "joined rows", TextStyle::SmallBold, theme::muted);
         if (filtered)
-            m_picture.text({outputLeft + m_widths[0] + m_widths[1] + 8, top - 11},
+            m_picture.text({outputLeft + m_widths[0] + m_widths[1] + 8, top - 27},
                            m_matching.outputs[0].where ? "WHERE" : "later", TextStyle::SmallBold, theme::muted);
         for (const RowMatching::Step& step : m_done)
             drawLink(step);
+        for (std::size_t side = 0; side < 2; ++side)
+            drawLabel({outputLeft + (side == 0 ? 0 : m_widths[0]), top - cardHeight + 2, m_widths.at(side), cardHeight},
+                      m_matching.inputs.at(side).heading, theme::muted);
         drawInput(0);
         drawInput(1);
         for (const RowMatching::Step& step : m_done) {
@@ -107,10 +112,11 @@ private:
                                         + withThousands(static_cast<std::int64_t>(input.total)))
                                    : "";
         const double room = m_widths.at(side) + (side == 0 ? gap - 8 : 16);
-        m_picture.text({cardOf(side, 0).left(), top - 11},
+        m_picture.text({cardOf(side, 0).left(), top - 27},
                        elided(qs(input.name), TextStyle::SmallBold, room - textWidth(sample, TextStyle::SmallBold))
                            + sample,
                        TextStyle::SmallBold, theme::muted);
+        drawLabel(cardOf(side, 0).translated(0, -cardHeight + 2), input.heading, theme::muted);
         for (int row = 0; row < std::ssize(input.labels); ++row) {
             const auto decides = [&](const RowMatching::Step& step) {
                 return rowOf(step, side) == row && (step.kind != Kind::Pair || step.output >= 0);

@@ -1,9 +1,9 @@
 #include "views/pictures/timeline_picture.h"
 
 #include "model/ksqldb/replay_grids.h"
+#include "model/query/describe.h"
 #include "model/session/engine_parts.h"
 
-#include "model/query/describe.h"
 #include <cmath>
 
 namespace joinlens {

@@ -1,4 +1,5 @@
 #include "model/query/describe.h"
+#include "model/types/sum.h"
 #include "model/types/value_words.h"
 #include "views/pictures/picture_kind.h"
 
@@ -33,8 +34,8 @@ std::vector<Bar> barsOf(const QueryReport& report, const Total& total, DataValue
                       : joinlens::amountText(amount));
     };
     const BoundQuery& query = report.query();
-    std::vector<Bar> bars{{qs("all of " + stepName(query, total.table)), 0, size(total.start), amountText(total.start),
-                           theme::faint, RowChoice{total.table}, query[total.table].range}};
+    std::vector<Bar> bars{{qs("all of " + describe(query, total.table)), 0, size(total.start), amountText(total.start),
+                           theme::faint, RowChoice{stepOf(total.table)}, rangeOf(query, stepOf(total.table))}};
     const auto move = [&](const QString& label, const Value& amount, int direction, const char* verb, QColor color,
                           std::optional<RowChoice> rows, SourceRange range) {
         const double by = direction * size(amount);
@@ -46,9 +47,14 @@ std::vector<Bar> barsOf(const QueryReport& report, const Total& total, DataValue
     for (const TotalStep& step : total.steps) {
         const QString name = qs(passageName(query, step.passage));
         const SourceRange range = rangeOf(query, step.passage.to);
-        if (size(step.dropped) != 0 || size(step.repeated) == 0)
-            move(name, step.dropped, -1, "dropped", theme::accent,
-                 rowsOfTotalStep(query, total, step, TotalChange::Dropped), range);
+        Sum lost;
+        lost.add(step.dropped.view());
+        lost.add(step.filtered.view(), -1);
+        const RowChoice dropped = rowsOfTotalStep(query, total, step, TotalChange::Dropped);
+        if (size(step.filtered) != 0)
+            move(name, step.filtered, -1, "filtered", theme::muted, dropped, range);
+        if (size(lost.value()) != 0 || (size(step.filtered) == 0 && size(step.repeated) == 0))
+            move(name, lost.value(), -1, "dropped", theme::accent, dropped, range);
         if (size(step.repeated) != 0)
             move(name, step.repeated, 1, "repeated", theme::colorsOf(Tone::Warning).text,
                  rowsOfTotalStep(query, total, step, TotalChange::Repeated), range);
@@ -56,9 +62,9 @@ std::vector<Bar> barsOf(const QueryReport& report, const Total& total, DataValue
     if (size(total.padded) != 0)
         move("padded rows", total.padded, 1, "added", theme::partTextColor(2), std::nullopt,
              query[total.aggregate].range);
-    const RowChoice reaching{total.steps.empty() ? Step(total.table) : total.steps.back().passage.to};
-    bars.push_back({"reaches the SUM", 0, size(total.end), amountText(total.end), theme::ink, reaching,
-                    query[total.aggregate].range});
+    const RowChoice reaching{total.steps.empty() ? stepOf(total.table) : total.steps.back().passage.to};
+    bars.push_back({query[total.aggregate].as<Call>()->is("sum") ? "reaches the SUM" : "reaches the COUNT", 0,
+                    size(total.end), amountText(total.end), theme::ink, reaching, query[total.aggregate].range});
     return bars;
 }
 
@@ -110,7 +116,7 @@ Picture totalsPicture(const QueryReport& query, PictureStyle style)
 {
     Picture picture;
     picture.size = {0, margin};
-    for (const Total& total : query.totals()) {
+    for (const Total& total : query.allTotals()) {
         const double top = picture.size.height();
         picture.text({margin, top + 10}, qs(describe(query.query(), total.aggregate, 70)), TextStyle::Bold, theme::ink);
         picture.size.setHeight(drawWaterfall(picture, barsOf(query, total, style.values), top + 24, style.labels) + 6);
@@ -124,7 +130,7 @@ Picture totalsPicture(const QueryReport& query, PictureStyle style)
 
 std::string_view whyNot(const PictureSubject& subject)
 {
-    return subject.query->totals().empty() ? "a waterfall needs a SUM in the SELECT list" : "";
+    return subject.query->allTotals().empty() ? "a waterfall needs a SUM or a COUNT in the SELECT list" : "";
 }
 
 Picture draw(const PictureSubject& subject, PictureStyle style, const Progress& /*progress*/)
@@ -134,13 +140,17 @@ Picture draw(const PictureSubject& subject, PictureStyle style, const Progress& 
 
 std::vector<LegendEntry> legend()
 {
-    return {{"− dropped", theme::accent}, {"+ repeated", theme::colorsOf(Tone::Warning).text}};
+    return {{"− filtered on purpose", theme::muted},
+            {"− dropped by a join", theme::accent},
+            {"+ repeated", theme::colorsOf(Tone::Warning).text}};
 }
 
-bool hasSum(const BoundQuery& query)
+bool hasTotal(const BoundQuery& query)
 {
-    return std::ranges::any_of(query.expressions,
-                               [](const Expr& expr) { return expr.as<Call>() && expr.as<Call>()->is("sum"); });
+    return std::ranges::any_of(query.expressions, [&query](const Expr& expr) {
+        const auto* call = expr.as<Call>();
+        return call && (call->is("sum") || (call->is("count") && !query.joins.empty()));
+    });
 }
 
 }  // namespace
@@ -153,10 +163,9 @@ extern const PictureKind totalsPictureKind{
     .draw = draw,
     .legend = legend,
     .inHtmlReport = true,
-    .plainTab =
-        PlainTab{.placeholder =
-                     "A SUM in the SELECT list gets a chart here, of what each join drops from it and repeats in it.",
-                 .appliesTo = hasSum},
+    .plainTab = PlainTab{.placeholder = "A SUM or COUNT in the SELECT list gets a chart here, of what each join drops "
+                                        "from it and repeats in it.",
+                         .appliesTo = hasTotal},
 };
 
 }  // namespace joinlens

@@ -10,7 +10,7 @@ namespace joinlens {
 namespace {
 
 constexpr double margin = 16;
-constexpr double spineGap = 36;
+constexpr double spineGap = 28;
 constexpr double sideGap = 22;
 constexpr double framePadding = 14;
 constexpr double labelIndent = 12;

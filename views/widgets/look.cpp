@@ -31,7 +31,8 @@ QMainWindow::separator { background: @rule; width: 1px; height: 1px; }
 QSplitter::handle { background: @rule; }
 QMenuBar { background: @chrome; padding: 2px 6px 0 6px; }
 QToolBar { background: @chrome; border: none; border-bottom: 1px solid @rule; padding: 5px 8px; spacing: 4px; }
-QToolButton { border: none; border-radius: 5px; padding: 5px 9px; }
+QToolButton { border: 1px solid transparent; border-radius: 5px; padding: 4px 8px; }
+QToolButton:focus { border-color: @accent; }
 QToolButton:hover, QToolButton:focus { background: @rule; }
 QToolButton#tight { padding: 0 4px; }
 QToolButton::menu-indicator { image: none; }
@@ -48,6 +49,9 @@ QAbstractScrollArea::corner { background: @paper; border: none; }
 QToolTip { background: @ink; color: @paper; border: none; padding: 5px; }
 QPushButton { background: @paper; color: @accent; font-weight: 600; border: 1px solid @accent; border-radius: 6px; padding: 5px 12px; }
 QPushButton:hover, QPushButton:focus { background: @wash; }
+QPushButton:focus, QPushButton#primary:focus { border-color: @ink; }
+QCheckBox:focus { background: @wash; }
+QCheckBox::indicator:unchecked, QMenu::indicator:non-exclusive:unchecked { width: 12px; height: 12px; border: 1px solid @muted; border-radius: 2px; background: @paper; }
 QPushButton:disabled { color: @faint; border-color: @rule; }
 QPushButton#primary { background: @accent; color: @paper; padding: 5px 22px; }
 QPushButton#primary:hover, QPushButton#primary:focus { background: @pressed; }
@@ -56,15 +60,18 @@ QLineEdit { border: 1px solid @rule; border-radius: 5px; padding: 3px 6px; }
 QLineEdit:focus { border-color: @accent; }
 QTableView QLineEdit { border-radius: 0; padding: 0 6px; }
 #panelHeader { background: @chrome; border-bottom: 1px solid @rule; }
-#panelHeader QToolButton { color: @muted; padding: 3px 7px; }
+#panelHeader QToolButton { color: @muted; padding: 2px 3px; }
 #panelHeader QTabBar::tab { background: transparent; color: @muted; font-weight: 600; border-bottom: 2px solid transparent; padding: 8px 5px 6px 5px; margin-left: 6px; }
 #panelHeader QTabBar::tab:selected { color: @ink; border-bottom-color: @accent; }
+#panelHeader QTabBar::tab:selected:focus { background: @wash; }
 #stepBar { background: @chrome; border-top: 1px solid @rule; }
 #stepBar QToolButton { padding: 3px 8px; }
 #banner { background: @caution; color: @ink; padding: 5px 12px; }
 #notice { background: @caution; }
 #cards, QScrollArea { background: @paper; border: none; }
-QTableView { background: @paper; border: none; selection-background-color: @wash; selection-color: @ink; }
+QTableView, QTreeView { background: @paper; border: 1px solid @paper; selection-background-color: @wash; selection-color: @ink; }
+QTableView:focus, QTreeView:focus { border-color: @accent; }
+QTreeView QHeaderView::section { padding: 2px 4px; }
 QHeaderView { background: @paper; }
 QHeaderView::section { background: @chrome; color: @muted; font-weight: 600; border: none; padding: 4px 10px; }
 QScrollBar { background: transparent; }

@@ -10,10 +10,6 @@
 
 namespace joinlens {
 
-namespace {
-constexpr double smallestReadable = 0.68;
-}
-
 PictureView::PictureView(QWidget* parent) : QWidget(parent)
 {
     setMouseTracking(true);
@@ -52,9 +48,15 @@ void PictureView::setStale(bool stale)
 void PictureView::setSelected(std::optional<Step> step)
 {
     const bool changed = std::exchange(m_selected, step) != step;
-    if (const Hotspot* hotspot = changed ? selectedHotspot() : nullptr)
-        reveal(hotspot->rect);
+    if (changed)
+        revealSelected();
     update();
+}
+
+void PictureView::revealSelected()
+{
+    if (const Hotspot* hotspot = selectedHotspot())
+        reveal(hotspot->rect);
 }
 
 const Hotspot* PictureView::selectedHotspot() const
@@ -79,7 +81,7 @@ void PictureView::adjust()
     if (m_mode != Mode::Manual && !m_picture.size.isEmpty()) {
         const double whole = std::min(
             {width() / m_picture.size.width(), height() / m_picture.size.height(), m_mostZoom * theme::look().scale()});
-        m_zoom = m_mode == Mode::Whole ? whole : std::max(whole, smallestReadable * theme::look().scale());
+        m_zoom = m_mode == Mode::Whole ? whole : std::max(whole, m_leastZoom * theme::look().scale());
     }
     panBy({});
 }
@@ -97,6 +99,20 @@ void PictureView::panBy(QPointF distance)
     m_offset = {bounded(m_offset.x(), width() - m_picture.size.width() * m_zoom),
                 bounded(m_offset.y(), height() - m_picture.size.height() * m_zoom)};
     update();
+}
+
+std::optional<Overview> PictureView::overview() const
+{
+    const QSizeF shown = m_picture.size * m_zoom;
+    if (m_sheet || (shown.width() <= width() + 1 && shown.height() <= height() + 1))
+        return std::nullopt;
+    return Overview(m_picture, size());
+}
+
+void PictureView::steerTo(QPointF position)
+{
+    if (const std::optional<Overview> map = overview())
+        panBy(QRectF(rect()).center() - toWidget(map->toPicture(position)));
 }
 
 void PictureView::reveal(const QRectF& rect)
@@ -124,7 +140,7 @@ void PictureView::zoomBy(double factor)
 
 double PictureView::widthFor(double pictureHeight) const
 {
-    return naturalWidth() / std::clamp(height() / theme::look().scale() / pictureHeight, smallestReadable, 1.0);
+    return naturalWidth() / std::clamp(height() / theme::look().scale() / pictureHeight, m_leastZoom, 1.0);
 }
 
 void PictureView::fit()
@@ -163,7 +179,7 @@ void PictureView::paintEvent(QPaintEvent* /*event*/)
     painter.fillRect(rect(), theme::shown(m_sheet ? theme::rule : theme::canvas));
     m_picture.dark = m_sheet ? m_picture.dark : theme::look().dark;
     if (hasFocus() && window()->testAttribute(Qt::WA_KeyboardFocusChange)) {
-        painter.setPen(QPen(theme::shown(theme::accent), 1, Qt::DotLine));
+        painter.setPen(QPen(theme::shown(theme::accent), 2));
         painter.drawRect(rect().adjusted(1, 1, -2, -2));
     }
     if (m_picture.shapes.empty()) {
@@ -190,9 +206,9 @@ void PictureView::paintEvent(QPaintEvent* /*event*/)
         painter.setBrush(Qt::NoBrush);
         painter.drawRoundedRect(hotspot->rect, radius, radius);
     }
-    if (m_stale)
-        painter.fillRect(visible,
-                         theme::shown(QColor(theme::canvas.red(), theme::canvas.green(), theme::canvas.blue(), 130)));
+    painter.resetTransform();
+    if (const std::optional<Overview> map = overview())
+        map->paint(painter, visible);
 }
 
 void PictureView::resizeEvent(QResizeEvent* /*event*/)
@@ -218,6 +234,12 @@ void PictureView::contextMenuEvent(QContextMenuEvent* event)
 
 void PictureView::mousePressEvent(QMouseEvent* event)
 {
+    const std::optional<Overview> map = overview();
+    m_steering = map && map->rect().contains(event->position());
+    if (m_steering) {
+        steerTo(event->position());
+        return;
+    }
     const Hotspot* movable = event->button() == Qt::LeftButton ? hotspotAt(event->position(), true) : nullptr;
     m_held = movable && movable->drag && !m_stale ? std::optional(*movable) : std::nullopt;
     m_lastPointer = event->position();
@@ -236,6 +258,8 @@ void PictureView::mouseMoveEvent(QMouseEvent* event)
         const QRectF hovered = hotspot && !hotspot->step ? hotspot->rect : QRectF();
         if (std::exchange(m_hovered, hovered) != hovered)
             update();
+    } else if (m_steering) {
+        steerTo(event->position());
     } else if (m_dragged
                || (event->position() - m_lastPointer).manhattanLength() >= QApplication::startDragDistance()) {
         m_dragged = true;
@@ -251,6 +275,8 @@ void PictureView::mouseMoveEvent(QMouseEvent* event)
 
 void PictureView::mouseReleaseEvent(QMouseEvent* event)
 {
+    if (std::exchange(m_steering, false))
+        return;
     const QPointF distance = dragDistance(event->position());
     if (const std::optional<Hotspot> held = std::exchange(m_held, {}); held && m_dragged)
         emit dragged(*held, distance, true);

@@ -2,6 +2,7 @@
 
 #include "views/pictures/picture.h"
 #include "views/widgets/look.h"
+#include "views/widgets/overview.h"
 
 #include <QWidget>
 
@@ -20,14 +21,22 @@ public:
     void setPlaceholder(const QString& text);
     /// As a page on a desk, in the picture's own colours whatever the window's are.
     void showAsSheet() { m_sheet = true; }
+    /// Nothing of a stale picture can be dragged.
     void setStale(bool stale);
     void setSelected(std::optional<Step> step);
+    void revealSelected();
     std::optional<Step> selected() const { return m_selected; }
 
     double zoom() const { return m_zoom; }
     void zoomBy(double factor);
     /// How far beyond its natural size a picture is enlarged to fill the view.
     void setMostZoom(double zoom) { m_mostZoom = zoom; }
+    /// How far a picture is shrunk to fit, unless the user asks for more.
+    void setLeastZoom(double zoom) { m_leastZoom = zoom; }
+    /// The largest picture that it shows whole without shrinking it further.
+    QSizeF room() const { return QSizeF(size()) / (m_leastZoom * theme::look().scale()); }
+    /// Nothing while all of the picture is in sight.
+    std::optional<Overview> overview() const;
     double naturalWidth() const { return width() / theme::look().scale(); }
     /// How wide a picture of that height can be without being shown any smaller.
     double widthFor(double pictureHeight) const;
@@ -62,6 +71,7 @@ private:
     void zoomAround(QPointF position, double factor);
     void adjust();
     void panBy(QPointF distance);
+    void steerTo(QPointF position);
     void reveal(const QRectF& rect);
     void selectNeighbour(int step);
     bool nudge(int key);
@@ -79,6 +89,8 @@ private:
     bool m_dragged = false;
     std::optional<Hotspot> m_held;
     double m_mostZoom = 1;
+    double m_leastZoom = 0.68;
+    bool m_steering = false;  // By the overview.
     bool m_sheet = false;
 };
 

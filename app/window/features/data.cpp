@@ -26,6 +26,7 @@ DataFeature::DataFeature(const Workbench& bench)
     : Feature(bench), m_sources(addPage(Area::Sources, "tables", "Sources", new SourcesPanel)),
       m_missingBar(new NoticeBar)
 {
+    m_docks[Area::Sources].keepCurrent(m_sources);
     m_missingBar->addChoice("Locate…", [this] { locate(std::string(m_missing.at(0))); });
     m_docks[Area::Diagram].addBanner(m_missingBar);
     connect(&m_selection, &Selection::runChanged, this, &DataFeature::showSources);

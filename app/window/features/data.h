@@ -31,6 +31,7 @@ public:
     void locate(const std::string& path);
     /// The names of the tables that are unfolded.
     std::vector<std::string> openTables() const;
+    SourcesPanel& sources() const { return *m_sources; }
 
 signals:
     void noticesRequested();

@@ -17,10 +17,6 @@ EditingFeature::EditingFeature(const Workbench& bench) : Feature(bench), m_findB
     });
     connect(&m_selection, &Selection::verdictsChanged, this, &EditingFeature::showMarks);
     connect(&m_document, &Document::titleChanged, this, &EditingFeature::showTitle);
-    // A class cannot scroll sideways.
-    connect(&m_docks, &Docks::needsChanged, this, [this] {
-        m_editor.setWrapMode(m_docks.needs().takesOver() ? QsciScintilla::WrapWord : QsciScintilla::WrapNone);
-    });
 }
 
 Actions EditingFeature::historyActions()

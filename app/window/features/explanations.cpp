@@ -1,6 +1,7 @@
 #include "app/window/features/explanations.h"
 
 #include "model/session/comparisons.h"
+#include "model/session/diagnostic_kinds.h"
 #include "views/widgets/dialogs/comparison_view.h"
 #include "views/widgets/panels/findings_panel.h"
 #include "views/widgets/panels/trace_panel.h"
@@ -26,6 +27,18 @@ ExplanationsFeature::ExplanationsFeature(const Workbench& bench)
     connect(&m_selection, &Selection::verdictsChanged, this, &ExplanationsFeature::showFindings);
     connect(m_findings, &FindingsPanel::optionsRequested, this, &ExplanationsFeature::fileOptionsRequested);
 
+    m_docks[Area::Explanation].keepCurrent(m_findings);
+    connect(&m_document, &Document::replaced, this, [this] { m_cameForward = false; });
+    connect(&m_selection, &Selection::stepActivated, this, [this] { m_findings->followJoin(m_selection.join()); });
+    connect(m_findings, &FindingsPanel::joinRequested, this, [this](JoinId join) {
+        if (m_selection.rangesAreValid())
+            m_selection.chooseJoin(join);
+    });
+    connect(m_findings, &FindingsPanel::rowsRequested, this, [this](const RowChoice& rows) {
+        if (m_selection.rangesAreValid())
+            m_selection.activate({.rect = {}, .rows = rows});
+    });
+
     m_selection.serve(*m_trace);
     connect(&m_selection, &Selection::runChanged, m_trace, &TracePanel::clear);
     connect(&m_selection, &Selection::rowActivated, this, &ExplanationsFeature::trace);
@@ -38,7 +51,14 @@ void ExplanationsFeature::revealFindings()
 
 void ExplanationsFeature::showFindings()
 {
-    m_findings->setFindings(*m_selection.report(), m_selection.queryAtCursor());
+    m_findings->setFindings(m_selection.report(), m_selection.queryAtCursor());
+    const auto harmsRows = [](const Diagnostic& finding) {
+        return finding.severity == Severity::Warning && harmOf(finding) != Harm::Other && finding.detail->rows;
+    };
+    const QueryReport* query = m_selection.queryAtCursor();
+    if (query && !m_document.lesson() && std::ranges::any_of(query->diagnostics, harmsRows)
+        && !std::exchange(m_cameForward, true))
+        m_docks[Area::Explanation].showPage(m_findings);
     const bool counted = m_selection.currentReport() && !m_selection.isVeiled() && m_findings->count() > 0;
     m_docks[Area::Explanation].setPageTitle(m_findings,
                                             counted ? QString("Findings (%1)").arg(m_findings->count()) : "Findings");

@@ -30,6 +30,7 @@ private:
     WhyPanel* m_why;
     FindingsPanel* m_findings;
     TracePanel* m_trace;
+    bool m_cameForward = false;  // Findings do so once for a document, when its data shows rows that are harmed.
 };
 
 }  // namespace joinlens

@@ -2,8 +2,8 @@
 
 #include "app/window/features/files.h"
 #include "app/window/features/kylin.h"
-
 #include "app/window/features/pipeline.h"
+
 #include <QAction>
 
 namespace joinlens {

@@ -5,13 +5,13 @@
 #include "model/ksqldb/replay_grids.h"
 #include "model/present/engine_output.h"
 #include "model/session/engine_parts.h"
+#include "views/pictures/pipeline_picture.h"
 #include "views/widgets/panels/record_panel.h"
 #include "views/widgets/stepped_view.h"
 #include "views/widgets/tables/grid_view.h"
 
 #include <QFileDialog>
 
-#include "views/pictures/pipeline_picture.h"
 #include <cmath>
 
 namespace joinlens {

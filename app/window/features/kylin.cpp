@@ -71,9 +71,9 @@ KylinFeature::KylinFeature(const Workbench& bench, DataFeature& data)
 Actions KylinFeature::addingActions()
 {
     return {
-        newAction("Add &model…", {Qt::CTRL | Qt::Key_M}, [this] { chooseFiles(false); }),
-        newAction("Add a &folder of models…", {}, [this] { chooseFiles(true); }),
-        newAction("&Write a model…", {}, [this] { writeModel(); }),
+        newAction("Add a Kylin &model…", {Qt::CTRL | Qt::Key_M}, [this] { chooseFiles(false); }),
+        newAction("Add a &folder of Kylin models…", {}, [this] { chooseFiles(true); }),
+        newAction("&Write a Kylin model…", {}, [this] { writeModel(); }),
     };
 }
 

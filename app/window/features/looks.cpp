@@ -21,6 +21,13 @@ LooksFeature::LooksFeature(const Workbench& bench) : Feature(bench)
     diagrams.addButton("−", "Zoom out", [this] { zoomOut(); });
     diagrams.addButton("+", "Zoom in", [this] { zoomIn(); });
     diagrams.addButton("Fit", "Fit the whole diagram", [this] { fit(); });
+    diagrams.addButton("⤢", "Give the diagram the whole window (F12)", [this] { toggleDiagramOnly(); });
+}
+
+void LooksFeature::toggleDiagramOnly()
+{
+    m_docks.setNeed(&Docks::Needs::diagramOnly, !m_docks.needs().diagramOnly);
+    m_docks.currentPicture().resetView();
 }
 
 void LooksFeature::zoomIn()
@@ -44,6 +51,7 @@ Actions LooksFeature::zoomActions()
         newAction("Zoom &in", {QKeySequence::ZoomIn, Qt::CTRL | Qt::Key_Equal}, [this] { zoomIn(); }),
         newAction("Zoom &out", {QKeySequence::ZoomOut}, [this] { zoomOut(); }),
         newAction("&Fit the diagram", {Qt::CTRL | Qt::Key_0}, [this] { fit(); }),
+        newAction("&Whole window for the diagram", {Qt::Key_F12}, [this] { toggleDiagramOnly(); }),
     };
 }
 

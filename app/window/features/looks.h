@@ -23,6 +23,7 @@ private:
     void zoomIn();
     void zoomOut();
     void fit();
+    void toggleDiagramOnly();
 };
 
 }  // namespace joinlens

@@ -26,8 +26,7 @@ PipelineFeature::PipelineFeature(const Workbench& bench, KsqldbFeature& ksqldb)
     m_page->view().setPlaceholder("Each stream, table and query of the script is drawn here.");
 
     connect(&m_selection, &Selection::queryShown, this, &PipelineFeature::showScript);
-    connect(&m_selection, &Selection::verdictsChanged, this,
-            [this] { m_page->view().setStale(m_selection.isStale()); });
+
     connect(&m_editor, &QsciScintilla::cursorPositionChanged, this, [this] {
         if (m_selection.rangesAreValid())
             draw();

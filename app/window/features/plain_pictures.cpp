@@ -26,7 +26,7 @@ void PlainPicturesFeature::addTab(const PictureKind& kind, const PlainTab& tab)
     };
     showIfItApplies();
     connect(&m_selection, &Selection::queryShown, this, showIfItApplies);
-    connect(&m_selection, &Selection::verdictsChanged, this, [this, view] { view->setStale(m_selection.isStale()); });
+
     connect(&m_selection, &Selection::choiceChanged, this, [this, view] { view->setSelected(m_selection.step()); });
     connect(&m_selection, &Selection::cleared, this, [view] {
         view->setPicture({});

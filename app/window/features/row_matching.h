@@ -12,8 +12,7 @@ namespace joinlens {
 
 class SteppedView;
 
-/// Keeps the row-matching views on the selected join: a large one among the diagrams, and a small one beside the
-/// result.
+/// Keeps the row-matching view on the selected join, IN or EXISTS.
 class RowMatchingFeature : public Feature {
 public:
     explicit RowMatchingFeature(const Workbench& bench);
@@ -21,10 +20,9 @@ public:
 private:
     void update();
     void show(const std::optional<RowMatching>& matching, const QString& whyNot);
-    void showStep(SteppedView& view);
+    void showStep();
 
-    SteppedView* m_large;
-    SteppedView* m_small;
+    SteppedView* m_page;
     std::optional<RowMatching> m_matching;
     LatestTask m_task;
 };

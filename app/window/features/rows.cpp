@@ -13,13 +13,21 @@ RowsFeature::RowsFeature(const Workbench& bench)
     connect(m_rows, &GridView::gridChanged, this, &RowsFeature::captionRows);
     connect(&m_selection, &Selection::rowsChosen, this, [this] { m_docks.reveal(Area::Detail, m_rows); });
     connect(&m_selection, &Selection::stepActivated, this, [this](Step step) {
-        m_docks[Area::Detail].showPage(std::holds_alternative<JoinId>(step) ? m_keyTable : m_rows);
+        m_docks[Area::Detail].showPage(std::holds_alternative<JoinId>(step) || isSubqueryJoin(step) ? m_keyTable
+                                                                                                    : m_rows);
     });
     for (GridView* grid : {m_keyTable, m_rows}) {
         connect(grid, &GridView::rowActivated, &m_selection, &Selection::rowActivated);
         connect(&m_selection, &Selection::cleared, grid, [grid] { grid->setListing({}); });
     }
     fetchRows();
+}
+
+bool RowsFeature::isSubqueryJoin(Step step) const
+{
+    const auto* stage = std::get_if<StageId>(&step);
+    const SharedQuery& query = m_selection.shownQuery();
+    return stage && query->summary && query->summary->subqueries.contains(*stage);
 }
 
 QString RowsFeature::originOfRows() const
@@ -29,22 +37,31 @@ QString RowsFeature::originOfRows() const
 
 void RowsFeature::showKeyTable()
 {
-    const SharedQuery& shown = m_selection.shownQuery();
-    const std::optional<JoinId> id = m_selection.join();
-    if (!id) {
-        m_keyTable->setPlaceholder(shown ? "This query has no join." : m_selection.whyNoRows());
+    constexpr Count fewRows = 4;
+    const auto matched = m_selection.matchedJoin();
+    if (!matched) {
+        m_keyTable->setPlaceholder(m_selection.shownQuery() ? "This query has no join." : m_selection.whyNoRows());
         m_keyTable->setListing({});
         m_docks[Area::Detail].setCaption(m_keyTable, "");
         return;
     }
+    const auto& [shown, id] = *matched;
     const BoundQuery& query = shown->query();
-    const Join& join = query[*id];
+    const Join& join = query[id];
     m_keyTable->setPlaceholder(query[join.owner].repeats()
                                    ? "This join runs once for each outer row or round, so it has no single key table."
                                    : m_selection.whyNoRows());
-    m_keyTable->setListing(shown->ran(*id) ? shown->ran(*id)->keyTable : Listing());
+    const JoinSummary* ran = shown->ran(id);
+    const bool byKind = ran && ran->counts.outputRows > fewRows;
+    if (byKind)
+        m_keyTable->load([run = shown->run, joinId = id, keying = ran->keying](const Progress& progress) {
+            return run->keyTable(joinId, keying, KeyTableOrder::KindsFirst, progress);
+        });
+    else
+        m_keyTable->setListing(ran ? ran->keyTable : Listing());
     const std::string sql = join.form == JoinForm::Comma ? describe(query, join.terms) : describe(query, join.range);
-    m_docks[Area::Detail].setCaption(m_keyTable, originOfRows() + qs(sql));
+    m_docks[Area::Detail].setCaption(m_keyTable,
+                                     originOfRows() + (byKind ? "one of each kind first · " : "") + qs(sql));
 }
 
 void RowsFeature::fetchRows()

@@ -15,6 +15,7 @@ private:
     void showKeyTable();
     void fetchRows();
     void captionRows();
+    bool isSubqueryJoin(Step step) const;
     QString originOfRows() const;
 
     GridView* m_keyTable;

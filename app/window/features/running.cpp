@@ -2,15 +2,15 @@
 
 #include "app/window/status_line.h"
 #include "model/present/output.h"
+#include "views/widgets/panels/notice_bar.h"
 
 #include <QAction>
 #include <QActionGroup>
 #include <QInputDialog>
 #include <QMenu>
+#include <QPushButton>
 #include <QTimer>
 
-#include "views/widgets/panels/notice_bar.h"
-#include <QPushButton>
 #include <utility>
 
 namespace joinlens {
@@ -64,7 +64,8 @@ void RunningFeature::connectStatusLine()
     connect(&m_selection, &Selection::message, m_status, &StatusLine::say);
     connect(&m_selection, &Selection::verdictsChanged, this, [this] {
         const SharedQuery& query = m_selection.shownQuery();
-        m_status->setSummary(query && !m_selection.isVeiled() ? qs(summaryOf(*query)) : "");
+        m_status->setSummary(
+            query && !m_selection.isVeiled() ? (m_selection.isStale() ? "Stale: " : "") + qs(summaryOf(*query)) : "");
     });
     connect(&m_editor, &QsciScintilla::cursorPositionChanged, this,
             [this] { m_status->setPlace(m_editor.cursorPlace()); });

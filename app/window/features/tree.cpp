@@ -4,6 +4,7 @@
 #include "model/present/notes.h"
 #include "model/query/describe.h"
 #include "model/query/walk.h"
+#include "views/pictures/compact_tree_picture.h"
 #include "views/pictures/tree_picture.h"
 #include "views/widgets/panels/cards.h"
 #include "views/widgets/picture_view.h"
@@ -24,30 +25,91 @@ TreeFeature::TreeFeature(const Workbench& bench) : Feature(bench), m_view(new Pi
     m_docks[Area::Diagram].addBanner(m_staleBanner);
     m_view->setPlaceholder("Type or paste a query, or pick one from Examples.");
 
+    constexpr double smallestText = 11;
+    m_view->setLeastZoom(smallestText / theme::font(TextStyle::Small).pixelSize());
+
     const auto redraw = [this] { draw(m_document.pins()); };
     connect(&m_selection, &Selection::treeChanged, this, redraw);
     connect(&m_document, &Document::pinsChanged, this, redraw);
     connect(&m_selection, &Selection::verdictsChanged, this, &TreeFeature::showStaleness);
-    connect(&m_selection, &Selection::choiceChanged, this, [this] { m_view->setSelected(m_selection.step()); });
+    connect(&m_selection, &Selection::choiceChanged, this, [this] {
+        const bool moved = m_view->selected() != m_selection.step();
+        if (m_compact && moved)
+            draw(m_document.pins());
+        m_view->setSelected(m_selection.step());
+    });
+    connect(m_view, &PictureView::resized, this, [this] {
+        draw(m_document.pins());
+        m_view->revealSelected();
+    });
     connect(&m_selection, &Selection::cleared, this, [this] {
         m_view->setPicture({});
+        m_view->setSelected({});
         m_view->resetView();
     });
 
-    connect(m_view, &PictureView::activated, &m_selection, &Selection::activate);
+    connect(m_view, &PictureView::activated, this, &TreeFeature::activate);
     connect(m_view, &PictureView::dragged, this, &TreeFeature::drag);
     connect(m_view, &PictureView::menuRequested, this, [this](const Hotspot& node, QPoint position) {
         m_selection.activate(node);
         auto* menu = new QMenu(m_view);
         menu->setAttribute(Qt::WA_DeleteOnClose);
-        fillMenu(*menu, node.item);
+        fillMenu(*menu, node.step ? m_selection.tree().nodeOf(*node.step) : std::nullopt);
         menu->popup(position);
     });
 }
 
+// Cards become compact before text becomes small, and then what has no finding is folded. Pins need whole cards.
 void TreeFeature::draw(const Pins& pins)
 {
-    m_view->setPicture(m_selection.shownQuery() ? treePicture(m_selection.tree(), pins) : Picture());
+    constexpr std::size_t mostWholeCards = 40;
+    if (!m_selection.shownQuery() || m_selection.tree().nodes.empty()) {
+        m_view->setPicture({});
+        return;
+    }
+    const QSizeF room = m_view->room();
+    const auto fits = [room](const Picture& picture) {
+        return picture.size.width() <= room.width() && picture.size.height() <= room.height();
+    };
+    const auto isPinned = [&pins](const TreeNode& node) { return pins.contains(node.key); };
+    m_drawn = m_selection.tree();
+    const bool insists = m_wholeCards || std::ranges::any_of(m_drawn.nodes, isPinned);
+    Picture picture = insists || m_drawn.nodes.size() <= mostWholeCards ? treePicture(m_drawn, pins) : Picture();
+    m_compact = !insists && (picture.shapes.empty() || !fits(picture));
+    // The join whose key table is shown stays whole while the query as such is selected.
+    const bool atRoot = m_selection.step() == Step(m_selection.shownQuery()->query().root);
+    const std::optional<JoinId> join = m_selection.join();
+    const std::optional<Step> open = atRoot && join ? *join : m_selection.step();
+    if (m_compact)
+        picture = compactTreePicture(m_drawn, open, room.width());
+    if (m_compact && !fits(picture) && m_selection.shownQuery()->query().blocks.size() > 1) {
+        TreeOptions options = m_selection.subject().tree;
+        options.foldsQuietGroups = true;
+        options.inSight = open;
+        m_drawn = treeOf(*m_selection.shownQuery(), options);
+        picture = compactTreePicture(m_drawn, open, room.width());
+    }
+    m_view->setPicture(std::move(picture));
+}
+
+void TreeFeature::activate(const Hotspot& hotspot)
+{
+    const auto group = std::ranges::find(m_drawn.nodes, hotspot.foldKey, &TreeNode::foldKey);
+    if (hotspot.foldKey.empty() || group == m_drawn.nodes.end())
+        m_selection.activate(hotspot);
+    else
+        m_selection.setOpened(hotspot.foldKey, !group->body);
+}
+
+QAction* TreeFeature::wholeCardsAction()
+{
+    QAction* action = newAction("Whole &cards in a large tree", {}, [this] {
+        m_wholeCards = !m_wholeCards;
+        draw(m_document.pins());
+        m_view->revealSelected();
+    });
+    action->setCheckable(true);
+    return action;
 }
 
 void TreeFeature::showStaleness()
@@ -57,6 +119,7 @@ void TreeFeature::showStaleness()
     m_staleBanner->setText("Stale: this is the last query that could be read. " + (error ? qs(error->message) : ""));
     m_staleBanner->setVisible(m_selection.isStale());
     m_view->setStale(m_selection.isStale());
+    m_docks.setStale(m_selection.isStale());
 }
 
 QMenu* TreeFeature::nodeMenu()

@@ -19,9 +19,11 @@ public:
 
     /// For the selected node.
     QMenu* nodeMenu();
+    QAction* wholeCardsAction();
 
 private:
     void draw(const Pins& pins);
+    void activate(const Hotspot& hotspot);
     void showStaleness();
     void fillMenu(QMenu& menu, std::optional<int> node);
     void addJoinActions(QMenu& menu, JoinId join);
@@ -32,6 +34,9 @@ private:
 
     PictureView* m_view;
     QLabel* m_staleBanner;
+    Tree m_drawn;
+    bool m_compact = false;
+    bool m_wholeCards = false;  // Even where they do not fit.
 };
 
 }  // namespace joinlens

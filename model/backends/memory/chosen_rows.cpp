@@ -1,7 +1,7 @@
 #include "model/backends/memory/chosen_rows.h"
 
-#include "model/backends/memory/needed_columns.h"
-#include "model/base/text.h"
+#include "model/backends/memory/losses.h"
+#include "model/backends/memory/row_labels.h"
 
 #include <algorithm>
 #include <cassert>
@@ -63,6 +63,29 @@ SharedRows lostLater(const Evidence& evidence, JoinId id, const RowChoice& choic
     return rowsWhere(furthest.size(), [&](RowNumber row) { return furthest[row] == stepsBefore; });
 }
 
+SharedRows alonePadded(const Evidence& evidence, JoinId id, Side side)
+{
+    const BoundQuery& query = *evidence.query;
+    const std::vector<StageRun>& stages = evidence.run.blocks[query[id].owner].stages;
+    const auto grouping =
+        std::ranges::find(stages, StageKind::Group, [](const StageRun& stage) { return stage.stage.kind; });
+    if (grouping == stages.end() || query[query[id].owner].hasGroupingSets())
+        return nullptr;
+    const Route route{{}, flowsBetween(query, evidence.run, query[id].owner, stepOf(query[id].input(side)), {})};
+    const SharedRows sources = route.startRows();
+    RowNumbers sizes(grouping->output->size());
+    for (const RowNumber group : *grouping->mergedInto)
+        ++sizes[group];
+    RowNumbers alone;
+    for (std::size_t row = 0; row < sources->size(); ++row) {
+        const RowNumber source = (*sources)[row];
+        if (source != noRow && evidence.join(id).side(side).partners[source] == 0
+            && sizes[(*grouping->mergedInto)[row]] == 1)
+            alone.push_back(source);
+    }
+    return share(std::move(alone));
+}
+
 SharedRows rowsOfSide(const Evidence& evidence, JoinId id, const RowChoice& choice, const Progress& progress)
 {
     const JoinSide& side = evidence.join(id).side(choice.side);
@@ -78,6 +101,8 @@ SharedRows rowsOfSide(const Evidence& evidence, JoinId id, const RowChoice& choi
             FollowUp(evidence, progress).evaluator().passes(side.rows, {choice.term.value()});
         return rowsWhere(size, [&passed](RowNumber row) { return passed[row] == 0; });
     }
+    case Part::Lost: return share(lostRows(evidence, id, choice.side, progress).rows);
+    case Part::AlonePadded: return alonePadded(evidence, id, choice.side);
     case Part::LostLater: return lostLater(evidence, id, choice);
     default: break;
     }
@@ -86,24 +111,6 @@ SharedRows rowsOfSide(const Evidence& evidence, JoinId id, const RowChoice& choi
     return rowsWhere(size, [&](RowNumber row) {
         return side.partners[row] == 0 && (!choice.cause || causeOf[row] == choice.cause);
     });
-}
-
-// What people would call the row: its name, or else its first value.
-std::string rowLabel(const BoundQuery& query, const RowSet& rows, std::size_t row)
-{
-    for (const RelationId relation : rows.relations()) {
-        const std::vector<RelationColumn>& columns = query[relation].columns;
-        const auto named = std::ranges::find_if(columns, namesRows, &RelationColumn::name);
-        for (const int column : {static_cast<int>(named - columns.begin()), 0}) {
-            const std::optional<ValueView> value = column < std::ssize(columns) && rows.isRead({relation, column})
-                                                       ? rows.cell({relation, column}, row)
-                                                       : std::nullopt;
-            if (value && !value->isNull())
-                return (column == named - columns.begin() ? "" : columns[column].name + " ")
-                       + shortened(plainText(*value), 30);
-        }
-    }
-    return "row " + std::to_string(row + 1);
 }
 
 }  // namespace
@@ -133,32 +140,24 @@ std::optional<ChosenRows> chosenRows(const Evidence& evidence, const RowChoice& 
     return ChosenRows{stepOf((*evidence.query)[id].input(choice.side)), withinTotal(evidence, choice, rows)};
 }
 
-RowExamples examplesOf(const BoundQuery& query, const RowSet* set, const RowNumbers& rows)
-{
-    constexpr std::size_t mostLabels = 3;
-    // Rows often share a label.
-    constexpr std::size_t mostLookedAt = 50;
-    RowExamples examples{.rows = rows.size()};
-    while (set && examples.labelled < std::min(rows.size(), mostLookedAt) && examples.labels.size() < mostLabels)
-        appendOnce(examples.labels, rowLabel(query, *set, rows[examples.labelled++]));
-    return examples;
-}
-
 std::optional<RowExamples> examplesOf(const Evidence& evidence, const RowChoice& choice, const Progress& progress)
 {
     const std::optional<ChosenRows> chosen = chosenRows(evidence, choice, progress);
     if (!chosen)
         return std::nullopt;
     const BoundQuery& query = *evidence.query;
+    const RowNumbers rows = chosen->rows ? *chosen->rows : allRows(rowCountAt(evidence.run, chosen->step).value());
+    if (const auto* join = std::get_if<JoinId>(&choice.step); join && chosen->step != choice.step)
+        return Things(query, evidence.run, *join, choice.side).examples(rows);
     SharedRowSet set = rowSetAt(evidence.run, chosen->step);
     // A block's rows go by those that they were selected from, unless they are groups.
     if (const auto* block = std::get_if<BlockId>(&chosen->step); block && !query[*block].grouped) {
         const BlockRun& run = evidence.run.blocks[*block];
         set = run.stages.empty() ? run.joined : run.stages.back().output;
     }
-    if (chosen->rows)
-        return examplesOf(query, set.get(), *chosen->rows);
-    return examplesOf(query, set.get(), allRows(rowCountAt(evidence.run, chosen->step).value()));
+    if (!set || set->relations().empty())
+        return RowExamples{.rows = rows.size()};
+    return Things(query, evidence.run, *set).examples(rows);
 }
 
 }  // namespace joinlens

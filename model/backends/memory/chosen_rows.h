@@ -15,8 +15,7 @@ struct ChosenRows {
 
 /// Nothing if the step was not run.
 std::optional<ChosenRows> chosenRows(const Evidence& evidence, const RowChoice& choice, const Progress& progress);
-/// `set` may be null, if the rows have nothing to go by.
-RowExamples examplesOf(const BoundQuery& query, const RowSet* set, const RowNumbers& rows);
+
 std::optional<RowExamples> examplesOf(const Evidence& evidence, const RowChoice& choice, const Progress& progress);
 
 }  // namespace joinlens

@@ -1,15 +1,16 @@
 #include "model/backends/memory/evidence.h"
 
+#include "model/backends/memory/inflations.h"
 #include "model/types/temporal.h"
 
 namespace joinlens {
 
 namespace {
 
-Evaluator evaluatorOn(const Evidence& evidence, SqliteHost& sqlite)
+Evaluator evaluatorOn(const Evidence& evidence, SqliteHost& sqlite, std::size_t maxRows = highestMaxRows)
 {
     const auto read = [&evidence](const Relation& relation) { return evidence.tables.at(relation.table); };
-    return {sqlite, *evidence.query, evidence.run, read, highestMaxRows};
+    return {sqlite, *evidence.query, evidence.run, read, maxRows};
 }
 
 }  // namespace
@@ -34,13 +35,15 @@ std::shared_ptr<const Evidence> gatherEvidence(SqliteHost& sqlite, std::shared_p
     }
     if (!run.error) {
         evidence->inflations = inflationsOf(evaluator, run, run.notices);
-        evidence->totals = totalsOf(evaluator, run, run.notices);
+        evidence->mergings = mergingsOf(evaluator, run, run.notices);
+        Blamer blamer(evaluator, run, evidence->misses);
+        evidence->totals = totalsOf(evaluator, run, blamer, run.notices);
     }
     return evidence;
 }
 
-FollowUp::FollowUp(const Evidence& evidence, const Progress& progress)
-    : m_budget(defaultMemoryBudget()), m_sqlite(progress), m_evaluator(evaluatorOn(evidence, m_sqlite))
+FollowUp::FollowUp(const Evidence& evidence, const Progress& progress, std::size_t maxRows)
+    : m_budget(defaultMemoryBudget()), m_sqlite(progress), m_evaluator(evaluatorOn(evidence, m_sqlite, maxRows))
 {
     setClock(evidence.instant);
 }

@@ -6,8 +6,9 @@
 #include "model/query/walk.h"
 
 #include <QString>
-
 #include <fmt/core.h>
+
+#include <cmath>
 
 namespace joinlens {
 
@@ -92,6 +93,35 @@ bool holdsText(const Columns& keys)
     });
 }
 
+// The characters of a time that are its date, or the digits of a float that can be trusted. Nothing for other keys.
+std::optional<int> placesToKeep(const BoundQuery& query, const JoinKey& key, MissCause cause)
+{
+    const std::array types{query[asWritten(query, key.left)].type, query[asWritten(query, key.right)].type};
+    const auto has = [&types](TypeKind kind) { return types[0] == kind || types[1] == kind; };
+    if (cause == MissCause::TimeOfDay)
+        return has(TypeKind::Date) && has(TypeKind::Timestamp) ? std::optional(10) : std::nullopt;
+    if (!has(TypeKind::Float) || !std::ranges::all_of(types, isNumeric))
+        return std::nullopt;
+    return std::ranges::any_of(types, &SqlType::isSinglePrecision) ? 6 : 13;
+}
+
+ColumnView rounded(const ColumnView& values, int places, const Progress& progress)
+{
+    Column column;
+    for (std::size_t row = 0; row < values.size(); ++row) {
+        progress.tick(row);
+        const ValueView value = values[row];
+        // Whole numbers that are neighbours are different keys, however long they are.
+        const bool whole = value.isNumber() && std::abs(value.number()) >= std::pow(10.0, places - 1);
+        if (value.isNull() || whole)
+            column.append(value);
+        else
+            column.append(ValueView::ofText(value.isText() ? std::string(value.bytes.substr(0, places))
+                                                           : fmt::format("{:.{}g}", value.number(), places)));
+    }
+    return viewOf(std::move(column));
+}
+
 class SideClassifier {
 public:
     SideClassifier(Evaluator& evaluator, JoinId id, const JoinRun& join, Side side)
@@ -109,6 +139,8 @@ public:
             removeThoseWithEqualKeys(open);
         if (!open.empty() && (holdsText(m_own.keys) || holdsText(m_other.keys)))
             removeNearMisses(open);
+        for (const MissCause cause : {MissCause::TimeOfDay, MissCause::LastDigits})
+            removeRoundedMisses(open, cause);
         for (const RowNumber row : open)
             add(row, MissCause::Orphan);
         for (auto& entry : m_groups)
@@ -196,6 +228,32 @@ private:
                 appendOnce(m_misses.differences, difference);
         }
         open = std::move(rest);
+    }
+
+    void removeRoundedMisses(RowNumbers& open, MissCause cause)
+    {
+        Columns own = m_own.keys;
+        Columns other = m_other.keys;
+        bool applies = false;
+        for (std::size_t i = 0; !open.empty() && i < own.size(); ++i) {
+            if (const std::optional<int> places = placesToKeep(m_evaluator.query(), m_join.keys[i], cause)) {
+                own[i] = rounded(own[i], *places, m_evaluator.progress());
+                other[i] = rounded(other[i], *places, m_evaluator.progress());
+                applies = true;
+            }
+        }
+        if (!applies)
+            return;
+        const KeyGroups others(std::move(other), m_other.rows->size(), m_evaluator.progress());
+        std::erase_if(open, [&](RowNumber row) {
+            const RowNumber group = others.find(own, row);
+            if (group == noRow)
+                return false;
+            add(row, cause);
+            m_groups[cause].nearest.push_back(others.firstRows()[group]);
+            appendOnce(m_misses.differences, cause);
+            return true;
+        });
     }
 
     Evaluator& m_evaluator;

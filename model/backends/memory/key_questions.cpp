@@ -1,6 +1,6 @@
 #include "model/backends/memory/key_questions.h"
 
-#include "model/backends/memory/chosen_rows.h"
+#include "model/backends/memory/row_labels.h"
 #include "model/base/hidden_characters.h"
 #include "model/base/text.h"
 
@@ -19,40 +19,66 @@ bool isLoose(ValueView left, ValueView right, Looseness looseness)
     return left.bytes != right.bytes && left.number() != std::floor(left.number());
 }
 
-RowNumbers wouldMatch(Evaluator& evaluator, const Join& join, const JoinRun& run, const RowNumbers& left,
-                      const RowNumbers& right)
+/// Pairs of some rows of each input.
+struct Candidates {
+    std::array<RowNumbers, 2> rows;  // Left and right.
+
+    SharedRowSet in(const JoinRun& run) const
+    {
+        return RowSet::pairs({run.left.rows, share(rows[0])}, {run.right.rows, share(rows[1])});
+    }
+};
+
+// Those whose keys are equal or both NULL. One key may hold all rows, so each left row gets only some partners.
+Candidates withEqualKeys(Evaluator& evaluator, const JoinRun& run, const RowNumbers& left, const RowNumbers& right,
+                         std::size_t mostPartners)
 {
     const SharedRowSet leftRows = RowSet::picked(run.left.rows, share(left));
     const SharedRowSet rightRows = RowSet::picked(run.right.rows, share(right));
     Columns leftKeys;
     Columns rightKeys;
-    std::vector<ExprId> rest = join.terms;
     for (const JoinKey& key : run.keys) {
         leftKeys.push_back(evaluator.values(leftRows, key.left, key.coercion));
         rightKeys.push_back(evaluator.values(rightRows, key.right, key.coercion));
-        std::erase(rest, key.term);
     }
     const KeyGroups groups(rightKeys, right.size(), evaluator.progress());
-
-    // All NULL keys fall into one group, so only some partners of each row are tried.
-    const std::size_t mostPartners = rest.empty() ? 1 : std::max<std::size_t>(200'000 / left.size(), 1);
-    RowNumbers triedLeft;
-    RowNumbers triedRight;
+    Candidates candidates;
     for (std::size_t row = 0; row < left.size(); ++row) {
         const std::span<const RowNumber> partners = groups.members(groups.find(leftKeys, row));
         for (const RowNumber partner : partners.first(std::min(partners.size(), mostPartners))) {
-            triedLeft.push_back(left[row]);
-            triedRight.push_back(right[partner]);
+            candidates.rows[0].push_back(left[row]);
+            candidates.rows[1].push_back(right[partner]);
         }
     }
-    const std::vector<char> passed =
-        evaluator.passes(RowSet::pairs({run.left.rows, share(triedLeft)}, {run.right.rows, share(triedRight)}), rest);
-    RowNumbers matching;
-    for (std::size_t i = 0; i < triedLeft.size(); ++i) {
-        if (passed[i] != 0 && (matching.empty() || matching.back() != triedLeft[i]))
-            matching.push_back(triedLeft[i]);
+    return candidates;
+}
+
+std::size_t partnersToTry(const RowNumbers& left)
+{
+    return std::max<std::size_t>(200'000 / left.size(), 1);
+}
+
+// Each once, in order.
+RowNumbers thosePassing(const RowNumbers& rows, const std::vector<char>& passed)
+{
+    RowNumbers passing;
+    for (std::size_t i = 0; i < rows.size(); ++i) {
+        if (passed[i] != 0)
+            passing.push_back(rows[i]);
     }
-    return matching;
+    std::ranges::sort(passing);
+    passing.erase(std::unique(passing.begin(), passing.end()), passing.end());
+    return passing;
+}
+
+RowNumbers wouldMatch(Evaluator& evaluator, const Join& join, const JoinRun& run, const RowNumbers& left,
+                      const RowNumbers& right)
+{
+    std::vector<ExprId> rest = join.terms;
+    for (const JoinKey& key : run.keys)
+        std::erase(rest, key.term);
+    const Candidates tried = withEqualKeys(evaluator, run, left, right, rest.empty() ? 1 : partnersToTry(left));
+    return thosePassing(tried.rows[0], evaluator.passes(tried.in(run), rest));
 }
 
 }  // namespace
@@ -107,11 +133,47 @@ NullMatches nullMatchesOf(const Evidence& evidence, JoinId join, const Progress&
     if (rows.empty())
         return {};
 
-    NullMatches matches{.rows = examplesOf(*evidence.query, run.left.rows.get(), rows),
+    NullMatches matches{.rows = Things(*evidence.query, evidence.run, join, Side::Left).examples(rows),
                         .firstKey = rowAt(run.left.keys, rows[0])};
     for (const ColumnView& key : run.left.keys)
         matches.isEverNull.push_back(std::ranges::any_of(rows, [&key](RowNumber row) { return key[row].isNull(); }));
     return matches;
+}
+
+RowExamples openRangeMatchesOf(const Evidence& evidence, JoinId join, const RangeTest& range, bool upper,
+                               const Progress& progress)
+{
+    const MissedRows* missed = evidence.misses.at(join).side(range.pointSide).find(MissCause::OtherCondition);
+    if (!missed)
+        return {};
+    const JoinRun& run = evidence.join(join);
+    const RangeTest::End& open = upper ? range.upper : range.lower;
+    const RangeTest::End& other = upper ? range.lower : range.upper;
+    FollowUp followUp(evidence, progress);
+    Evaluator& evaluator = followUp.evaluator();
+    const ColumnView ends = evaluator.values(run.side(otherSide(range.pointSide)).rows, open.bound, Coercion::None);
+    RowNumbers endless = allRows(ends.size());
+    std::erase_if(endless, [&ends](RowNumber row) { return !ends[row].isNull() || ends.isPadded(row); });
+    if (endless.empty())
+        return {};
+
+    const bool pointIsLeft = range.pointSide == Side::Left;
+    const RowNumbers& left = pointIsLeft ? missed->rows : endless;
+    const Candidates tried =
+        withEqualKeys(evaluator, run, left, pointIsLeft ? endless : missed->rows, partnersToTry(left));
+    std::vector<ExprId> rest = (*evidence.query)[join].terms;
+    std::erase(rest, open.term);
+    std::vector<char> passed = evaluator.passes(tried.in(run), rest);
+    if (other.term == open.term) {
+        const Columns values = evaluator.keys(tried.in(run), {other.point, other.bound}, Comparing::Order);
+        for (std::size_t i = 0; i < passed.size(); ++i) {
+            const int order = compareValues(values[0][i], values[1][i]);
+            if (values[0][i].isNull() || values[1][i].isNull() || (upper ? order < 0 : order > 0))
+                passed[i] = 0;
+        }
+    }
+    return Things(*evidence.query, evidence.run, join, range.pointSide)
+        .examples(thosePassing(tried.rows.at(pointIsLeft ? 0 : 1), passed));
 }
 
 std::optional<Row> repeatedKeyOf(const Columns& key, std::size_t rows, const Progress& progress)

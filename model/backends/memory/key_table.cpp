@@ -5,13 +5,15 @@
 #include "model/run/local_grid.h"
 #include "model/types/value_words.h"
 
+#include <set>
+
 namespace joinlens {
 
 namespace {
 
 class KeyTable final : public LocalGrid {
 public:
-    KeyTable(std::shared_ptr<const Evidence> evidence, JoinId id, std::vector<RecordKeying> keying)
+    KeyTable(std::shared_ptr<const Evidence> evidence, JoinId id, std::vector<RecordKeying> keying, KeyTableOrder order)
         : m_evidence(std::move(evidence)), m_query(*m_evidence->query), m_id(id), m_run(m_evidence->join(id)),
           m_keying(std::move(keying))
     {
@@ -23,30 +25,97 @@ public:
         m_columns.push_back({.name = "origin", .type = TypeKind::Text, .remark = true});
         if (m_evidence->fates.contains(id))
             m_columns.push_back({.name = "then", .type = TypeKind::Text, .remark = true});
+        if (order == KeyTableOrder::KindsFirst)
+            bringKindsForward();
     }
 
-    Count size() const override { return m_run.output->size(); }
+    Count size() const override { return m_run.output->size() + m_firstLines.size() - m_movedRows.size(); }
 
 private:
-    std::optional<RowRef> ref(Count row) const override
+    /// A row of the output, or one of an input that the join drops.
+    struct Line {
+        RowNumber output = noRow;
+        RowNumber left = noRow;
+        RowNumber right = noRow;
+
+        RowNumber of(Side side) const { return side == Side::Left ? left : right; }
+        Side presentSide() const { return left == noRow ? Side::Right : Side::Left; }
+        bool isPair() const { return left != noRow && right != noRow; }
+    };
+
+    Line outputLine(RowNumber row) const
     {
-        return RowRef{Step(m_id), RowHandle{static_cast<RowNumber>(row)}};
+        return {row, m_run.rowsFrom(Side::Left)[row], m_run.rowsFrom(Side::Right)[row]};
+    }
+    MissCause causeOf(const Line& line) const
+    {
+        return m_evidence->misses.at(m_id).side(line.presentSide()).causeOf[line.of(line.presentSide())];
+    }
+    bool fansOut(const Line& line) const
+    {
+        return m_run.left.partners[line.left] > 1 && m_query[m_id].form != JoinForm::Membership;
     }
 
-    RowTone tone(Count row) const override
+    void bringKindsForward()
     {
-        if (m_run.rowsFrom(Side::Left)[row] == noRow)
-            return RowTone::RightOnly;
-        return m_run.rowsFrom(Side::Right)[row] == noRow ? RowTone::LeftOnly : RowTone::Matched;
+        const auto fates = m_evidence->fates.find(m_id);
+        std::set<std::tuple<int, int, bool>> kinds;
+        for (RowNumber row = 0; row < static_cast<RowNumber>(m_run.output->size()); ++row) {
+            const Line line = outputLine(row);
+            const int origin = line.isPair() ? -1 : static_cast<int>(line.presentSide());
+            const int detail = line.isPair() ? static_cast<int>(fansOut(line)) : static_cast<int>(causeOf(line));
+            if (kinds.emplace(origin, detail, fates != m_evidence->fates.end() && fates->second.droppedBy(row))
+                    .second) {
+                m_firstLines.push_back(line);
+                m_movedRows.push_back(row);
+            }
+        }
+        for (const Side side : {Side::Left, Side::Right}) {
+            if (preserves(m_query[m_id].kind, side) || m_query[m_id].form == JoinForm::Membership)
+                continue;
+            for (const MissedRows& missed : m_evidence->misses.at(m_id).side(side).groups)
+                m_firstLines.push_back(side == Side::Left ? Line{.left = missed.rows.front()}
+                                                          : Line{.right = missed.rows.front()});
+        }
     }
 
-    Cell cell(Count row, std::size_t column) const override
+    Line lineAt(Count index) const
     {
+        if (index < m_firstLines.size())
+            return m_firstLines[index];
+        auto row = static_cast<RowNumber>(index - m_firstLines.size());
+        for (const RowNumber moved : m_movedRows)
+            row += moved <= row ? 1 : 0;
+        return outputLine(row);
+    }
+
+    std::optional<RowRef> ref(Count index) const override
+    {
+        const Line line = lineAt(index);
+        if (line.output == noRow)
+            return RowRef{stepOf(m_query[m_id].input(line.presentSide())), RowHandle{line.of(line.presentSide())}};
+        // The query that was run knows no such join, so it cannot trace its rows.
+        if (m_query[m_id].form == JoinForm::Membership)
+            return std::nullopt;
+        return RowRef{Step(m_id), RowHandle{line.output}};
+    }
+
+    RowTone tone(Count index) const override
+    {
+        const Line line = lineAt(index);
+        if (line.isPair())
+            return RowTone::Matched;
+        return line.presentSide() == Side::Left ? RowTone::LeftOnly : RowTone::RightOnly;
+    }
+
+    Cell cell(Count index, std::size_t column) const override
+    {
+        const Line row = lineAt(index);
         if (column < m_keys.size())
             return key(row, column);
         const std::size_t pair = column - m_keys.size();
-        if (pair == 0 && m_run.keys.size() == 1 && !m_keying.empty())
-            return recordKey(m_keying.size() - 1, row);
+        if (pair == 0 && m_run.keys.size() == 1 && !m_keying.empty() && row.output != noRow)
+            return recordKey(m_keying.size() - 1, row.output);
         if (pair < m_run.keys.size()) {
             const Cell left = key(row, pair);
             const Cell right = key(row, pair + m_run.keys.size());
@@ -88,10 +157,10 @@ private:
         return columns;
     }
 
-    Cell key(Count row, std::size_t column) const
+    Cell key(const Line& row, std::size_t column) const
     {
         const auto& [side, values] = m_keys[column];
-        const RowNumber source = m_run.rowsFrom(side)[row];
+        const RowNumber source = row.of(side);
         if (source == noRow)
             return {.value = {}, .padded = true};
         return {Value(values[source]), values.isPadded(source)};
@@ -117,18 +186,19 @@ private:
         return {key.size() == 1 ? key[0] : Value::ofText(keyText(key))};
     }
 
-    std::string origin(Count row) const
+    std::string origin(const Line& row) const
     {
-        if (m_run.isPair(row))
-            return m_run.left.partners[m_run.rowsFrom(Side::Left)[row]] > 1 ? "matched (fan-out)" : "matched";
-        const Side side = tone(row) == RowTone::LeftOnly ? Side::Left : Side::Right;
-        const MissCause cause = m_evidence->misses.at(m_id).side(side).causeOf[m_run.rowsFrom(side)[row]];
-        return (side == Side::Left ? "left only, " : "right only, ") + std::string(causeName(cause));
+        if (row.isPair())
+            return fansOut(row) ? "matched (fan-out)" : "matched";
+        return (row.presentSide() == Side::Left ? "left only, " : "right only, ")
+               + std::string(causeName(causeOf(row)));
     }
 
-    std::string fate(Count row) const
+    std::string fate(const Line& row) const
     {
-        const std::optional<Step> step = m_evidence->fates.at(m_id).droppedBy(row);
+        if (row.output == noRow)
+            return "dropped by this join";
+        const std::optional<Step> step = m_evidence->fates.at(m_id).droppedBy(row.output);
         return step ? "dropped by " + stepName(m_query, *step) : "kept";
     }
 
@@ -138,13 +208,16 @@ private:
     const JoinRun& m_run;
     std::vector<RecordKeying> m_keying;
     std::vector<std::pair<Side, ColumnView>> m_keys;
+    std::vector<Line> m_firstLines;
+    std::vector<RowNumber> m_movedRows;  // Those of them that are of the output, in order.
 };
 
 }  // namespace
 
-SharedGrid keyTableOf(std::shared_ptr<const Evidence> evidence, JoinId join, std::vector<RecordKeying> keying)
+SharedGrid keyTableOf(std::shared_ptr<const Evidence> evidence, JoinId join, std::vector<RecordKeying> keying,
+                      KeyTableOrder order)
 {
-    return std::make_shared<KeyTable>(std::move(evidence), join, std::move(keying));
+    return std::make_shared<KeyTable>(std::move(evidence), join, std::move(keying), order);
 }
 
 }  // namespace joinlens

@@ -2,8 +2,11 @@
 
 #include "model/backends/memory/chosen_rows.h"
 #include "model/backends/memory/key_questions.h"
+#include "model/backends/memory/losses.h"
+#include "model/backends/memory/repeats.h"
 #include "model/backends/memory/run_grids.h"
 #include "model/backends/memory/sampler.h"
+#include "model/backends/memory/subquery_joins.h"
 #include "model/backends/memory/tracer.h"
 #include "model/base/ui_thread.h"
 
@@ -67,9 +70,10 @@ SharedGrid MemoryRun::grid(const RowChoice& choice, const Progress& progress) co
     return gridOf(walked(progress), choice, progress);
 }
 
-SharedGrid MemoryRun::keyTable(JoinId join, const std::vector<RecordKeying>& keying, const Progress& progress) const
+SharedGrid MemoryRun::keyTable(JoinId join, const std::vector<RecordKeying>& keying, KeyTableOrder order,
+                               const Progress& progress) const
 {
-    return keyTableOf(walked(progress), join, keying);
+    return keyTableOf(walked(progress), join, keying, order);
 }
 
 std::optional<RowExamples> MemoryRun::examples(const RowChoice& choice, const Progress& progress) const
@@ -85,6 +89,36 @@ std::optional<Trace> MemoryRun::trace(const RowRef& row, const Progress& progres
 JoinSample MemoryRun::sample(JoinId join, const Progress& progress) const
 {
     return sampleOf(*walked(progress), join, progress);
+}
+
+std::optional<SubqueryJoin> MemoryRun::subqueryJoin(StageId stage, const Progress& progress) const
+{
+    return subqueryJoinOf(*walked(progress), stage, progress);
+}
+
+KeyShape MemoryRun::shape(JoinId join, Side side, const Progress& progress) const
+{
+    return shapeOf(*walked(progress), join, side, progress);
+}
+
+Losses MemoryRun::losses(JoinId join, Side side, const Progress& progress) const
+{
+    return lossesOf(*walked(progress), join, side, progress);
+}
+
+bool MemoryRun::mayShareKeys(JoinId join, const Progress& progress) const
+{
+    return joinlens::mayShareKeys(*walked(progress), join, progress);
+}
+
+Repeats MemoryRun::repeats(JoinId join, Side side, const std::vector<ExprId>& values, const Progress& progress) const
+{
+    return repeatsOf(*walked(progress), join, side, values, progress);
+}
+
+RowExamples MemoryRun::openRangeMatches(JoinId join, const RangeTest& range, bool upper, const Progress& progress) const
+{
+    return openRangeMatchesOf(*walked(progress), join, range, upper, progress);
 }
 
 KeySurvey MemoryRun::survey(JoinId join, std::size_t key, const Progress& progress) const

@@ -25,11 +25,23 @@ public:
     std::vector<Total> totals() const override;
     std::vector<Inflation> inflations() const override { return m_evidence->inflations; }
 
+    std::vector<Merging> mergings() const override { return m_evidence->mergings; }
+
     SharedGrid grid(const RowChoice& choice, const Progress& progress) const override;
-    SharedGrid keyTable(JoinId join, const std::vector<RecordKeying>& keying, const Progress& progress) const override;
+    SharedGrid keyTable(JoinId join, const std::vector<RecordKeying>& keying, KeyTableOrder order,
+                        const Progress& progress) const override;
     std::optional<RowExamples> examples(const RowChoice& choice, const Progress& progress) const override;
     std::optional<Trace> trace(const RowRef& row, const Progress& progress) const override;
     JoinSample sample(JoinId join, const Progress& progress) const override;
+
+    std::optional<SubqueryJoin> subqueryJoin(StageId stage, const Progress& progress) const override;
+
+    KeyShape shape(JoinId join, Side side, const Progress& progress) const override;
+    Losses losses(JoinId join, Side side, const Progress& progress) const override;
+    bool mayShareKeys(JoinId join, const Progress& progress) const override;
+    Repeats repeats(JoinId join, Side side, const std::vector<ExprId>& values, const Progress& progress) const override;
+    RowExamples openRangeMatches(JoinId join, const RangeTest& range, bool upper,
+                                 const Progress& progress) const override;
 
     KeySurvey survey(JoinId join, std::size_t key, const Progress& progress) const override;
     std::optional<KeyPair> looseMatch(JoinId join, std::size_t key, Looseness looseness,

@@ -5,6 +5,7 @@
 #include "model/backends/memory/evidence.h"
 #include "model/run/grid.h"
 #include "model/run/row_choice.h"
+#include "model/run/run.h"
 
 #include <memory>
 #include <vector>
@@ -12,6 +13,7 @@
 namespace joinlens {
 
 SharedGrid gridOf(const std::shared_ptr<const Evidence>& evidence, const RowChoice& choice, const Progress& progress);
-SharedGrid keyTableOf(std::shared_ptr<const Evidence> evidence, JoinId join, std::vector<RecordKeying> keying);
+SharedGrid keyTableOf(std::shared_ptr<const Evidence> evidence, JoinId join, std::vector<RecordKeying> keying,
+                      KeyTableOrder order);
 
 }  // namespace joinlens

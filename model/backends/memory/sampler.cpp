@@ -109,7 +109,9 @@ private:
     {
         for (std::size_t left = 0; left < m_left.size(); ++left) {
             for (std::size_t right = 0; right < m_right.size(); ++right) {
-                if (m_sample.pairs[left][right].truth == Truth::True)
+                const bool hasItsRow = m_join.form == JoinForm::Membership && !m_sample.outputs.empty()
+                                       && m_sample.outputs.back().left == left;
+                if (m_sample.pairs[left][right].truth == Truth::True && !hasItsRow)
                     m_sample.outputs.push_back({left, right});
             }
             if (m_sample.left[left].lonely && preserves(m_join.kind, Side::Left))
@@ -124,6 +126,12 @@ private:
     /// For each output of the sample, its row in the join's whole output.
     RowNumbers outputRows() const
     {
+        if (m_join.form == JoinForm::Membership) {
+            RowNumbers rows;
+            for (const JoinSample::Output& output : m_sample.outputs)
+                rows.push_back(m_left[output.left.value()]);
+            return rows;
+        }
         std::map<std::pair<RowNumber, RowNumber>, std::size_t> wanted;
         for (const JoinSample::Output& output : m_sample.outputs) {
             const RowNumber left = output.left ? m_left[*output.left] : noRow;
@@ -142,7 +150,7 @@ private:
     {
         const RowNumbers rows = outputRows();
         const std::optional<Filter>& where = m_query[m_join.owner].where;
-        if (where && !where->terms.empty() && !m_join.parent) {
+        if (where && !where->terms.empty() && !m_join.parent && m_join.form != JoinForm::Membership) {
             const std::vector<Truth> truths = truthsOf(RowSet::picked(m_run.output, share(rows)), where->terms);
             for (std::size_t i = 0; i < rows.size(); ++i)
                 m_sample.outputs[i].where = truths[i];

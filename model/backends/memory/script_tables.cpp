@@ -7,8 +7,9 @@
 #include "model/base/files.h"
 #include "model/base/text.h"
 
-#include <algorithm>
 #include <fmt/core.h>
+
+#include <algorithm>
 #include <numeric>
 
 namespace joinlens {

@@ -1,7 +1,6 @@
 #pragma once
 
-#include "model/backends/memory/evaluator.h"
-#include "model/backends/memory/flows.h"
+#include "model/backends/memory/blame.h"
 #include "model/run/totals.h"
 
 #include <map>
@@ -16,7 +15,6 @@ struct TracedTotal {
 };
 
 // As `Run` has them. An aggregate that cannot be followed gets a notice instead.
-std::vector<TracedTotal> totalsOf(Evaluator& evaluator, const QueryRun& run, Diagnostics& notices);
-std::vector<Inflation> inflationsOf(Evaluator& evaluator, const QueryRun& run, Diagnostics& notices);
+std::vector<TracedTotal> totalsOf(Evaluator& evaluator, const QueryRun& run, Blamer& blamer, Diagnostics& notices);
 
 }  // namespace joinlens

@@ -1,5 +1,6 @@
 #include "model/backends/memory/tracer.h"
 
+#include "model/backends/memory/row_labels.h"
 #include "model/columns/table_grid.h"
 #include "model/query/walk.h"
 
@@ -30,13 +31,32 @@ public:
     {
     }
 
-    std::vector<TraceOrigin> backward(Step start, RowNumber row) const
+    Marks marksBefore(Step start, RowNumber row) const
     {
         Marks marks{{start, {row}}};
         for (auto flow = m_flows.rbegin(); flow != m_flows.rend(); ++flow) {
             if (marks.contains(flow->to))
                 addMarks(marks[flow->from], sourcesOf(*flow, marks[flow->to]));
         }
+        return marks;
+    }
+
+    // That a lookup's row serves many rows repeats nothing, so the right input counts only where both have repeats.
+    void addRepeats(const Marks& marks, std::vector<TraceRepeat>& repeats) const
+    {
+        for (const Flow& flow : m_flows) {
+            const auto* id = std::get_if<JoinId>(&flow.to);
+            if (!id || !marks.contains(flow.from) || !marks.contains(flow.to))
+                continue;
+            const Side side = sideOf(m_query, Passage{flow.from, flow.to});
+            const bool isOwnSide = !marks.contains(stepOf(m_query[*id].input(otherSide(side))));
+            if (side == Side::Left || isOwnSide || m_evidence.join(*id).left.mostPartners > 1)
+                addRepeat(*id, side, marks.at(flow.from), repeats);
+        }
+    }
+
+    std::vector<TraceOrigin> originsIn(const Marks& marks) const
+    {
         std::vector<TraceOrigin> origins;
         for (const auto& [step, rows] : marks) {
             const auto* relation = std::get_if<RelationId>(&step);
@@ -46,7 +66,7 @@ public:
         return origins;
     }
 
-    TracePath forward(Step start, RowNumber row) const
+    TracePath forward(Step start, RowNumber row, std::vector<TraceRepeat>& repeats) const
     {
         constexpr std::size_t mostResultsListed = 6;
         TracePath path{start};
@@ -66,6 +86,7 @@ public:
             path.moves.push_back(std::move(move));
             addMarks(marks[flow.to], next);
         }
+        addRepeats(marks, repeats);
         const RowNumbers& results = marks[m_query.root];
         path.resultRows = results.size();
         std::copy_n(results.begin(), std::min(results.size(), mostResultsListed),
@@ -74,6 +95,30 @@ public:
     }
 
 private:
+    void addRepeat(JoinId id, Side side, const RowNumbers& rows, std::vector<TraceRepeat>& repeats) const
+    {
+        const JoinRun& join = m_evidence.join(id);
+        const RowNumbers& partners = join.side(side).partners;
+        const auto repeated = std::ranges::find_if(rows, [&partners](RowNumber row) { return partners[row] > 1; });
+        if (repeated == rows.end())
+            return;
+        TraceRepeat repeat{id, side, Things(m_query, m_run, id, side).label(*repeated),
+                           static_cast<Count>(partners[*repeated])};
+        const Things others(m_query, m_run, id, otherSide(side));
+        RowNumbers found;
+        for (std::size_t row = 0; row < join.output->size() && found.size() < 2; ++row) {
+            if (join.rowsFrom(side)[row] == *repeated)
+                found.push_back(join.rowsFrom(otherSide(side))[row]);
+        }
+        // Two partners that are one row were repeated by an earlier join, which is the one to name.
+        if (others.thingAt(found[0]) == others.thingAt(found[1]) || others.thingAt(found[0]) == noRow
+            || others.thingAt(found[1]) == noRow)
+            return;
+        for (const RowNumber partner : found)
+            repeat.firstPartners.push_back(originOf(others.relation(), {others.thingAt(partner)}));
+        repeats.push_back(std::move(repeat));
+    }
+
     RowNumber sizeOf(Step step) const { return static_cast<RowNumber>(rowCountAt(m_run, step).value_or(0)); }
 
     RowNumbers sourcesOf(const Flow& flow, const RowNumbers& rows) const
@@ -219,10 +264,12 @@ std::optional<Trace> traceOf(const Evidence& evidence, const RowRef& row, const 
 
     const Tracer tracer(evidence, progress);
     Trace trace;
-    trace.origins = tracer.backward(starts.front(), number);
+    const Marks before = tracer.marksBefore(starts.front(), number);
+    trace.origins = tracer.originsIn(before);
+    tracer.addRepeats(before, trace.repeats);
     for (const Step start : starts) {
         if (start != Step(evidence.query->root))
-            trace.paths.push_back(tracer.forward(start, number));
+            trace.paths.push_back(tracer.forward(start, number, trace.repeats));
     }
     return trace;
 }

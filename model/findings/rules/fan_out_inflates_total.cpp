@@ -1,5 +1,7 @@
 #include "model/findings/edits.h"
 #include "model/findings/finding.h"
+#include "model/findings/join_shapes.h"
+#include "model/findings/regrouping.h"
 #include "model/query/join_keys.h"
 #include "model/query/walk.h"
 
@@ -7,6 +9,7 @@
 
 #include <algorithm>
 #include <map>
+#include <set>
 
 namespace joinlens {
 
@@ -18,13 +21,16 @@ struct Facts {
     Count mostPartners = 0;
     RowExamples rows;
     std::vector<Inflation> inflations;
+    std::optional<Effect> ownShare = {};  // Where other joins repeat those rows too.
+    bool mayBeMeant = false;
     std::optional<RelationId> partlyKeyed = {};  // The join uses only part of this table's key.
 
     std::string operator()(const Wording& words) const
     {
         const BoundQuery& query = words.query();
         std::string message = fmt::format("One row of {} matches up to {} of {}, so the join repeats {}.",
-                                          describe(query, query[join].input(repeated)), counted(mostPartners, "row"),
+                                          describe(query, rows.of ? Source(*rows.of) : query[join].input(repeated)),
+                                          counted(mostPartners, "row"),
                                           describe(query, query[join].input(otherSide(repeated))), words.rows(rows));
         for (const Inflation& inflation : inflations) {
             const std::string aggregate = describe(query, inflation.aggregate, 60);
@@ -34,6 +40,11 @@ struct Facts {
             else
                 message += fmt::format(" {} reads them more than once.", aggregate);
         }
+        if (ownShare && words.showsValues())
+            message += fmt::format(" This join's share of the difference is {}.", words.amount(ownShare->amount));
+        if (mayBeMeant && words.showsValues())
+            message += fmt::format(" The first is right if each row of {} is meant to count it, as with a price.",
+                                   describe(query, query[join].input(otherSide(repeated))));
         if (partlyKeyed)
             message += fmt::format(" The join uses only part of the key of {}.", query[*partlyKeyed].name);
         return message;
@@ -78,76 +89,6 @@ std::optional<Fix> completeTheKey(const FindingInput& input, JoinId id, Side rep
     return std::nullopt;
 }
 
-// Replaces the repeating table by one row for each combination of the columns that are read outside SUM, MIN and MAX.
-// That is safe only if no other aggregate counts or averages its rows.
-std::optional<Fix> aggregateFirst(const FindingInput& input, RelationId id)
-{
-    const BoundQuery& query = input.query;
-    const Relation& relation = query[id];
-    const Block& block = query[relation.owner];
-    std::map<int, std::string> aggregated;
-    std::vector<int> grouped;
-    bool safe = !relation.name.empty() && block.stars.empty() && block.windows.empty();
-    for (const ExprId root : allExpressions(query, relation.owner)) {
-        walk(query, root, [&](ExprId part) {
-            const Expr& expr = query[part];
-            const auto* call = expr.as<Call>();
-            safe = safe && !expr.as<Opaque>();
-            if (call && call->isAggregate() && !call->clauses->distinct
-                && (call->argumentCount == 0 || contains(relationsIn(query, part), id))) {
-                const auto* column = expr.operands.size() == 1 ? query[expr.operands[0]].as<ColumnRef>() : nullptr;
-                const std::string name = asciiUpper(call->function->name);
-                safe = safe && column && (name == "SUM" || name == "MIN" || name == "MAX")
-                       && aggregated.emplace(column->column, name).first->second == name;
-                return false;
-            }
-            if (!expr.as<ColumnRef>() && !expr.as<Subquery>())
-                return true;
-            for (const ColumnRef column : columnsIn(query, part)) {
-                if (column.relation == id)
-                    appendOnce(grouped, column.column);
-            }
-            return true;
-        });
-    }
-    if (!safe || grouped.empty()
-        || std::ranges::any_of(grouped, [&aggregated](int column) { return aggregated.contains(column); }))
-        return std::nullopt;
-    std::sort(grouped.begin(), grouped.end());
-    const auto nameOf = [&](int column) { return spellName(relation.columns[column].name, query.dialect); };
-    std::vector<std::string> keys;
-    std::ranges::transform(grouped, std::back_inserter(keys), nameOf);
-    std::vector<std::string> items = keys;
-    for (const auto& [column, function] : aggregated)
-        items.push_back(fmt::format("{}({}) AS {}", function, nameOf(column), nameOf(column)));
-    const std::string table = spellQualifiedName(relation.database, relation.name, query.dialect);
-    const std::string select = aggregated.empty() ? fmt::format("SELECT DISTINCT {} FROM {}", joined(keys, ", "), table)
-                                                  : fmt::format("SELECT {} FROM {} GROUP BY {}", joined(items, ", "),
-                                                                table, joined(keys, ", "));
-    return Fix{fmt::format(fmt::runtime(aggregated.empty() ? "Remove repeats from {} first" : "Aggregate {} first"),
-                           relation.name),
-               {{relation.range, fmt::format("({}) {}", select, spellName(relation.alias, query.dialect))}},
-               fmt::format("Changes the result: {} has one row for each {} before it is joined.", relation.name,
-                           listed(keys))};
-}
-
-// The repeats may come from a table further up, which an earlier join has multiplied the others by.
-std::optional<Fix> aggregateEarlierTable(const FindingInput& input, Source repeating)
-{
-    for (const JoinId id : joinsUnder(input.query, repeating)) {
-        const std::optional<JoinCounts> counts = input.counts(id);
-        for (const Side side : {Side::Right, Side::Left}) {
-            const Source source = input.query[id].input(side);
-            const auto* relation = std::get_if<RelationId>(&source);
-            if (!relation || !counts || counts->side(otherSide(side)).mostPartners < 2)
-                continue;
-            if (std::optional<Fix> fix = aggregateFirst(input, *relation))
-                return fix;
-        }
-    }
-    return std::nullopt;
-}
-
 Finding findingFor(const FindingInput& input, JoinId id, Side repeated, const std::vector<Inflation>& inflations)
 {
     const Join& join = input.query[id];
@@ -158,18 +99,27 @@ Finding findingFor(const FindingInput& input, JoinId id, Side repeated, const st
                 .rows = input.run->examples(repeatedRows, input.progress).value(),
                 .inflations = inflations};
 
+    const std::optional<Effect> effect = gainAt(input, id, repeated);
+    const auto isShared = [](const Inflation& inflation) { return inflation.causes.size() > 1; };
+    if (std::ranges::any_of(inflations, isShared))
+        facts.ownShare = effect;
+    else
+        facts.mayBeMeant = input.counts(id).value().side(otherSide(repeated)).mostPartners == 1;
+
     const Source repeating = join.input(otherSide(repeated));
-    std::optional<Fix> fix;
-    if (const auto* relation = std::get_if<RelationId>(&repeating)) {
-        fix = completeTheKey(input, id, otherSide(repeated), *relation);
-        if (fix)
-            facts.partlyKeyed = *relation;
-        else
-            fix = aggregateFirst(input, *relation);
-    } else {
-        fix = aggregateEarlierTable(input, repeating);
-    }
-    Finding finding{.range = join.keywords, .facts = facts};
+    const auto* relation = std::get_if<RelationId>(&repeating);
+    std::optional<Fix> fix = relation ? completeTheKey(input, id, otherSide(repeated), *relation) : std::nullopt;
+    if (fix)
+        facts.partlyKeyed = *relation;
+    else
+        fix = aggregateFirst(input, repeating);
+    const std::string headline =
+        fmt::format("{} repeats {}", describe(input.query, repeating),
+                    Wording(input.query, DataValues::Hidden).count(facts.rows, join.input(repeated)));
+    Count extent = 0;
+    for (const Inflation& inflation : inflations)
+        extent += inflation.extraRows;
+    Finding finding{.range = join.keywords, .facts = facts, .detail = {headline, id, repeatedRows, extent, effect}};
     if (fix)
         finding.fixes.push_back(std::move(*fix));
     return finding;
@@ -179,7 +129,13 @@ Findings find(const FindingInput& input)
 {
     std::map<std::pair<JoinId, Side>, std::vector<Inflation>> byCause;
     for (const Inflation& inflation : input.run->inflations()) {
-        for (const auto& cause : inflation.causes)
+        std::set<std::pair<JoinId, Side>> blamed;
+        for (const auto& [join, side] : inflation.causes) {
+            const std::vector<std::pair<JoinId, Side>> earlier =
+                input.shapes->earlierCauses(input, join, otherSide(side));
+            blamed.insert(earlier.empty() ? std::pair(join, side) : earlier.front());
+        }
+        for (const auto& cause : blamed)
             byCause[cause].push_back(inflation);
     }
     Findings found;
@@ -191,7 +147,7 @@ Findings find(const FindingInput& input)
 }  // namespace
 
 extern const FindingRule fanOutInflatesTotal{
-    .kind = {.code = "fan-out-inflates-total", .title = "A join inflates a total"},
+    .kind = {.code = "fan-out-inflates-total", .title = "A join inflates a total", .harm = Harm::RepeatsRows},
     .find = find,
     .needsRun = true,
 };

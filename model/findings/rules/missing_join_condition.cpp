@@ -1,5 +1,6 @@
 #include "model/findings/edits.h"
 #include "model/findings/finding.h"
+#include "model/query/join_keys.h"
 #include "model/query/walk.h"
 
 #include <fmt/core.h>
@@ -61,6 +62,14 @@ private:
     std::vector<RelationId> m_leader;
 };
 
+bool hasOneRowAtMost(const BoundQuery& query, Source source);
+
+bool readsOneRow(const BoundQuery& query, Source from)
+{
+    const auto isSeries = [&query](RelationId id) { return query[id].kind == RelationKind::Function; };
+    return std::ranges::none_of(relationsUnder(query, from), isSeries) && hasOneRowAtMost(query, from);
+}
+
 // Attaching one row, such as a total, to every row is a common and harmless cross product. So is a series, whose block
 // counts as one row here.
 bool hasOneRowAtMost(const BoundQuery& query, Source source)
@@ -73,7 +82,8 @@ bool hasOneRowAtMost(const BoundQuery& query, Source source)
         if (block.kind != BlockKind::Select)
             return block.rows.size() == 1;
         return !block.from || (block.grouped && block.groupBy.empty() && !block.hasGroupingSets())
-               || (limit && limit->value == Value::ofInteger(1));
+               || (limit && limit->value == Value::ofInteger(1))
+               || (block.expansions.empty() && !block.hasGroupingSets() && readsOneRow(query, *block.from));
     });
 }
 
@@ -148,6 +158,45 @@ bool readsUnknownColumn(const BoundQuery& query, ExprId term)
     return found;
 }
 
+// A subquery that is filtered down to one row on the user's data is meant to be one.
+bool isOneRow(const FindingInput& input, JoinId id, Side side)
+{
+    const Source source = input.query[id].input(side);
+    const auto* relation = std::get_if<RelationId>(&source);
+    const std::optional<JoinCounts> counts = input.counts(id);
+    return hasOneRowAtMost(input.query, source)
+           || (relation && input.query[*relation].readsBlock() && counts && counts->side(side).rows == 1);
+}
+
+// Whether one term reads both inputs, or there is an IS NULL on each.
+bool linksInputs(const BoundQuery& query, const Join& join, ExprId branch)
+{
+    const JoinTerms terms = classifyTerms(query, join, flattened(query, branch, Op::And));
+    const auto isNullTest = [&query](ExprId term) { return query[term].is(Op::IsNull); };
+    return !terms.keys.empty() || !terms.other.empty()
+           || (std::ranges::any_of(terms.leftOnly, isNullTest) && std::ranges::any_of(terms.rightOnly, isNullTest));
+}
+
+std::optional<Finding> looseBranch(const BoundQuery& query, JoinId id, const std::vector<ExprId>& allTerms)
+{
+    const Join& join = query[id];
+    if (!join.on || !query[*join.on].is(Op::Or) || !classifyTerms(query, join, allTerms).keys.empty())
+        return std::nullopt;
+    for (const ExprId branch : flattened(query, *join.on, Op::Or)) {
+        if (query[branch].relationMask == 0 || linksInputs(query, join, branch))
+            continue;
+        const auto facts = [id, branch](const Wording& words) {
+            const BoundQuery& bound = words.query();
+            return fmt::format(
+                "The branch {} of this OR does not link {} to {}, so a row that passes it is paired with every "
+                "row of the other side. AND binds before OR; brackets may be missing.",
+                describe(bound, branch, 60), describe(bound, bound[id].right), describe(bound, bound[id].left));
+        };
+        return Finding{.range = join.keywords, .facts = facts, .detail = {.headline = "A branch of OR links nothing"}};
+    }
+    return std::nullopt;
+}
+
 Findings find(const FindingInput& input)
 {
     Findings found;
@@ -174,9 +223,13 @@ Findings find(const FindingInput& input)
             const Join& join = query[id];
             const bool deliberate = (join.kind == JoinKind::Cross && join.form != JoinForm::Comma)
                                     || (join.on && query[*join.on].relationMask == 0);
-            if (!deliberate && join.form != JoinForm::Natural && !links.connect(join)
-                && !hasOneRowAtMost(query, join.left) && !hasOneRowAtMost(query, join.right))
+            if (deliberate || join.form == JoinForm::Natural || isOneRow(input, id, Side::Left)
+                || isOneRow(input, id, Side::Right))
+                continue;
+            if (!links.connect(join))
                 found.push_back(findingFor(input, id));
+            else if (std::optional<Finding> loose = looseBranch(query, id, terms))
+                found.push_back(std::move(*loose));
         }
     }
     return found;
@@ -185,7 +238,7 @@ Findings find(const FindingInput& input)
 }  // namespace
 
 extern const FindingRule missingJoinCondition{
-    .kind = {.code = "missing-join-condition", .title = "A join has no condition"},
+    .kind = {.code = "missing-join-condition", .title = "A join has no condition", .harm = Harm::RepeatsRows},
     .find = find,
 };
 

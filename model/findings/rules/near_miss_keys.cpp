@@ -1,9 +1,10 @@
 #include "model/findings/edits.h"
 #include "model/findings/finding.h"
+#include "model/findings/join_shapes.h"
 #include "model/query/join_keys.h"
+#include "model/query/walk.h"
 
 #include <QChar>
-
 #include <fmt/core.h>
 
 namespace joinlens {
@@ -25,10 +26,11 @@ struct Facts {
                 cause += " (" + example + ")";
             causes.insert(isNearMiss(group.cause) ? causes.begin() : causes.end(), cause);
         }
-        return fmt::format("{} of {} in {} find no partner, and {} of them nearly do. By cause, {}.",
+        return fmt::format("{} of {} in {} {} no partner, and {} of them nearly {}. By cause, {}.",
                            withThousands(counts.unmatched), counted(counts.rows, "row"),
-                           describe(words.query(), words.query()[join].input(side)), withThousands(keys.nearMisses()),
-                           joined(causes, "; "));
+                           describe(words.query(), words.query()[join].input(side)),
+                           counts.unmatched == 1 ? "finds" : "find", withThousands(keys.nearMisses()),
+                           keys.nearMisses() == 1 ? "does" : "do", joined(causes, "; "));
     }
 };
 
@@ -67,6 +69,17 @@ std::vector<Cleaning> cleaningsFor(const KeySurvey& keys, const std::vector<Miss
     return cleanings;
 }
 
+// Of a key that is no text. Nothing if it needs none of these.
+std::optional<Cleaning> roundingFor(const BoundQuery& query, ExprId operand, const std::vector<MissCause>& differences)
+{
+    const SqlType& type = query[asWritten(query, operand)].type;
+    if (type == TypeKind::Timestamp && contains(differences, MissCause::TimeOfDay))
+        return Cleaning{"CAST", " AS DATE", "compare the dates"};
+    if (type == TypeKind::Float && contains(differences, MissCause::LastDigits))
+        return Cleaning{"CAST", " AS DECIMAL(38, 6)", "compare to six places"};
+    return std::nullopt;
+}
+
 // Both sides get the same cleaning, so no pair that matches now stops matching.
 std::vector<Fix> cleanKeys(const FindingInput& input, JoinId id, const std::vector<JoinKey>& keys,
                            const std::vector<MissCause>& differences)
@@ -76,6 +89,16 @@ std::vector<Fix> cleanKeys(const FindingInput& input, JoinId id, const std::vect
     for (std::size_t i = 0; i < keys.size(); ++i) {
         const Expr& term = input.query[keys[i].term];
         if (term.implied)
+            continue;
+        const std::size_t earlierEdits = fix.edits.size();
+        for (const ExprId operand : term.operands) {
+            if (const std::optional<Cleaning> rounding = roundingFor(input.query, operand, differences)) {
+                append(fix.edits,
+                       edits::wrap(input.query, operand, rounding->function + "(", rounding->arguments + ")"));
+                appendOnce(actions, rounding->action);
+            }
+        }
+        if (fix.edits.size() > earlierEdits)
             continue;
         std::string before;
         std::string after;
@@ -107,7 +130,8 @@ Findings find(const FindingInput& input)
         const KeySummary right = input.run->keys(id, Side::Right);
         if (left.nearMisses() == 0 && right.nearMisses() == 0)
             continue;
-        const Side side = left.nearMisses() > 0 ? Side::Left : Side::Right;
+        const Side side = left.nearMisses() >= right.nearMisses() ? Side::Left : Side::Right;
+        const Count nearly = std::max(left.nearMisses(), right.nearMisses());
         std::vector<MissCause> differences = left.differences;
         append(differences, right.differences);
         const std::vector<JoinKey> keys = classifyTerms(input.query, id).keys;
@@ -115,6 +139,11 @@ Findings find(const FindingInput& input)
             .range = input.query[keys.front().term].range,
             .facts = Facts{id, side, counts->side(side), side == Side::Left ? left : right},
             .fixes = cleanKeys(input, id, keys, differences),
+            .detail = {.headline = counted(nearly, "key") + (nearly == 1 ? " nearly matches" : " nearly match"),
+                       .join = id,
+                       .rows = RowChoice{id, RowChoice::Part::Unmatched, side},
+                       .extent = left.nearMisses() + right.nearMisses(),
+                       .effect = lossAt(input, id)},
         });
     }
     return found;
@@ -123,7 +152,7 @@ Findings find(const FindingInput& input)
 }  // namespace
 
 extern const FindingRule nearMissKeys{
-    .kind = {.code = "near-miss-keys", .title = "Keys nearly match"},
+    .kind = {.code = "near-miss-keys", .title = "Keys nearly match", .harm = Harm::LosesRows},
     .find = find,
     .needsRun = true,
 };

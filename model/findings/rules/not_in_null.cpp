@@ -68,7 +68,10 @@ Findings find(const FindingInput& input)
         const std::optional<RowExamples> nulls =
             input.run->examples({.step = subquery->block, .part = RowChoice::Part::NullValue}, input.progress);
         if (nulls && nulls->rows > 0)
-            found.push_back({.range = query[id].range, .facts = Facts{*nulls}, .fixes = notExists(query, id, in)});
+            found.push_back({.range = query[id].range,
+                             .facts = Facts{*nulls},
+                             .fixes = notExists(query, id, in),
+                             .detail = {.rows = RowChoice{subquery->block, RowChoice::Part::NullValue}}});
     }
     return found;
 }

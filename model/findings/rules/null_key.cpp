@@ -21,11 +21,11 @@ struct Facts {
         for (const Value& value : matches.firstKey)
             values.push_back(value.isNull() ? "NULL" : words.data(shortened(sqlLiteral(value.view()), 30)));
         const BoundQuery& query = words.query();
-        const std::string message = fmt::format("The key {} is on both sides but does not match, because {} is UNKNOWN "
-                                                "for NULL. That leaves {} of {} without a partner",
-                                                values.size() == 1 ? values[0] : "(" + joined(values, ", ") + ")",
-                                                describe(query, unknownTerms), counted(matches.rows.rows, "row"),
-                                                describe(query, query[join].left));
+        const std::string message =
+            fmt::format("The key {} is on both sides but does not match, because {} is UNKNOWN "
+                        "for NULL. That leaves {} without a partner",
+                        values.size() == 1 ? values[0] : "(" + joined(values, ", ") + ")",
+                        describe(query, unknownTerms), words.count(matches.rows, query[join].left));
         return message + (words.showsValues() ? ": " + words.rows(matches.rows) + "." : ".");
     }
 };
@@ -62,7 +62,8 @@ Findings find(const FindingInput& input)
         assert(!facts.unknownTerms.empty());
         found.push_back({.range = query[facts.unknownTerms.front()].range,
                          .facts = facts,
-                         .fixes = nullSafeFixes(query, query[id], facts.unknownTerms)});
+                         .fixes = nullSafeFixes(query, query[id], facts.unknownTerms),
+                         .detail = {.join = id, .rows = RowChoice{id, RowChoice::Part::NullKey}}});
     }
     return found;
 }
@@ -70,7 +71,7 @@ Findings find(const FindingInput& input)
 }  // namespace
 
 extern const FindingRule nullKey{
-    .kind = {.code = "null-key", .title = "NULL keys do not match"},
+    .kind = {.code = "null-key", .title = "NULL keys do not match", .harm = Harm::LosesRows},
     .find = find,
     .needsRun = true,
 };

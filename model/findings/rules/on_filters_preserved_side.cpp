@@ -1,8 +1,11 @@
 #include "model/findings/edits.h"
 #include "model/findings/finding.h"
 #include "model/query/join_keys.h"
+#include "model/query/walk.h"
 
 #include <fmt/core.h>
+
+#include <algorithm>
 
 namespace joinlens {
 
@@ -46,13 +49,61 @@ std::vector<Fix> moveToWhere(const BoundQuery& query, const Join& join, ExprId t
     return {{"Move the test to WHERE", *changes, "Changes the result: rows that fail the test are removed."}};
 }
 
+// It says again what the key, WHERE or an inner join already sees to.
+bool isImplied(const BoundQuery& query, JoinId id, Side side, ExprId term)
+{
+    const Block& block = query[query[id].owner];
+    if (query[term].is(Op::Not) && query[query[term].operands[0]].is(Op::IsNull)) {
+        const ExprId tested = query[query[term].operands[0]].operands[0];
+        const auto isIt = [&](const JoinKey& key) {
+            return !key.nullsMatch && query.sameShape(asWritten(query, key.on(side)), tested);
+        };
+        if (std::ranges::any_of(classifyTerms(query, id).keys, isIt))
+            return true;
+    }
+    const auto requiresIt = [&](JoinId other) {
+        return !isOuter(query[other].kind) && containsShape(query, query[other].terms, term);
+    };
+    return (block.where && containsShape(query, block.where->terms, term))
+           || std::ranges::any_of(joinsUnder(query, block.from.value()), requiresIt);
+}
+
+// It chooses where a value comes from: if an earlier join found none, or as a column says that another join tests too.
+bool picksSource(const BoundQuery& query, JoinId id, Side side, ExprId term)
+{
+    const std::vector<ColumnRef> columns = columnsIn(query, term);
+    const auto testsTheSame = [&](JoinId other) {
+        const auto isRival = [&](ExprId rival) {
+            return columnsIn(query, rival) == columns && !query.sameShape(rival, term);
+        };
+        return other != id && isOuter(query[other].kind)
+               && std::ranges::any_of(classifyTerms(query, other).only(side), isRival);
+    };
+    if (std::ranges::any_of(joinsUnder(query, query[query[id].owner].from.value()), testsTheSame))
+        return true;
+    if (!query[term].is(Op::IsNull) || columns.size() != 1)
+        return false;
+    const auto choosesBetween = [&](const OutputColumn& output) {
+        const std::vector<ColumnRef> read = columnsIn(query, output.expr);
+        const auto isJoined = [&](ColumnRef column) {
+            return sideOf(query, query[id], column.relation) == otherSide(side);
+        };
+        return contains(read, columns[0]) && std::ranges::any_of(read, isJoined);
+    };
+    return canBePadded(query, columns[0].relation)
+           || std::ranges::any_of(query[query[id].owner].columns, choosesBetween);
+}
+
 Finding findingFor(const FindingInput& input, JoinId id, Side side, ExprId term)
 {
     Facts facts{.join = id, .tested = side, .term = term};
+    const RowChoice failing{.step = id, .part = RowChoice::Part::FailingTerm, .side = side, .term = term};
     if (input.counts(id))
-        facts.failing = input.run->examples(
-            {.step = id, .part = RowChoice::Part::FailingTerm, .side = side, .term = term}, input.progress);
-    return {.range = input.query[term].range, .facts = facts, .fixes = moveToWhere(input.query, input.query[id], term)};
+        facts.failing = input.run->examples(failing, input.progress);
+    return {.range = input.query[term].range,
+            .facts = facts,
+            .fixes = moveToWhere(input.query, input.query[id], term),
+            .detail = {.join = id, .rows = facts.failing ? std::optional(failing) : std::nullopt}};
 }
 
 Findings find(const FindingInput& input)
@@ -63,8 +114,10 @@ Findings find(const FindingInput& input)
             if (!preserves(input.verdicts[id].effective, side))
                 continue;
             const JoinTerms terms = classifyTerms(input.query, id);
-            for (const ExprId term : terms.only(side))
-                found.push_back(findingFor(input, id, side, term));
+            for (const ExprId term : terms.only(side)) {
+                if (!isImplied(input.query, id, side, term) && !picksSource(input.query, id, side, term))
+                    found.push_back(findingFor(input, id, side, term));
+            }
         }
     }
     return found;

@@ -2,6 +2,7 @@
 #include "model/findings/explanation.h"
 #include "model/findings/finding.h"
 #include "model/findings/join_edits.h"
+#include "model/findings/join_shapes.h"
 #include "model/query/join_keys.h"
 #include "model/query/walk.h"
 
@@ -30,8 +31,7 @@ struct Facts {
             return message;
         if (lost->rows == 0)
             return message + " On this data no row is lost by it.";
-        message += fmt::format(" It drops {} of {}", counted(lost->rows, "row"),
-                               describe(query, query[join].input(otherSide(reduction.padded))));
+        message += " It drops " + words.count(*lost, query[join].input(otherSide(reduction.padded)));
         return message + (words.showsValues() ? ": " + words.rows(*lost) + "." : ".");
     }
 };
@@ -85,15 +85,14 @@ std::optional<Step> droppingStep(const BoundQuery& query, const Join& join, cons
     return std::nullopt;
 }
 
-std::optional<RowExamples> lostRows(const FindingInput& input, JoinId id, const Reduction& reduction)
+std::optional<RowChoice> lostRows(const FindingInput& input, JoinId id, const Reduction& reduction)
 {
     const std::optional<Step> dropping =
         input.counts(id) ? droppingStep(input.query, input.query[id], reduction.conclusion()) : std::nullopt;
     if (!dropping)
         return std::nullopt;
-    return input.run->examples(
-        {.step = id, .part = RowChoice::Part::LostLater, .side = otherSide(reduction.padded), .lostAt = dropping},
-        input.progress);
+    return RowChoice{
+        .step = id, .part = RowChoice::Part::LostLater, .side = otherSide(reduction.padded), .lostAt = dropping};
 }
 
 std::vector<Fix> fixesFor(const BoundQuery& query, JoinId id, const JoinVerdict& verdict)
@@ -127,11 +126,17 @@ Findings find(const FindingInput& input)
         if (verdict.reductions.empty())
             continue;
         const Reduction& reduction = verdict.reductions.front();
+        const std::optional<RowChoice> lost = lostRows(input, id, reduction);
         found.push_back({
             .severity = std::ranges::all_of(verdict.reductions, isHarmless) ? Severity::Info : Severity::Warning,
             .range = input.query[id].keywords,
-            .facts = Facts{id, verdict.effective, reduction, lostRows(input, id, reduction)},
+            .facts = Facts{id, verdict.effective, reduction,
+                           lost ? input.run->examples(*lost, input.progress) : std::nullopt},
             .fixes = fixesFor(input.query, id, verdict),
+            .detail = {.headline = joinTitle(input.query[id]) + " acts as " + joinKeyword(verdict.effective),
+                       .join = id,
+                       .rows = lost,
+                       .effect = lossAt(input, id, true)},
         });
     }
     return found;

@@ -43,6 +43,8 @@ std::string_view wordBefore(std::string_view text, std::size_t end)
 
 }  // namespace
 
+constexpr auto conditionSeparator = "   — ";
+
 SqlEditor::SqlEditor(QWidget* parent) : QsciScintilla(parent)
 {
     setUtf8(true);
@@ -60,7 +62,6 @@ SqlEditor::SqlEditor(QWidget* parent) : QsciScintilla(parent)
     send(SCI_SETMOUSEDWELLTIME, 350);
     send(SCI_AUTOCSETIGNORECASE, 1);
     send(SCI_AUTOCSETSEPARATOR, '\n');
-    send(SCI_AUTOCSETORDER, SC_ORDER_PERFORMSORT);
     // Scintilla would take these from the window's own shortcuts.
     for (const Qt::Key key : {Qt::Key_Slash, Qt::Key_T, Qt::Key_L, Qt::Key_D}) {
         if (QsciCommand* command = standardCommands()->boundTo((Qt::CTRL | key).toCombined()))
@@ -71,6 +72,17 @@ SqlEditor::SqlEditor(QWidget* parent) : QsciScintilla(parent)
     connect(this, &QsciScintilla::textChanged, this, [this] {
         m_diagnostics.clear();
         m_highlighted = {};
+        // Wrapping a huge script would hold up each keystroke.
+        constexpr std::size_t longestWrapped = 200'000;
+        setWrapMode(script().size() <= longestWrapped ? WrapWord : WrapNone);
+    });
+    setWrapIndentMode(WrapIndentIndented);
+
+    connect(this, &QsciScintilla::userListActivated, this, [this](int, const QString& line) {
+        const int offset = cursorOffset();
+        const std::string condition = line.section(conditionSeparator, 0, 0).toStdString();
+        applyEdits({{{offset, offset}, condition}});
+        setCursorOffset(offset + static_cast<int>(condition.size()));
     });
     connect(this, &QsciScintillaBase::SCN_MODIFIED, this,
             [this](int, int type, const char*, int, int, int, int, int, int token) {
@@ -202,12 +214,19 @@ int SqlEditor::cursorOffset() const
     return static_cast<int>(send(SCI_GETCURRENTPOS));
 }
 
+int SqlEditor::shownLineOf(int offset)
+{
+    const long line = send(SCI_LINEFROMPOSITION, offset);
+    send(SCI_ENSUREVISIBLE, line);  // Wraps what is still to be wrapped.
+    return static_cast<int>(send(SCI_VISIBLEFROMDOCLINE, line));
+}
+
 void SqlEditor::setCursorOffset(int offset)
 {
     send(SCI_GOTOPOS, offset);
-    const long spare = send(SCI_LINESONSCREEN) - 1;
-    setFirstVisibleLine(static_cast<int>(
-        std::clamp<long>(lines() - 1 - spare, 0, std::max<long>(send(SCI_LINEFROMPOSITION, offset) - spare / 3, 0))));
+    const auto spare = static_cast<int>(send(SCI_LINESONSCREEN)) - 1;
+    const int last = shownLineOf(static_cast<int>(script().size()));
+    setFirstVisibleLine(std::clamp(last - spare, 0, std::max(shownLineOf(offset) - spare / 3, 0)));
     send(SCI_SETXOFFSET, 0);
     send(SCI_SCROLLCARET);
 }
@@ -255,9 +274,11 @@ void SqlEditor::highlight(SourceRange range)
     m_highlighted = range;
     clearMarks(Highlight);
     mark(Highlight, range);
-    const auto line = static_cast<int>(send(SCI_LINEFROMPOSITION, range.begin));
+    if (range.empty())
+        return;
+    const int line = shownLineOf(range.begin);
     const auto shown = static_cast<int>(send(SCI_LINESONSCREEN));
-    if (!range.empty() && (line < firstVisibleLine() || line >= firstVisibleLine() + shown))
+    if (line < firstVisibleLine() || line + 1 >= firstVisibleLine() + shown)
         setFirstVisibleLine(std::max(line - shown / 3, 0));
 }
 
@@ -277,12 +298,28 @@ void SqlEditor::complete(bool onRequest)
     const bool wanted =
         onRequest
         || (!inProse && (!qualifier.empty() || (typed.size() >= 3 && std::ranges::none_of(keywords(), isTyped))));
+    if (!inProse && typed.empty() && offset > 0 && text[offset - 1] == ' '
+        && equalsIgnoringCase(wordBefore(text, offset - 1), "ON")) {
+        emit conditionWanted(offset);
+        return;
+    }
+    send(SCI_AUTOCSETORDER, SC_ORDER_PERFORMSORT);
     const std::vector<std::string> names =
         wanted && m_completer ? m_completer(offset, qualifier, typed) : std::vector<std::string>();
     if (names.empty() || (!onRequest && std::ranges::any_of(names, isTyped)))
         send(SCI_AUTOCCANCEL);
     else
         SendScintilla(SCI_AUTOCSHOW, static_cast<std::uintptr_t>(typed.size()), joined(names, "\n").c_str());
+}
+
+void SqlEditor::offerConditions(const std::vector<std::pair<std::string, std::string>>& conditions)
+{
+    std::vector<std::string> lines;
+    for (const auto& [condition, remark] : conditions)
+        lines.push_back(condition + conditionSeparator + remark);
+    send(SCI_AUTOCSETORDER, SC_ORDER_CUSTOM);
+    if (!lines.empty())
+        SendScintilla(SCI_USERLISTSHOW, std::uintptr_t{1}, joined(lines, "\n").c_str());
 }
 
 void SqlEditor::toggleComment()

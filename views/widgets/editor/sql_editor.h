@@ -41,12 +41,16 @@ public:
 
     void setCompleter(Completer completer) { m_completer = std::move(completer); }
     void complete(bool onRequest);
+    /// Lists them at the cursor in this order, each with a remark.
+    void offerConditions(const std::vector<std::pair<std::string, std::string>>& conditions);
     void toggleComment();
     /// Pops up the fixes of the findings at the cursor.
     void offerFixes();
 
 signals:
     void stepSwapped(int token);
+    /// The cursor stands right after ON.
+    void conditionWanted(int offset);
 
 protected:
     void changeEvent(QEvent* event) override;
@@ -58,6 +62,8 @@ private:
     void mark(int indicator, SourceRange range);
     void clearMarks(int indicator);
     void fitMargin();
+    /// Each part of a wrapped line counts.
+    int shownLineOf(int offset);
 
     Diagnostics m_diagnostics;
     SourceRange m_highlighted;

@@ -5,9 +5,11 @@
 #include <QApplication>
 #include <QBoxLayout>
 #include <QKeyEvent>
+#include <QMenu>
 #include <QPainter>
 #include <QPushButton>
 #include <QScrollBar>
+#include <QToolButton>
 
 namespace joinlens {
 
@@ -97,6 +99,19 @@ QLabel* markerLabel(const QString& text, Tone tone)
                              .arg(theme::shown(theme::colorsOf(tone).text).name(), theme::shown(theme::paper).name())
                              .arg(radius));
     return label;
+}
+
+QMenu* addMenuButton(QBoxLayout* row, const QString& name)
+{
+    auto* button = new QToolButton;
+    button->setText("⋯");
+    button->setObjectName("tight");
+    button->setAccessibleName(name);
+    button->setToolTip(name);
+    button->setPopupMode(QToolButton::InstantPopup);
+    button->setMenu(new QMenu(button));
+    row->addWidget(button, 0, Qt::AlignTop);
+    return button->menu();
 }
 
 QLabel* bannerLabel()

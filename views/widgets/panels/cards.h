@@ -6,6 +6,7 @@
 #include <QScrollArea>
 
 class QBoxLayout;
+class QMenu;
 class QPushButton;
 
 namespace joinlens {
@@ -51,6 +52,8 @@ QLabel* pillLabel(const QString& text, Tone tone);
 /// A finding's number in a dot.
 QLabel* markerLabel(const QString& text, Tone tone);
 QLabel* bannerLabel();
+/// Adds a ⋯ to the row, and returns its menu.
+QMenu* addMenuButton(QBoxLayout* row, const QString& name);
 
 /// A scrolling column of cards that is built anew for each report.
 class CardList : public QScrollArea {

@@ -1,13 +1,25 @@
 #include "views/widgets/panels/findings_panel.h"
-#include "model/base/files.h"
-#include "model/session/diagnostic_kinds.h"
 
+#include "model/base/files.h"
+#include "model/present/findings_text.h"
+#include "model/session/diagnostic_kinds.h"
+#include "model/session/ignored_findings.h"
+
+#include <QApplication>
 #include <QBoxLayout>
+#include <QClipboard>
+#include <QMenu>
 #include <QPushButton>
+
+#include <algorithm>
 
 namespace joinlens {
 
 namespace {
+
+using theme::TextStyle;
+
+constexpr std::size_t mostShown = 30;
 
 Tone toneOf(Severity severity)
 {
@@ -16,68 +28,194 @@ Tone toneOf(Severity severity)
     return severity == Severity::Error ? Tone::Bad : Tone::Warning;
 }
 
-}  // namespace
-
-void FindingsPanel::setFindings(const Report& report, const QueryReport* query)
+TextLine* asideLine(const QString& text, TextStyle style, QColor color)
 {
-    std::vector<std::pair<const Diagnostic*, int>> findings;
-    const std::vector<int> numbers = query ? findingNumbers(*query) : std::vector<int>();
-    for (std::size_t i = 0; i < numbers.size(); ++i)
-        findings.emplace_back(&query->diagnostics[i], numbers[i]);
-    for (const Diagnostic& diagnostic : report.general) {
-        if (topicOf(diagnostic) != Topic::DataFile)
-            findings.emplace_back(&diagnostic, 0);
-    }
-    const auto notices = std::stable_partition(findings.begin(), findings.end(), [](const auto& finding) {
-        return finding.first->severity != Severity::Info;
-    });
-    m_count = static_cast<int>(notices - findings.begin());
-
-    rebuild([&] {
-        constexpr std::size_t mostShown = 30;
-        const LineIndex lines(*report.script->text);
-        if (m_count == 0 && (query || report.fileNotices.empty()))
-
-            addHint(query ? "Nothing is wrong with this query's joins, as far as JoinLens can tell."
-                          : "Warnings about a query's joins appear here.");
-        for (std::size_t i = 0; i < std::min(findings.size(), mostShown); ++i)
-            addFinding(*findings[i].first, findings[i].second, lines);
-        if (findings.size() > mostShown)
-            addHint(QString("And %1 more, which are marked in the editor.").arg(findings.size() - mostShown));
-        for (const auto& [path, messages] : report.noticesByFile())
-            addFileNotices(report, path, messages);
-    });
+    auto* line = new TextLine(text, style, color);
+    line->setWordWrap(false);
+    line->setMinimumWidth(line->sizeHint().width());
+    return line;
 }
 
-void FindingsPanel::addFinding(const Diagnostic& diagnostic, int number, const LineIndex& lines)
+QString lineText(const LineIndex& lines, SourceRange range)
 {
-    const QString sign = diagnostic.severity == Severity::Info ? "i" : "!";
+    return QString("line %1").arg(lines.placeOf(range.begin).line);
+}
+
+}  // namespace
+
+void FindingsPanel::setFindings(SharedReport report, const QueryReport* query)
+{
+    if (!m_report || m_report->script != report->script || !query || !m_query || query->statement != m_query->statement)
+        m_open = 0;
+    m_report = std::move(report);
+    m_query = query;
+    m_groups = query ? findingGroups(*query) : std::vector<FindingGroup>();
+    const auto isProblem = [](const Diagnostic& one) {
+        return one.severity != Severity::Info && topicOf(one) != Topic::DataFile;
+    };
+    m_count = static_cast<int>(std::ssize(m_groups) + std::ranges::count_if(m_report->general, isProblem));
+    rebuild([this] { build(); });
+}
+
+void FindingsPanel::followJoin(std::optional<JoinId> join)
+{
+    const auto first = std::ranges::find(m_groups, join, &FindingGroup::join);
+    const auto open = std::ranges::find(m_groups, m_open, &FindingGroup::number);
+    const bool isOpen = open != m_groups.end() && open->join == join;
+    if (!join || first == m_groups.end() || isOpen)
+        return;
+    m_open = first->number;
+    rebuild([this] { build(); });
+}
+
+void FindingsPanel::build()
+{
+    const LineIndex lines(*m_report->script->text);
+    if (!m_groups.empty())
+        addSummary();
+    else if (m_query && m_count == 0)
+        addChecked();
+    else if (m_count == 0 && m_report->fileNotices.empty())
+        addHint("Warnings about a query's joins appear here.");
+    for (std::size_t i = 0; i < std::min(m_groups.size(), mostShown); ++i)
+        addGroup(m_groups[i], lines);
+
+    std::vector<const Diagnostic*> others;
+    for (std::size_t i = 0; m_query && i < m_query->diagnostics.size(); ++i) {
+        if (m_query->diagnostics[i].severity == Severity::Info)
+            others.push_back(&m_query->diagnostics[i]);
+    }
+    for (const Diagnostic& diagnostic : m_report->general) {
+        if (topicOf(diagnostic) != Topic::DataFile)
+            others.push_back(&diagnostic);
+    }
+    std::ranges::stable_sort(others, {}, &Diagnostic::severity);
+    for (std::size_t i = 0; i < std::min(others.size(), mostShown); ++i)
+        addNotice(*others[i], lines);
+    if (const std::size_t more =
+            std::max(m_groups.size(), mostShown) + std::max(others.size(), mostShown) - 2 * mostShown;
+        more > 0)
+        addHint(QString("And %1 more, which are marked in the editor.").arg(more));
+    for (const auto& [path, messages] : m_report->noticesByFile())
+        addFileNotices(path, messages);
+}
+
+void FindingsPanel::addSummary()
+{
+    const std::string total = m_groups[0].effect ? mainTotalText(*m_query) : "";
+    if (total.empty())
+        return;
+    QBoxLayout* card = addCard();
+    card->setSpacing(0);
+    card->addWidget(new TextLine(qs(total), TextStyle::Bold));
+    if (m_groups.size() > 1)
+        card->addWidget(new TextLine("Largest effect first", TextStyle::Small, theme::muted));
+}
+
+void FindingsPanel::addChecked()
+{
+    constexpr std::size_t mostChanges = 12;
+    QBoxLayout* card = addCard();
+    if (const std::string total = mainTotalText(*m_query); !total.empty())
+        card->addWidget(new TextLine(qs(total), TextStyle::Bold));
+    card->addWidget(new TextLine(qs(checkedText(*m_query)), TextStyle::Body, theme::muted));
+    const std::vector<Figure> changes = rowChanges(*m_query);
+    if (changes.empty())
+        return;
+    card = addCard();
+    addHeading(card, nullptr, "Where rows still leave or repeat", {});
+    for (std::size_t i = 0; i < std::min(changes.size(), mostChanges); ++i)
+        addRowsLink(card, qs(changes[i].text), changes[i].rows.value());
+    if (changes.size() > mostChanges)
+        card->addWidget(new TextLine("The Joins list has the rest.", TextStyle::Small, theme::muted));
+}
+
+void FindingsPanel::addRowsLink(QBoxLayout* card, const QString& text, const RowChoice& rows)
+{
+    auto* link = new TextLine(text, TextStyle::Body, theme::accent);
+    link->setAction([this, rows] { emit rowsRequested(rows); });
+    card->addWidget(link);
+}
+
+void FindingsPanel::addGroup(const FindingGroup& group, const LineIndex& lines)
+{
+    constexpr std::size_t fewGroups = 2;
+    const Diagnostic& first = *group.members[0];
+    const bool open = group.number == m_open || m_groups.size() <= fewGroups;
+    QBoxLayout* card = addCard();
+    auto* row = new QHBoxLayout;
+    row->setSpacing(6);
+    row->addWidget(markerLabel(QString::number(group.number), toneOf(first.severity)), 0, Qt::AlignTop);
+    auto* title = new TextLine(qs(group.headline) + (open ? "" : " ›"), TextStyle::Bold);
+    title->setAction([this, number = group.number, join = group.join, range = first.range] {
+        m_open = m_open == number ? 0 : number;
+        rebuild([this] { build(); });
+        if (join)
+            emit joinRequested(*join);
+        emit highlightRequested(range);
+    });
+    title->setToolTip(lineText(lines, first.range));
+    row->addWidget(title, 1);
+    if (group.effect && group.effect->rank == 0)
+        row->addWidget(asideLine(qs(effectText(*group.effect)), TextStyle::Bold, theme::colorsOf(Tone::Warning).text),
+                       0, Qt::AlignTop);
+    else if (!first.range.empty())
+        row->addWidget(asideLine(lineText(lines, first.range), TextStyle::Small, theme::muted), 0, Qt::AlignTop);
+    QMenu* menu = addMenuButton(row, "Ignore or copy the finding");
+    if (first.severity == Severity::Warning)
+        menu->addAction("&Ignore it, with a comment", this,
+                        [this, fix = ignoring(*m_report->script->text, group.members)] { emit fixRequested(fix); });
+    menu->addAction("&Copy as Markdown", this, [report = m_report, query = m_query, group] {
+        QApplication::clipboard()->setText(qs(markdownOf(*query, {group})));
+    });
+    menu->addAction("Copy &all as Markdown", this, [report = m_report, query = m_query] {
+        QApplication::clipboard()->setText(qs(markdownOf(*query, findingGroups(*query))));
+    });
+    card->addLayout(row);
+    if (open)
+        addMembers(card, group);
+}
+
+// Two warnings with one cause often have the same fix.
+void FindingsPanel::addMembers(QBoxLayout* card, const FindingGroup& group)
+{
+    std::vector<std::string> offered;
+    for (const Diagnostic* member : group.members) {
+        card->addWidget(lineFor(qs(member->message), member->range));
+        if (member->detail && member->detail->rows)
+            addRowsLink(card, "Show rows", *member->detail->rows);
+        std::vector<Fix> fixes = member->fixes;
+        std::erase_if(fixes, [&offered](const Fix& fix) { return contains(offered, fix.title); });
+        for (const Fix& fix : fixes)
+            offered.push_back(fix.title);
+        addFixes(card, fixes);
+        card->addSpacing(4);
+    }
+}
+
+void FindingsPanel::addNotice(const Diagnostic& diagnostic, const LineIndex& lines)
+{
     QBoxLayout* card = addCard();
     QBoxLayout* heading =
-        addHeading(card, markerLabel(number > 0 ? QString::number(number) : sign, toneOf(diagnostic.severity)),
+        addHeading(card, markerLabel(diagnostic.severity == Severity::Info ? "i" : "!", toneOf(diagnostic.severity)),
                    qs(titleOf(diagnostic)), diagnostic.range);
-    if (!diagnostic.range.empty()) {
-        auto* place = new TextLine(QString("line %1").arg(lines.placeOf(diagnostic.range.begin).line),
-                                   theme::TextStyle::Small, theme::muted);
-        place->setWordWrap(false);
-        heading->addWidget(place);
-    }
+    if (!diagnostic.range.empty())
+        heading->addWidget(asideLine(lineText(lines, diagnostic.range), TextStyle::Small, theme::muted));
     card->addWidget(lineFor(qs(diagnostic.message), diagnostic.range));
     addFixes(card, diagnostic.fixes);
 }
 
-void FindingsPanel::addFileNotices(const Report& report, const std::string& path,
-                                   const std::vector<std::string>& messages)
+void FindingsPanel::addFileNotices(const std::string& path, const std::vector<std::string>& messages)
 {
-    constexpr std::size_t mostShown = 40;
+    constexpr std::size_t mostMessages = 40;
     const QString name = qs(fileName(path));
     QBoxLayout* card = addCard();
     addHeading(card, markerLabel("i", Tone::Neutral), "How " + name + " is read", {});
     const auto hasPreview = [&path](const SourceReport& source) { return source.path == path && source.hasOptions; };
-    if (std::ranges::any_of(report.sources, hasPreview))
+    if (std::ranges::any_of(m_report->sources, hasPreview))
         connect(addButton(card, "Preview and options…"), &QPushButton::clicked, this,
                 [this, path] { emit optionsRequested(path); });
-    for (std::size_t i = 0; i < std::min(messages.size(), mostShown); ++i) {
+    for (std::size_t i = 0; i < std::min(messages.size(), mostMessages); ++i) {
         QString text = qs(messages[i]);
         if (text.startsWith(name + ": ")) {
             text.remove(0, name.size() + 2);
@@ -87,8 +225,8 @@ void FindingsPanel::addFileNotices(const Report& report, const std::string& path
         }
         card->addWidget(new TextLine(text));
     }
-    if (messages.size() > mostShown)
-        addHint(QString("And %1 more, which joinlens analyze lists.").arg(messages.size() - mostShown));
+    if (messages.size() > mostMessages)
+        addHint(QString("And %1 more, which joinlens analyze lists.").arg(messages.size() - mostMessages));
 }
 
 }  // namespace joinlens

@@ -3,8 +3,8 @@
 #include "model/base/files.h"
 #include "model/base/text.h"
 #include "views/pictures/model_match_picture.h"
-
 #include "views/widgets/panels/model_row.h"
+
 #include <QApplication>
 #include <QBoxLayout>
 #include <QCheckBox>
@@ -12,24 +12,10 @@
 #include <QMenu>
 #include <QPushButton>
 #include <QTimer>
-#include <QToolButton>
 
 namespace joinlens {
 
 namespace {
-
-QMenu* addMenuButton(QBoxLayout* row, const QString& name)
-{
-    auto* button = new QToolButton;
-    button->setText("⋯");
-    button->setObjectName("tight");
-    button->setAccessibleName(name);
-    button->setToolTip(name);
-    button->setPopupMode(QToolButton::InstantPopup);
-    button->setMenu(new QMenu(button));
-    row->addWidget(button, 0, Qt::AlignTop);
-    return button->menu();
-}
 
 ModelRow* rowFor(const kylin::Model& model, const kylin::Match* match, const std::string& part)
 {

@@ -6,6 +6,7 @@
 #include <QScrollArea>
 
 class QBoxLayout;
+class QLineEdit;
 
 namespace joinlens {
 
@@ -21,7 +22,7 @@ public:
     SourcesPanel();
 
     void setReport(const std::shared_ptr<const Report>& report);
-    /// The names of the tables that are unfolded.
+    /// The names of the tables whose rows are wanted: those that are unfolded, and the last two that were to be joined.
     std::vector<std::string> openTables() const;
 
     /// Whether the next report's tables all start out unfolded, or all folded.
@@ -31,13 +32,18 @@ signals:
     void locateRequested(const std::string& path);
     void noticesRequested();
     void rowsNeeded();
+    void suggestionsRequested(const std::string& first, const std::string& second);
     void editRequested(const joinlens::TableEdit& edit);
     void rowActivated(const joinlens::GridRow& row, bool insist);
     void optionsRequested(const std::string& path);
     void removalRequested(const std::string& path);
 
 private:
+    void applySearch();
+
     std::optional<bool> m_unfolding;
+    std::vector<std::string> m_compared;
+    QLineEdit* m_search;
     QBoxLayout* m_column;
     FileNotes* m_notes;
     TextLine* m_hint = nullptr;

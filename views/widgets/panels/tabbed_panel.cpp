@@ -5,6 +5,7 @@
 #include <QApplication>
 #include <QBoxLayout>
 #include <QDockWidget>
+#include <QGraphicsOpacityEffect>
 #include <QStackedWidget>
 #include <QTabBar>
 #include <QToolButton>
@@ -80,6 +81,19 @@ void TabbedPanel::showPage(QWidget* page)
 {
     setPageVisible(page, true);
     m_tabs->setCurrentIndex(m_pages->indexOf(page));
+}
+
+void TabbedPanel::setStale(bool stale)
+{
+    for (int i = 0; i < m_pages->count(); ++i) {
+        QWidget* page = m_pages->widget(i);
+        if (m_alwaysCurrent.contains(page) || stale == (page->graphicsEffect() != nullptr))
+            continue;
+        auto* faded = stale ? new QGraphicsOpacityEffect(page) : nullptr;
+        if (faded)
+            faded->setOpacity(0.4);
+        page->setGraphicsEffect(faded);
+    }
 }
 
 void TabbedPanel::showFirstPage()

@@ -40,6 +40,9 @@ public:
     /// Goes between the tabs and the pages.
     void addBanner(QWidget* banner);
 
+    /// Fades the pages, except those that always show the newest text.
+    void setStale(bool stale);
+    void keepCurrent(QWidget* page) { m_alwaysCurrent << page; }
     /// Shows the text in place of the pages; an empty one shows them again.
     void setVeil(const QString& text);
 
@@ -55,6 +58,7 @@ private:
     QTabBar* m_tabs;
     ElidedLabel* m_caption;
     QHash<QWidget*, QString> m_captions;
+    QList<QWidget*> m_alwaysCurrent;
     QStackedWidget* m_pages;
     QLabel* m_veil;
 };

@@ -54,17 +54,18 @@ void WhyPanel::setQuery(SharedQuery query, std::optional<JoinId> selected)
 void WhyPanel::addOtherWarnings()
 {
     constexpr int mostListed = 5;
-    const std::vector<int> numbers = findingNumbers(*m_query);
     QBoxLayout* card = nullptr;
-    for (std::size_t i = 0; i < numbers.size() && (!card || card->count() < mostListed); ++i) {
-        const Diagnostic& warning = m_query->diagnostics[i];
+    for (const FindingGroup& group : findingGroups(*m_query)) {
+        if (card && card->count() == mostListed)
+            break;
+        const Diagnostic& warning = *group.members[0];
         if (warning.severity != Severity::Warning || topicOf(warning) == Topic::JoinType)
             continue;
         card = card ? card : addCard(Tone::Warning, true);
-        auto* line = new TextLine(qs(titleOf(warning)) + "  ›", TextStyle::Bold, theme::colorsOf(Tone::Warning).text);
+        auto* line = new TextLine(qs(group.headline) + "  ›", TextStyle::Bold, theme::colorsOf(Tone::Warning).text);
         line->setAction([this] { emit findingsRequested(); });
         auto* row = new QHBoxLayout;
-        row->addWidget(markerLabel(QString::number(numbers[i]), Tone::Warning), 0, Qt::AlignTop);
+        row->addWidget(markerLabel(QString::number(group.number), Tone::Warning), 0, Qt::AlignTop);
         row->addWidget(line, 1);
         const std::string_view before = textIn(*m_query->script->text, {0, warning.range.begin});
         auto* place = lineFor(QString("line %1").arg(std::ranges::count(before, '\n') + 1), warning.range,

@@ -5,6 +5,7 @@
 #include "views/widgets/tables/grid_model.h"
 
 #include <QPainter>
+#include <QRegularExpression>
 
 namespace joinlens {
 
@@ -20,12 +21,26 @@ CellKind kindOf(const QModelIndex& index)
 
 TextStyle styleOf(CellKind kind)
 {
-    return kind == CellKind::Value ? TextStyle::Mono : TextStyle::Body;
+    return kind == CellKind::Remark ? TextStyle::Body : TextStyle::Mono;
 }
 
-void paintNull(QPainter& painter, const QRectF& cell, bool padded)
+// Only what is painted is grouped; what is copied or edited stays a plain number.
+QString textOf(const QModelIndex& index)
 {
-    const QRectF tag(cell.left() + padding - 3.5, std::round(cell.center().y()) - 8.5, 40, 16);
+    static const QRegularExpression wholePart("^-?\\K\\d{4,}(?=\\.\\d*$|$)");
+    QString text = index.data().toString();
+    const QRegularExpressionMatch digits =
+        kindOf(index) == CellKind::Amount ? wholePart.match(text) : QRegularExpressionMatch();
+    for (qsizetype at = digits.hasMatch() ? digits.capturedEnd() - 3 : 0;
+         digits.hasMatch() && at > digits.capturedStart(); at -= 3)
+        text.insert(at, ',');
+    return text;
+}
+
+void paintNull(QPainter& painter, const QRectF& cell, bool padded, bool atRight)
+{
+    const QRectF tag(atRight ? cell.right() - padding - 36.5 : cell.left() + padding - 3.5,
+                     std::round(cell.center().y()) - 8.5, 40, 16);
     QFont font = theme::font(TextStyle::Small);
     font.setItalic(padded);
     painter.setRenderHint(QPainter::Antialiasing);
@@ -58,20 +73,22 @@ void CellDelegate::paint(QPainter* painter, const QStyleOptionViewItem& option, 
 
     const CellKind kind = kindOf(index);
     if (kind == CellKind::StoredNull || kind == CellKind::PaddedNull) {
-        paintNull(*painter, cell, kind == CellKind::PaddedNull);
+        const int alignment = index.model()->headerData(index.column(), Qt::Horizontal, Qt::TextAlignmentRole).toInt();
+        paintNull(*painter, cell, kind == CellKind::PaddedNull, (alignment & Qt::AlignRight) != 0);
     } else {
         painter->setFont(theme::font(styleOf(kind)));
         painter->setPen(theme::shown(theme::ink));
-        painter->drawText(cell.adjusted(padding, 0, 0, 0), Qt::AlignVCenter,
-                          elided(index.data().toString(), styleOf(kind), cell.width() - padding - 4));
+        const bool number = kind == CellKind::Number || kind == CellKind::Amount;
+        painter->drawText(cell.adjusted(number ? 0 : padding, 0, number ? -padding : 0, 0),
+                          Qt::AlignVCenter | (number ? Qt::AlignRight : Qt::AlignLeft),
+                          elided(textOf(index), styleOf(kind), cell.width() - padding - 4));
     }
     painter->restore();
 }
 
 QSize CellDelegate::sizeHint(const QStyleOptionViewItem& /*option*/, const QModelIndex& index) const
 {
-    return (QSizeF(textWidth(index.data().toString(), styleOf(kindOf(index))) + 2 * padding + 4, 25)
-            * theme::look().scale())
+    return (QSizeF(textWidth(textOf(index), styleOf(kindOf(index))) + 2 * padding + 4, 25) * theme::look().scale())
         .toSize();
 }
 

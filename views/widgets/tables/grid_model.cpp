@@ -4,9 +4,27 @@
 #include "model/base/text.h"
 #include "views/widgets/look.h"
 
+#include <QRegularExpression>
+
 #include <cassert>
 
 namespace joinlens {
+
+namespace {
+
+bool holdsNumbers(const GridColumn& column)
+{
+    return isNumeric(column.type);
+}
+
+bool holdsLabels(const GridColumn& column)
+{
+    static const QRegularExpression label("(id|key|_no|_nr|number|code|zip|year|sk|time|timestamp)(?![a-z])",
+                                          QRegularExpression::CaseInsensitiveOption);
+    return qs(column.name).contains(label) && !qs(column.name).contains("paid", Qt::CaseInsensitive);
+}
+
+}  // namespace
 
 GridModel::GridModel(QObject* parent) : QAbstractTableModel(parent)
 {
@@ -103,6 +121,8 @@ QVariant GridModel::data(const QModelIndex& index, int role) const
     const ValueView value = cell.value.view();
     if (role == CellKindRole && value.isNull())
         return static_cast<int>(cell.padded ? CellKind::PaddedNull : CellKind::StoredNull);
+    if (role == CellKindRole && value.isNumber() && holdsNumbers(column))
+        return static_cast<int>(holdsLabels(column) ? CellKind::Number : CellKind::Amount);
     if (role == CellKindRole)
         return static_cast<int>(column.remark ? CellKind::Remark : CellKind::Value);
     if (value.isNull() && role == Qt::ToolTipRole)
@@ -121,6 +141,8 @@ QVariant GridModel::headerData(int section, Qt::Orientation orientation, int rol
     if (orientation != Qt::Horizontal || section >= columnCount())
         return {};
     const GridColumn& column = grid()->columns()[section];
+    if (role == Qt::TextAlignmentRole)
+        return static_cast<int>((holdsNumbers(column) ? Qt::AlignRight : Qt::AlignLeft) | Qt::AlignVCenter);
     if (role == Qt::ToolTipRole)
         return plainTip(qs(column.name + (column.remark ? "" : " " + typeName(column.type))));
     return role == Qt::DisplayRole ? qs(column.name) : QVariant();

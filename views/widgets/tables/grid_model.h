@@ -20,7 +20,8 @@ class GridModel : public QAbstractTableModel {
 
 public:
     enum Role { CellKindRole = Qt::UserRole, ToneRole };
-    enum class CellKind { Value, Remark, StoredNull, PaddedNull };
+    /// An amount is a number that is grouped in thousands, unlike an id or a year.
+    enum class CellKind { Value, Number, Amount, Remark, StoredNull, PaddedNull };
 
     explicit GridModel(QObject* parent = nullptr);
 

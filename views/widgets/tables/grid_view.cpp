@@ -79,7 +79,7 @@ GridView::GridView(const std::string& name, QWidget* parent)
     m_table->verticalHeader()->setSectionResizeMode(QHeaderView::Fixed);
     QHeaderView* header = m_table->horizontalHeader();
     header->setDefaultAlignment(Qt::AlignLeft | Qt::AlignVCenter);
-    header->setStretchLastSection(true);
+
     header->setSectionsClickable(true);
     header->setTextElideMode(Qt::ElideRight);
     header->disconnect(SIGNAL(sectionPressed(int)), m_table);
@@ -221,6 +221,10 @@ void GridView::sizeColumns()
             width = std::max(width, m_table->itemDelegate()->sizeHint({}, m_model->index(row, column)).width());
         m_table->setColumnWidth(column, std::clamp(width, 72, 13 * rowHeight()));
     }
+    // A stretched column would put its numbers far from their neighbours.
+    const int lastAlignment =
+        m_model->headerData(std::max(m_model->columnCount() - 1, 0), Qt::Horizontal, Qt::TextAlignmentRole).toInt();
+    m_table->horizontalHeader()->setStretchLastSection((lastAlignment & Qt::AlignRight) == 0);
 }
 
 void GridView::setPlaceholder(const QString& text)

@@ -1,0 +1,31 @@
+#include "app/window/features/join_list.h"
+
+#include "views/widgets/panels/joins_panel.h"
+
+namespace joinlens {
+
+JoinListFeature::JoinListFeature(const Workbench& bench)
+    : Feature(bench), m_list(addPage(Area::Sources, "joins", "Joins", new JoinsPanel))
+{
+    connect(&m_selection, &Selection::queryShown, this, &JoinListFeature::showJoins);
+    connect(&m_selection, &Selection::choiceChanged, this, [this] { m_list->select(m_selection.join()); });
+    connect(&m_selection, &Selection::cleared, this, [this] { m_list->setJoins({}); });
+    connect(&m_document, &Document::replaced, this, [this] { m_hadSeveral = false; });
+    connect(m_list, &JoinsPanel::joinChosen, &m_selection, &Selection::chooseJoin);
+}
+
+void JoinListFeature::showJoins()
+{
+    constexpr std::size_t several = 3;
+    const SharedQuery& query = m_selection.shownQuery();
+    std::vector<JoinListEntry> joins =
+        query && !m_selection.isVeiled() ? joinListOf(*query) : std::vector<JoinListEntry>();
+    TabbedPanel& panel = m_docks[Area::Sources];
+    panel.setPageTitle(m_list, joins.empty() ? "Joins" : QString("Joins (%1)").arg(joins.size()));
+    panel.setPageVisible(m_list, !m_document.lesson());
+    if (joins.size() >= several && !m_document.lesson() && !std::exchange(m_hadSeveral, true))
+        panel.showPage(m_list);
+    m_list->setJoins(std::move(joins));
+}
+
+}  // namespace joinlens

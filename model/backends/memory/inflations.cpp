@@ -1,0 +1,219 @@
+#include "model/backends/memory/inflations.h"
+
+#include "model/backends/memory/amounts.h"
+#include "model/backends/memory/computations.h"
+#include "model/backends/memory/routes.h"
+#include "model/backends/memory/row_labels.h"
+#include "model/backends/memory/stage_steps.h"
+#include "model/columns/key_groups.h"
+#include "model/query/describe.h"
+#include "model/query/walk.h"
+
+#include <fmt/core.h>
+
+namespace joinlens {
+
+namespace {
+
+std::optional<Route> routeOf(const BoundQuery& query, const QueryRun& run, ExprId aggregate)
+{
+    const std::vector<ColumnRef> columns = columnsIn(query, aggregate);
+    if (!groupingOf(query, run, aggregate) || columns.empty() || query[aggregate].unpredictable)
+        return std::nullopt;
+    return routeOf(query, run, columns[0].relation, columns,
+                   relationsIn(query, aggregate).size() == 1 ? Descent::RowByRow : Descent::None);
+}
+
+// What the aggregate would be, over all groups together, without the rows that are marked.
+Value figureOf(const Call& call, const Column& values, const std::vector<char>& leftOut)
+{
+    Sum sum;
+    std::int64_t count = 0;
+    for (std::size_t row = 0; row < values.size(); ++row) {
+        if (values[row].isNull() || (!leftOut.empty() && leftOut[row] != 0))
+            continue;
+        ++count;
+        addAmount(sum, values[row]);
+    }
+    return call.is("avg") ? Value::ofReal(sum.value().view().number() / static_cast<double>(count)) : sum.value();
+}
+
+// SUM(CASE WHEN o.late THEN 1 ELSE 0 END) counts the joined rows, as COUNT(*) does.
+bool carriesColumnValue(const BoundQuery& query, ExprId id)
+{
+    const Expr& expr = query[id];
+    if (!expr.is(Op::Case) && !expr.is(Op::SimpleCase) && !(expr.as<Call>() && expr.as<Call>()->is("if")))
+        return expr.relationMask != 0 && expr.type != TypeKind::Boolean;
+    const std::size_t firstThen = expr.is(Op::SimpleCase) ? 2 : 1;
+    for (std::size_t i = firstThen; i < expr.operands.size(); i += 2) {
+        if (carriesColumnValue(query, expr.operands[i]))
+            return true;
+    }
+    return carriesColumnValue(query, expr.operands.back());
+}
+
+ColumnView asColumn(const SharedRows& rows, std::size_t count)
+{
+    Column column;
+    column.reserve(count);
+    for (std::size_t row = 0; row < count; ++row)
+        column.append(ValueView::ofInteger(rows ? (*rows)[row] : static_cast<RowNumber>(row)));
+    return viewOf(std::move(column));
+}
+
+// The join at which two rows were still one.
+std::optional<std::size_t> splittingFlow(const Route& route, RowNumber a, RowNumber b)
+{
+    for (std::size_t i = route.flows.size(); i-- > 0 && a != noRow && b != noRow;) {
+        a = route.flows[i].sourceOf(a);
+        b = route.flows[i].sourceOf(b);
+        if (a == b && a != noRow)
+            return i;
+    }
+    return std::nullopt;
+}
+
+std::optional<Inflation> inflationOf(Evaluator& evaluator, const QueryRun& run, ExprId aggregate)
+{
+    const BoundQuery& query = evaluator.query();
+    const std::vector<RelationId> relations = relationsIn(query, query[aggregate].operands[0]);
+    const std::optional<Route> route = routeOf(query, run, aggregate);
+    if (!route)
+        return std::nullopt;
+    const StageRun& grouping = *groupingOf(query, run, aggregate);
+    const SharedRowSet& input = grouping.input;
+    const SharedRows tableRows = route->startRows();
+    if (!tableRows)
+        return std::nullopt;
+
+    const RelationId table = route->origin();
+    RowNumbers uses(run.relations[table]->size());
+    for (const RowNumber row : *tableRows) {
+        if (row != noRow)
+            ++uses[row];
+    }
+    const Column values = amountsOver(evaluator, input, aggregate);
+    std::vector<char> suspect(input->size());
+    for (std::size_t row = 0; row < suspect.size(); ++row)
+        suspect[row] =
+            static_cast<char>((*tableRows)[row] != noRow && uses[(*tableRows)[row]] > 1 && !values[row].isNull());
+    if (!contains(suspect, 1))
+        return std::nullopt;
+
+    Columns identity{asColumn(grouping.mergedInto, input->size()), asColumn(tableRows, input->size())};
+    for (std::size_t i = 1; i < relations.size(); ++i)
+        identity.push_back(asColumn(input->rowsOf(relations[i]).second, input->size()));
+    const KeyGroups copies(std::move(identity), input->size(), evaluator.progress(), suspect);
+    Inflation inflation{.aggregate = aggregate, .table = table};
+    std::vector<char> causes(route->flows.size());
+    std::vector<char> extra(suspect.size());
+    for (RowNumber row = 0; row < std::ssize(suspect); ++row) {
+
+        const RowNumber first = suspect[row] != 0 ? copies.firstRows()[copies.groupOf()[row]] : row;
+        if (first == row)
+            continue;
+        ++inflation.extraRows;
+        extra[row] = 1;
+        if (const auto flow = splittingFlow(*route, first, row))
+            causes[*flow] = 1;
+    }
+    for (std::size_t i = 0; i < causes.size(); ++i) {
+        if (const auto* join = std::get_if<JoinId>(&route->flows[i].to); join && causes[i] != 0)
+            inflation.causes.emplace_back(*join, sideOf(query, Passage{route->flows[i].from, *join}));
+    }
+    const Call& call = *query[aggregate].as<Call>();
+    inflation.withRepeats = figureOf(call, values, {});
+    inflation.withoutRepeats = figureOf(call, values, extra);
+    return inflation.causes.empty() ? std::nullopt : std::optional(inflation);
+}
+
+// Marks each row whose key an earlier row has.
+std::vector<char> laterCopies(const KeyGroups& groups)
+{
+    std::vector<char> later(groups.groupOf().size(), 1);
+    for (const RowNumber row : groups.firstRows())
+        later[row] = 0;
+    return later;
+}
+
+std::optional<Merging> mergingOf(Evaluator& evaluator, const QueryRun& run, ExprId aggregate)
+{
+    const BoundQuery& query = evaluator.query();
+    const std::optional<Route> route = routeOf(query, run, aggregate);
+    const SharedRows tableRows = route ? route->startRows() : nullptr;
+    const auto passesJoin = [](const Flow& flow) { return std::holds_alternative<JoinId>(flow.to); };
+    if (!route || !tableRows || relationsIn(query, aggregate).size() != 1
+        || std::ranges::none_of(route->flows, passesJoin))
+        return std::nullopt;
+    const StageRun& grouping = *groupingOf(query, run, aggregate);
+    const std::size_t size = grouping.input->size();
+    const ColumnView values = viewOf(amountsOver(evaluator, grouping.input, aggregate));
+    const ColumnView groups = asColumn(grouping.mergedInto, size);
+    const KeyGroups byValue({groups, values}, size, evaluator.progress());
+    const std::vector<char> sameValue = laterCopies(byValue);
+    const std::vector<char> sameRow =
+        laterCopies(KeyGroups({groups, asColumn(tableRows, size)}, size, evaluator.progress()));
+    for (std::size_t row = 0; row < size; ++row) {
+        const RowNumber first = (*tableRows)[byValue.firstRows()[byValue.groupOf()[row]]];
+        const Call& call = *query[aggregate].as<Call>();
+        // Equal zeros change no sum.
+        const bool matters = !values[row].isNull() && (call.is("avg") || values[row].number() != 0);
+        if (sameValue[row] == 0 || sameRow[row] != 0 || !matters || first == noRow || (*tableRows)[row] == noRow)
+            continue;
+        const RowLabeller labeller(query, run, route->origin());
+        return Merging{aggregate,
+                       figureOf(call, *values.values, sameValue),
+                       figureOf(call, *values.values, sameRow),
+                       {labeller.label(first), labeller.label((*tableRows)[row])}};
+    }
+    return std::nullopt;
+}
+
+template <typename Found>
+std::vector<Found> checkAggregates(Evaluator& evaluator, const QueryRun& run, Diagnostics& notices, bool distinct,
+                                   std::optional<Found> (*check)(Evaluator&, const QueryRun&, ExprId))
+{
+    const BoundQuery& query = evaluator.query();
+    std::vector<Found> all;
+    if (query.joins.empty())
+        return all;
+    for (const BlockId block : query.bottomUp) {
+        std::vector<ExprId> seen;
+        for (const ExprId id : query[block].aggregates) {
+            const Call& call = *query[id].as<Call>();
+            const bool counts = !distinct && call.is("count") && call.argumentCount == 1
+                                && query[query[id].operands[0]].as<ColumnRef>();
+            const bool adds = (call.is("sum") || call.is("avg")) && query[id].type != TypeKind::Interval
+                              && carriesColumnValue(query, query[id].operands[0]);
+            if (call.clauses->distinct != distinct || !(counts || adds) || containsShape(query, seen, id))
+                continue;
+            seen.push_back(id);
+            try {
+                if (std::optional<Found> found = blaming(query, id, [&] { return check(evaluator, run, id); }))
+                    all.push_back(std::move(*found));
+            } catch (const SqlError& error) {
+                // If the aggregate itself could not be computed, it has a notice already.
+                if (std::ranges::find(notices, error.diagnostic().range, &Diagnostic::range) == notices.end())
+                    notices.push_back(
+                        {"not-computed", Severity::Info,
+                         fmt::format("{} is not checked for repeated rows. {}", describe(query, id, 60), error.what()),
+                         query[id].range});
+            }
+        }
+    }
+    return all;
+}
+
+}  // namespace
+
+std::vector<Inflation> inflationsOf(Evaluator& evaluator, const QueryRun& run, Diagnostics& notices)
+{
+    return checkAggregates(evaluator, run, notices, false, inflationOf);
+}
+
+std::vector<Merging> mergingsOf(Evaluator& evaluator, const QueryRun& run, Diagnostics& notices)
+{
+    return checkAggregates(evaluator, run, notices, true, mergingOf);
+}
+
+}  // namespace joinlens

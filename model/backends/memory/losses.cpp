@@ -1,0 +1,129 @@
+#include "model/backends/memory/losses.h"
+
+#include "model/backends/memory/row_labels.h"
+#include "model/columns/key_groups.h"
+#include "model/query/walk.h"
+
+#include <algorithm>
+
+namespace joinlens {
+
+namespace {
+
+bool readsOnly(const BoundQuery& query, ExprId id, const std::vector<RelationId>& relations)
+{
+    return std::ranges::all_of(relationsIn(query, id),
+                               [&relations](RelationId one) { return contains(relations, one); });
+}
+
+/// What a row would meet if the join kept it.
+struct Afterlife {
+    std::vector<RelationId> padded;  // The other input, and the tables that are looked up from it.
+    std::vector<ExprId> tests;
+};
+
+Afterlife afterlifeOf(const BoundQuery& query, JoinId id, Side side)
+{
+    Afterlife later{relationsUnder(query, query[id].input(otherSide(side))), classifyTerms(query, id).only(side)};
+    for (JoinId below = id; query[below].parent;) {
+        const JoinId above = query[below].parent.value_or(id);
+        const Side ours = query[above].left == Source(below) ? Side::Left : Side::Right;
+        const JoinTerms terms = classifyTerms(query, above);
+        const auto isPadded = [&](const JoinKey& key) { return readsOnly(query, key.on(ours), later.padded); };
+        if (std::ranges::any_of(terms.keys, isPadded))
+            append(later.padded, relationsUnder(query, query[above].input(otherSide(ours))));
+        if (!preserves(query[above].kind, ours)) {
+            append(later.tests, terms.leftOnly);
+            append(later.tests, terms.rightOnly);
+        }
+        below = above;
+    }
+    if (const std::optional<Filter>& where = query[query[id].owner].where)
+        append(later.tests, where->terms);
+    std::vector<RelationId> known = relationsUnder(query, query[id].input(side));
+    append(known, later.padded);
+    std::erase_if(later.tests, [&](ExprId term) { return !readsOnly(query, term, known); });
+    return later;
+}
+
+void removeUnwanted(Evaluator& evaluator, const Evidence& evidence, JoinId id, Side side, RowNumbers& rows)
+{
+    const Afterlife later = afterlifeOf(*evidence.query, id, side);
+    const auto wasRun = [&evidence](RelationId relation) { return evidence.run.relations[relation] != nullptr; };
+    if (rows.empty() || later.tests.empty() || !std::ranges::all_of(later.padded, wasRun))
+        return;
+    SharedRowSet kept = RowSet::picked(evidence.join(id).side(side).rows, share(rows));
+    const SharedRows each = share(allRows(rows.size()));
+    const SharedRows none = share(RowNumbers(rows.size(), noRow));
+    for (const RelationId relation : later.padded)
+        kept = RowSet::pairs({kept, each}, {evidence.run.relations[relation], none});
+    const std::vector<char> passed = evaluator.passes(kept, later.tests);
+    RowNumbers wanted;
+    for (std::size_t i = 0; i < rows.size(); ++i) {
+        if (passed[i] != 0)
+            wanted.push_back(rows[i]);
+    }
+    rows = std::move(wanted);
+}
+
+}  // namespace
+
+LostRows lostRows(const Evidence& evidence, JoinId join, Side side, const Progress& progress)
+{
+    FollowUp followUp(evidence, progress);
+    Blamer blamer(followUp.evaluator(), evidence.run, evidence.misses);
+    const std::vector<Blame>& blames = blamer.of(join, side);
+    LostRows lost;
+    for (const MissedRows& missed : evidence.misses.at(join).side(side).groups) {
+        for (const RowNumber row : missed.rows) {
+            const bool wantsKey = missed.cause != MissCause::Padded && missed.cause != MissCause::OtherCondition;
+            if (blames[row].kind == Blame::Kind::Filtered)
+                ++lost.filtered;
+            else if (wantsKey && blames[row].kind == Blame::Kind::Missing && blames[row].join == join)
+                lost.rows.push_back(row);
+        }
+    }
+    std::ranges::sort(lost.rows);
+    removeUnwanted(followUp.evaluator(), evidence, join, side, lost.rows);
+    return lost;
+}
+
+Losses lossesOf(const Evidence& evidence, JoinId join, Side side, const Progress& progress)
+{
+    constexpr std::size_t mostKeys = 3;
+    auto [rows, filtered] = lostRows(evidence, join, side, progress);
+    const Things things(*evidence.query, evidence.run, join, side);
+    Losses losses{.rows = things.examples(rows), .filtered = filtered};
+    const std::vector<MissCause>& causeOf = evidence.misses.at(join).side(side).causeOf;
+    const auto firstNull = std::stable_partition(rows.begin(), rows.end(),
+                                                 [&causeOf](RowNumber row) { return causeOf[row] != MissCause::Null; });
+    losses.nullKeys = things.examples({firstNull, rows.end()}).rows;
+    rows.erase(firstNull, rows.end());
+    const std::size_t count = rows.size();
+    const Columns keys = pick(evidence.join(join).side(side).keys, share(std::move(rows)));
+    const KeyGroups groups(keys, count, progress);
+    losses.keys = groups.size();
+    for (std::size_t group = 0; group < std::min(groups.size(), mostKeys); ++group)
+        losses.firstKeys.push_back(rowAt(keys, groups.firstRows()[group]));
+    return losses;
+}
+
+bool mayShareKeys(const Evidence& evidence, JoinId join, const Progress& progress)
+{
+    const BoundQuery& query = *evidence.query;
+    // A key that filters have taken from both inputs is not looked for.
+    if (evidence.join(join).matchedPairs > 0
+        || (mayLeaveRowsOut(query, query[join].left) && mayLeaveRowsOut(query, query[join].right)))
+        return true;
+    FollowUp followUp(evidence, progress);
+    Blamer blamer(followUp.evaluator(), evidence.run, evidence.misses);
+    const auto wentElsewhere = [join](const Blame& blame) {
+        return blame.kind != Blame::Kind::Missing || blame.join != join;
+    };
+    return std::ranges::any_of(std::array{Side::Left, Side::Right}, [&](Side side) {
+        return evidence.misses.at(join).side(side).find(MissCause::OtherCondition)
+               || std::ranges::any_of(blamer.of(join, side), wentElsewhere);
+    });
+}
+
+}  // namespace joinlens

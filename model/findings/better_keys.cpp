@@ -1,0 +1,55 @@
+#include "model/findings/better_keys.h"
+
+#include "model/findings/join_shapes.h"
+#include "model/query/join_keys.h"
+#include "model/query/walk.h"
+
+#include <algorithm>
+
+namespace joinlens {
+
+std::optional<BetterKey> betterKey(const FindingInput& input, JoinId join)
+{
+    constexpr Count mostRows = 300'000;
+    const BoundQuery& query = input.query;
+    const std::optional<RelationId> left = keyRelation(query, join, Side::Left);
+    const std::optional<RelationId> right = keyRelation(query, join, Side::Right);
+    if (!left || !right || input.run->rows(*left).value_or(0) + input.run->rows(*right).value_or(0) > mostRows)
+        return std::nullopt;
+    const Joinable first = joinableOf(query, *left, input.run->grid({*left}, input.progress));
+    const Joinable second = joinableOf(query, *right, input.run->grid({*right}, input.progress));
+    const JoinTerms terms = classifyTerms(query, join);
+    const auto isWritten = [&](const Suggestion& suggestion) {
+        return std::ranges::all_of(suggestion.columns,
+                                   [&](std::pair<int, int> columns) {
+                                       return std::ranges::any_of(terms.keys, [&](const JoinKey& key) {
+                                           const auto* one =
+                                               query[asWritten(query, key.on(Side::Left))].as<ColumnRef>();
+                                           const auto* other =
+                                               query[asWritten(query, key.on(Side::Right))].as<ColumnRef>();
+                                           return one && other && query[*one].name == first.columns[columns.first].name
+                                                  && query[*other].name == second.columns[columns.second].name;
+                                       });
+                                   })
+               && suggestion.columns.size() == terms.keys.size();
+    };
+    for (const Suggestion& suggestion : suggestJoins(first, second, input.catalog, query.dialect, input.progress)) {
+        if (!suggestion.counts || suggestion.counts->matchedPairs == 0)
+            continue;
+        if (isWritten(suggestion))
+            break;
+        BetterKey better{suggestion, countsText(*suggestion.counts, first.name, second.name), {}};
+
+        std::optional<ExprId> replaced = terms.keys.size() == query[join].terms.size() ? query[join].on : std::nullopt;
+        if (terms.keys.size() == 1 && !query[terms.keys[0].term].implied)
+            replaced = terms.keys[0].term;
+        if (replaced)
+            better.fixes.push_back({"Join on " + suggestion.condition,
+                                    {{query[*replaced].range, suggestion.condition}},
+                                    "Changes the result: other rows are paired."});
+        return better;
+    }
+    return std::nullopt;
+}
+
+}  // namespace joinlens

@@ -1,0 +1,19 @@
+#pragma once
+
+#include "model/findings/finding.h"
+#include "model/run/suggestions.h"
+
+#include <optional>
+
+namespace joinlens {
+
+struct BetterKey {
+    Suggestion suggestion;
+    std::string counts;  // In words.
+    std::vector<Fix> fixes;
+};
+
+/// The best other way to join the two tables that a join's keys read, if it matches any rows. Huge tables get none.
+std::optional<BetterKey> betterKey(const FindingInput& input, JoinId join);
+
+}  // namespace joinlens

@@ -1,0 +1,72 @@
+#include "model/findings/finding.h"
+#include "model/findings/join_shapes.h"
+#include "model/query/join_keys.h"
+#include "model/query/walk.h"
+#include "model/types/value_words.h"
+
+#include <fmt/core.h>
+
+namespace joinlens {
+
+namespace {
+
+struct Facts {
+    JoinId join{};
+    Side rows{};
+    ExprId extreme{};
+    Repeats ties;
+
+    std::string operator()(const Wording& words) const
+    {
+        const BoundQuery& query = words.query();
+        const Repeats::Example& first = ties.examples.front();
+        const std::string example =
+            words.showsValues() ? fmt::format(": {} both have {}", listed({first.partners[0], first.partners[1]}),
+                                              shownValue(first.values[0][0].view()))
+                                : "";
+        return fmt::format("In {}, several rows of {} tie for {}{}. The join keeps them all, so {} {} {}. Join on a "
+                           "unique column, or pick one with ROW_NUMBER.",
+                           counted(ties.rows.rows, "group"), describe(query, query[join].input(rows)),
+                           describe(query, extreme, 40), example, counted(ties.inputRows, "row"),
+                           ties.inputRows == 1 ? "becomes" : "become", withThousands(ties.pairs));
+    }
+};
+
+Findings find(const FindingInput& input)
+{
+    const BoundQuery& query = input.query;
+    Findings found;
+    for (const JoinId id : query.joins.ids()) {
+        const std::optional<JoinCounts> counts = input.counts(id);
+        for (const JoinKey& key : counts ? classifyTerms(query, id).keys : std::vector<JoinKey>()) {
+            for (const Side side : {Side::Left, Side::Right}) {
+                const std::optional<ExprId> extreme =
+                    counts.value().side(side).mostPartners > 1 ? extremeBehind(query, key.on(side)) : std::nullopt;
+                const auto stored = extreme ? storedColumn(query, query[*extreme].operands[0]) : std::nullopt;
+                if (!extreme || !stored || stored != storedColumn(query, key.on(otherSide(side)))
+                    || ignoresRepeats(query, query[id].owner)
+                    || !input.shapes->of(input, id, otherSide(side)).repeatsInOrigin())
+                    continue;
+                const Facts facts{id, otherSide(side), *extreme,
+                                  input.run->repeats(id, side, {key.on(side)}, input.progress)};
+                if (!facts.ties.examples.empty())
+                    found.push_back({.range = query[key.term].range,
+                                     .facts = facts,
+                                     .detail = {.join = id,
+                                                .rows = RowChoice{id, RowChoice::Part::Repeated, side},
+                                                .extent = facts.ties.rows.rows}});
+            }
+        }
+    }
+    return found;
+}
+
+}  // namespace
+
+extern const FindingRule latestRowTie{
+    .kind = {.code = "latest-row-tie", .title = "Rows tie for a group's extreme", .harm = Harm::RepeatsRows},
+    .find = find,
+    .needsRun = true,
+};
+
+}  // namespace joinlens

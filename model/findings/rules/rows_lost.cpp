@@ -1,0 +1,159 @@
+#include "model/findings/better_keys.h"
+#include "model/findings/finding.h"
+#include "model/findings/join_edits.h"
+#include "model/findings/join_shapes.h"
+#include "model/query/join_keys.h"
+#include "model/query/walk.h"
+
+#include <fmt/core.h>
+
+namespace joinlens {
+
+namespace {
+
+struct Facts {
+    JoinId join{};
+    Side side{};
+    Losses losses;
+    std::optional<Effect> effect;
+    std::optional<BetterKey> better;
+
+    std::string operator()(const Wording& words) const
+    {
+        const BoundQuery& query = words.query();
+        std::vector<std::string> causes;
+        if (losses.keys > 0)
+            causes.push_back("it lacks " + words.keys(losses.firstKeys, losses.keys));
+        if (losses.nullKeys > 0)
+            causes.push_back(counted(losses.nullKeys, "key") + (losses.nullKeys == 1 ? " is NULL" : " are NULL"));
+        std::string message = fmt::format(
+            "The join drops {} for want of a partner in {}: {}.", words.count(losses.rows, query[join].input(side)),
+            describe(query, query[join].input(otherSide(side))), joined(causes, ", and "));
+        if (words.showsValues())
+            message += fmt::format(" Lost: {}.", words.rows(losses.rows));
+        message += words.effect(effect);
+        return better ? message + fmt::format(" On {}, {}.", better->suggestion.condition, better->counts) : message;
+    }
+};
+
+// Whether the side's one key is its own table's, as its name has it.
+bool isOwnKey(const FindingInput& input, JoinId id, Side side)
+{
+    const std::vector<JoinKey> keys = classifyTerms(input.query, id).keys;
+    const auto stored = keys.size() == 1 ? storedColumn(input.query, keys[0].on(side)) : std::nullopt;
+    if (!stored)
+        return false;
+    const Table& table = input.catalog[stored->first];
+    return isOwnKeyName(table.columns[stored->second].name, table.name);
+}
+
+// Rows that an earlier join repeats, and rows that stand twice, do not make a lookup the many side.
+bool isManySide(const FindingInput& input, JoinId id, Side side)
+{
+    const auto rowsPerKey = [](const KeyShape& shape) {
+        return shape.repeatsAreCopies ? 1 : static_cast<double>(shape.originRows) / static_cast<double>(shape.keys);
+    };
+    const KeyShape& own = input.shapes->of(input, id, side);
+    if (own.inputRows == own.keys)
+        return false;
+    const bool refers = isOwnKey(input, id, otherSide(side)) && !isOwnKey(input, id, side);
+    if (refers || own.repeatsAreCopies)
+        return refers;
+    return rowsPerKey(own) > rowsPerKey(input.shapes->of(input, id, otherSide(side)));
+}
+
+// Two tables' own keys meet by chance. That is the mistake if most rows are lost, and a key with the right name finds
+// them.
+std::optional<BetterKey> keyThatWasMeant(const FindingInput& input, JoinId id, Side side, const SideCounts& counts)
+{
+    if (2 * counts.unmatched < counts.rows || !isOwnKey(input, id, side))
+        return std::nullopt;
+    std::optional<BetterKey> better = betterKey(input, id);
+    const bool findsThem = better && better->suggestion.basis != Suggestion::Basis::Values
+                           && 2 * better->suggestion.counts.value().side(side).unmatched < counts.unmatched;
+    return findsThem ? better : std::nullopt;
+}
+
+std::optional<Fix> keepThem(const BoundQuery& query, JoinId id, Side side, const Losses& losses)
+{
+    const JoinKind kind = side == Side::Left ? JoinKind::Left : JoinKind::Right;
+    std::optional<Fix> fix = withJoinKind(query, id, kind);
+    if (!fix)
+        return std::nullopt;
+    // A later inner join on a padded table would drop them again.
+    std::vector<RelationId> padded = relationsUnder(query, query[id].input(otherSide(side)));
+    for (std::optional<JoinId> above = query[id].parent; above; above = query[*above].parent) {
+        const std::optional<RelationId> from = keyRelation(query, *above, Side::Left);
+        if (!from || !contains(padded, *from))
+            continue;
+        append(padded, relationsUnder(query, query[*above].right));
+        if (const std::optional<Fix> later =
+                query[*above].kind == JoinKind::Inner ? withJoinKind(query, *above, JoinKind::Left) : std::nullopt)
+            append(fix->edits, later->edits);
+    }
+    fix->title = "Keep them: " + joinKeyword(kind) + " JOIN";
+    fix->effect = "Changes the result: they stay, padded with NULL.";
+    if (losses.filtered > 0)
+        fix->effect += " So do the rows whose partner a filter removes.";
+    return fix;
+}
+
+std::optional<Finding> findingFor(const FindingInput& input, JoinId id, Side side, const JoinCounts& counts)
+{
+    std::optional<BetterKey> better = keyThatWasMeant(input, id, side, counts.side(side));
+    if (!better && !isManySide(input, id, side))
+        return std::nullopt;
+    const Facts facts{id, side, input.run->losses(id, side, input.progress), lossAt(input, id), std::move(better)};
+    const RowExamples& lost = facts.losses.rows;
+    if (lost.rows == 0)
+        return std::nullopt;
+    const BoundQuery& query = input.query;
+    Finding finding{
+        .range = query[id].keywords,
+        .facts = facts,
+        .fixes = facts.better ? facts.better->fixes : std::vector<Fix>(),
+        .detail = {fmt::format("{} loses {}", describe(query, lost.of ? Source(*lost.of) : query[id].input(side)),
+                               counted(lost.rows, "row")),
+                   id, RowChoice{id, RowChoice::Part::Lost, side}, lost.rows, facts.effect}};
+    if (std::optional<Fix> fix = keepThem(query, id, side, facts.losses))
+        finding.fixes.push_back(std::move(*fix));
+    return finding;
+}
+
+// A join to a group's MAX or MIN is there to leave the other rows out.
+bool picksExtremes(const BoundQuery& query, JoinId id)
+{
+    return std::ranges::any_of(classifyTerms(query, id).keys, [&query](const JoinKey& key) {
+        return extremeBehind(query, key.on(Side::Left)) || extremeBehind(query, key.on(Side::Right));
+    });
+}
+
+// Whoever writes an outer join has said which rows are to stay.
+Findings find(const FindingInput& input)
+{
+    const BoundQuery& query = input.query;
+    Findings found;
+    for (const JoinId id : query.joins.ids()) {
+        const std::optional<JoinCounts> counts = input.counts(id);
+        const bool choosesRows = (query.change && query[id].owner == query.root) || picksExtremes(query, id);
+        if (!counts || isOuter(query[id].kind) || choosesRows || counts->left.unmatched + counts->right.unmatched == 0
+            || classifyTerms(query, id).keys.empty() || !input.run->mayShareKeys(id, input.progress))
+            continue;
+        for (const Side side : {Side::Left, Side::Right}) {
+            if (std::optional<Finding> finding =
+                    counts->side(side).unmatched > 0 ? findingFor(input, id, side, *counts) : std::nullopt)
+                found.push_back(std::move(*finding));
+        }
+    }
+    return found;
+}
+
+}  // namespace
+
+extern const FindingRule rowsLost{
+    .kind = {.code = "rows-lost", .title = "A join loses rows", .harm = Harm::LosesRows},
+    .find = find,
+    .needsRun = true,
+};
+
+}  // namespace joinlens

@@ -1,0 +1,387 @@
+#include "model/run/suggestions.h"
+
+#include "model/base/text.h"
+#include "model/query/walk.h"
+#include "model/run/column_values.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+#include <map>
+
+namespace joinlens {
+
+namespace {
+
+using Pairs = std::vector<std::pair<int, int>>;
+
+std::string lettersOf(std::string_view name)
+{
+    std::string letters = asciiLower(name);
+    std::erase_if(letters, [](char c) { return c == '_' || c == ' ' || c == '-'; });
+    return letters;
+}
+
+// "stallid" and "fromstallid" for stalls, "categorykey" for dim_categories.
+bool namesTable(std::string_view column, std::string_view table, bool allowsRole)
+{
+    std::string stem = lettersOf(column);
+    for (const std::string_view ending : {"id", "key", "code", "no", "sk"}) {
+        if (stem.size() > ending.size() && stem.ends_with(ending)) {
+            stem.resize(stem.size() - ending.size());
+            break;
+        }
+    }
+    const auto isTable = [&](const std::string& name) {
+        const std::string singular =
+            name.ends_with("ies") ? name.substr(0, name.size() - 3) + "y" : name.substr(0, name.size() - 1);
+        const std::array forms{name, name.ends_with('s') ? singular : name,
+                               name.ends_with("es") ? name.substr(0, name.size() - 2) : name};
+        return std::ranges::any_of(forms, [&](const std::string& form) {
+            return form.size() > 1 && (allowsRole ? stem.ends_with(form) : stem == form);
+        });
+    };
+    return isTable(lettersOf(table)) || isTable(lettersOf(table.substr(table.rfind('_') + 1)));
+}
+
+/// The values of some columns, each once and in order, with the number of rows that have it.
+struct KeyCounts {
+    std::vector<std::pair<std::uint64_t, Count>> keys;
+    Count rows = 0;
+    Count nulls = 0;
+
+    double uniqueness() const
+    {
+        return rows == nulls ? 0 : static_cast<double>(keys.size()) / static_cast<double>(rows - nulls);
+    }
+};
+
+class MeasuredTable {
+public:
+    MeasuredTable(const Joinable& table, const Joinable& other, const Progress& progress) : m_table(table)
+    {
+        if (!table.rows)
+            return;
+        // Text is compared as a number with a numeric column of its own name.
+        std::vector<bool> asNumbers;
+        for (const GridColumn& column : table.rows->columns()) {
+            asNumbers.push_back(std::ranges::any_of(other.columns, [&column](const Joinable::Column& twin) {
+                return isNumeric(twin.type) && equalsIgnoringCase(twin.name, column.name);
+            }));
+        }
+        m_hashes = hashColumns(*table.rows, progress, asNumbers);
+    }
+
+    /// Null if one of the columns has no data.
+    const KeyCounts* keysOf(const std::vector<int>& columns)
+    {
+        if (const auto known = m_known.find(columns); known != m_known.end())
+            return &known->second;
+        ColumnHashes combined(m_table.rows ? m_table.rows->size() : 0, 1);
+        for (const int column : columns) {
+            const ColumnHashes* hashes = hashesOf(column);
+            if (!hashes || hashes->empty())
+                return nullptr;
+            for (std::size_t row = 0; row < combined.size(); ++row)
+                combined[row] = combined[row] == nullHash || (*hashes)[row] == nullHash
+                                    ? nullHash
+                                    : mixHash(combined[row], (*hashes)[row]);
+        }
+        KeyCounts& counts = m_known[columns];
+        counts.rows = combined.size();
+        counts.nulls = std::erase(combined, nullHash);
+        std::ranges::sort(combined);
+        for (const std::uint64_t key : combined) {
+            if (counts.keys.empty() || counts.keys.back().first != key)
+                counts.keys.emplace_back(key, 0);
+            ++counts.keys.back().second;
+        }
+        return &counts;
+    }
+
+private:
+    const ColumnHashes* hashesOf(int column) const
+    {
+        for (std::size_t i = 0; i < m_hashes.size(); ++i) {
+            if (m_table.rows->columns()[i].name == m_table.columns[column].name)
+                return &m_hashes[i];
+        }
+        return nullptr;
+    }
+
+    const Joinable& m_table;
+    std::vector<ColumnHashes> m_hashes;
+    std::map<std::vector<int>, KeyCounts> m_known;
+};
+
+JoinCounts countsOf(const KeyCounts& left, const KeyCounts& right)
+{
+    JoinCounts counts{{left.rows, left.rows, left.nulls}, {right.rows, right.rows, right.nulls}};
+    auto other = right.keys.begin();
+    for (const auto& [key, rows] : left.keys) {
+        while (other != right.keys.end() && other->first < key)
+            ++other;
+        if (other == right.keys.end() || other->first != key)
+            continue;
+        counts.left.unmatched -= rows;
+        counts.right.unmatched -= other->second;
+        counts.left.mostPartners = std::max(counts.left.mostPartners, other->second);
+        counts.right.mostPartners = std::max(counts.right.mostPartners, rows);
+        counts.matchedPairs += rows * other->second;
+    }
+    counts.outputRows = counts.matchedPairs;
+    return counts;
+}
+
+double matchedShare(const SideCounts& side)
+{
+    return side.rows == side.nullKeys
+               ? 0
+               : static_cast<double>(side.rows - side.unmatched) / static_cast<double>(side.rows - side.nullKeys);
+}
+
+class Suggester {
+public:
+    Suggester(const Joinable& first, const Joinable& second, const Catalog& catalog, Dialect dialect,
+              const Progress& progress)
+        : m_first(first), m_second(second), m_catalog(catalog), m_dialect(dialect), m_progress(progress),
+          m_left(first, second, progress), m_right(second, first, progress)
+    {
+    }
+
+    std::vector<Suggestion> run() &&
+    {
+        constexpr std::size_t mostSuggestions = 8;
+        addForeignKeys(m_first, m_second);
+        addForeignKeys(m_second, m_first);
+        Pairs named;
+        for (int a = 0; a < std::ssize(m_first.columns); ++a) {
+            for (int b = 0; b < std::ssize(m_second.columns); ++b) {
+                if (addSingle(a, b))
+                    named.emplace_back(a, b);
+            }
+        }
+        addComposites(named);
+        std::ranges::stable_sort(m_found, std::greater(), &Suggestion::score);
+        m_found.resize(std::min(m_found.size(), mostSuggestions));
+        return std::move(m_found);
+    }
+
+private:
+    // What each kind of evidence adds to a score. The rows add up to 3.5.
+    static constexpr double byForeignKey = 10;
+    static constexpr double byKeyName = 2;
+    static constexpr double bySameName = 1.2;
+
+    struct Measure {
+        JoinCounts counts;
+        double uniqueness = 0;  // Of the side that is nearer to it.
+        double found = 0;       // The share of the other side's rows that have a partner.
+        double used = 0;        // The same of the unique side's.
+    };
+
+    std::optional<Measure> measure(const Pairs& pairs)
+    {
+        m_progress.check();
+        std::vector<int> own;
+        std::vector<int> other;
+        for (const auto& [a, b] : pairs) {
+            own.push_back(a);
+            other.push_back(b);
+        }
+        const KeyCounts* left = m_left.keysOf(own);
+        const KeyCounts* right = m_right.keysOf(other);
+        if (!left || !right)
+            return std::nullopt;
+        const JoinCounts counts = countsOf(*left, *right);
+        const Side one = std::pair(left->uniqueness(), -matchedShare(counts.left))
+                                 > std::pair(right->uniqueness(), -matchedShare(counts.right))
+                             ? Side::Left
+                             : Side::Right;
+        return Measure{counts, std::max(left->uniqueness(), right->uniqueness()),
+                       matchedShare(counts.side(otherSide(one))), matchedShare(counts.side(one))};
+    }
+
+    std::string sqlOf(const Joinable& table, int column) const
+    {
+        return spellName(table.alias, m_dialect) + "." + spellName(table.columns[column].name, m_dialect);
+    }
+
+    void add(Pairs pairs, double score, const std::string& why)
+    {
+        std::ranges::sort(pairs);
+        const auto isIt = [&pairs](const Suggestion& found) { return found.columns == pairs; };
+        const std::optional<Measure> measured = measure(pairs);
+        if (std::ranges::any_of(m_found, isIt) || (measured && measured->counts.matchedPairs == 0 && score < byKeyName))
+            return;
+        std::vector<std::string> terms;
+        for (const auto& [a, b] : pairs)
+            terms.push_back(sqlOf(m_first, a) + " = " + sqlOf(m_second, b));
+        Suggestion suggestion{pairs, joined(terms, " AND "), why};
+        if (score > 0)
+            suggestion.basis = score == byForeignKey ? Suggestion::Basis::ForeignKey : Suggestion::Basis::Names;
+        if (measured) {
+            score += 1.5 * measured->found + 0.5 * measured->used + 1.5 * measured->uniqueness * measured->uniqueness;
+            suggestion.counts = measured->counts;
+            suggestion.reason += "; " + countsText(measured->counts, m_first.name, m_second.name);
+        }
+        suggestion.reason += ".";
+        suggestion.score = score;
+        m_found.push_back(std::move(suggestion));
+    }
+
+    static std::optional<int> columnOf(const Joinable& table, TableId stored, int column)
+    {
+        const auto found =
+            std::ranges::find(table.columns, std::optional(std::pair(stored, column)), &Joinable::Column::stored);
+        return found == table.columns.end() ? std::nullopt
+                                            : std::optional(static_cast<int>(found - table.columns.begin()));
+    }
+
+    void addForeignKeys(const Joinable& child, const Joinable& parent)
+    {
+        std::vector<TableId> tables;
+        for (const Joinable::Column& column : child.columns) {
+            if (column.stored)
+                appendOnce(tables, column.stored->first);
+        }
+        for (const TableId table : tables) {
+            for (const ForeignKey& key : m_catalog[table].foreignKeys) {
+                const auto target = m_catalog.target(key);
+                Pairs pairs;
+                for (std::size_t i = 0; target && i < key.columns.size(); ++i) {
+                    const std::optional<int> from = columnOf(child, table, key.columns[i]);
+                    const std::optional<int> to = columnOf(parent, target->first, target->second[i]);
+                    if (from && to)
+                        pairs.push_back(&child == &m_first ? std::pair(*from, *to) : std::pair(*to, *from));
+                }
+                if (pairs.size() == key.columns.size())
+                    add(pairs, byForeignKey, "A foreign key of " + child.name);
+            }
+        }
+    }
+
+    // True if their names suggest the pair.
+    bool addSingle(int a, int b)
+    {
+        const Joinable::Column& left = m_first.columns[a];
+        const Joinable::Column& right = m_second.columns[b];
+        const bool sameName = lettersOf(left.name) == lettersOf(right.name);
+        const bool comparable = left.type.kind == right.type.kind || (isNumeric(left.type) && isNumeric(right.type))
+                                || (isString(left.type) && isString(right.type));
+        const auto refers = [](const Joinable::Column& from, const Joinable::Column& to, const Joinable& table) {
+            return isOwnKeyName(to.name, table.name) && namesTable(from.name, table.name, true);
+        };
+        if ((comparable || sameName) && (refers(left, right, m_second) || refers(right, left, m_first))) {
+            add({{a, b}}, byKeyName, "The names say so");
+            return true;
+        }
+        // Each table has an id of its own.
+        if (sameName && lettersOf(left.name) != "id") {
+            add({{a, b}}, bySameName, "The names are the same");
+            return true;
+        }
+        const bool mayBeKey = comparable && left.type != TypeKind::Boolean && left.type != TypeKind::Float;
+        if (const std::optional<Measure> measured = mayBeKey ? measure({{a, b}}) : std::nullopt;
+            measured && measured->uniqueness > 0.95 && measured->found >= 0.8)
+            add({{a, b}}, 0, "The values overlap");
+        return false;
+    }
+
+    // The smallest sets of several columns that are unique on one side. Without data, only a declared key counts.
+    void addComposites(Pairs named)
+    {
+        constexpr std::size_t mostColumns = 8;
+        named.resize(std::min(named.size(), mostColumns));
+        std::vector<unsigned> unique;
+        for (unsigned set = 1; set < 1U << named.size(); ++set) {
+            if (std::ranges::any_of(unique, [set](unsigned smaller) { return (set & smaller) == smaller; }))
+                continue;
+            Pairs pairs;
+            for (std::size_t i = 0; i < named.size(); ++i) {
+                if ((set >> i & 1U) != 0)
+                    pairs.push_back(named[i]);
+            }
+            const std::optional<Measure> measured = pairs.size() <= 4 ? measure(pairs) : std::nullopt;
+            const bool declared = isDeclaredKey(m_first, pairs, &std::pair<int, int>::first)
+                                  || isDeclaredKey(m_second, pairs, &std::pair<int, int>::second);
+            if (!declared && !(measured && measured->uniqueness > 0.95))
+                continue;
+            unique.push_back(set);
+            if (pairs.size() > 1)
+                add(pairs, byKeyName + (declared ? 0.5 : 0), "The names agree, and together they are a key");
+        }
+    }
+
+    bool isDeclaredKey(const Joinable& table, const Pairs& pairs, int std::pair<int, int>::*member) const
+    {
+        const auto first = table.columns[pairs.front().*member].stored;
+        const auto isUsed = [&](int column) {
+            return std::ranges::any_of(pairs, [&](const auto& pair) {
+                return table.columns[pair.*member].stored == std::pair(first.value().first, column);
+            });
+        };
+        return first && std::ranges::any_of(m_catalog[first->first].keys(), [&](const std::vector<int>& key) {
+                   return std::ranges::all_of(key, isUsed);
+               });
+    }
+
+    const Joinable& m_first;
+    const Joinable& m_second;
+    const Catalog& m_catalog;
+    Dialect m_dialect;
+    const Progress& m_progress;
+    MeasuredTable m_left;
+    MeasuredTable m_right;
+    std::vector<Suggestion> m_found;
+};
+
+}  // namespace
+
+Joinable joinableOf(const Catalog& catalog, TableId table, SharedGrid rows)
+{
+    Joinable joinable{catalog[table].name, catalog[table].name, {}, std::move(rows)};
+    for (const TableColumn& column : catalog[table].columns) {
+        if (!column.pseudo)
+            joinable.columns.push_back({column.name, column.type,
+                                        std::pair(table, static_cast<int>(&column - catalog[table].columns.data()))});
+    }
+    return joinable;
+}
+
+Joinable joinableOf(const BoundQuery& query, RelationId relation, SharedGrid rows)
+{
+    Joinable joinable{query[relation].name.empty() ? query[relation].alias : query[relation].name,
+                      query[relation].alias,
+                      {},
+                      std::move(rows)};
+    for (int i = 0; i < std::ssize(query[relation].columns); ++i) {
+        if (const RelationColumn& column = query[relation].columns[i]; !column.pseudo)
+            joinable.columns.push_back({column.name, column.type, storedColumn(query, ColumnRef{relation, i})});
+    }
+    return joinable;
+}
+
+std::vector<Suggestion> suggestJoins(const Joinable& first, const Joinable& second, const Catalog& catalog,
+                                     Dialect dialect, const Progress& progress)
+{
+    return Suggester(first, second, catalog, dialect, progress).run();
+}
+
+bool isOwnKeyName(std::string_view column, std::string_view table)
+{
+    return equalsIgnoringCase(column, "id") || namesTable(column, table, false);
+}
+
+std::string countsText(const JoinCounts& counts, const std::string& first, const std::string& second)
+{
+    const bool rightIsMany = counts.left.mostPartners > counts.right.mostPartners;
+    const SideCounts& many = rightIsMany ? counts.right : counts.left;
+    const Count matched = many.rows - many.unmatched;
+    return fmt::format("{} of {} of {} {}{}", withThousands(matched), counted(many.rows, "row"),
+                       rightIsMany ? second : first, matched == 1 ? "matches" : "match",
+                       matched == 0 ? "" : ", " + observedCardinality(counts));
+}
+
+}  // namespace joinlens

@@ -1,0 +1,26 @@
+#pragma once
+
+#include "views/pictures/picture.h"
+
+class QPainter;
+
+namespace joinlens {
+
+/// A small map of a picture that is larger than its view, in a corner of that view.
+class Overview {
+public:
+    Overview(const Picture& picture, QSizeF view);
+
+    QRectF rect() const { return m_rect; }
+    QPointF toPicture(QPointF position) const;
+    /// `visible` is in the picture's units.
+    void paint(QPainter& painter, const QRectF& visible) const;
+
+private:
+    QRectF fromPicture(const QRectF& rect) const;
+
+    const Picture& m_picture;
+    QRectF m_rect;
+};
+
+}  // namespace joinlens

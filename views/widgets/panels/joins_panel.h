@@ -1,0 +1,36 @@
+#pragma once
+
+#include "model/present/join_list.h"
+
+#include <QTreeWidget>
+
+#include <optional>
+#include <vector>
+
+namespace joinlens {
+
+/// Every join under its CTE. A click on a heading of figures sorts by it, largest first.
+class JoinsPanel : public QTreeWidget {
+    Q_OBJECT
+
+public:
+    JoinsPanel();
+
+    void setJoins(std::vector<JoinListEntry> joins);
+    void select(std::optional<JoinId> join);
+
+signals:
+    void joinChosen(joinlens::JoinId join);
+
+private:
+    enum Column { Title, Lost, Repeated, Findings };
+
+    void fill();
+    void addRow(QTreeWidgetItem* parent, const JoinListEntry& entry);
+
+    std::vector<JoinListEntry> m_joins;
+    std::optional<JoinId> m_selected;
+    int m_order = Title;
+};
+
+}  // namespace joinlens
