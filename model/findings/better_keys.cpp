@@ -1,5 +1,6 @@
 #include "model/findings/better_keys.h"
 
+#include "model/findings/edits.h"
 #include "model/findings/join_shapes.h"
 #include "model/query/join_keys.h"
 #include "model/query/walk.h"
@@ -7,6 +8,50 @@
 #include <algorithm>
 
 namespace joinlens {
+
+namespace {
+
+std::optional<int> columnNamed(const Relation& relation, const std::string& name)
+{
+    const auto found = std::ranges::find_if(
+        relation.columns, [&name](const RelationColumn& column) { return equalsIgnoringCase(column.name, name); });
+    return found == relation.columns.end() ? std::nullopt
+                                           : std::optional(static_cast<int>(found - relation.columns.begin()));
+}
+
+}  // namespace
+
+std::optional<Fix> completeTheKey(const FindingInput& input, JoinId id, Side repeating)
+{
+    const BoundQuery& query = input.query;
+    const Join& join = query[id];
+    const std::vector<JoinKey> keys = classifyTerms(query, id).keys;
+    const Source source = join.input(repeating);
+    const auto* table = std::get_if<RelationId>(&source);
+    if (!join.on || !table || !query[*table].isTable() || keys.empty())
+        return std::nullopt;
+    const RelationId relation = *table;
+    const RelationId other = relationsIn(query, keys[0].on(otherSide(repeating))).front();
+    for (const std::vector<int>& declared : input.catalog[query[relation].table].keys()) {
+        std::vector<std::string> terms;
+        std::size_t used = 0;
+        for (const int column : declared) {
+            const auto joinsOnIt = [&](const JoinKey& key) {
+                return query[key.on(repeating)].as<ColumnRef>()
+                       && *query[key.on(repeating)].as<ColumnRef>() == ColumnRef{relation, column};
+            };
+            if (std::ranges::any_of(keys, joinsOnIt))
+                ++used;
+            else if (const std::optional<int> partner = columnNamed(query[other], query[relation].columns[column].name))
+                terms.push_back(describe(query, ColumnRef{relation, column}) + " = "
+                                + describe(query, ColumnRef{other, *partner}));
+        }
+        if (used > 0 && !terms.empty() && used + terms.size() == declared.size())
+            return Fix{"Add " + joined(terms, " AND "), edits::addTerm(query, *join.on, joined(terms, " AND ")),
+                       "Changes the result: the join uses the whole key, so it repeats no row."};
+    }
+    return std::nullopt;
+}
 
 std::optional<BetterKey> betterKey(const FindingInput& input, JoinId join)
 {

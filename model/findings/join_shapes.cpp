@@ -1,7 +1,9 @@
 #include "model/findings/join_shapes.h"
 
+#include "model/findings/better_keys.h"
 #include "model/query/join_keys.h"
 #include "model/query/walk.h"
+#include "model/run/suggestions.h"
 #include "model/types/sum.h"
 
 #include <algorithm>
@@ -77,7 +79,14 @@ std::optional<ManyToMany> JoinShapes::findManyToMany(const FindingInput& input, 
 {
     const BoundQuery& query = input.query;
     const std::optional<JoinCounts> counts = input.counts(join);
-    if (!counts || counts->left.mostPartners < 2 || counts->right.mostPartners < 2)
+    if (!counts)
+        return std::nullopt;
+    const auto repeatsOther = [&](Side side) { return counts->side(otherSide(side)).mostPartners > 1; };
+    const auto listsItsKeyTwice = [&](Side side) {
+        return repeatsOther(side) && isOwnKey(input, join, side) && hasCopies(of(input, join, side));
+    };
+    if (!(repeatsOther(Side::Left) && repeatsOther(Side::Right)) && !listsItsKeyTwice(Side::Left)
+        && !listsItsKeyTwice(Side::Right))
         return std::nullopt;
     const JoinTerms terms = classifyTerms(query, join);
     if (terms.keys.empty() || !terms.other.empty() || query[join].clauseTerm
@@ -88,8 +97,12 @@ std::optional<ManyToMany> JoinShapes::findManyToMany(const FindingInput& input, 
     if (pairsTableWithItself(query, left, right) || !earlierCauses(input, join, Side::Left).empty()
         || !earlierCauses(input, join, Side::Right).empty())
         return std::nullopt;
-    const auto badness = [](const KeyShape& shape) { return std::pair(!hasCopies(shape), rowsPerKey(shape)); };
-    const Side nearlyUnique = badness(left) < badness(right) ? Side::Left : Side::Right;
+    const auto badness = [&](Side side) {
+        const KeyShape& shape = of(input, join, side);
+        return std::tuple(!repeatsOther(side), !completeTheKey(input, join, side), !hasCopies(shape),
+                          rowsPerKey(shape));
+    };
+    const Side nearlyUnique = badness(Side::Left) < badness(Side::Right) ? Side::Left : Side::Right;
     Repeats repeats = input.run->repeats(join, otherSide(nearlyUnique), {}, input.progress);
     // A lookup's row that stands twice is a fault even where only one row uses it.
     if (repeats.crossedKeys == 0 && (repeats.keys == 0 || !hasCopies(of(input, join, nearlyUnique))))
@@ -140,6 +153,23 @@ std::optional<RelationId> keyRelation(const BoundQuery& query, JoinId join, Side
     return relations.size() == 1 ? std::optional(relations[0]) : std::nullopt;
 }
 
+bool isOwnKey(const FindingInput& input, JoinId join, Side side)
+{
+    const std::vector<JoinKey> keys = classifyTerms(input.query, join).keys;
+    const auto stored = keys.size() == 1 ? storedColumn(input.query, keys[0].on(side)) : std::nullopt;
+    if (!stored)
+        return false;
+    const Table& table = input.catalog[stored->first];
+    return isOwnKeyName(table.columns[stored->second].name, table.name);
+}
+
+bool isDeclaredKey(const FindingInput& input, JoinId join, Side side)
+{
+    const std::vector<JoinKey> keys = classifyTerms(input.query, join).keys;
+    const auto stored = keys.size() == 1 ? storedColumn(input.query, keys[0].on(side)) : std::nullopt;
+    return stored && contains(input.catalog[stored->first].keys(), std::vector{stored->second});
+}
+
 std::optional<Effect> lossAt(const FindingInput& input, JoinId join, bool byFilter)
 {
     return firstEffect(input, [&](Sum& sum, const TotalStep& step) {
@@ -150,7 +180,7 @@ std::optional<Effect> lossAt(const FindingInput& input, JoinId join, bool byFilt
 
 std::optional<Effect> gainAt(const FindingInput& input, JoinId join, std::optional<Side> repeated)
 {
-    return firstEffect(input, [&](Sum& sum, const TotalStep& step) {
+    std::optional<Effect> effect = firstEffect(input, [&](Sum& sum, const TotalStep& step) {
         const auto* at = std::get_if<JoinId>(&step.passage.to);
         if (!at || step.repeated.view().number() == 0)
             return;
@@ -160,6 +190,16 @@ std::optional<Effect> gainAt(const FindingInput& input, JoinId join, std::option
         if (cause == join && repeated.value_or(causeSide) == causeSide)
             sum.add(step.repeated.view());
     });
+    // A later filter may drop some of the copies. Where the join is the only cause, what is left of them is known.
+    for (const Inflation& inflation : effect ? input.run->inflations() : std::vector<Inflation>()) {
+        if (inflation.aggregate != effect->total || inflation.causes.size() != 1 || inflation.causes[0].first != join)
+            continue;
+        Sum surviving;
+        surviving.add(inflation.withRepeats.view());
+        surviving.add(inflation.withoutRepeats.view(), -1);
+        effect->amount = surviving.value();
+    }
+    return effect;
 }
 
 }  // namespace joinlens

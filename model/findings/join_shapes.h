@@ -38,6 +38,10 @@ std::optional<ExprId> extremeBehind(const BoundQuery& query, ExprId id);
 /// The one relation that the first key reads on that side.
 std::optional<RelationId> keyRelation(const BoundQuery& query, JoinId join, Side side);
 
+/// Whether the side's one key is its own table's, as its name has it.
+bool isOwnKey(const FindingInput& input, JoinId join, Side side);
+bool isDeclaredKey(const FindingInput& input, JoinId join, Side side);
+
 // On the first total that is changed at all.
 std::optional<Effect> lossAt(const FindingInput& input, JoinId join, bool byFilter = false);
 std::optional<Effect> gainAt(const FindingInput& input, JoinId join, std::optional<Side> repeated = {});

@@ -101,8 +101,11 @@ std::string queryText(const Report& report, const QueryReport& query, const Line
     if (const SharedGrid result = query.result().grid)
         text += totalsText(query) + (hasEngineAnswer(query) ? "\nResult in plain SQL: " : "\nResult: ")
                 + counted(result->size(), "row") + "\n" + tableText(*result, limit);
-    if (!query.query().joins.empty() && findingGroups(query).empty())
+    if (!query.query().joins.empty() && findingGroups(query).empty()) {
         text += "\n" + checkedText(query) + "\n";
+        for (const Figure& change : rowChanges(query))
+            text += "  " + change.text + "\n";
+    }
     return text + engineText(report, query) + "\n";
 }
 

@@ -36,9 +36,9 @@ public:
             const Join& join = m_query[repeat.join];
             m_lines.push_back(
                 {Kind::Fact,
-                 fmt::format("{} gives {} {}{}:", passageName(m_query, {stepOf(join.input(repeat.side)), repeat.join}),
-                             repeat.label, counted(repeat.partners, "partner"),
-                             repeat.partners > 2 ? ", among them" : ""),
+                 fmt::format(
+                     "{} finds {} for {}{}:", passageName(m_query, {stepOf(join.input(repeat.side)), repeat.join}),
+                     counted(repeat.partners, "partner"), repeat.label, repeat.partners > 2 ? ", among them" : ""),
                  join.range});
             for (const TraceOrigin& partner : repeat.firstPartners)
                 addOrigin(partner);

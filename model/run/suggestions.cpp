@@ -173,6 +173,7 @@ private:
     static constexpr double byForeignKey = 10;
     static constexpr double byKeyName = 2;
     static constexpr double bySameName = 1.2;
+    static constexpr double bySameMoment = -0.5;  // Every table has its created_at.
 
     struct Measure {
         JoinCounts counts;
@@ -267,6 +268,8 @@ private:
     {
         const Joinable::Column& left = m_first.columns[a];
         const Joinable::Column& right = m_second.columns[b];
+        if (left.stored && left.stored == right.stored && m_first.name == m_second.name)
+            return false;
         const bool sameName = lettersOf(left.name) == lettersOf(right.name);
         const bool comparable = left.type.kind == right.type.kind || (isNumeric(left.type) && isNumeric(right.type))
                                 || (isString(left.type) && isString(right.type));
@@ -279,7 +282,7 @@ private:
         }
         // Each table has an id of its own.
         if (sameName && lettersOf(left.name) != "id") {
-            add({{a, b}}, bySameName, "The names are the same");
+            add({{a, b}}, left.type == TypeKind::Timestamp ? bySameMoment : bySameName, "The names are the same");
             return true;
         }
         const bool mayBeKey = comparable && left.type != TypeKind::Boolean && left.type != TypeKind::Float;

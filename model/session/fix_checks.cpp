@@ -126,6 +126,10 @@ bool tryFix(Fix& fix, const Diagnostic& finding, const QueryReport& query, const
     fix.preview = previewOf(query, fixed);
     if (firstError(fixed.diagnostics) && !firstError(query.diagnostics))
         return false;
+    // Rows that an outer join keeps only for a later test to drop them are as lost as before.
+    if (const std::optional<JoinId> join = finding.code == "rows-lost" ? finding.detail->join : std::nullopt;
+        join && indexOf(*join) < fixed.query().joins.size() && !fixed.verdicts[*join].reductions.empty())
+        return false;
     return !finding.detail || extentOf(fixed, finding) < extentOf(query, finding);
 }
 

@@ -29,8 +29,13 @@ Joinable joinableAt(const Report& report, const BoundQuery& query, RelationId id
 std::vector<Suggestion> suggestionsFor(const Report& report, TableId first, TableId second, const Progress& progress)
 {
     const Catalog& catalog = report.script->catalog;
-    return suggestJoins(joinableOf(catalog, first, rowsOf(report, first)),
-                        joinableOf(catalog, second, rowsOf(report, second)), catalog, report.script->dialect, progress);
+    Joinable left = joinableOf(catalog, first, rowsOf(report, first));
+    Joinable right = joinableOf(catalog, second, rowsOf(report, second));
+    if (first == second) {
+        left.alias = "a";
+        right.alias = "b";
+    }
+    return suggestJoins(left, right, catalog, report.script->dialect, progress);
 }
 
 std::vector<Suggestion> suggestionsAt(const Report& report, int offset, const Progress& progress)

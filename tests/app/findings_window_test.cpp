@@ -118,7 +118,8 @@ private slots:
         auto* table = panels().result->findChild<QTableView*>();
         table->setCurrentIndex(table->model()->index(0, 0));
         actionIn(panels().result, "Trace this row")->trigger();
-        QTRY_VERIFY2(panels().trace->words().contains("firing_id 10 2 partners"), qPrintable(panels().trace->words()));
+        QTRY_VERIFY2(panels().trace->words().contains("2 partners for firing_id 10"),
+                     qPrintable(panels().trace->words()));
     }
 
     void existsHasAKeyTable()

@@ -51,7 +51,7 @@ QPushButton { background: @paper; color: @accent; font-weight: 600; border: 1px 
 QPushButton:hover, QPushButton:focus { background: @wash; }
 QPushButton:focus, QPushButton#primary:focus { border-color: @ink; }
 QCheckBox:focus { background: @wash; }
-QCheckBox::indicator:unchecked, QMenu::indicator:non-exclusive:unchecked { width: 12px; height: 12px; border: 1px solid @muted; border-radius: 2px; background: @paper; }
+QCheckBox::indicator:unchecked { width: 12px; height: 12px; border: 1px solid @muted; border-radius: 2px; background: @paper; }
 QPushButton:disabled { color: @faint; border-color: @rule; }
 QPushButton#primary { background: @accent; color: @paper; padding: 5px 22px; }
 QPushButton#primary:hover, QPushButton#primary:focus { background: @pressed; }

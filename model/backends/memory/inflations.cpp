@@ -15,13 +15,44 @@ namespace joinlens {
 
 namespace {
 
-std::optional<Route> routeOf(const BoundQuery& query, const QueryRun& run, ExprId aggregate)
+// The relations whose values it passes on. SUM(CASE WHEN o.late THEN 1 ELSE 0 END) has none: it counts joined rows.
+std::vector<RelationId> carriedRelations(const BoundQuery& query, ExprId id)
 {
-    const std::vector<ColumnRef> columns = columnsIn(query, aggregate);
+    const Expr& expr = query[asWritten(query, id)];
+    if (!expr.is(Op::Case) && !expr.is(Op::SimpleCase) && !(expr.as<Call>() && expr.as<Call>()->is("if")))
+        return relationsIn(query, id);
+    std::vector<RelationId> relations = carriedRelations(query, expr.operands.back());
+    for (std::size_t i = expr.is(Op::SimpleCase) ? 2 : 1; i < expr.operands.size(); i += 2) {
+        for (const RelationId relation : carriedRelations(query, expr.operands[i]))
+            appendOnce(relations, relation);
+    }
+    return relations;
+}
+
+// Of a SUM over several tables, the terms that are added. One that is taken off, as a cost from each sale, is meant to
+// repeat.
+std::vector<ExprId> addedTerms(const BoundQuery& query, ExprId id)
+{
+    const Expr& expr = query[asWritten(query, id)];
+    const auto isNumber = [&query](ExprId operand) { return isNumeric(query[operand].type); };
+    if (relationsIn(query, id).size() < 2 || !(expr.is(Op::Add) || expr.is(Op::Subtract))
+        || !std::ranges::all_of(expr.operands, isNumber))
+        return {id};
+    std::vector<ExprId> terms = addedTerms(query, expr.operands[0]);
+    if (expr.is(Op::Add))
+        append(terms, addedTerms(query, expr.operands[1]));
+    return terms;
+}
+
+/// `term` is the aggregate's argument, or a part of it.
+std::optional<Route> routeOf(const BoundQuery& query, const QueryRun& run, ExprId aggregate, ExprId term)
+{
+    const std::vector<RelationId> relations = carriedRelations(query, term);
+    std::vector<ColumnRef> columns = columnsIn(query, term == query[aggregate].operands[0] ? aggregate : term);
+    std::erase_if(columns, [&relations](ColumnRef column) { return !contains(relations, column.relation); });
     if (!groupingOf(query, run, aggregate) || columns.empty() || query[aggregate].unpredictable)
         return std::nullopt;
-    return routeOf(query, run, columns[0].relation, columns,
-                   relationsIn(query, aggregate).size() == 1 ? Descent::RowByRow : Descent::None);
+    return routeOf(query, run, relations[0], columns, relations.size() == 1 ? Descent::RowByRow : Descent::None);
 }
 
 // What the aggregate would be, over all groups together, without the rows that are marked.
@@ -38,18 +69,15 @@ Value figureOf(const Call& call, const Column& values, const std::vector<char>& 
     return call.is("avg") ? Value::ofReal(sum.value().view().number() / static_cast<double>(count)) : sum.value();
 }
 
-// SUM(CASE WHEN o.late THEN 1 ELSE 0 END) counts the joined rows, as COUNT(*) does.
-bool carriesColumnValue(const BoundQuery& query, ExprId id)
+Value lessRepeats(const Value& total, const ColumnView& amounts, const std::vector<char>& repeated)
 {
-    const Expr& expr = query[id];
-    if (!expr.is(Op::Case) && !expr.is(Op::SimpleCase) && !(expr.as<Call>() && expr.as<Call>()->is("if")))
-        return expr.relationMask != 0 && expr.type != TypeKind::Boolean;
-    const std::size_t firstThen = expr.is(Op::SimpleCase) ? 2 : 1;
-    for (std::size_t i = firstThen; i < expr.operands.size(); i += 2) {
-        if (carriesColumnValue(query, expr.operands[i]))
-            return true;
+    Sum sum;
+    sum.add(total.view());
+    for (std::size_t row = 0; row < repeated.size(); ++row) {
+        if (repeated[row] != 0)
+            addAmount(sum, amounts[row], -1);
     }
-    return carriesColumnValue(query, expr.operands.back());
+    return sum.value();
 }
 
 ColumnView asColumn(const SharedRows& rows, std::size_t count)
@@ -73,11 +101,12 @@ std::optional<std::size_t> splittingFlow(const Route& route, RowNumber a, RowNum
     return std::nullopt;
 }
 
-std::optional<Inflation> inflationOf(Evaluator& evaluator, const QueryRun& run, ExprId aggregate)
+std::optional<Inflation> inflationBy(Evaluator& evaluator, const QueryRun& run, ExprId aggregate, ExprId term)
 {
     const BoundQuery& query = evaluator.query();
-    const std::vector<RelationId> relations = relationsIn(query, query[aggregate].operands[0]);
-    const std::optional<Route> route = routeOf(query, run, aggregate);
+    const Call& call = *query[aggregate].as<Call>();
+    const std::vector<RelationId> relations = carriedRelations(query, term);
+    const std::optional<Route> route = routeOf(query, run, aggregate, term);
     if (!route)
         return std::nullopt;
     const StageRun& grouping = *groupingOf(query, run, aggregate);
@@ -93,10 +122,14 @@ std::optional<Inflation> inflationOf(Evaluator& evaluator, const QueryRun& run, 
             ++uses[row];
     }
     const Column values = amountsOver(evaluator, input, aggregate);
+    // The ELSE 0 of a condition on another table is not the row's amount.
+    const bool skipsZeros = relationsIn(query, term).size() > relations.size();
     std::vector<char> suspect(input->size());
-    for (std::size_t row = 0; row < suspect.size(); ++row)
-        suspect[row] =
-            static_cast<char>((*tableRows)[row] != noRow && uses[(*tableRows)[row]] > 1 && !values[row].isNull());
+    for (std::size_t row = 0; row < suspect.size(); ++row) {
+        const bool counts =
+            !values[row].isNull() && !(skipsZeros && values[row].isNumber() && values[row].number() == 0);
+        suspect[row] = static_cast<char>(counts && (*tableRows)[row] != noRow && uses[(*tableRows)[row]] > 1);
+    }
     if (!contains(suspect, 1))
         return std::nullopt;
 
@@ -108,7 +141,6 @@ std::optional<Inflation> inflationOf(Evaluator& evaluator, const QueryRun& run, 
     std::vector<char> causes(route->flows.size());
     std::vector<char> extra(suspect.size());
     for (RowNumber row = 0; row < std::ssize(suspect); ++row) {
-
         const RowNumber first = suspect[row] != 0 ? copies.firstRows()[copies.groupOf()[row]] : row;
         if (first == row)
             continue;
@@ -121,10 +153,25 @@ std::optional<Inflation> inflationOf(Evaluator& evaluator, const QueryRun& run, 
         if (const auto* join = std::get_if<JoinId>(&route->flows[i].to); join && causes[i] != 0)
             inflation.causes.emplace_back(*join, sideOf(query, Passage{route->flows[i].from, *join}));
     }
-    const Call& call = *query[aggregate].as<Call>();
+    if (inflation.causes.empty())
+        return std::nullopt;
     inflation.withRepeats = figureOf(call, values, {});
-    inflation.withoutRepeats = figureOf(call, values, extra);
-    return inflation.causes.empty() ? std::nullopt : std::optional(inflation);
+    inflation.withoutRepeats = term == query[aggregate].operands[0]
+                                   ? figureOf(call, values, extra)
+                                   : lessRepeats(inflation.withRepeats, evaluator.values(input, {term}).at(0), extra);
+    return inflation;
+}
+
+std::optional<Inflation> inflationOf(Evaluator& evaluator, const QueryRun& run, ExprId aggregate)
+{
+    const BoundQuery& query = evaluator.query();
+    const ExprId argument = query[aggregate].operands[0];
+    for (const ExprId term :
+         query[aggregate].as<Call>()->is("sum") ? addedTerms(query, argument) : std::vector{argument}) {
+        if (std::optional<Inflation> inflation = inflationBy(evaluator, run, aggregate, term))
+            return inflation;
+    }
+    return std::nullopt;
 }
 
 // Marks each row whose key an earlier row has.
@@ -139,7 +186,7 @@ std::vector<char> laterCopies(const KeyGroups& groups)
 std::optional<Merging> mergingOf(Evaluator& evaluator, const QueryRun& run, ExprId aggregate)
 {
     const BoundQuery& query = evaluator.query();
-    const std::optional<Route> route = routeOf(query, run, aggregate);
+    const std::optional<Route> route = routeOf(query, run, aggregate, query[aggregate].operands[0]);
     const SharedRows tableRows = route ? route->startRows() : nullptr;
     const auto passesJoin = [](const Flow& flow) { return std::holds_alternative<JoinId>(flow.to); };
     if (!route || !tableRows || relationsIn(query, aggregate).size() != 1
@@ -184,7 +231,8 @@ std::vector<Found> checkAggregates(Evaluator& evaluator, const QueryRun& run, Di
             const bool counts = !distinct && call.is("count") && call.argumentCount == 1
                                 && query[query[id].operands[0]].as<ColumnRef>();
             const bool adds = (call.is("sum") || call.is("avg")) && query[id].type != TypeKind::Interval
-                              && carriesColumnValue(query, query[id].operands[0]);
+                              && query[query[id].operands[0]].type != TypeKind::Boolean
+                              && !carriedRelations(query, query[id].operands[0]).empty();
             if (call.clauses->distinct != distinct || !(counts || adds) || containsShape(query, seen, id))
                 continue;
             seen.push_back(id);

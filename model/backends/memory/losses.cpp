@@ -16,6 +16,13 @@ bool readsOnly(const BoundQuery& query, ExprId id, const std::vector<RelationId>
                                [&relations](RelationId one) { return contains(relations, one); });
 }
 
+// "All regions but the west" does not say that a row without a region is unwanted.
+bool excludesSome(const BoundQuery& query, ExprId term)
+{
+    const Expr& test = query[term];
+    return test.is(Op::NotEqual) || (test.is(Op::Not) && !query[test.operands[0]].is(Op::IsNull));
+}
+
 /// What a row would meet if the join kept it.
 struct Afterlife {
     std::vector<RelationId> padded;  // The other input, and the tables that are looked up from it.
@@ -42,7 +49,9 @@ Afterlife afterlifeOf(const BoundQuery& query, JoinId id, Side side)
         append(later.tests, where->terms);
     std::vector<RelationId> known = relationsUnder(query, query[id].input(side));
     append(known, later.padded);
-    std::erase_if(later.tests, [&](ExprId term) { return !readsOnly(query, term, known); });
+    std::erase_if(later.tests, [&](ExprId term) {
+        return !readsOnly(query, term, known) || (excludesSome(query, term) && readsOnly(query, term, later.padded));
+    });
     return later;
 }
 

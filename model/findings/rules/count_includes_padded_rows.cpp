@@ -1,5 +1,6 @@
 #include "model/findings/edits.h"
 #include "model/findings/finding.h"
+#include "model/findings/join_shapes.h"
 #include "model/query/join_keys.h"
 #include "model/query/walk.h"
 
@@ -75,10 +76,10 @@ Findings find(const FindingInput& input)
         std::erase_if(counts, [&query](ExprId call) { return !countsRows(query, call); });
         const std::optional<JoinCounts> ran = counts.empty() ? std::nullopt : input.counts(id);
         for (const Side kept : {Side::Left, Side::Right}) {
-            // Where a lookup serves several rows, it is those rows that are counted.
+            // Where the other side is a lookup, it is the kept rows that are counted.
             if (!ran || !preserves(input.verdicts[id].effective, kept) || ran->side(kept).unmatched == 0
                 || (ran->side(otherSide(kept)).mostPartners > 1 && ran->side(kept).mostPartners <= 1)
-                || isRead(query, id, otherSide(kept)))
+                || isDeclaredKey(input, id, otherSide(kept)) || isRead(query, id, otherSide(kept)))
                 continue;
             const RowChoice rows{id, RowChoice::Part::AlonePadded, kept};
             if (const std::optional<RowExamples> alone = input.run->examples(rows, input.progress);

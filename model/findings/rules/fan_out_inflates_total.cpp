@@ -1,4 +1,4 @@
-#include "model/findings/edits.h"
+#include "model/findings/better_keys.h"
 #include "model/findings/finding.h"
 #include "model/findings/join_shapes.h"
 #include "model/findings/regrouping.h"
@@ -51,44 +51,6 @@ struct Facts {
     }
 };
 
-std::optional<int> columnNamed(const Relation& relation, const std::string& name)
-{
-    const auto found = std::ranges::find_if(
-        relation.columns, [&name](const RelationColumn& column) { return equalsIgnoringCase(column.name, name); });
-    return found == relation.columns.end() ? std::nullopt
-                                           : std::optional(static_cast<int>(found - relation.columns.begin()));
-}
-
-// The join uses part of a declared key, and the other side has columns named like the rest.
-std::optional<Fix> completeTheKey(const FindingInput& input, JoinId id, Side repeating, RelationId relation)
-{
-    const BoundQuery& query = input.query;
-    const Join& join = query[id];
-    const std::vector<JoinKey> keys = classifyTerms(query, id).keys;
-    if (!join.on || !query[relation].isTable() || keys.empty())
-        return std::nullopt;
-    const RelationId other = relationsIn(query, keys[0].on(otherSide(repeating))).front();
-    for (const std::vector<int>& declared : input.catalog[query[relation].table].keys()) {
-        std::vector<std::string> terms;
-        std::size_t used = 0;
-        for (const int column : declared) {
-            const auto joinsOnIt = [&](const JoinKey& key) {
-                return query[key.on(repeating)].as<ColumnRef>()
-                       && *query[key.on(repeating)].as<ColumnRef>() == ColumnRef{relation, column};
-            };
-            if (std::ranges::any_of(keys, joinsOnIt))
-                ++used;
-            else if (const std::optional<int> partner = columnNamed(query[other], query[relation].columns[column].name))
-                terms.push_back(describe(query, ColumnRef{relation, column}) + " = "
-                                + describe(query, ColumnRef{other, *partner}));
-        }
-        if (used > 0 && !terms.empty() && used + terms.size() == declared.size())
-            return Fix{"Add " + joined(terms, " AND "), edits::addTerm(query, *join.on, joined(terms, " AND ")),
-                       "Changes the result: the join uses the whole key, so it repeats no row."};
-    }
-    return std::nullopt;
-}
-
 Finding findingFor(const FindingInput& input, JoinId id, Side repeated, const std::vector<Inflation>& inflations)
 {
     const Join& join = input.query[id];
@@ -99,23 +61,25 @@ Finding findingFor(const FindingInput& input, JoinId id, Side repeated, const st
                 .rows = input.run->examples(repeatedRows, input.progress).value(),
                 .inflations = inflations};
 
+    if (RowExamples surviving = input.run->repeats(id, repeated, {}, input.progress).rows; surviving.rows > 0)
+        facts.rows = std::move(surviving);
     const std::optional<Effect> effect = gainAt(input, id, repeated);
     const auto isShared = [](const Inflation& inflation) { return inflation.causes.size() > 1; };
     if (std::ranges::any_of(inflations, isShared))
         facts.ownShare = effect;
     else
-        facts.mayBeMeant = input.counts(id).value().side(otherSide(repeated)).mostPartners == 1;
+        facts.mayBeMeant = input.counts(id).value().side(otherSide(repeated)).mostPartners == 1
+                           && !input.shapes->manyToMany(input, id);
 
     const Source repeating = join.input(otherSide(repeated));
-    const auto* relation = std::get_if<RelationId>(&repeating);
-    std::optional<Fix> fix = relation ? completeTheKey(input, id, otherSide(repeated), *relation) : std::nullopt;
+    std::optional<Fix> fix = completeTheKey(input, id, otherSide(repeated));
     if (fix)
-        facts.partlyKeyed = *relation;
+        facts.partlyKeyed = std::get<RelationId>(repeating);
     else
         fix = aggregateFirst(input, repeating);
-    const std::string headline =
-        fmt::format("{} repeats {}", describe(input.query, repeating),
-                    Wording(input.query, DataValues::Hidden).count(facts.rows, join.input(repeated)));
+    const std::string headline = fmt::format(
+        "{} {} {}", describe(input.query, repeating), std::holds_alternative<JoinId>(repeating) ? "repeat" : "repeats",
+        Wording(input.query, DataValues::Hidden).count(facts.rows, join.input(repeated)));
     Count extent = 0;
     for (const Inflation& inflation : inflations)
         extent += inflation.extraRows;

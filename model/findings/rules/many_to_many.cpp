@@ -1,3 +1,4 @@
+#include "model/findings/better_keys.h"
 #include "model/findings/finding.h"
 #include "model/findings/join_shapes.h"
 #include "model/findings/regrouping.h"
@@ -39,7 +40,8 @@ struct Facts {
             "{} {} {}, so the join repeats {}: {} become {}.{}", holderHas(query, holder), keys,
             repeats.mostPartners == 2 ? "twice" : fmt::format("up to {} times", withThousands(repeats.mostPartners)),
             words.count(repeats.rows, query[join].input(otherSide(found.nearlyUnique))),
-            counted(repeats.inputRows, "row"), withThousands(repeats.pairs), words.effect(effect));
+            counted(repeats.inputRows, isOuter(query[join].kind) ? "matched row" : "row"), withThousands(repeats.pairs),
+            words.effect(effect));
     }
 };
 
@@ -73,8 +75,10 @@ Findings find(const FindingInput& input)
                                    .rows = RowChoice{id, RowChoice::Part::Repeated, otherSide(many->nearlyUnique)},
                                    .effect = facts.effect}};
         const std::optional<RelationId> relation = keyRelation(query, id, many->nearlyUnique);
-        if (std::optional<Fix> fix =
-                relation && mayRemoveRepeats(query, *relation, shape) ? removeRepeats(query, *relation) : std::nullopt)
+        std::optional<Fix> fix = completeTheKey(input, id, many->nearlyUnique);
+        if (!fix && relation && mayRemoveRepeats(query, *relation, shape))
+            fix = removeRepeats(query, *relation);
+        if (fix)
             finding.fixes.push_back(std::move(*fix));
         found.push_back(std::move(finding));
     }

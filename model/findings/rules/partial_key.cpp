@@ -95,10 +95,13 @@ bool isSettled(const FindingInput& input, const Block& block, ExprId key, const 
     return std::ranges::all_of(columnsIn(query, key), follows);
 }
 
-// Its rows are added up again, so it is meant to have several.
-bool isAggregatedAgain(const BoundQuery& query, RelationId id)
+// Its rows are added up again, or it only lists groups to be counted, so it is meant to have several.
+bool isAggregatedAgain(const BoundQuery& query, RelationId id, BlockId grouped)
 {
-    const auto readsIt = [&](ExprId aggregate) { return contains(relationsIn(query, aggregate), id); };
+    const auto readsIt = [&](ExprId aggregate) {
+        const std::vector<RelationId> read = relationsIn(query, aggregate);
+        return contains(read, id) || (read.empty() && query[grouped].aggregates.empty());
+    };
     return std::ranges::any_of(query[query[id].owner].aggregates, readsIt);
 }
 
@@ -181,7 +184,8 @@ Findings find(const FindingInput& input)
             const Source source = query[id].input(side);
             const auto* relation = std::get_if<RelationId>(&source);
             const std::optional<Grouping> grouping = relation ? groupingBehind(query, *relation) : std::nullopt;
-            if (!grouping || isAggregatedAgain(query, *relation) || ignoresRepeats(query, query[id].owner))
+            if (!grouping || isAggregatedAgain(query, *relation, grouping->block)
+                || ignoresRepeats(query, query[id].owner))
                 continue;
             if (std::optional<Finding> finding = findingFor(input, id, side, *relation, *grouping))
                 found.push_back(std::move(*finding));

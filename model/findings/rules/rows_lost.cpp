@@ -36,15 +36,31 @@ struct Facts {
     }
 };
 
-// Whether the side's one key is its own table's, as its name has it.
-bool isOwnKey(const FindingInput& input, JoinId id, Side side)
+bool isSubquery(const BoundQuery& query, Source source)
 {
-    const std::vector<JoinKey> keys = classifyTerms(input.query, id).keys;
-    const auto stored = keys.size() == 1 ? storedColumn(input.query, keys[0].on(side)) : std::nullopt;
-    if (!stored)
-        return false;
-    const Table& table = input.catalog[stored->first];
-    return isOwnKeyName(table.columns[stored->second].name, table.name);
+    const auto* relation = std::get_if<RelationId>(&source);
+    return relation && query[*relation].readsBlock();
+}
+
+bool isForeignKey(const FindingInput& input, JoinId id, Side side)
+{
+    const JoinKey key = classifyTerms(input.query, id).keys.front();
+    const auto from = storedColumn(input.query, key.on(side));
+    const auto to = storedColumn(input.query, key.on(otherSide(side)));
+    const auto linksThem = [&](const ForeignKey& declared) {
+        const auto target = input.catalog.target(declared);
+        return contains(declared.columns, from->second) && target && target->first == to->first;
+    };
+    return from && to && std::ranges::any_of(input.catalog[from->first].foreignKeys, linksThem);
+}
+
+// A join to VALUES, or to a subquery that has nothing but keys, is a way to write IN.
+bool isListOfKeys(const FindingInput& input, JoinId id, Side side)
+{
+    const Source source = input.query[id].input(side);
+    const auto* relation = std::get_if<RelationId>(&source);
+    return relation && !input.query[*relation].isTable() && !isOwnKey(input, id, side)
+           && input.query[*relation].columns.size() == classifyTerms(input.query, id).keys.size();
 }
 
 // Rows that an earlier join repeats, and rows that stand twice, do not make a lookup the many side.
@@ -54,9 +70,10 @@ bool isManySide(const FindingInput& input, JoinId id, Side side)
         return shape.repeatsAreCopies ? 1 : static_cast<double>(shape.originRows) / static_cast<double>(shape.keys);
     };
     const KeyShape& own = input.shapes->of(input, id, side);
-    if (own.inputRows == own.keys)
-        return false;
     const bool refers = isOwnKey(input, id, otherSide(side)) && !isOwnKey(input, id, side);
+    // A subquery may have filtered or grouped the repeats away.
+    if (own.inputRows == own.keys)
+        return isForeignKey(input, id, side) || (refers && isSubquery(input.query, input.query[id].input(side)));
     if (refers || own.repeatsAreCopies)
         return refers;
     return rowsPerKey(own) > rowsPerKey(input.shapes->of(input, id, otherSide(side)));
@@ -101,7 +118,7 @@ std::optional<Fix> keepThem(const BoundQuery& query, JoinId id, Side side, const
 std::optional<Finding> findingFor(const FindingInput& input, JoinId id, Side side, const JoinCounts& counts)
 {
     std::optional<BetterKey> better = keyThatWasMeant(input, id, side, counts.side(side));
-    if (!better && !isManySide(input, id, side))
+    if (!better && (!isManySide(input, id, side) || isListOfKeys(input, id, otherSide(side))))
         return std::nullopt;
     const Facts facts{id, side, input.run->losses(id, side, input.progress), lossAt(input, id), std::move(better)};
     const RowExamples& lost = facts.losses.rows;

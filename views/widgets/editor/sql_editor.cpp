@@ -74,7 +74,7 @@ SqlEditor::SqlEditor(QWidget* parent) : QsciScintilla(parent)
         m_highlighted = {};
         // Wrapping a huge script would hold up each keystroke.
         constexpr std::size_t longestWrapped = 200'000;
-        setWrapMode(script().size() <= longestWrapped ? WrapWord : WrapNone);
+        setWrapMode(script().size() <= longestWrapped ? WrapWhitespace : WrapNone);
     });
     setWrapIndentMode(WrapIndentIndented);
 

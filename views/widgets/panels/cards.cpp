@@ -1,6 +1,7 @@
 #include "views/widgets/panels/cards.h"
 
 #include "model/base/text.h"
+#include "views/pictures/picture.h"
 
 #include <QApplication>
 #include <QBoxLayout>
@@ -209,7 +210,8 @@ QBoxLayout* CardList::addHeading(QBoxLayout* card, QWidget* marker, const QStrin
 
 QPushButton* CardList::addButton(QBoxLayout* card, const QString& text)
 {
-    auto* button = new QPushButton(qs(shortened(text.toStdString(), 44)).replace('&', "&&"));
+    constexpr double narrowestButton = 260;
+    auto* button = new QPushButton(wrapped(text, TextStyle::Bold, narrowestButton, 3).join('\n').replace('&', "&&"));
     button->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
     button->setToolTip(plainTip(text));
     card->addSpacing(3);
