@@ -45,6 +45,13 @@ bool namesTable(std::string_view column, std::string_view table, bool allowsRole
     return isTable(lettersOf(table)) || isTable(lettersOf(table.substr(table.rfind('_') + 1)));
 }
 
+// Every table has its created_at.
+bool isAuditColumn(std::string_view column)
+{
+    return std::ranges::any_of(std::array{"created", "updated", "modified"},
+                               [name = lettersOf(column)](const char* start) { return name.starts_with(start); });
+}
+
 /// The values of some columns, each once and in order, with the number of rows that have it.
 struct KeyCounts {
     std::vector<std::pair<std::uint64_t, Count>> keys;
@@ -173,7 +180,7 @@ private:
     static constexpr double byForeignKey = 10;
     static constexpr double byKeyName = 2;
     static constexpr double bySameName = 1.2;
-    static constexpr double bySameMoment = -0.5;  // Every table has its created_at.
+    static constexpr double byAuditColumn = -0.5;
 
     struct Measure {
         JoinCounts counts;
@@ -282,7 +289,7 @@ private:
         }
         // Each table has an id of its own.
         if (sameName && lettersOf(left.name) != "id") {
-            add({{a, b}}, left.type == TypeKind::Timestamp ? bySameMoment : bySameName, "The names are the same");
+            add({{a, b}}, isAuditColumn(left.name) ? byAuditColumn : bySameName, "The names are the same");
             return true;
         }
         const bool mayBeKey = comparable && left.type != TypeKind::Boolean && left.type != TypeKind::Float;

@@ -59,6 +59,20 @@ private slots:
         QVERIFY(misspelt.errors.contains("did you mean beds?"));
     }
 
+    void suggestPassesOverAuditColumnsAndAliasesOneTable()
+    {
+        const QString staff = qstr(scratchFile("staff.csv", "id,boss,created_at\n1,,2024-01-01\n2,1,2024-01-02\n"
+                                                            "3,1,2024-01-03\n4,2,2024-01-04\n"));
+        const QString desks = qstr(scratchFile("desks.csv", "owner,created_at\n1,2024-01-01\n3,2024-01-02\n"));
+        const auto best = [&](const QString& table) {
+            return call({"suggest", table, "staff", "--data", staff, "--data", desks, "--format", "json"})
+                .json()["suggestions"][0]["on"]
+                .toString();
+        };
+        QCOMPARE(best("desks"), "desks.owner = staff.id");
+        QVERIFY2(best("staff") == "a.boss = b.id" || best("staff") == "a.id = b.boss", qPrintable(best("staff")));
+    }
+
     void totalsCountAndKeepFiltersApartFromLosses()
     {
         const QString path = script(tables
