@@ -29,7 +29,7 @@ bool namesTable(std::string_view column, std::string_view table, bool allowsRole
     std::string stem = lettersOf(column);
     for (const std::string_view ending : {"id", "key", "code", "no", "sk"}) {
         if (stem.size() > ending.size() && stem.ends_with(ending)) {
-            stem.resize(stem.size() - ending.size());
+            stem.erase(stem.size() - ending.size());
             break;
         }
     }
