@@ -32,7 +32,7 @@ private:
 };
 
 /// Whether the block gives the same rows however often its joins repeat one, or is there to pick one of them.
-bool ignoresRepeats(const BoundQuery& query, BlockId block);
+bool ignoresRepeats(const BoundQuery& query, BlockId id);
 /// The MAX or MIN of a group that the expression passes on.
 std::optional<ExprId> extremeBehind(const BoundQuery& query, ExprId id);
 /// The one relation that the first key reads on that side.
