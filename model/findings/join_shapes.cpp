@@ -190,8 +190,10 @@ std::optional<Effect> gainAt(const FindingInput& input, JoinId join, std::option
         if (cause == join && repeated.value_or(causeSide) == causeSide)
             sum.add(step.repeated.view());
     });
+    if (!effect)
+        return std::nullopt;
     // A later filter may drop some of the copies. Where the join is the only cause, what is left of them is known.
-    for (const Inflation& inflation : effect ? input.run->inflations() : std::vector<Inflation>()) {
+    for (const Inflation& inflation : input.run->inflations()) {
         if (inflation.aggregate != effect->total || inflation.causes.size() != 1 || inflation.causes[0].first != join)
             continue;
         Sum surviving;

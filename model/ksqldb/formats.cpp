@@ -107,8 +107,10 @@ Properties effectiveProperties(const Table& table, const Catalog& catalog)
         properties.insert({{"KEY_FORMAT", defaultKeyFormat(catalog, offset)},
                            {"VALUE_FORMAT", catalog.setting("ksql.persistence.default.format.value", offset)}});
     }
+    if (table.createdFrom)
+        return properties;
     // The count is the topic's, whoever declares it.
-    for (const TableId id : table.createdFrom ? std::vector<TableId>() : catalog.ids()) {
+    for (const TableId id : catalog.ids()) {
         const Table& other = catalog[id];
         const bool sameTopic = &other != &table && other.visibleUntil == INT_MAX && properties.contains("KAFKA_TOPIC")
                                && topicOf(other) == properties.at("KAFKA_TOPIC");

@@ -23,7 +23,8 @@ std::vector<Reach> reachesAlong(const QueryRun& run, const Route& route, std::si
         std::vector<Reach> own;
         for (const RowNumber row : allRows(rowCountAt(run, flow.from).value_or(0)))
             own.push_back({index, row});
-        for (std::size_t link = 0; link < (flow.targets ? own.size() : later.size()); ++link) {
+        const std::size_t links = flow.targets ? own.size() : later.size();
+        for (std::size_t link = 0; link < links; ++link) {
             const RowNumber source = flow.targets ? static_cast<RowNumber>(link) : flow.sourceOf(link);
             const RowNumber target = flow.targets ? (*flow.targets)[flow.offset + link] : static_cast<RowNumber>(link);
             if (source != noRow && target != noRow && later[target].flow > own[source].flow)

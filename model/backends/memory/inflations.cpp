@@ -22,7 +22,8 @@ std::vector<RelationId> carriedRelations(const BoundQuery& query, ExprId id)
     if (!expr.is(Op::Case) && !expr.is(Op::SimpleCase) && !(expr.as<Call>() && expr.as<Call>()->is("if")))
         return relationsIn(query, id);
     std::vector<RelationId> relations = carriedRelations(query, expr.operands.back());
-    for (std::size_t i = expr.is(Op::SimpleCase) ? 2 : 1; i < expr.operands.size(); i += 2) {
+    const std::size_t firstThen = expr.is(Op::SimpleCase) ? 2 : 1;
+    for (std::size_t i = firstThen; i < expr.operands.size(); i += 2) {
         for (const RelationId relation : carriedRelations(query, expr.operands[i]))
             appendOnce(relations, relation);
     }

@@ -112,7 +112,8 @@ private:
         const Source from = block.from.value();
         std::vector<ExprId> terms;
         std::vector<RelationId> padded;
-        for (const ExprId term : block.where ? block.where->terms : std::vector<ExprId>()) {
+        const std::vector<ExprId> whereTerms = block.where ? block.where->terms : std::vector<ExprId>();
+        for (const ExprId term : whereTerms) {
             if (const std::optional<RelationId> relation = askedToBePadded(term); !relation)
                 terms.push_back(term);
             else if (goal == WitnessGoal::Survives)
@@ -145,9 +146,11 @@ private:
     {
         const Expr& expr = m_query[id];
         const auto* subquery = expr.as<Subquery>();
-        if (expr.is(Op::And) || expr.is(Op::Or)) {
-            for (std::size_t i = 0; i < (expr.is(Op::And) ? expr.operands.size() : 1); ++i)
-                require(scope, expr.operands[i]);
+        if (expr.is(Op::And)) {
+            for (const ExprId operand : expr.operands)
+                require(scope, operand);
+        } else if (expr.is(Op::Or)) {
+            require(scope, expr.operands.front());
         } else if (expr.is(Op::Equal) || expr.is(Op::NotDistinct)) {
             const TermId left = term(scope, asWritten(m_query, expr.operands[0]));
             requireEqual(left, term(scope, asWritten(m_query, expr.operands[1])));

@@ -38,10 +38,12 @@ Findings find(const FindingInput& input)
     Findings found;
     for (const JoinId id : query.joins.ids()) {
         const std::optional<JoinCounts> counts = input.counts(id);
-        for (const JoinKey& key : counts ? classifyTerms(query, id).keys : std::vector<JoinKey>()) {
+        if (!counts)
+            continue;
+        for (const JoinKey& key : classifyTerms(query, id).keys) {
             for (const Side side : {Side::Left, Side::Right}) {
                 const std::optional<ExprId> extreme =
-                    counts.value().side(side).mostPartners > 1 ? extremeBehind(query, key.on(side)) : std::nullopt;
+                    counts->side(side).mostPartners > 1 ? extremeBehind(query, key.on(side)) : std::nullopt;
                 const auto stored = extreme ? storedColumn(query, query[*extreme].operands[0]) : std::nullopt;
                 if (!extreme || !stored || stored != storedColumn(query, key.on(otherSide(side)))
                     || ignoresRepeats(query, query[id].owner)

@@ -16,9 +16,9 @@ namespace {
 
 struct Facts {
     RelationId relation{};
-    std::vector<std::string> used;
-    std::vector<std::string> rest;
-    std::optional<Repeats> repeats;
+    std::vector<std::string> used = {};
+    std::vector<std::string> rest = {};
+    std::optional<Repeats> repeats = {};
 
     std::string operator()(const Wording& words) const
     {
@@ -149,7 +149,7 @@ std::optional<Finding> findingFor(const FindingInput& input, JoinId id, Side sid
     std::vector<ExprId> read;
     for (const int column : columnsReadOf(query, relation))
         read.push_back(behind(column));
-    Facts facts{relation, {}, {}, {}};
+    Facts facts{.relation = relation};
     std::vector<ExprId> rest;
     for (const ExprId key : block.groupBy) {
         if (containsShape(query, used, key)) {
