@@ -5,6 +5,8 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+
 namespace joinlens {
 
 namespace {
@@ -18,6 +20,47 @@ std::string escaped(std::string_view text)
         safe += c == '\n' || c == '\r' ? ' ' : c;
     }
     return safe;
+}
+
+bool comparesTablesInWhere(const BoundQuery& query, const Block& block)
+{
+    const auto isLeftOver = [&query](ExprId term) {
+        const auto hasIt = [term](const Join& join) { return contains(join.terms, term); };
+        return relationsIn(query, term).size() > 1 && std::ranges::none_of(query.joins, hasIt);
+    };
+    return block.where && std::ranges::any_of(block.where->terms, isLeftOver);
+}
+
+// What the query has that may lose or repeat rows, and that no rule follows.
+std::vector<std::string> uncheckedParts(const QueryReport& report)
+{
+    const BoundQuery& query = report.query();
+    const auto addsUp = [&query](ExprId id) {
+        const Call& call = *query[id].as<Call>();
+        return call.is("sum") || call.is("avg") || call.is("count");
+    };
+    const auto countsRows = [&](ExprId id) { return addsUp(id) && query[id].relationMask == 0; };
+    const auto mixesTables = [&query](const auto& column) {
+        const Expr& expr = query[asWritten(query, column.expr)];
+        return (expr.is(Op::Add) || expr.is(Op::Subtract)) && relationsIn(query, column.expr).size() > 1;
+    };
+    std::vector<std::string> parts;
+    for (const BlockId id : query.blocks.ids()) {
+        const Block& block = query[id];
+        const auto padsElsewhere = [id](const Join& join) { return isOuter(join.kind) && join.owner != id; };
+        if (comparesTablesInWhere(query, block))
+            appendOnce(parts, std::string("what WHERE asks of two tables together"));
+        if (std::ranges::any_of(block.windows, addsUp))
+            appendOnce(parts, std::string("totals over a window"));
+        if (std::ranges::any_of(block.aggregates, countsRows) && std::ranges::any_of(query.joins, padsElsewhere))
+            appendOnce(parts, std::string("COUNT(*) over an outer join in a subquery"));
+        if (id != query.root && std::ranges::any_of(block.columns, mixesTables))
+            appendOnce(parts, std::string("amounts that a subquery adds up from two tables"));
+    }
+    const auto failed = [](const Diagnostic& one) { return one.code == "not-checked" || one.code == "not-computed"; };
+    if (std::ranges::any_of(report.diagnostics, failed))
+        parts.emplace_back("what could not be computed, which the notices name");
+    return parts;
 }
 
 }  // namespace
@@ -60,11 +103,14 @@ std::string checkedText(const QueryReport& query)
     const std::size_t ran = query.summary && !query.generatedRows ? query.summary->joins.size() : 0;
     if (ran == 0)
         return text + " Whether rows are lost or repeated was not checked, since that needs a run on your own data.";
+    const std::vector<std::string> unchecked = uncheckedParts(query);
+    const std::string gaps = unchecked.empty() ? "" : "Not checked: " + joined(unchecked, "; ") + ". ";
     return fmt::format(
         "{} On your data, {} checked for lost rows, keys that nearly match, repeated keys and inflated totals. "
-        "Whether it is the query that you meant, no check can tell.",
+        "{}Whether it is the query that you meant, no check can tell.",
         text,
-        ran == all ? (all == 1 ? "it was" : "all were") : fmt::format("{} of them {}", ran, ran == 1 ? "was" : "were"));
+        ran == all ? (all == 1 ? "it was" : "all were") : fmt::format("{} of them {}", ran, ran == 1 ? "was" : "were"),
+        gaps);
 }
 
 std::vector<Figure> rowChanges(const QueryReport& report)

@@ -73,6 +73,18 @@ private slots:
         QVERIFY2(best("staff") == "a.boss = b.id" || best("staff") == "a.id = b.boss", qPrintable(best("staff")));
     }
 
+    void noWarningNamesWhatWasNotChecked()
+    {
+        const auto said = [](const QString& query) { return call({"run", script(tables + query)}).out; };
+        const QString from = " FROM a LEFT JOIN a b ON b.id = a.id";
+        QVERIFY(said("SELECT sum(a.id) OVER ()" + from).contains("Not checked: totals over a window."));
+        QVERIFY(said("SELECT 1 FROM a JOIN a b ON b.id = a.id WHERE a.id <= b.id").contains("Not checked: what WHERE"));
+        QVERIFY(said("SELECT count(*) FROM (SELECT a.id" + from + ") s").contains("Not checked: COUNT(*)"));
+        QVERIFY(said("SELECT sum(d) FROM (SELECT a.id - b.id AS d" + from + ") s").contains("Not checked: amounts"));
+        const QString whole = said("SELECT sum(a.id) FROM a, a b WHERE b.id = a.id");
+        QVERIFY2(whole.contains("No warning") && !whole.contains("Not checked"), qPrintable(whole));
+    }
+
     void totalsCountAndKeepFiltersApartFromLosses()
     {
         const QString path = script(tables
