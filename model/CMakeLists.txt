@@ -18,6 +18,7 @@ model_library(query USES joinlens_sql)
 model_library(nulls USES joinlens_query)
 model_library(prove USES joinlens_nulls)
 model_library(run USES joinlens_query)
+model_library(connections USES joinlens_query)
 
 # Only these three see rows in memory, or SQLite.
 model_library(columns USES joinlens_run PRIVATELY_USES SQLite::SQLite3)
@@ -31,9 +32,9 @@ model_library(ksqldb USES joinlens_findings joinlens_import PRIVATELY_USES joinl
 model_library(kylin USES joinlens_findings joinlens_compare PRIVATELY_USES joinlens_memory)
 model_library(dbt USES joinlens_import PRIVATELY_USES joinlens_memory
     PUBLIC_HEADERS manifest.h project.h source_map.h templates.h upstream.h uses.h)
-model_library(session USES joinlens_ksqldb joinlens_kylin joinlens_dbt PRIVATELY_USES joinlens_memory
+model_library(session USES joinlens_connections joinlens_ksqldb joinlens_kylin joinlens_dbt PRIVATELY_USES joinlens_memory
     PUBLIC_HEADERS comparisons.h diagnostic_kinds.h document_content.h engine_parts.h finding_groups.h
-        ignored_findings.h inputs.h join_hints.h notes.h report.h request.h session.h)
+        ignored_findings.h inputs.h join_hints.h notes.h report.h request.h server.h session.h)
 model_library(present USES joinlens_session)
 model_library(project USES joinlens_present)
 model_library(check USES joinlens_project)

@@ -68,6 +68,10 @@ public:
     /// Shorter than asked for only at the end.
     virtual Page page(Stretch rows, const Progress& progress) const = 0;
     virtual SharedGrid arranged(const Arrangement& arrangement, const Progress& progress) const = 0;
+    /// Whether it holds only some of the rows that it stands for.
+    virtual bool isSample() const { return false; }
+    /// Whether reading it asks an engine. It then also throws `SqlError`.
+    virtual bool isRemote() const { return false; }
 };
 
 /// How many rows make a page of a view. Fewer, if they are wide.

@@ -4,6 +4,7 @@
 #include "model/kylin/join_graph.h"
 #include "model/run/backend.h"
 
+#include "model/connections/address.h"
 #include <optional>
 #include <string>
 #include <vector>
@@ -30,6 +31,7 @@ struct DocumentContent {
     bool generatedRows = true;
     std::size_t maxRows = defaultMaxRows;
     DbtLink dbt = {};
+    std::optional<Address> connection = {};  // Where the rows are, if they are not here.
 
     bool operator==(const DocumentContent&) const = default;
 };

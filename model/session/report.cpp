@@ -117,6 +117,7 @@ std::string originText(const Report& report, const SourceReport& source)
         return (report.script->catalog[source.table].storedQuery ? "view in " : "") + fileName(source.path);
     case SourceOrigin::Generated: return inferred ? "inferred, generated" : "generated";
     case SourceOrigin::Query: return "from a query";
+    case SourceOrigin::Server: return source.path.empty() ? "on the server" : fileName(source.path);
     case SourceOrigin::Empty: break;
     }
     if (!source.path.empty())

@@ -5,6 +5,7 @@
 #include "model/session/notes.h"
 #include "model/sql/detect_dialect.h"
 
+#include "model/session/server.h"
 #include <map>
 #include <memory>
 #include <optional>
@@ -43,7 +44,7 @@ struct QueryReport {
 /// One of the summary's IN and EXISTS tests, as a query of which only that join was run.
 QueryReport subqueryReport(const QueryReport& query, StageId stage);
 
-enum class SourceOrigin { Typed, Records, File, Generated, Query, Empty };
+enum class SourceOrigin { Typed, Records, File, Generated, Query, Empty, Server };
 
 /// All rows of a small table that stands in the script, or can be put there.
 struct EditableRows {
@@ -90,6 +91,7 @@ struct Report {
     std::optional<DialectSign> dialectHint;
     /// The first word that spoke for the dialect, if that was detected.
     std::optional<SourceRange> detectedBy;
+    std::optional<ServerReport> server;  // If an engine does the counting.
     bool evaluated = false;
     std::optional<std::size_t> focus;  // The query that was run, if not all were.
 

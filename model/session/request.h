@@ -2,6 +2,7 @@
 
 #include "model/session/document_content.h"
 
+#include "model/session/server.h"
 #include <optional>
 #include <string>
 #include <vector>
@@ -27,6 +28,9 @@ struct Request {
     std::optional<int> focus = {};             // Runs only the query at this offset, and what fills its tables.
     bool showsOnlyLastQuery = false;           // Though all are run.
     std::vector<std::string> openTables = {};  // Read from their files even if no query needs them.
+    /// Of a connection: their columns and keys are looked up even if no query names them.
+    std::vector<ListedTable> describedTables = {};
+    ServerRequest server = {};
 
     bool offersFixes = true;
     bool stopsAtBadFile = false;
