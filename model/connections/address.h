@@ -50,5 +50,7 @@ Login parseUrl(std::string_view url);
 std::string urlOf(const Address& address);
 /// "shop on db.example.com", "sales.duckdb", "DuckDB"
 std::string titleOf(const Address& address);
+/// "db.example.com:5432", "[::1]"
+std::string hostAndPort(const std::string& host, int port);
 
 }  // namespace joinlens
