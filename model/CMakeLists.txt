@@ -18,7 +18,7 @@ model_library(query USES joinlens_sql)
 model_library(nulls USES joinlens_query)
 model_library(prove USES joinlens_nulls)
 model_library(run USES joinlens_query)
-model_library(connections USES joinlens_query)
+model_library(connections USES joinlens_query PRIVATELY_USES PostgreSQL::PostgreSQL PkgConfig::MariaDB CURL::libcurl)
 
 # Only these three see rows in memory, or SQLite.
 model_library(columns USES joinlens_run PRIVATELY_USES SQLite::SQLite3)
