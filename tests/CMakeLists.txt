@@ -1,5 +1,4 @@
 find_package(Qt6 REQUIRED COMPONENTS Test)
-find_package(PostgreSQL REQUIRED)
 
 # Tests include one another as tests/..., and see of the rest only what they link.
 file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/include/tests)
@@ -20,7 +19,8 @@ endif()
 add_compile_options("$<$<NOT:$<CXX_COMPILER_ID:MSVC>>:-O0>")
 set(CMAKE_AUTOMOC ON)
 
-add_library(model_test_support STATIC support/fixtures.cpp support/data_files.cpp support/dbt_projects.cpp)
+add_library(model_test_support STATIC support/fixtures.cpp support/data_files.cpp support/dbt_projects.cpp
+    support/servers.cpp)
 target_link_libraries(model_test_support
     PUBLIC joinlens_check Qt6::Test SQLite::SQLite3 ${ZIP_LIBRARY} PRIVATE joinlens_columns)
 target_compile_definitions(model_test_support PUBLIC TESTS_FOLDER="${CMAKE_CURRENT_SOURCE_DIR}")
@@ -48,7 +48,7 @@ foreach(source ${tests})
     target_precompile_headers(${name} REUSE_FROM ${support})
 
     if(folder STREQUAL "postgres")
-        # These need a server, so only scripts/test-postgres runs them.
+        # These need a server, so only scripts/test-servers runs them.
         target_link_libraries(${name} PRIVATE postgres_test_support)
         add_test(NAME ${name} COMMAND ${name} CONFIGURATIONS Postgres)
         set_tests_properties(${name} PROPERTIES LABELS postgres)
@@ -60,6 +60,9 @@ endforeach()
 
 # Under the sanitizers it is by far the longest, so it starts first.
 set_tests_properties(lesson_test PROPERTIES COST 100)
+
+# scripts/test-servers runs these again, with the servers whose cases are otherwise skipped.
+set_tests_properties(contract_test PROPERTIES LABELS servers)
 
 target_link_libraries(contract_test PRIVATE joinlens_memory)
 target_link_libraries(databases_test PRIVATE joinlens_columns)

@@ -18,7 +18,7 @@ struct Answer {
     QString text() const;
 };
 
-/// The PostgreSQL server that the PG... environment variables name. `scripts/test-postgres` starts one.
+/// The PostgreSQL server that the PG... environment variables name. `scripts/test-servers` starts one.
 class Judge {
 public:
     Judge();
