@@ -69,12 +69,12 @@ const char* bytesOf(ValueView value)
 
 }  // namespace
 
-Connection::Connection() : m_handle(nullptr, sqlite3_close_v2)
+SqliteConnection::SqliteConnection() : m_handle(nullptr, sqlite3_close_v2)
 {
     open(":memory:", SQLITE_OPEN_READWRITE);
 }
 
-Connection::Connection(const std::string& path) : m_handle(nullptr, sqlite3_close_v2)
+SqliteConnection::SqliteConnection(const std::string& path) : m_handle(nullptr, sqlite3_close_v2)
 {
     const QString file = QFileInfo(QString::fromStdString(path)).canonicalFilePath();
     const std::string uri = QUrl::fromLocalFile(file).toEncoded().toStdString();
@@ -85,7 +85,7 @@ Connection::Connection(const std::string& path) : m_handle(nullptr, sqlite3_clos
         sqlite3_db_config(handle(), option, 1, nullptr);
 }
 
-void Connection::open(const std::string& name, int flags)
+void SqliteConnection::open(const std::string& name, int flags)
 {
     sqlite3* opened = nullptr;
     const int status = sqlite3_open_v2(name.c_str(), &opened, flags | SQLITE_OPEN_NOMUTEX, nullptr);
@@ -100,13 +100,13 @@ void Connection::open(const std::string& name, int flags)
 }
 
 // sqlite3_interrupt is lost between statements, so SQLite asks instead.
-void Connection::watch(const Progress* progress)
+void SqliteConnection::watch(const Progress* progress)
 {
     const auto ask = [](void* watched) { return static_cast<const Progress*>(watched)->shouldStop() ? 1 : 0; };
     sqlite3_progress_handler(handle(), progress ? 20'000 : 0, ask, const_cast<Progress*>(progress));
 }
 
-Statement::Statement(const Connection& connection, const std::string& sql) : m_handle(nullptr, sqlite3_finalize)
+Statement::Statement(const SqliteConnection& connection, const std::string& sql) : m_handle(nullptr, sqlite3_finalize)
 {
     sqlite3_stmt* prepared = nullptr;
     if (sqlite3_prepare_v2(connection.handle(), sql.c_str(), static_cast<int>(sql.size()) + 1, &prepared, nullptr)

@@ -18,12 +18,12 @@ public:
 };
 
 /// A connection that cannot attach or write files, or load extensions.
-class Connection {
+class SqliteConnection {
 public:
     /// An empty database in memory, which never mistakes a name for a string.
-    Connection();
+    SqliteConnection();
     /// The file is only read.
-    explicit Connection(const std::string& path);
+    explicit SqliteConnection(const std::string& path);
 
     sqlite3* handle() const { return m_handle.get(); }
     /// Statements throw `Interrupted` when this says so. It must outlive their runs.
@@ -37,7 +37,7 @@ private:
 
 class Statement {
 public:
-    Statement(const Connection& connection, const std::string& sql);
+    Statement(const SqliteConnection& connection, const std::string& sql);
 
     /// Parameters and columns count from 0.
     void bind(int parameter, ValueView value);

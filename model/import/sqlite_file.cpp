@@ -44,7 +44,7 @@ public:
     Database(const Database&) = delete;
     Database& operator=(const Database&) = delete;
 
-    const Connection& connection() const { return m_connection; }
+    const SqliteConnection& connection() const { return m_connection; }
     void requireNoComparison() const
     {
         if (m_compared)
@@ -60,7 +60,7 @@ private:
 
     std::string m_lacking;
     bool m_compared = false;
-    Connection m_connection;
+    SqliteConnection m_connection;
 };
 
 /// Where the rows are. For a dump, that is not the file that the user knows.
@@ -138,7 +138,7 @@ private:
     std::map<int, ColumnView> m_columns;
 };
 
-std::size_t rowCountOf(const Connection& database, const Table& table)
+std::size_t rowCountOf(const SqliteConnection& database, const Table& table)
 {
     Statement count(database, "SELECT count(*) FROM " + quotedWith(table.name, '"'));
     return count.step() ? count[0].integer : 0;
@@ -149,7 +149,7 @@ LoadedFile tablesIn(const Storage& storage, const std::string& path, const std::
     LoadedFile loaded;
     try {
         const Database file(storage.path, progress);
-        const Connection& database = file.connection();
+        const SqliteConnection& database = file.connection();
 
         Statement listed(database,
                          R"(SELECT name, rootpage > 0, EXISTS (SELECT 1 FROM sqlite_master WHERE sql LIKE '%COLLATE%')

@@ -11,7 +11,7 @@
 namespace joinlens {
 namespace {
 
-Statement about(const Connection& database, const std::string& sql, const std::string& name)
+Statement about(const SqliteConnection& database, const std::string& sql, const std::string& name)
 {
     Statement statement(database, sql);
     statement.bind(0, ValueView::ofText(name));
@@ -40,7 +40,7 @@ SqlType typeOfColumn(const std::string& declared)
 
 }  // namespace
 
-void readColumns(const Connection& database, Table& table)
+void readColumns(const SqliteConnection& database, Table& table)
 {
     std::map<std::int64_t, int> keyParts;
     Statement columns =
@@ -65,7 +65,7 @@ void readColumns(const Connection& database, Table& table)
         table.columns[table.primaryKey[0]].notNull = true;
 }
 
-void readKeys(const Connection& database, Table& table)
+void readKeys(const SqliteConnection& database, Table& table)
 {
     Statement indexes =
         about(database, "SELECT name FROM pragma_index_list(?) WHERE \"unique\" AND NOT partial AND origin <> 'pk'",
@@ -94,7 +94,7 @@ void readKeys(const Connection& database, Table& table)
 }
 
 // SQLite has no call that names them. But a UNION takes the collation of its first branch, and so shows it.
-void readCollationsOfView(const Connection& database, Table& view)
+void readCollationsOfView(const SqliteConnection& database, Table& view)
 {
     static const std::map<std::int64_t, Collation> byDistinctValues = {
         {5, Collation::Binary}, {4, Collation::NoCase}, {3, Collation::RightTrim}};

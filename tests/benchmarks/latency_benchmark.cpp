@@ -82,7 +82,7 @@ void measureDiagram(const std::string& name, const std::string& query, int runs)
             || treePicture(treeOf(report->queries.back())).shapes.empty())
             throw std::runtime_error("the benchmark's query has an error");
     });
-    const Connection peer;
+    const SqliteConnection peer;
     sqlite3_exec(peer.handle(), schema.c_str(), nullptr, nullptr, nullptr);
     const double theirs = medianMilliseconds(std::max(runs / 10, 1), [&] { const Statement compiled(peer, query); });
     fmt::print("{:<36} {:9.2f} ms   (SQLite compiles it in {:.2f} ms)\n", name, ours, theirs);

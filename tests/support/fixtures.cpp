@@ -86,7 +86,7 @@ std::string scratchDatabase(const std::string& name, const std::string& sql)
 
 QString sqliteRows(const std::string& setup, const std::string& query, const std::string& path)
 {
-    const Connection database = path.empty() ? Connection() : Connection(path);
+    const SqliteConnection database = path.empty() ? SqliteConnection() : SqliteConnection(path);
     execute(database.handle(), "PRAGMA case_sensitive_like = ON; PRAGMA foreign_keys = ON;" + setup);
     Statement statement(database, query);
     std::vector<Row> rows;

@@ -73,7 +73,7 @@ void setBoxedResult(sqlite3_context* context, ValueView value, bool lasting)
     setResult(context, passed, lasting && buffer.empty());
 }
 
-void defineBoxing(const Connection& connection)
+void defineBoxing(const SqliteConnection& connection)
 {
     sqlite3_create_collation(connection.handle(), boxedCollation, SQLITE_UTF8, nullptr, compareBoxes);
     sqlite3_create_function(connection.handle(), "jl_boxed", 1, SQLITE_UTF8 | SQLITE_DETERMINISTIC, nullptr, boxNumber,

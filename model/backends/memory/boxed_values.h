@@ -15,6 +15,6 @@ void setBoxedResult(sqlite3_context* context, ValueView value, bool lasting = fa
 
 /// Under this collation boxed numbers compare by their values. The SQL function `jl_boxed` boxes any number for it.
 constexpr const char* boxedCollation = "boxed";
-void defineBoxing(const Connection& connection);
+void defineBoxing(const SqliteConnection& connection);
 
 }  // namespace joinlens

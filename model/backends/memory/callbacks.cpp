@@ -28,7 +28,7 @@ Accumulation** accumulationOf(sqlite3_context* context, bool create)
 
 }  // namespace
 
-Callbacks::Callbacks(const Connection& connection)
+Callbacks::Callbacks(const SqliteConnection& connection)
 {
     sqlite3* handle = connection.handle();
     sqlite3_create_function(handle, "jl", -1, SQLITE_UTF8 | SQLITE_DETERMINISTIC, this, compute, nullptr, nullptr);

@@ -36,7 +36,7 @@ public:
         Callback callback = {};
     };
 
-    explicit Callbacks(const Connection& connection);
+    explicit Callbacks(const SqliteConnection& connection);
 
     Lease lend(Callback callback);
     /// An exception cannot pass through SQLite, so it ends the statement and waits here.

@@ -27,7 +27,7 @@ public:
 private:
     const Progress& m_progress;
 
-    Connection m_connection;
+    SqliteConnection m_connection;
     TableSlots m_slots;
     Callbacks m_callbacks;
     std::unordered_map<std::string, Statement> m_prepared;

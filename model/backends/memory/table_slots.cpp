@@ -192,7 +192,7 @@ SharedTable& TableSlots::Lease::rows() const
     return m_slot->table;
 }
 
-TableSlots::TableSlots(const Connection& connection, const Progress& progress)
+TableSlots::TableSlots(const SqliteConnection& connection, const Progress& progress)
     : m_connection(connection), m_progress(progress)
 {
 }

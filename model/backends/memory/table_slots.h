@@ -22,7 +22,7 @@ public:
         std::unique_ptr<TableSlot, void (*)(TableSlot*)> m_slot;
     };
 
-    TableSlots(const Connection& connection, const Progress& progress);
+    TableSlots(const SqliteConnection& connection, const Progress& progress);
     ~TableSlots();
 
     Lease lend(SharedTable table);
@@ -32,7 +32,7 @@ public:
 private:
     TableSlot& freeSlot(std::size_t columns, bool computed);
 
-    const Connection& m_connection;
+    const SqliteConnection& m_connection;
     const Progress& m_progress;
     std::vector<std::unique_ptr<TableSlot>> m_slots;
 };
