@@ -52,6 +52,13 @@ elseif(CMAKE_SYSTEM_NAME STREQUAL "Linux")
     endif()
 endif()
 
+# scripts/fetch-duckdb fills this folder. Programs look for it beside themselves, as lib/joinlens.
+set(DUCKDB_FOLDER ${PROJECT_SOURCE_DIR}/.cache/duckdb)
+foreach(programs ${PROJECT_BINARY_DIR} ${PROJECT_BINARY_DIR}/tests)
+    file(MAKE_DIRECTORY ${programs}/lib)
+    file(CREATE_LINK ${DUCKDB_FOLDER} ${programs}/lib/joinlens SYMBOLIC)
+endforeach()
+
 add_subdirectory(model)
 add_subdirectory(views)
 add_subdirectory(app)
