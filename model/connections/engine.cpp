@@ -4,7 +4,8 @@ namespace joinlens {
 
 const std::vector<const Engine*>& engines()
 {
-    static const std::vector<const Engine*> all = {&postgresqlEngine(), &mysqlEngine(), &trinoEngine()};
+    static const std::vector<const Engine*> all = {&postgresqlEngine(), &mysqlEngine(), &trinoEngine(),
+                                                   &duckdbEngine()};
     return all;
 }
 
