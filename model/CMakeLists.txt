@@ -20,9 +20,12 @@ model_library(prove USES joinlens_nulls)
 model_library(run USES joinlens_query)
 model_library(connections USES joinlens_query PRIVATELY_USES PostgreSQL::PostgreSQL PkgConfig::MariaDB CURL::libcurl)
 
-# Only these three see rows in memory, or SQLite.
+# Only these four see rows in memory, or SQLite.
 model_library(columns USES joinlens_run PRIVATELY_USES SQLite::SQLite3)
-model_library(import USES joinlens_run PRIVATELY_USES joinlens_columns SQLite::SQLite3 ${ZIP_LIBRARY})
+model_library(import USES joinlens_run
+    PRIVATELY_USES joinlens_columns joinlens_connections SQLite::SQLite3 ZLIB::ZLIB ${ZIP_LIBRARY})
+model_library(duckdb_files FOLDER backends/duckdb_files PUBLIC_HEADERS duckdb_files.h
+    USES joinlens_connections joinlens_import PRIVATELY_USES joinlens_columns)
 model_library(memory FOLDER backends/memory PUBLIC_HEADERS interpreter.h memory_backend.h row_program.h
     USES joinlens_import joinlens_nulls PRIVATELY_USES joinlens_columns SQLite::SQLite3)
 
