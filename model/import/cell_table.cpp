@@ -273,6 +273,23 @@ ImportOptions CellTable::detected() const
     return options;
 }
 
+CellRule CellTable::ruleFor(const WantedColumn& wanted, const Progress& progress)
+{
+    const ConvertedColumn& converted = conversion(wanted, habitsAmong({wanted}), progress);
+    const Source& source = m_sources[wanted.column];
+    const TableColumn& own = m_definition.columns[wanted.column];
+    const ColumnEvidence evidence = source.amongOddCells.value_or(source.written.evidence);
+    const bool isDate = isInstant(converted.type);
+    const Spellings& fits = isDate ? evidence.date : evidence.number;
+    const bool isChosen = isDate ? m_options.dateOrder.has_value() : m_options.decimalMark.has_value();
+    const bool isCustomary = !isDate && m_options.separator == ',';
+    return {.type = converted.type,
+            .spelling = converted.spelling,
+            .isGuessed = !wanted.type.declared && !m_options.types.contains(own.name) && converted.type == own.type,
+            .spellingIsSettled =
+                isChosen || isCustomary || fits.showsWhich() || (fits.inDoubt() && !converted.spelling.ambiguous)};
+}
+
 std::string CellTable::placeOf(std::size_t row) const
 {
     return fmt::format("{}:{}", m_place, m_lines[row]);

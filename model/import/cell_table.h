@@ -2,6 +2,7 @@
 
 #include "model/import/converted_column.h"
 #include "model/import/data_table.h"
+#include "model/import/later_cells.h"
 
 namespace joinlens {
 
@@ -15,6 +16,10 @@ public:
 
     /// The options as given, with what was detected filled in.
     ImportOptions detected() const;
+    /// For further cells of the column, if this table is only the head of its file.
+    CellRule ruleFor(const WantedColumn& wanted, const Progress& progress);
+    /// "orders.csv:12"
+    std::string placeOf(std::size_t row) const;
 
     std::optional<std::size_t> size() const override { return m_lines.size(); }
     bool hasOptions() const override { return true; }
@@ -39,7 +44,6 @@ private:
     const ConvertedColumn& conversion(const WantedColumn& wanted, const FileHabits& habits, const Progress& progress);
     std::string ambiguityOf(int column, const ConvertedColumn& converted) const;
     std::string changeNotice(int column, const ConvertedColumn& converted, bool guessed) const;
-    std::string placeOf(std::size_t row) const;
     std::string quotedCell(int column, std::size_t row) const;
 
     std::string m_place;

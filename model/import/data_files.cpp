@@ -3,7 +3,9 @@
 #include "model/base/text.h"
 #include "model/columns/table_grid.h"
 #include "model/import/cell_table.h"
+#include "model/import/file_blocks.h"
 #include "model/import/formats/formats.h"
+#include "model/import/large_text_table.h"
 
 #include <fmt/core.h>
 
@@ -22,10 +24,14 @@ ImportedTable previewOf(CellTable& table, const Progress& progress)
 
 }  // namespace
 
-LoadedFile readDataFile(const DataFile& file, const Progress& progress)
+LoadedFile readDataFile(const DataFile& file, const Progress& progress, std::size_t maxMemory)
 {
+    // Text is held as cells and as values too.
+    const std::size_t mostBytes = maxMemory / 4;
     progress.report("Reading " + fileName(file.path));
     const DataFormat& format = formatOf(file.path);
+    if (!file.schemaOnly && format.readLarge && unpacksToMoreThan(file.path, mostBytes, progress))
+        return format.readLarge(file, mostBytes, progress);
     if (!file.schemaOnly)
         return format.read(file, progress);
     if (!format.mayBeSchema)
@@ -38,7 +44,8 @@ std::vector<ImportedTable> importFile(const DataFile& file, const Progress& prog
     const LoadedFile loaded = readDataFile(file, progress);
     std::vector<ImportedTable> tables;
     for (const std::shared_ptr<DataTable>& table : loaded.tables) {
-        if (auto* cells = dynamic_cast<CellTable*>(table.get())) {
+        auto* large = dynamic_cast<LargeTextTable*>(table.get());
+        if (auto* cells = large ? &large->head() : dynamic_cast<CellTable*>(table.get())) {
             std::vector<std::string>& notices = tables.emplace_back(previewOf(*cells, progress)).notes.notices;
             notices.insert(notices.begin(), loaded.notices.begin(), loaded.notices.end());
         }
@@ -54,15 +61,15 @@ ImportedTable importText(std::string_view text, const ImportOptions& options, co
     return previewOf(*tableOfText(std::string(text), {place, "", options}, progress), progress);
 }
 
-const LoadedFile& DataFileCache::load(const DataFile& file, const Progress& progress)
+const LoadedFile& DataFileCache::load(const DataFile& file, const Progress& progress, std::size_t maxMemory)
 {
-    const std::string stamp = fileStamp(file.path) + fileStamp(file.path + "-wal");
+    const std::string stamp = fmt::format("{} {} {}", fileStamp(file.path), fileStamp(file.path + "-wal"), maxMemory);
     std::erase_if(m_entries, [&](const Entry& entry) { return entry.file == file && entry.stamp != stamp; });
     auto known = std::ranges::find(m_entries, file, &Entry::file);
     if (known == m_entries.end()) {
         Entry entry{file, stamp};
         try {
-            entry.loaded = readDataFile(file, progress);
+            entry.loaded = readDataFile(file, progress, maxMemory);
         } catch (const FileError&) {
             // A database may only be locked for now; a broken text file stays broken until it changes.
             if (formatOf(file.path).mayBeLocked)

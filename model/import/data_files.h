@@ -1,5 +1,6 @@
 #pragma once
 
+#include "model/base/memory_budget.h"
 #include "model/import/file_formats.h"
 #include "model/import/import_options.h"
 #include "model/import/loaded_file.h"
@@ -9,8 +10,8 @@
 
 namespace joinlens {
 
-/// Throws `FileError`.
-LoadedFile readDataFile(const DataFile& file, const Progress& progress);
+/// Delimited text that would not fit into `maxMemory` stays on the disk. Throws `FileError`.
+LoadedFile readDataFile(const DataFile& file, const Progress& progress, std::size_t maxMemory = defaultMemoryBudget());
 
 /// A table as the preview shows it.
 struct ImportedTable {
@@ -30,13 +31,14 @@ ImportedTable importText(std::string_view text, const ImportOptions& options, co
 class DataFileCache {
 public:
     /// Throws `FileError`.
-    const LoadedFile& load(const DataFile& file, const Progress& progress);
+    const LoadedFile& load(const DataFile& file, const Progress& progress,
+                           std::size_t maxMemory = defaultMemoryBudget());
     void forgetAllBut(const std::vector<DataFile>& files);
 
 private:
     struct Entry {
         DataFile file;
-        std::string stamp;
+        std::string stamp;  // Of the file and of the limit on memory.
         LoadedFile loaded = {};
         std::exception_ptr failure = {};
     };

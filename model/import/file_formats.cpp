@@ -1,6 +1,7 @@
 #include "model/import/file_formats.h"
 
 #include "model/import/dump_signs.h"
+#include "model/import/file_blocks.h"
 #include "model/import/formats/formats.h"
 #include "model/import/other_formats.h"
 
@@ -24,7 +25,7 @@ FileHead headOf(const std::string& path)
     return {.path = path,
             .suffix = fileSuffix(withoutGzip(path)),
             .bytes = readUnpacked(path, Progress(), headBytes),
-            .gzipped = readFile(path, 2) == "\x1F\x8B"};
+            .gzipped = isGzipped(path)};
 }
 
 }  // namespace

@@ -27,6 +27,8 @@ struct DataFormat {
     /// Otherwise the first format that takes the file reads it.
     bool (*takes)(const FileHead& head) = nullptr;
     LoadedFile (*read)(const DataFile& file, const Progress& progress) = nullptr;
+    /// For a file that unpacks to more than `mostBytes`, if the format can leave its rows on the disk.
+    LoadedFile (*readLarge)(const DataFile& file, std::size_t mostBytes, const Progress& progress) = nullptr;
 
     bool countsInFolders = true;
     bool hasOptions = false;      // It leaves something to be guessed.

@@ -19,16 +19,15 @@ struct Signature {
     std::string_view what;
 };
 
-constexpr std::array<Signature, 21> otherFormats = {{
+constexpr std::array<Signature, 20> otherFormats = {{
     {"\xD0\xCF\x11\xE0", 0, "an old or password-protected Excel file; save it as plain xlsx or CSV"},
     {"PGDMP", 0, "a pg_dump archive in the custom format; make a script of it with pg_restore -f"},
     {"toc.dat\0"sv, 0, "a pg_dump archive in the tar format; make a script of it with pg_restore -f"},
-    {"PAR1\x15", 0, "a Parquet file; export it as CSV"},
-    {"ARROW1\0"sv, 0, "an Arrow or Feather file; export it as CSV"},
-    {"ORC\x0A", 0, "an ORC file; export it as CSV"},
-    {"Obj\x01", 0, "an Avro file; export it as CSV"},
+    {"ARROW1\0"sv, 0, "an Arrow or Feather file; export it as Parquet or CSV"},
+    {"ORC\x0A", 0, "an ORC file; export it as Parquet or CSV"},
+    {"Obj\x01", 0, "an Avro file; export it as Parquet or CSV"},
     {"\x89HDF", 0, "an HDF5 file; export it as CSV"},
-    {"DUCK", 8, "a DuckDB database; export its tables as CSV"},
+    {"DUCK", 8, "a DuckDB database; connect to it, with Add data ▸ Connect or --connect duckdb:FILE"},
     {"Standard Jet DB", 4, "an Access database; export its tables as CSV or xlsx"},
     {"Standard ACE DB", 4, "an Access database; export its tables as CSV or xlsx"},
     {"$FL2@", 0, "an SPSS file; export it as CSV"},
@@ -51,13 +50,11 @@ std::string_view otherTextFormat(std::string_view text, const std::string& suffi
     static const QRegularExpression markup(R"(^\s*<(\?xml|!doctype|html|table))",
                                            QRegularExpression::CaseInsensitiveOption);
     const QString start = QString::fromUtf8(text.data(), std::ssize(text));
-    if (suffix == "jsonl" || suffix == "ndjson")
-        return "JSON lines; export it as CSV";
     if (suffix == "json" || json.match(start).hasMatch())
-        return "JSON; export it as CSV";
+        return "JSON; if it has one object on each line, name it .jsonl, and otherwise export it as CSV";
     if (markup.match(start).hasMatch())
         return "XML or HTML; open it in a spreadsheet program, and save it as xlsx or CSV";
-    return suffix == "parquet" ? "a Parquet file; export it as CSV" : "";
+    return "";
 }
 
 }  // namespace

@@ -17,13 +17,12 @@ constexpr std::size_t bytesPerValue = 9;
 
 }  // namespace
 
-ScannedTable::ScannedTable(Table definition, std::string path)
-    : DataTable(std::move(definition), std::move(path)), m_stamp(fileStamp(this->path()))
+ScannedTable::ScannedTable(std::string name, std::string path)
+    : DataTable(Table(), std::move(path)), m_stamp(fileStamp(this->path()))
 {
+    m_definition.name = std::move(name);
     m_definition.origin = TableOrigin::Outside;
 }
-
-ScannedTable::~ScannedTable() = default;
 
 // Columns grow by doubling, and the joins need room too.
 bool ScannedTable::fitsIn(std::size_t maxMemory) const

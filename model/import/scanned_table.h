@@ -20,8 +20,7 @@ public:
         std::vector<std::string> values = {};
     };
 
-    ScannedTable(Table definition, std::string path);
-    ~ScannedTable() override;
+    ScannedTable(std::string name, std::string path);
 
     /// For an instance that may open `scannedFile`. A value that does not fit its wanted type fails the statement that
     /// reads it. Throws `FileError`.

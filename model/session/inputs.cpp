@@ -132,7 +132,7 @@ void InputCache::loadData(const DocumentContent& content, Inputs& inputs, const 
     std::vector<Table> declarations;
     for (const DataFile& file : content.files) {
         try {
-            const LoadedFile& loaded = m_files.load(file, progress);
+            const LoadedFile& loaded = m_files.load(file, progress, m_maxMemory);
             addData(loaded, inputs);
             append(declarations, loaded.declarations);
             for (const std::string& notice : loaded.notices)

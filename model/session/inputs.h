@@ -33,6 +33,8 @@ struct Inputs {
 /// Reads the files that documents name, and keeps them for as long as they stay the same. For one thread at a time.
 class InputCache {
 public:
+    /// Text that would not fit into this many bytes stays on the disk.
+    void setMaxMemory(std::size_t bytes) { m_maxMemory = bytes; }
     /// A bad file becomes a problem, and the others are still read. Throws `Interrupted`.
     Inputs load(const DocumentContent& content, const Progress& progress);
 
@@ -48,6 +50,7 @@ private:
     void loadModels(const DocumentContent& content, Inputs& inputs);
     void loadProject(const DocumentContent& content, Inputs& inputs, const Progress& progress);
 
+    std::size_t m_maxMemory = defaultMemoryBudget();
     DataFileCache m_files;
     Stamped<ksqldb::EventFile> m_events;
     Stamped<kylin::ModelFiles> m_models;

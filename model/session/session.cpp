@@ -101,6 +101,7 @@ SharedReport reportInStages(const Request& request, const Inputs& inputs, const 
 
 SharedReport Session::report(const Request& request, const Progress& progress, const Watcher& watcher)
 {
+    m_inputs.setMaxMemory(request.maxMemory.value_or(defaultMemoryBudget()));
     const Inputs inputs = m_inputs.load(request.content, watcher.loading ? *watcher.loading : progress);
     return reportInStages(request, inputs, progress, watcher);
 }

@@ -1,7 +1,12 @@
+#include "model/connections/duckdb/c_api.h"
 #include "model/import/cell_table.h"
 #include "model/import/decoded_text.h"
+#include "model/import/file_blocks.h"
 #include "model/import/formats/formats.h"
+#include "model/import/large_text_table.h"
 #include "model/import/other_formats.h"
+
+#include <algorithm>
 
 namespace joinlens {
 
@@ -26,6 +31,19 @@ LoadedFile loadDelimited(const DataFile& given, const Progress& progress)
     return {{tableOfText(std::move(decoded.text), file, progress)}, {}, std::move(decoded.notices)};
 }
 
+LoadedFile loadLargeDelimited(const DataFile& file, std::size_t mostBytes, const Progress& progress)
+{
+    constexpr std::size_t longestHead = std::size_t{4} << 20U;
+    constexpr std::size_t shortestHead = std::size_t{64} << 10U;
+    // The machine may have room for it, although the limit of a run has not.
+    if (duck::whyUnavailable() && unpackedSize(file.path, progress) <= defaultMemoryBudget() / 4)
+        return loadDelimited(file, progress);
+    requireDuckDb(file.path, "it is too large for memory, and so is read by DuckDB");
+    const auto table =
+        std::make_shared<LargeTextTable>(file, std::clamp(mostBytes, shortestHead, longestHead), progress);
+    return {{table}, {}, table->notices()};
+}
+
 }  // namespace
 
 DataFormat delimitedFormat()
@@ -33,6 +51,7 @@ DataFormat delimitedFormat()
     return {.suffixes = {"csv", "tsv", "tab", "psv", "csv.gz", "tsv.gz", "tab.gz", "psv.gz"},
             .takes = takesDelimited,
             .read = loadDelimited,
+            .readLarge = loadLargeDelimited,
             .hasOptions = true,
             .mayBeSchema = true};
 }

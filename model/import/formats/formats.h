@@ -12,15 +12,14 @@ DataFormat delimitedFormat();
 DataFormat dumpFormat();
 DataFormat workbookFormat();
 DataFormat sqliteFormat();
+DataFormat parquetFormat();
+DataFormat jsonLinesFormat();
 
 /// From the plainest to the most particular. The last is asked first whether it takes a file.
 inline const std::vector<DataFormat>& dataFormats()
 {
     static const std::vector<DataFormat> all{
-        delimitedFormat(),
-        dumpFormat(),
-        workbookFormat(),
-        sqliteFormat(),
+        delimitedFormat(), dumpFormat(), workbookFormat(), sqliteFormat(), parquetFormat(), jsonLinesFormat(),
     };
     return all;
 }
