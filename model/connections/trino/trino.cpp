@@ -71,10 +71,9 @@ public:
     {
         if (m_catalog.empty())
             return {};
-        const std::string sql =
-            fmt::format("SELECT table_schema, table_name FROM {}.tables WHERE table_schema {} ORDER BY 1, 2",
-                        informationSchemaOf(m_catalog),
-                        m_schema.empty() ? "NOT IN ('information_schema', 'pg_catalog')" : "= " + nameAsText(m_schema));
+        const std::string sql = fmt::format(
+            "SELECT table_schema, table_name FROM {}.tables WHERE table_schema {} ORDER BY 1, 2",
+            informationSchemaOf(m_catalog), m_schema.empty() ? "<> 'information_schema'" : "= " + nameAsText(m_schema));
         std::vector<ListedTable> tables;
         for (const Row& row : gatheredRows(*this, sql, progress))
             tables.push_back(
