@@ -29,13 +29,17 @@ model_library(duckdb_files FOLDER backends/duckdb_files PUBLIC_HEADERS duckdb_fi
 model_library(memory FOLDER backends/memory PUBLIC_HEADERS interpreter.h memory_backend.h row_program.h
     USES joinlens_import joinlens_nulls PRIVATELY_USES joinlens_columns SQLite::SQLite3)
 
+model_library(pushdown FOLDER backends/pushdown PUBLIC_HEADERS compare_results.h link.h pushdown_backend.h server_tables.h
+    USES joinlens_connections joinlens_run)
+
 model_library(compare USES joinlens_prove joinlens_run PRIVATELY_USES joinlens_memory)
 model_library(findings USES joinlens_nulls joinlens_run)
 model_library(ksqldb USES joinlens_findings joinlens_import PRIVATELY_USES joinlens_memory)
 model_library(kylin USES joinlens_findings joinlens_compare PRIVATELY_USES joinlens_memory)
 model_library(dbt USES joinlens_import PRIVATELY_USES joinlens_memory
     PUBLIC_HEADERS manifest.h project.h source_map.h templates.h upstream.h uses.h)
-model_library(session USES joinlens_connections joinlens_ksqldb joinlens_kylin joinlens_dbt PRIVATELY_USES joinlens_memory
+model_library(session USES joinlens_connections joinlens_ksqldb joinlens_kylin joinlens_dbt
+    PRIVATELY_USES joinlens_memory joinlens_pushdown joinlens_duckdb_files
     PUBLIC_HEADERS comparisons.h diagnostic_kinds.h document_content.h engine_parts.h finding_groups.h
         ignored_findings.h inputs.h join_hints.h notes.h report.h request.h server.h session.h)
 model_library(present USES joinlens_session)

@@ -138,6 +138,21 @@ void readOptions(const QCommandLineParser& parser, CommandLine& arguments)
     arguments.output = parser.value("output").toStdString();
 }
 
+void readConnection(const QCommandLineParser& parser, CommandLine& arguments)
+{
+    if (!parser.isSet("connect"))
+        return;
+    Login login = parseUrl(parser.value("connect").toStdString());
+    const Engine& engine = *login.address.engine;
+    DocumentContent& options = arguments.options;
+    if (options.dialect.value_or(engine.dialect) != engine.dialect || arguments.command == Command::Replay
+        || !options.models.empty() || !options.events.empty())
+        throw UsageError(fmt::format("with --connect, the dialect is {}", engine.dialect->name));
+    options.connection = std::move(login.address);
+    arguments.password =
+        login.password.empty() ? qEnvironmentVariable("JOINLENS_PASSWORD").toStdString() : login.password;
+}
+
 // For the window and for `check`, a project's path alone says as much as --dbt does.
 void readProject(const QCommandLineParser& parser, CommandLine& arguments)
 {
@@ -189,13 +204,14 @@ void CommandLine::applyTo(DocumentContent& content) const
     content.events = options.events.empty() ? content.events : options.events;
     content.generatedRows = content.generatedRows && options.generatedRows;
     content.maxRows = maxRows.value_or(content.maxRows);
+    content.connection = options.connection ? options.connection : content.connection;
 }
 
 CommandLine parseArguments(const QStringList& words)
 {
     QCommandLineParser parser;
     for (const char* name : {"dialect", "model", "set", "events", "format", "limit", "timeout", "fail-on", "max-rows",
-                             "picture", "title", "theme", "scale", "line", "max-memory", "dbt"})
+                             "picture", "title", "theme", "scale", "line", "max-memory", "dbt", "connect"})
         parser.addOption({name, {}, "value"});
     for (const char* name :
          {"data", "schema", "encoding", "separator", "quotes", "header-line", "date-order", "decimal-mark"})
@@ -226,6 +242,7 @@ CommandLine parseArguments(const QStringList& words)
     for (const QString& script : std::as_const(positional))
         arguments.scripts.push_back(script.toStdString());
     readOptions(parser, arguments);
+    readConnection(parser, arguments);
     readProject(parser, arguments);
     readExportOptions(parser, arguments);
     if ((arguments.command == Command::Export) == arguments.output.empty() && arguments.command != Command::Replay)
@@ -270,7 +287,11 @@ With --dbt it may be model:NAME, and check needs no PATH.
 
 Options:
   --dialect {}  default: detected
-  --data [NAME=]PATH             a CSV, TSV, xlsx or SQLite file, a folder of them, or a dump; repeatable
+  --data [NAME=]PATH             a CSV, TSV, xlsx, Parquet, JSON lines or SQLite file, a folder, or a dump; repeatable
+  --connect URL                  count in that engine: postgresql://user@host:port/db, mysql://user@host:port/db,
+                                 trino://user@host:port/catalog/schema (trinos:// for TLS), duckdb:FILE, or duckdb:
+                                 for the --data files. A password comes from JOINLENS_PASSWORD, the engine's own
+                                 files, or a prompt.
   --schema PATH                  only the declarations of a script or a dump; repeatable
   --dbt PATH                     a dbt project's folder or manifest.json: its dialect, models, keys and seeds
   --model PATH                   a Kylin model as JSON or .sql, or a folder of JSON; repeatable
@@ -304,7 +325,7 @@ Options of export:
   --hide-values                  show no value from the data
   --theme light|dark, --scale N
 
-Exit status: 0 fine; 1 an error in the report, or no proof of equivalence; 2 wrong usage or a bad file.
+Exit status: 0 fine; 1 an error in the report, or no proof of equivalence; 2 wrong usage, a bad file or no connection.
 )";
     return fmt::format(text, joined(dialectNames, "|"), listed(pictureNames, "or"));
 }

@@ -16,6 +16,7 @@ struct CommandLine {
     std::vector<std::string> scripts;  // Or the two tables of `suggest`.
     DocumentContent options;           // All but the script.
     std::string dbt;                   // A manifest, or a project's folder.
+    std::string password;              // Of the connection in `options`.
     std::map<std::string, bool> settings;
     Format format = Format::Text;
     std::size_t rowLimit = 0;

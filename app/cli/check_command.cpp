@@ -1,6 +1,7 @@
 #include "app/cli/check_command.h"
 
 #include "app/cli/exit_status.h"
+#include "app/cli/login.h"
 #include "model/check/check_output.h"
 
 namespace joinlens {
@@ -10,7 +11,8 @@ int runCheck(const CommandLine& arguments, std::ostream& out, std::ostream& erro
     CheckRequest request{.paths = arguments.scripts,
                          .scriptEncoding = arguments.scriptEncoding,
                          .maxMemory = arguments.maxMemory,
-                         .timeLimit = arguments.timeout};
+                         .timeLimit = arguments.timeout,
+                         .password = passwordFor(arguments)};
     arguments.applyTo(request.options);
     if (!arguments.dbt.empty())
         request.project = std::make_shared<const dbt::Project>(arguments.dbt);

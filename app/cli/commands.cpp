@@ -2,6 +2,7 @@
 
 #include "app/cli/check_command.h"
 #include "app/cli/exit_status.h"
+#include "app/cli/login.h"
 #include "model/present/engine_output.h"
 #include "model/present/output.h"
 #include "model/project/dbt_document.h"
@@ -45,6 +46,7 @@ public:
     {
         if (m_arguments.command == Command::Check)
             return runCheck(m_arguments, m_out, m_errors);
+        m_password = passwordFor(m_arguments);
         if (!m_arguments.dbt.empty())
             m_project.emplace(m_arguments.dbt);
         if (m_arguments.command == Command::Suggest)
@@ -60,9 +62,11 @@ public:
         if (m_project && m_arguments.scripts[0].starts_with(modelPrefix))
             m_output.placeInSource = placesInSource(*m_project, modelNamed(*m_project, m_arguments.scripts[0]));
         const SharedReport report = reportOn(requestFor(document));
-        if (refuse(report->fileProblems))
+        if (refuse(report->fileProblems) || (!report->evaluated && hasLostConnection(*report)))
             return statusRefused;
         const bool delivered = deliver(report, document);
+        if (hasLostConnection(*report))
+            return statusRefused;
         const Diagnostics diagnostics = report->diagnostics();
         const bool failed = hasSeverity(diagnostics, Severity::Error)
                             || (m_arguments.failOnWarning && hasSeverity(diagnostics, Severity::Warning));
@@ -83,15 +87,34 @@ private:
             .depth = command == Command::Analyze ? Depth::Analysis : Depth::Rows,
             .mainAnswer = command == Command::Run ? MainAnswer::Sql : MainAnswer::Engine,
             .showsOnlyLastQuery = m_arguments.format == Format::Csv,
+            .server = serverRequest(),
             .stopsAtBadFile = true,
             .maxMemory = m_arguments.maxMemory,
             .timeLimit = m_arguments.timeout,
         };
         if (command == Command::Export)
             request.focus = endOfChosenLine(document.content.script);
+        if (const std::optional<Address>& address = document.content.connection;
+            address && !m_arguments.options.connection) {
+            const std::string message = fmt::format(
+                "The workspace has a connection, which is made only if you give --connect {}.", urlOf(*address));
+            request.notices.push_back(
+                {"not-connected", command == Command::Run ? Severity::Error : Severity::Info, message, {}});
+            request.server.asking = Asking::Nothing;
+        }
         if (!document.encoding.isUnicode())
             request.notices.push_back({"script-encoding", Severity::Info, encodingNotice(document), {}});
         return request;
+    }
+
+    ServerRequest serverRequest() const { return {.password = m_password}; }
+
+    bool hasLostConnection(const Report& report)
+    {
+        if (!report.server || report.server->failure.empty())
+            return false;
+        m_errors << "joinlens: " << report.server->failure << '\n';
+        return true;
     }
 
     bool refuse(const std::vector<FileProblem>& problems)
@@ -154,11 +177,15 @@ private:
 
     int suggest()
     {
-        Request request{
-            .content = {}, .depth = Depth::Analysis, .stopsAtBadFile = true, .maxMemory = m_arguments.maxMemory};
-        if (m_project) {
-            // Of a project, only the tables that a script names are there.
+        Request request{.content = {},
+                        .depth = Depth::Analysis,
+                        .server = serverRequest(),
+                        .stopsAtBadFile = true,
+                        .maxMemory = m_arguments.maxMemory};
+        if (m_project)
             linkToProject(request.content, *m_project);
+        if (m_project || m_arguments.options.connection) {
+            // Of a project or a server, only the tables that a script names are there.
             request.content.generatedRows = false;
             for (const std::string& name : m_arguments.scripts)
                 request.content.script += "SELECT 1 FROM " + name + ";\n";
@@ -166,7 +193,7 @@ private:
         m_arguments.applyTo(request.content);
         Session session;
         const SharedReport listing = session.report(request, Progress(), {});
-        if (refuse(listing->fileProblems))
+        if (refuse(listing->fileProblems) || hasLostConnection(*listing))
             return statusRefused;
         std::vector<TableId> tables;
         for (const std::string& name : m_arguments.scripts) {
@@ -190,17 +217,28 @@ private:
         DocumentContent both = first;
         both.script += "\n;\n" + second;
         both.dbt.model.clear();
-        const Inputs inputs = Session().inputs(both, Progress());
-        if (refuse(inputs.problems))
+        Request request{
+            .content = both, .depth = Depth::Analysis, .server = serverRequest(), .maxMemory = m_arguments.maxMemory};
+        if (!m_arguments.options.connection)
+            request.content.connection.reset();
+        const Inputs inputs = Session().inputs(request, Progress());
+        const SharedReport onServer = inputs.server ? reportOn(request, inputs, Progress()) : nullptr;
+        if (refuse(inputs.problems) || (onServer && (refuse(onServer->fileProblems) || hasLostConnection(*onServer))))
             return statusRefused;
         Progress progress;
         if (m_arguments.timeout)
             progress.limitTo(*m_arguments.timeout);
         Comparison comparison;
         try {
-            comparison = compareScripts(first, second, inputs.tables, progress).comparison;
+            DocumentContent content = first;
+            content.dialect = onServer ? onServer->script->dialect : content.dialect;
+            comparison =
+                compareScripts(content, second, onServer ? outsideTablesOf(*onServer) : inputs.tables, progress)
+                    .comparison;
+            if (onServer)
+                compareOnServer(comparison, *onServer, first.script, second, progress);
         } catch (const Interrupted&) {
-            comparison.reasons = {"The time limit ran out."};
+            comparison.reasons.emplace_back("The time limit ran out.");
         }
         m_out << (m_arguments.format == Format::Json ? jsonOf(comparison) : textOf(comparison));
         return comparison.verdict == Verdict::Equivalent ? statusFine : statusFindings;
@@ -210,6 +248,7 @@ private:
     std::ostream& m_out;
     std::ostream& m_errors;
     std::optional<dbt::Project> m_project;
+    std::string m_password;
     OutputOptions m_output;
 };
 

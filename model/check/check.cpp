@@ -49,7 +49,7 @@ public:
     CheckResult run() &&
     {
         m_result.files = targetsOf(m_request);
-        m_inputs = Session().inputs(m_request.options, m_progress);
+        m_inputs = Session().inputs(requestFor(""), m_progress);
         for (const FileProblem& problem : m_inputs.problems)
             m_result.problems.push_back(problem.message);
         if (!m_result.problems.empty())
@@ -126,10 +126,11 @@ private:
             return;
         const dbt::Scope scope = scopeOf(dbt::usesOfModel(m_project->manifest(), id, m_upstream->dialect()), id);
         Request request = requestFor(model.sql);
-        request.depth = scope.whyNoRows.empty() ? Depth::Rows : Depth::Analysis;
+        const std::string whyNoRows = m_inputs.server ? "" : scope.whyNoRows;
+        request.depth = whyNoRows.empty() ? Depth::Rows : Depth::Analysis;
         const SharedReport report = reportWith(request, m_inputs.within(scope));
         m_upstream->learn(id, scope, *report->script);
-        file.whyNotRun = scope.whyNoRows;
+        file.whyNotRun = whyNoRows;
         takeReport(file, *report, placesInSource(*m_project, id));
         if (model.code == dbt::Code::Raw && !dbt::isPlainTemplate(model.sql))
             excuseErrors(file);
@@ -157,7 +158,7 @@ private:
             const std::vector<dbt::Use> uses =
                 dbt::usesOfScript(m_project->manifest(), request.content.script, {}, m_upstream->dialect());
             ofProject = m_inputs.within(scopeOf(uses, {}));
-            file.whyNotRun = ofProject->whyNoRows;
+            file.whyNotRun = m_inputs.server ? "" : ofProject->whyNoRows;
         }
         const Inputs& inputs = ofProject ? *ofProject : m_inputs;
         request.depth = Depth::Analysis;
@@ -182,6 +183,7 @@ private:
     {
         Request request{.content = m_request.options,
                         .mainAnswer = MainAnswer::Engine,
+                        .server = {.password = m_request.password},
                         .offersFixes = false,
                         .stopsAtBadFile = true,
                         .maxMemory = m_request.maxMemory,
@@ -197,7 +199,7 @@ private:
     {
         // A table's data is for one thread at a time, and a run may take all the memory that is allowed.
         std::unique_lock dataLock(m_dataMutex, std::defer_lock);
-        if (!inputs.data.empty() || request.depth != Depth::Analysis)
+        if (!inputs.data.empty() || inputs.server || request.depth != Depth::Analysis)
             dataLock.lock();
         SharedReport report = reportOn(request, inputs, m_progress);
         const std::scoped_lock lock(m_resultMutex);
@@ -205,6 +207,8 @@ private:
             m_notices.insert(notice.message);
         for (const FileProblem& problem : report->fileProblems)
             appendOnce(m_result.problems, problem.message);
+        if (report->server && !report->server->failure.empty())
+            appendOnce(m_result.problems, report->server->failure);
         return report;
     }
 

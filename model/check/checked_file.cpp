@@ -44,7 +44,7 @@ std::optional<std::string> tableWithoutRows(const QueryReport& query)
 {
     for (const Relation& relation : query.query().relations) {
         const Table* table = relation.isTable() ? &query.script->catalog[relation.table] : nullptr;
-        if (table
+        if (table && !isOnServer(query.script->catalog, relation.table)
             && (table->origin == TableOrigin::Inferred
                 || !(table->dataSource || table->changedAt || table->storedQuery)))
             return table->name;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "model/query/bound_script.h"
+#include "model/run/data_comparison.h"
 #include "model/run/grid.h"
 
 namespace joinlens {
@@ -35,6 +36,7 @@ struct Comparison {
     Verdict verdict = Verdict::Unknown;
     std::vector<std::string> reasons;
     std::optional<Counterexample> counterexample;
+    std::optional<DataComparison> onData = {};
 };
 
 /// A quick search gives the first counterexample that it finds, which is small but need not be minimal.

@@ -116,6 +116,8 @@ std::string checkedText(const QueryReport& query)
     const std::string text = fmt::format("No warning. The text of {} was checked for missing conditions, wrong keys, "
                                          "and outer joins that act as inner ones.",
                                          counted(all, "join"));
+    if (query.summary && query.summary->isUnfinished)
+        return text + " The counting has not finished, so your data has not been checked for lost or repeated rows.";
     const std::size_t ran = query.summary && !query.generatedRows ? query.summary->joins.size() : 0;
     if (ran == 0)
         return text + " Whether rows are lost or repeated was not checked, since that needs a run on your own data.";

@@ -50,6 +50,22 @@ void writeCounts(JsonWriter& json, const JoinCounts& counts)
     json.key("max_fan_out").number(counts.left.mostPartners);
 }
 
+void writeOnData(JsonWriter& json, const DataComparison& data)
+{
+    const auto object = json.key("on_data").object();
+    json.key("first_rows").number(data.firstRows);
+    json.key("second_rows").number(data.secondRows);
+    json.key("only_first").number(data.onlyFirst);
+    json.key("only_second").number(data.onlySecond);
+    if (data.changed) {
+        json.key("key").texts(data.key);
+        json.key("changed").number(*data.changed);
+    } else {
+        json.key("key").value({});
+        json.key("changed").value({});
+    }
+}
+
 class ReportWriter {
 public:
     ReportWriter(JsonWriter& json, const Report& report, const OutputOptions& options)
@@ -118,6 +134,8 @@ private:
             else
                 viewJoins.push_back(id);
         }
+        if (report.summary)
+            m_json.key("engine").text(m_report.server ? m_report.server->address.engine->name : "sqlite");
         m_json.objects("joins", ownJoins, [&](JoinId id) { writeJoin(report, id); });
         if (!viewJoins.empty())
             m_json.objects("view_joins", viewJoins, [&](JoinId id) { writeJoin(report, id); });
@@ -173,9 +191,12 @@ private:
     void writeRunJoin(const JoinSummary& join)
     {
         writeCounts(m_json, join.counts);
-        {
+        if (const SharedGrid keys = join.keyTable.grid) {
             const auto table = m_json.key("key_table").object();
-            writeGrid(m_json, *join.keyTable.grid, m_options.rowLimit);
+            writeGrid(m_json, *keys, m_options.rowLimit);
+            m_json.key("sample").boolean(keys->isSample());
+        } else {
+            m_json.key("key_table").value({});
         }
         m_json.key("cardinality").text(observedCardinality(join.counts));
         const auto writeMiss = [this](const MissGroup& group) {
@@ -249,6 +270,8 @@ std::string jsonOf(const Comparison& comparison)
                 json.key("message").text(reason);
             }
         }
+        if (comparison.onData)
+            writeOnData(json, *comparison.onData);
         const std::optional<Counterexample>& example = comparison.counterexample;
         json.key("counterexample").value(example ? ValueView::ofText(example->inserts) : ValueView());
         if (example) {

@@ -71,6 +71,15 @@ std::string totalsText(const QueryReport& query)
     return text;
 }
 
+std::string keyTableText(const std::string& name, const JoinSummary& join, Count limit)
+{
+    const SharedGrid keys = join.keyTable.grid;
+    if (!keys)
+        return {};
+    const std::string sample = keys->isSample() ? ", a sample of its " + counted(join.counts.outputRows, "row") : "";
+    return "\nKey table of " + name + sample + "\n" + tableText(*keys, limit);
+}
+
 std::string queryText(const Report& report, const QueryReport& query, const PlaceFinder& placeOf,
                       const OutputOptions& options)
 {
@@ -91,12 +100,11 @@ std::string queryText(const Report& report, const QueryReport& query, const Plac
         for (const ExplanationLine& line : explainReduction(query.query(), id, query.verdicts[id]))
             text += "  " + (line.sql.empty() ? "" : "  " + line.sql + " ") + line.text + "\n";
         if (const JoinSummary* ran = query.ran(id))
-            text += "\nKey table of " + name + "\n" + tableText(*ran->keyTable.grid, limit);
+            text += keyTableText(name, *ran, limit);
     }
     if (query.summary) {
         for (const auto& [stage, tested] : query.summary->subqueries)
-            text += "\nKey table of " + stepName(query.query(), stage) + "\n"
-                    + tableText(*tested.summary.keyTable.grid, limit);
+            text += keyTableText(stepName(query.query(), stage), tested.summary, limit);
     }
     if (const SharedGrid result = query.result().grid)
         text += totalsText(query) + (hasEngineAnswer(query) ? "\nResult in plain SQL: " : "\nResult: ")

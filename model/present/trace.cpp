@@ -89,8 +89,8 @@ private:
                 if (!column.pseudo)
                     values.push_back(column.name + " = " + shownAs(example.values[i].view(), column.type));
             }
-            m_lines.push_back({LineKind::Fact, fmt::format("{}, row {}", name, withThousands(example.position + 1)),
-                               relation.range, shortened(joined(values, ", "), 300)});
+            const std::string place = example.position ? ", row " + withThousands(*example.position + 1) : "";
+            m_lines.push_back({LineKind::Fact, name + place, relation.range, shortened(joined(values, ", "), 300)});
         }
         if (const Count more = origin.rows - origin.examples.size(); more > 0)
             m_lines.push_back(
@@ -148,6 +148,13 @@ private:
 
     void addEnd(const TracePath& path)
     {
+        if (path.lostSightAt) {
+            m_lines.push_back({LineKind::Fact,
+                               fmt::format("It is not followed through {}, where it cannot be told from other rows.",
+                                           stepName(m_query, *path.lostSightAt)),
+                               rangeOf(m_query, *path.lostSightAt)});
+            return;
+        }
         if (path.resultRows == 0) {
             m_lines.push_back({LineKind::Dropped, "It is in no row of the result."});
             return;
@@ -159,7 +166,7 @@ private:
             numbers.emplace_back("…");
         m_lines.push_back({.kind = LineKind::Kept,
                            .text = fmt::format("It is in {} of the result.", counted(path.resultRows, "row")),
-                           .values = "row " + joined(numbers, ", ")});
+                           .values = path.firstResults.empty() ? "" : "row " + joined(numbers, ", ")});
     }
 
     const BoundQuery& m_query;

@@ -10,13 +10,18 @@ Count pageRows(const Grid& grid)
     return std::clamp<Count>(mostCells / std::max<std::size_t>(grid.columns().size(), 1), 30, 100);
 }
 
+void Grid::visit(Stretch rows, const Progress& progress, const std::function<void(const GridRow&)>& visitor) const
+{
+    constexpr Count rowsAtOnce = 1000;
+    const Count end = rows.first + rows.count;
+    for (Count first = rows.first; first < end; first += rowsAtOnce)
+        std::ranges::for_each(page({first, std::min(rowsAtOnce, end - first)}, progress), visitor);
+}
+
 void forEachRow(const Grid& grid, Stretch rows, const Progress& progress,
                 const std::function<void(const GridRow&)>& visit)
 {
-    constexpr Count rowsAtOnce = 1000;
-    const Count end = rows.first + std::min(rows.count, grid.size() - std::min(rows.first, grid.size()));
-    for (Count first = rows.first; first < end; first += rowsAtOnce)
-        std::ranges::for_each(grid.page({first, std::min(rowsAtOnce, end - first)}, progress), visit);
+    grid.visit({rows.first, std::min(rows.count, grid.size() - std::min(rows.first, grid.size()))}, progress, visit);
 }
 
 std::vector<Row> valuesOf(const Grid& grid, const Progress& progress)

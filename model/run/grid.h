@@ -68,6 +68,9 @@ public:
     /// Shorter than asked for only at the end.
     virtual Page page(Stretch rows, const Progress& progress) const = 0;
     virtual SharedGrid arranged(const Arrangement& arrangement, const Progress& progress) const = 0;
+    /// Reads them page by page, unless it has a better way.
+    virtual void visit(Stretch rows, const Progress& progress,
+                       const std::function<void(const GridRow&)>& visitor) const;
     /// Whether it holds only some of the rows that it stands for.
     virtual bool isSample() const { return false; }
     /// Whether reading it asks an engine. It then also throws `SqlError`.
@@ -76,7 +79,7 @@ public:
 
 /// How many rows make a page of a view. Fewer, if they are wide.
 Count pageRows(const Grid& grid);
-/// Reads them page by page.
+/// As far as there are such rows.
 void forEachRow(const Grid& grid, Stretch rows, const Progress& progress,
                 const std::function<void(const GridRow&)>& visit);
 std::vector<Row> valuesOf(const Grid& grid, const Progress& progress);

@@ -36,4 +36,7 @@ struct JoinSample {
     const std::vector<InputRow>& side(Side which) const { return which == Side::Left ? left : right; }
 };
 
+/// From its rows and pairs.
+void addOutputs(JoinSample& sample, const Join& join);
+
 }  // namespace joinlens

@@ -56,6 +56,16 @@ std::string exampleOf(const MissGroup& group)
     return {};
 }
 
+std::string_view pairOriginText(bool fansOut)
+{
+    return fansOut ? "matched (fan-out)" : "matched";
+}
+
+std::string missOriginText(Side side, MissCause cause)
+{
+    return (side == Side::Left ? "left only, " : "right only, ") + std::string(causeName(cause));
+}
+
 Count KeySummary::nearMisses() const
 {
     Count count = 0;

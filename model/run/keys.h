@@ -67,6 +67,10 @@ struct KeyPair {
     Value right;
 };
 
+/// What a key table says of a pair, and of a row that has no partner.
+std::string_view pairOriginText(bool fansOut);
+std::string missOriginText(Side side, MissCause cause);
+
 /// For an engine whose records have keys: how one join of a chain keys its output. Usually that is its own key.
 struct RecordKeying {
     JoinId join{};

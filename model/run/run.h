@@ -35,6 +35,8 @@ class Run {
 public:
     virtual ~Run() = default;
 
+    /// Who has counted, such as "PostgreSQL 15.20". Empty if that was JoinLens itself.
+    virtual std::string engine() const = 0;
     /// What stopped the result. Steps that do not depend on it are still counted.
     virtual std::optional<Diagnostic> error() const = 0;
     /// Of what could not be computed, though the result does not need it.
@@ -50,6 +52,7 @@ public:
     virtual std::vector<Inflation> inflations() const = 0;
     virtual std::vector<Merging> mergings() const = 0;
 
+    /// Null if the backend cannot list such rows. So may a key table be.
     virtual SharedGrid grid(const RowChoice& choice, const Progress& progress) const = 0;
     /// One row for each output row of the join: the left keys, the right keys, the record key and, as remarks, where
     /// the row comes from and what becomes of it. The record key is the first key that is not NULL, unless `keying` has

@@ -347,11 +347,18 @@ private:
     std::vector<Suggestion> m_found;
 };
 
+// The rows of a large table stay in their engine, so it goes by names and keys alone.
+SharedGrid ifReadable(SharedGrid rows)
+{
+    constexpr Count mostFetched = 20'000;
+    return rows && rows->isRemote() && rows->size() > mostFetched ? nullptr : std::move(rows);
+}
+
 }  // namespace
 
 Joinable joinableOf(const Catalog& catalog, TableId table, SharedGrid rows)
 {
-    Joinable joinable{catalog[table].name, catalog[table].name, {}, std::move(rows)};
+    Joinable joinable{catalog[table].name, catalog[table].name, {}, ifReadable(std::move(rows))};
     for (const TableColumn& column : catalog[table].columns) {
         if (!column.pseudo)
             joinable.columns.push_back({column.name, column.type,
@@ -365,7 +372,7 @@ Joinable joinableOf(const BoundQuery& query, RelationId relation, SharedGrid row
     Joinable joinable{query[relation].name.empty() ? query[relation].alias : query[relation].name,
                       query[relation].alias,
                       {},
-                      std::move(rows)};
+                      ifReadable(std::move(rows))};
     for (int i = 0; i < std::ssize(query[relation].columns); ++i) {
         if (const RelationColumn& column = query[relation].columns[i]; !column.pseudo)
             joinable.columns.push_back({column.name, column.type, storedColumn(query, ColumnRef{relation, i})});

@@ -46,6 +46,7 @@ RunSummary summarize(const Run& run, const BoundQuery& query, const std::vector<
 {
     RunSummary summary;
     summary.error = run.error();
+    summary.engine = run.engine();
     for (Total& total : run.totals())
         (query[total.aggregate].as<Call>()->is("count") ? summary.countTotals : summary.totals)
             .push_back(std::move(total));

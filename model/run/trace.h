@@ -25,7 +25,7 @@ struct Reading {
 /// The rows of one table that went into the traced row. None, if it is padded there.
 struct TraceOrigin {
     struct Example {
-        Count position = 0;
+        std::optional<Count> position;  // Rows in an engine have none.
         Row values = {};
     };
 
@@ -60,7 +60,9 @@ struct TracePath {
     Step start;
     std::vector<TraceMove> moves = {};
     Count resultRows = 0;
-    std::vector<Count> firstResults = {};  // Their positions.
+    std::vector<Count> firstResults = {};  // Their positions, if they are known.
+    /// The step past which its copies cannot be told from other rows, so that `resultRows` is not known.
+    std::optional<Step> lostSightAt = {};
 };
 
 struct Trace {

@@ -1,5 +1,7 @@
 #include "model/session/comparisons.h"
 
+#include "model/backends/pushdown/compare_results.h"
+#include "model/session/server_access.h"
 #include "model/session/stages.h"
 
 #include <fmt/core.h>
@@ -23,6 +25,20 @@ std::vector<Table> tablesLeftBy(const BoundScript& script)
         tables.push_back(std::move(table));
     }
     return tables;
+}
+
+std::string sentenceOn(const DataComparison& data, const std::string& engine)
+{
+    if (!data.differs())
+        return fmt::format("On your data, both give the same {}, as counted by {}.", counted(data.firstRows, "row"),
+                           engine);
+    const std::string changed = data.changed > 0U ? fmt::format(" By {}, {} changed.", listed(data.key),
+                                                                counted(data.changed.value_or(0), "row"))
+                                                  : "";
+    return fmt::format("On your data, as counted by {}, the first gives {} and the second {}: {} only in the first, "
+                       "and {} only in the second.{}",
+                       engine, counted(data.firstRows, "row"), withThousands(data.secondRows),
+                       withThousands(data.onlyFirst), withThousands(data.onlySecond), changed);
 }
 
 }  // namespace
@@ -64,6 +80,35 @@ ScriptComparison compareScripts(const DocumentContent& first, const std::string&
     if (reasons.empty())
         result.comparison = compareQueries(interpreter, last(0), last(1));
     return result;
+}
+
+void compareOnServer(Comparison& comparison, const Report& report, const std::string& first, const std::string& second,
+                     const Progress& progress)
+{
+    ServerAccess& server = *report.server.value().access;
+    const std::shared_ptr<pushdown::Link> link = server.link();
+    if (!link) {
+        comparison.reasons.emplace_back("They are not compared on your data, since there is no connection.");
+        return;
+    }
+    const auto bound = [&](const std::string& script) {
+        return bindScript(script, {.dialect = server.dialect(),
+                                   .tables = server.withTables({.content = {script}}, {}, progress).tables});
+    };
+    try {
+        comparison.onData = pushdown::compareResults(*link, bound(first), bound(second), progress);
+    } catch (const SqlError& error) {
+        comparison.reasons.push_back(fmt::format("They are not compared on your data. {}", error.what()));
+        return;
+    }
+    if (comparison.onData->differs() && comparison.verdict != Verdict::Different) {
+        const bool wasProved = std::exchange(comparison.verdict, Verdict::Different) == Verdict::Equivalent;
+        comparison.reasons.clear();
+        if (wasProved)
+            comparison.reasons.emplace_back("By their text they are equivalent, so a declared key does not hold, or a "
+                                            "result depends on the order of rows or on rounding.");
+    }
+    comparison.reasons.insert(comparison.reasons.begin(), sentenceOn(*comparison.onData, link->version()));
 }
 
 Comparison compareWithInnerJoin(const QueryReport& query, JoinId join, const Progress& progress)

@@ -23,6 +23,11 @@ struct ScriptComparison {
 ScriptComparison compareScripts(const DocumentContent& first, const std::string& second, std::vector<Table> outside,
                                 const Progress& progress, std::array<std::string_view, 2> names = {});
 
+/// Adds how the two scripts' results differ in the report's engine, or why that is not known. Rows that differ there
+/// make the verdict "different".
+void compareOnServer(Comparison& comparison, const Report& report, const std::string& first, const std::string& second,
+                     const Progress& progress);
+
 /// The query against itself with one join made INNER.
 Comparison compareWithInnerJoin(const QueryReport& query, JoinId join, const Progress& progress);
 /// Those of its files, as `compareScripts` takes them.

@@ -1,10 +1,10 @@
 #pragma once
 
+#include "model/connections/address.h"
 #include "model/import/import_options.h"
 #include "model/kylin/join_graph.h"
 #include "model/run/backend.h"
 
-#include "model/connections/address.h"
 #include <optional>
 #include <string>
 #include <vector>

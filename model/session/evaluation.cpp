@@ -1,8 +1,9 @@
+#include "model/backends/pushdown/pushdown_backend.h"
 #include "model/session/engine_parts.h"
+#include "model/session/server_access.h"
 #include "model/session/stages.h"
 
 #include <QScopeGuard>
-
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -17,6 +18,12 @@ void addRunError(QueryReport& query, Diagnostic error, MainAnswer mainAnswer)
         std::erase_if(query.diagnostics, [](const Diagnostic& other) { return other.code == "inferred-table"; });
     if (std::ranges::find(query.diagnostics, error.message, &Diagnostic::message) != query.diagnostics.end())
         return;
+    // An engine meets the errors that the analysis has found, and words them differently.
+    if (firstError(query.diagnostics)
+        && (error.code == "engine-error"
+            || (error.code == "unknown-table"
+                && std::ranges::find(query.diagnostics, error.code, &Diagnostic::code) != query.diagnostics.end())))
+        return;
     const bool replayed = mainAnswer == MainAnswer::Engine && replayedPart(query);
     const bool rejected = ksqldbPart(query) && firstError(query.diagnostics);
     // A routine is run only with the values that a caller gives it.
@@ -30,11 +37,19 @@ void addRunError(QueryReport& query, Diagnostic error, MainAnswer mainAnswer)
 
 class Evaluation {
 public:
-    Evaluation(Report& report, const Job& job) : m_report(report), m_job(job) {}
+    Evaluation(Report& report, const Job& job, std::function<void()> counted)
+        : m_report(report), m_job(job), m_counted(std::move(counted))
+    {
+    }
 
     std::unique_ptr<Backend> run()
     {
         std::unique_ptr<Backend> backend;
+        if (m_job.inputs.server) {
+            backend = pushdownBackend();
+            runStatements(*backend);
+            return backend;
+        }
         if (ksqldbPart(m_report)) {
             std::unique_ptr<MemoryBackend> memory = memoryBackend();
             runRecords(*memory);
@@ -58,6 +73,20 @@ private:
                               .mayGenerate = m_job.request.content.generatedRows && !hasRecords(m_report),
                               .assumedKeys = kylin::lookupKeys(kylinPart(m_report), m_report.script->catalog)};
         return std::make_unique<MemoryBackend>(m_job.interpreter, *m_report.script, std::move(sources));
+    }
+
+    std::unique_ptr<Backend> pushdownBackend()
+    {
+        const auto takeCounts = [this](const SharedRun& soFar) {
+            RunSummary summary = summarize(*soFar, m_running->query(), {}, m_job.progress);
+            summary.isUnfinished = true;
+            m_running->summary = std::make_shared<const RunSummary>(std::move(summary));
+            m_running->run = soFar;
+            m_counted();
+        };
+        return std::make_unique<pushdown::PushdownBackend>(m_job.inputs.server->link(), m_report.script, m_job.progress,
+                                                           m_counted ? takeCounts
+                                                                     : pushdown::PushdownBackend::Watcher());
     }
 
     // Every query runs from the start, and plain SQL then sees what the sources hold at the end.
@@ -109,8 +138,9 @@ private:
         }
     }
 
-    void runQuery(QueryReport& query, Backend& backend) const
+    void runQuery(QueryReport& query, Backend& backend)
     {
+        m_running = &query;
         const SharedRun run = backend.open(query.statement->query, {.maxRows = m_job.request.content.maxRows});
         const ksqldb::QueryPart* planned = ksqldbPart(query);
         const std::vector<RecordKeying> keying = planned ? ksqldb::keyingOf(*planned) : std::vector<RecordKeying>();
@@ -132,20 +162,23 @@ private:
 
     Report& m_report;
     const Job& m_job;
+    std::function<void()> m_counted;
+    QueryReport* m_running = nullptr;
     SourceOrigins m_filledBy;
     SourceRange m_current;
 };
 
 }  // namespace
 
-std::unique_ptr<Backend> evaluate(Report& report, const Job& job)
+std::unique_ptr<Backend> evaluate(Report& report, const Job& job, const std::function<void()>& counted)
 {
     report.evaluated = true;
-    if (job.request.timeLimit)
+    // An engine keeps to the limit by itself, so that the counts so far are not lost.
+    if (job.request.timeLimit && !job.inputs.server)
         job.progress.limitTo(*job.request.timeLimit);
     const auto liftLimit = qScopeGuard([&job] { job.progress.liftLimit(); });
 
-    Evaluation evaluation(report, job);
+    Evaluation evaluation(report, job, counted);
     try {
         return evaluation.run();
     } catch (const Interrupted&) {

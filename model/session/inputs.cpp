@@ -73,6 +73,7 @@ Inputs Inputs::within(const dbt::Scope& scope) const
             .events = events,
             .problems = problems,
             .fileNotices = fileNotices,
+            .server = server,
             .projectNotices = projectNotices,
             .whyNoRows = scope.whyNoRows};
 }

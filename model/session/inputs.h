@@ -22,6 +22,8 @@ struct Inputs {
     std::vector<FileProblem> problems;
     std::vector<FileNotice> fileNotices;
 
+    std::shared_ptr<ServerAccess> server;  // Null if the rows are counted in memory.
+
     // With a dbt project, the tables and the data are those that the script can read.
     Diagnostics projectNotices;
     std::string whyNoRows;  // Why there is no data, although some of the tables may have rows.

@@ -1,5 +1,6 @@
 #include "model/session/report.h"
 
+#include "model/backends/pushdown/server_tables.h"
 #include "model/base/files.h"
 
 #include <set>
@@ -105,6 +106,11 @@ SharedReport emptyReport()
     empty.script = std::make_shared<const BoundScript>(bindScript("", {}));
     empty.evaluated = true;
     return std::make_shared<const Report>(std::move(empty));
+}
+
+bool isOnServer(const Catalog& catalog, TableId table)
+{
+    return pushdown::serverTableOf(catalog, table) != nullptr;
 }
 
 std::string originText(const Report& report, const SourceReport& source)

@@ -3,9 +3,9 @@
 #include "model/findings/finding.h"
 #include "model/run/summary.h"
 #include "model/session/notes.h"
+#include "model/session/server.h"
 #include "model/sql/detect_dialect.h"
 
-#include "model/session/server.h"
 #include <map>
 #include <memory>
 #include <optional>
@@ -109,6 +109,8 @@ using SharedReport = std::shared_ptr<const Report>;
 /// A query, which keeps its report alive.
 using SharedQuery = std::shared_ptr<const QueryReport>;
 
+/// Whether an engine has the table's rows.
+bool isOnServer(const Catalog& catalog, TableId table);
 /// Of a document with nothing in it.
 SharedReport emptyReport();
 /// "typed in", "generated", "orders.csv"

@@ -1,8 +1,8 @@
 #pragma once
 
 #include "model/session/document_content.h"
-
 #include "model/session/server.h"
+
 #include <optional>
 #include <string>
 #include <vector>

@@ -12,6 +12,8 @@
 
 namespace joinlens {
 
+class ServerAccess;
+
 enum class Asking {
     Nothing,  // No connection is made.
     /// Names and keys are looked up, and `openTables` are read. The queries have counts only if every statement that
@@ -51,6 +53,7 @@ struct ServerReport {
 
     std::shared_ptr<const std::vector<ListedTable>> tables = {};  // Null unless it has connected.
     std::shared_ptr<const StatementLog> log = {};                 // The same. It grows after the report is made.
+    std::shared_ptr<ServerAccess> access = {};                    // For the session's later use.
 };
 
 }  // namespace joinlens

@@ -1,6 +1,8 @@
 #include "model/session/session.h"
 
 #include "model/session/ignored_findings.h"
+#include "model/session/server_access.h"
+#include "model/session/server_counting.h"
 #include "model/session/stages.h"
 
 namespace joinlens {
@@ -55,6 +57,8 @@ SharedReport reportInStages(const Request& request, const Inputs& inputs, const 
     const Job job{request, inputs, interpreter, limited};
     Report report = analyze(job);
     addProjectNotices(report, job);
+    if (inputs.server)
+        addServerState(report, job);
     applyIgnores(report);
     const auto publish = [&] {
         if (watcher.publish)
@@ -63,6 +67,16 @@ SharedReport reportInStages(const Request& request, const Inputs& inputs, const 
     const auto isStopped = [&] { return request.stopsAtBadFile && !report.fileProblems.empty(); };
     if (watcher.publish)
         watcher.publish(withoutUnvettedFixes(report));
+    if (inputs.server && !isStopped()) {
+        countOnServer(report, job, [&watcher](const Report& soFar) {
+            if (watcher.publish)
+                watcher.publish(soFar.server->state == ServerReport::State::Counting
+                                    ? withoutUnvettedFixes(soFar)
+                                    : std::make_shared<const Report>(soFar));
+        });
+        publish();
+        return std::make_shared<const Report>(std::move(report));
+    }
     if (watcher.loading)
         readFocusAhead(report, job, *watcher.loading);
 
@@ -97,18 +111,41 @@ SharedReport reportInStages(const Request& request, const Inputs& inputs, const 
     return std::make_shared<const Report>(std::move(report));
 }
 
+SharedReport reportWithServer(const Request& request, const Inputs& inputs, const Progress& progress,
+                              const Session::Watcher& watcher)
+{
+    if (!inputs.server)
+        return reportInStages(request, inputs, progress, watcher);
+    inputs.server->open(request.server, progress);
+    Request inItsDialect = request;
+    inItsDialect.content.dialect = inputs.server->dialect();
+    return reportInStages(inItsDialect, inputs.server->withTables(request, inputs, progress), progress, watcher);
+}
+
 }  // namespace
 
 SharedReport Session::report(const Request& request, const Progress& progress, const Watcher& watcher)
 {
+    const Inputs loaded = inputs(request, watcher.loading ? *watcher.loading : progress);
+    return reportWithServer(request, loaded, progress, watcher);
+}
+
+Inputs Session::inputs(const Request& request, const Progress& progress)
+{
     m_inputs.setMaxMemory(request.maxMemory.value_or(defaultMemoryBudget()));
-    const Inputs inputs = m_inputs.load(request.content, watcher.loading ? *watcher.loading : progress);
-    return reportInStages(request, inputs, progress, watcher);
+    Inputs inputs = m_inputs.load(request.content, progress);
+    inputs.server = m_server = ServerAccess::to(request, inputs, m_server);
+    return inputs;
 }
 
 SharedReport reportOn(const Request& request, const Inputs& inputs, const Progress& progress)
 {
-    return reportInStages(request, inputs, progress, {});
+    std::shared_ptr<ServerAccess> forLargeFiles = inputs.server ? nullptr : ServerAccess::to(request, inputs, nullptr);
+    if (!forLargeFiles)
+        return reportWithServer(request, inputs, progress, {});
+    Inputs own = inputs;
+    own.server = std::move(forLargeFiles);
+    return reportWithServer(request, own, progress, {});
 }
 
 SharedReport reportOn(const Request& request, const Progress& progress)

@@ -19,10 +19,12 @@ public:
     };
 
     SharedReport report(const Request& request, const Progress& progress, const Watcher& watcher);
-    Inputs inputs(const DocumentContent& content, const Progress& progress) { return m_inputs.load(content, progress); }
+    /// It connects to nothing yet.
+    Inputs inputs(const Request& request, const Progress& progress);
 
 private:
     InputCache m_inputs;
+    std::shared_ptr<ServerAccess> m_server;
 };
 
 /// From a session of its own.

@@ -1,3 +1,4 @@
+#include "model/backends/pushdown/server_tables.h"
 #include "model/session/engine_parts.h"
 #include "model/session/stages.h"
 
@@ -26,7 +27,7 @@ public:
                 addRows(source);
             } catch (const SqlError& error) {
                 // A query that reads the table has this error already.
-                if (!m_used.contains(id))
+                if (!m_used.contains(id) || m_job.inputs.server)
                     m_report.general.push_back(error.diagnostic());
             }
             m_report.sources.push_back(std::move(source));
@@ -37,6 +38,8 @@ private:
     bool isListed(TableId id) const
     {
         const Table& table = m_catalog[id];
+        if (m_job.inputs.server)
+            return pushdown::serverTableOf(m_catalog, id) && table.visibleUntil == INT_MAX;
         if (table.view || (table.dataSource && contains(m_unreadFiles, m_job.inputs.data[*table.dataSource]->path())))
             return false;
         if (m_used.contains(id))
@@ -53,9 +56,25 @@ private:
                || std::ranges::find(content.files, path, &DataFile::path) != content.files.end();
     }
 
+    std::optional<Count> countedRows(TableId table) const
+    {
+        for (const QueryReport& query : m_report.queries) {
+            for (const RelationId id : query.query().relations.ids()) {
+                if (query.query()[id].isTable() && query.query()[id].table == table && query.rowCount(id))
+                    return query.rowCount(id);
+            }
+        }
+        return std::nullopt;
+    }
+
     SourceReport described(TableId id) const
     {
         const Table& table = m_catalog[id];
+        if (m_job.inputs.server)
+            return {.table = id,
+                    .origin = SourceOrigin::Server,
+                    .path = table.dataSource ? m_job.inputs.data[*table.dataSource]->path() : "",
+                    .size = countedRows(id)};
         if (table.dataSource) {
             const DataTable& file = *m_job.inputs.data[*table.dataSource];
             return {.table = id,
@@ -85,7 +104,7 @@ private:
         if (!source.rows)
             return;
         source.size = source.rows.size();
-        if (source.rows.size() > mostEditable)
+        if (source.rows.size() > mostEditable || source.origin == SourceOrigin::Server)
             return;
 
         std::vector<const InsertedRow*> places = m_backend.originsOf(source.table);

@@ -35,7 +35,8 @@ void updateFindings(QueryReport& query, const Run* run, const Progress& progress
 // evaluation.cpp
 /// Adds rows, counts and findings about the data. Running out of time or memory becomes an error in the report.
 /// Returns the backend with the tables as the script leaves them; null if the script did not get to its end.
-std::unique_ptr<Backend> evaluate(Report& report, const Job& job);
+/// `counted` is called each time that an engine has added to the counts in the report.
+std::unique_ptr<Backend> evaluate(Report& report, const Job& job, const std::function<void()>& counted = {});
 
 // sources.cpp
 using SourceOrigins = std::map<TableId, SourceOrigin>;

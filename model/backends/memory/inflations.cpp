@@ -8,6 +8,7 @@
 #include "model/columns/key_groups.h"
 #include "model/query/describe.h"
 #include "model/query/walk.h"
+#include "model/run/aggregates.h"
 
 #include <fmt/core.h>
 
@@ -15,42 +16,11 @@ namespace joinlens {
 
 namespace {
 
-// The relations whose values it passes on. SUM(CASE WHEN o.late THEN 1 ELSE 0 END) has none: it counts joined rows.
-std::vector<RelationId> carriedRelations(const BoundQuery& query, ExprId id)
-{
-    const Expr& expr = query[asWritten(query, id)];
-    if (!expr.is(Op::Case) && !expr.is(Op::SimpleCase) && !(expr.as<Call>() && expr.as<Call>()->is("if")))
-        return relationsIn(query, id);
-    std::vector<RelationId> relations = carriedRelations(query, expr.operands.back());
-    const std::size_t firstThen = expr.is(Op::SimpleCase) ? 2 : 1;
-    for (std::size_t i = firstThen; i < expr.operands.size(); i += 2) {
-        for (const RelationId relation : carriedRelations(query, expr.operands[i]))
-            appendOnce(relations, relation);
-    }
-    return relations;
-}
-
-// Of a SUM over several tables, the terms that are added. One that is taken off, as a cost from each sale, is meant to
-// repeat.
-std::vector<ExprId> addedTerms(const BoundQuery& query, ExprId id)
-{
-    const Expr& expr = query[asWritten(query, id)];
-    const auto isNumber = [&query](ExprId operand) { return isNumeric(query[operand].type); };
-    if (relationsIn(query, id).size() < 2 || !(expr.is(Op::Add) || expr.is(Op::Subtract))
-        || !std::ranges::all_of(expr.operands, isNumber))
-        return {id};
-    std::vector<ExprId> terms = addedTerms(query, expr.operands[0]);
-    if (expr.is(Op::Add))
-        append(terms, addedTerms(query, expr.operands[1]));
-    return terms;
-}
-
 /// `term` is the aggregate's argument, or a part of it.
 std::optional<Route> routeOf(const BoundQuery& query, const QueryRun& run, ExprId aggregate, ExprId term)
 {
     const std::vector<RelationId> relations = carriedRelations(query, term);
-    std::vector<ColumnRef> columns = columnsIn(query, term == query[aggregate].operands[0] ? aggregate : term);
-    std::erase_if(columns, [&relations](ColumnRef column) { return !contains(relations, column.relation); });
+    const std::vector<ColumnRef> columns = carriedColumns(query, aggregate, term);
     if (!groupingOf(query, run, aggregate) || columns.empty() || query[aggregate].unpredictable)
         return std::nullopt;
     return routeOf(query, run, relations[0], columns, relations.size() == 1 ? Descent::RowByRow : Descent::None);
@@ -165,10 +135,7 @@ std::optional<Inflation> inflationBy(Evaluator& evaluator, const QueryRun& run, 
 
 std::optional<Inflation> inflationOf(Evaluator& evaluator, const QueryRun& run, ExprId aggregate)
 {
-    const BoundQuery& query = evaluator.query();
-    const ExprId argument = query[aggregate].operands[0];
-    for (const ExprId term :
-         query[aggregate].as<Call>()->is("sum") ? addedTerms(query, argument) : std::vector{argument}) {
+    for (const ExprId term : repeatableTerms(evaluator.query(), aggregate)) {
         if (std::optional<Inflation> inflation = inflationBy(evaluator, run, aggregate, term))
             return inflation;
     }
@@ -223,31 +190,17 @@ std::vector<Found> checkAggregates(Evaluator& evaluator, const QueryRun& run, Di
 {
     const BoundQuery& query = evaluator.query();
     std::vector<Found> all;
-    if (query.joins.empty())
-        return all;
-    for (const BlockId block : query.bottomUp) {
-        std::vector<ExprId> seen;
-        for (const ExprId id : query[block].aggregates) {
-            const Call& call = *query[id].as<Call>();
-            const bool counts = !distinct && call.is("count") && call.argumentCount == 1
-                                && query[query[id].operands[0]].as<ColumnRef>();
-            const bool adds = (call.is("sum") || call.is("avg")) && query[id].type != TypeKind::Interval
-                              && query[query[id].operands[0]].type != TypeKind::Boolean
-                              && !carriedRelations(query, query[id].operands[0]).empty();
-            if (call.clauses->distinct != distinct || !(counts || adds) || containsShape(query, seen, id))
-                continue;
-            seen.push_back(id);
-            try {
-                if (std::optional<Found> found = blaming(query, id, [&] { return check(evaluator, run, id); }))
-                    all.push_back(std::move(*found));
-            } catch (const SqlError& error) {
-                // If the aggregate itself could not be computed, it has a notice already.
-                if (std::ranges::find(notices, error.diagnostic().range, &Diagnostic::range) == notices.end())
-                    notices.push_back(
-                        {"not-computed", Severity::Info,
-                         fmt::format("{} is not checked for repeated rows. {}", describe(query, id, 60), error.what()),
-                         query[id].range});
-            }
+    for (const ExprId id : aggregatesToCheck(query, distinct)) {
+        try {
+            if (std::optional<Found> found = blaming(query, id, [&] { return check(evaluator, run, id); }))
+                all.push_back(std::move(*found));
+        } catch (const SqlError& error) {
+            // If the aggregate itself could not be computed, it has a notice already.
+            if (std::ranges::find(notices, error.diagnostic().range, &Diagnostic::range) == notices.end())
+                notices.push_back(
+                    {"not-computed", Severity::Info,
+                     fmt::format("{} is not checked for repeated rows. {}", describe(query, id, 60), error.what()),
+                     query[id].range});
         }
     }
     return all;

@@ -1,11 +1,10 @@
 #include "model/backends/memory/key_misses.h"
 
-#include "model/base/hidden_characters.h"
 #include "model/base/text.h"
 #include "model/columns/key_groups.h"
 #include "model/query/walk.h"
+#include "model/run/near_misses.h"
 
-#include <QString>
 #include <fmt/core.h>
 
 #include <cmath>
@@ -14,68 +13,13 @@ namespace joinlens {
 
 namespace {
 
-// Removes one kind of difference.
-std::string without(MissCause difference, std::string text)
-{
-    switch (difference) {
-    case MissCause::Invisible: return withoutHidden(std::move(text));
-    case MissCause::Spaces:
-        text.erase(std::unique(text.begin(), text.end(), [](char a, char b) { return a == ' ' && b == ' '; }),
-                   text.end());
-        text.erase(text.find_last_not_of(' ') + 1);
-        return text.erase(0, text.find_first_not_of(' '));
-    case MissCause::Case:
-        return isAscii(text) ? asciiLower(text)
-                             : QString::fromStdString(" " + text).toCaseFolded().toStdString().substr(1);
-    case MissCause::DecimalPoint:
-        if (const std::size_t point = text.find('.');
-            point != std::string::npos && allDigits(text.substr(0, point)) && allDigits(text.substr(point + 1)))
-            text.erase(text.find_last_not_of('0') == point ? point : text.find_last_not_of('0') + 1);
-        return text;
-    default:
-        if (text.starts_with('0') && allDigits(text.substr(0, text.find('.'))))
-            text.erase(0, std::min(text.find_first_not_of('0'), text.substr(0, text.find('.')).size() - 1));
-        return text;
-    }
-}
-
-constexpr std::array<MissCause, 5> differenceKinds = {MissCause::Invisible, MissCause::Spaces, MissCause::Case,
-                                                      MissCause::DecimalPoint, MissCause::LeadingZeros};
-
-std::string normalised(ValueView value, std::optional<MissCause> except = {})
-{
-    std::string text = plainText(value);
-    for (const MissCause difference : differenceKinds) {
-        if (difference != except)
-            text = without(difference, std::move(text));
-    }
-    return text;
-}
-
-// The kinds of difference that must be overlooked for the two to be equal.
-std::vector<MissCause> differencesBetween(ValueView a, ValueView b)
-{
-    std::vector<MissCause> found;
-    for (const MissCause difference : differenceKinds) {
-        if (normalised(a, difference) != normalised(b, difference))
-            found.push_back(difference);
-    }
-    // A no-break space is removed in two steps, but it is one difference.
-    if (contains(found, MissCause::Invisible) && plainText(a).find(' ') == std::string::npos
-        && plainText(b).find(' ') == std::string::npos)
-        std::erase(found, MissCause::Spaces);
-    if (found.empty() && compareValues(a, b) != 0)
-        found.push_back(MissCause::Type);
-    return found;
-}
-
 Columns normalisedKeys(const Columns& keys, const RowNumbers& rows, const Progress& progress)
 {
     std::vector<Column> columns(keys.size());
     for (std::size_t i = 0; i < keys.size(); ++i) {
         for (const RowNumber row : rows) {
             progress.tick(columns[i].size() + 1);
-            const std::string text = normalised(keys[i][row]);
+            const std::string text = normalisedKey(keys[i][row]);
             columns[i].append(keys[i][row].isNull() ? ValueView() : ValueView::ofText(text));
         }
     }
@@ -91,18 +35,6 @@ bool holdsText(const Columns& keys)
         }
         return false;
     });
-}
-
-// The characters of a time that are its date, or the digits of a float that can be trusted. Nothing for other keys.
-std::optional<int> placesToKeep(const BoundQuery& query, const JoinKey& key, MissCause cause)
-{
-    const std::array types{query[asWritten(query, key.left)].type, query[asWritten(query, key.right)].type};
-    const auto has = [&types](TypeKind kind) { return types[0] == kind || types[1] == kind; };
-    if (cause == MissCause::TimeOfDay)
-        return has(TypeKind::Date) && has(TypeKind::Timestamp) ? std::optional(10) : std::nullopt;
-    if (!has(TypeKind::Float) || !std::ranges::all_of(types, isNumeric))
-        return std::nullopt;
-    return std::ranges::any_of(types, &SqlType::isSinglePrecision) ? 6 : 13;
 }
 
 ColumnView rounded(const ColumnView& values, int places, const Progress& progress)

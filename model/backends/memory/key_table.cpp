@@ -191,9 +191,8 @@ private:
     std::string origin(const Line& row) const
     {
         if (row.isPair())
-            return fansOut(row) ? "matched (fan-out)" : "matched";
-        return (row.presentSide() == Side::Left ? "left only, " : "right only, ")
-               + std::string(causeName(causeOf(row)));
+            return std::string(pairOriginText(fansOut(row)));
+        return missOriginText(row.presentSide(), causeOf(row));
     }
 
     std::string fate(const Line& row) const

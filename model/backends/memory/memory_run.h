@@ -15,6 +15,7 @@ public:
 
     const Evidence& evidence() const { return *m_evidence; }
 
+    std::string engine() const override { return {}; }
     std::optional<Diagnostic> error() const override { return m_evidence->run.error; }
     Diagnostics notices() const override { return m_evidence->run.notices; }
     bool hasReadTables() const override { return !m_evidence->tables.empty(); }

@@ -1,6 +1,6 @@
 #include "model/backends/memory/needed_columns.h"
 
-#include "model/base/text.h"
+#include "model/run/origins.h"
 
 #include <algorithm>
 
@@ -29,11 +29,6 @@ std::optional<std::set<int>> neededColumns(const BoundScript& script, TableId ta
             addFrom(*statement.load->conflictUpdate);
     }
     return needed;
-}
-
-bool namesRows(std::string_view column)
-{
-    return asciiLower(column).ends_with("name") || equalsIgnoringCase(column, "title");
 }
 
 }  // namespace joinlens

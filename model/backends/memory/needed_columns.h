@@ -10,7 +10,4 @@ namespace joinlens {
 /// Nothing if all are needed.
 std::optional<std::set<int>> neededColumns(const BoundScript& script, TableId table);
 
-/// Whether a person would know a row by the value of a column of this name.
-bool namesRows(std::string_view column);
-
 }  // namespace joinlens

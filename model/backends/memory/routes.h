@@ -2,6 +2,7 @@
 
 #include "model/backends/memory/evaluator.h"
 #include "model/backends/memory/flows.h"
+#include "model/run/origins.h"
 
 #include <optional>
 #include <utility>
@@ -9,19 +10,12 @@
 
 namespace joinlens {
 
-/// How far columns are followed into subqueries.
-enum class Descent {
-    None,
-    RowByRow,       // While each row there is one row of one relation.
-    ThroughGroups,  // Also where rows merge, if the columns are not aggregated.
-};
-
 /// The way of some columns of one relation: from the innermost relation that they come from, up to a step.
 struct Route {
-    std::vector<std::pair<RelationId, std::vector<ColumnRef>>> relations;  // Outermost first, with the columns read.
+    Origins relations;
     std::vector<Flow> flows;
 
-    RelationId origin() const { return relations.back().first; }
+    RelationId origin() const { return relations.back().relation; }
     /// For each row at its end, the row at its start. No rows may merge on the way.
     SharedRows startRows() const;
 };
@@ -29,7 +23,6 @@ struct Route {
 /// Within a block, up to `end` or else to where rows first merge.
 std::vector<Flow> flowsBetween(const BoundQuery& query, const QueryRun& run, BlockId block, Step start,
                                std::optional<Step> end);
-/// Without columns, it follows each subquery's first table.
 Route routeOf(const BoundQuery& query, const QueryRun& run, RelationId relation, std::vector<ColumnRef> columns,
               Descent descent, std::optional<Step> end = {});
 /// To one input of a join, of what its keys read. Nothing if there are none, or they read several relations.

@@ -1,6 +1,5 @@
 #include "model/backends/memory/row_labels.h"
 
-#include "model/backends/memory/needed_columns.h"
 #include "model/backends/memory/routes.h"
 #include "model/base/text.h"
 #include "model/columns/key_groups.h"

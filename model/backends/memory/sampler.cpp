@@ -22,7 +22,7 @@ public:
         m_sample.right = inputRows(m_run.right, m_right);
         for (const RowNumber left : m_left)
             m_sample.pairs.push_back(pairsOf(left));
-        addOutputs();
+        addOutputs(m_sample, m_join);
         addFates();
         return std::move(m_sample);
     }
@@ -117,24 +117,6 @@ private:
                 pairs.push_back({truths[i]});
         }
         return pairs;
-    }
-
-    void addOutputs()
-    {
-        for (std::size_t left = 0; left < m_left.size(); ++left) {
-            for (std::size_t right = 0; right < m_right.size(); ++right) {
-                const bool hasItsRow = (m_join.form == JoinForm::Membership || m_join.matching == Matching::Semi)
-                                       && !m_sample.outputs.empty() && m_sample.outputs.back().left == left;
-                if (m_sample.pairs[left][right].truth == Truth::True && !hasItsRow && m_join.matching != Matching::Anti)
-                    m_sample.outputs.push_back({left, right});
-            }
-            if (m_sample.left[left].lonely && preserves(m_join.kind, Side::Left))
-                m_sample.outputs.push_back({left, std::nullopt});
-        }
-        for (std::size_t right = 0; right < m_right.size(); ++right) {
-            if (m_sample.right[right].lonely && preserves(m_join.kind, Side::Right))
-                m_sample.outputs.push_back({std::nullopt, right});
-        }
     }
 
     /// For each output of the sample, its row in the join's whole output.

@@ -5,6 +5,7 @@
 #include "model/backends/memory/stage_steps.h"
 #include "model/query/describe.h"
 #include "model/query/walk.h"
+#include "model/run/aggregates.h"
 
 #include <fmt/core.h>
 
@@ -26,16 +27,6 @@ bool mayChangeRows(const QueryRun& run, Step step)
     if (const auto* stage = std::get_if<StageId>(&step))
         return run.blocks[stage->block].stages[stage->index].stage.kind != StageKind::Sort;
     return std::holds_alternative<JoinId>(step);
-}
-
-// The lowest join that has all of the relations under it.
-Source meetingOf(const BoundQuery& query, const std::vector<RelationId>& relations)
-{
-    Source source = relations.front();
-    const auto isUnder = [&](RelationId id) { return contains(relationsUnder(query, source), id); };
-    while (!std::ranges::all_of(relations, isUnder))
-        source = parentOf(query, source).value();
-    return source;
 }
 
 class TotalTracer {
@@ -142,48 +133,15 @@ private:
     Blamer& m_blamer;
 };
 
-// The SELECT whose rows are the result, through any that only pass them on.
-BlockId resultBlock(const BoundQuery& query)
-{
-    BlockId id = query.root;
-    for (std::optional<RelationId> only = passedThrough(query, id); only && query[*only].readsBlock();
-         only = passedThrough(query, id))
-        id = query[*only].block;
-    return id;
-}
-
-std::vector<ExprId> tracedAggregates(const BoundQuery& query, const QueryRun& run)
-{
-    const BlockId id = resultBlock(query);
-    const Block& block = query[id];
-    std::vector<ExprId> sums;
-    std::vector<ExprId> counts;
-    if (block.kind != BlockKind::Select || !block.from)
-        return {};
-    for (const OutputColumn& column : block.columns) {
-        walk(query, column.expr, [&](ExprId part) {
-            const auto* call = query[part].as<Call>();
-            if (!call || !call->isAggregate() || call->clauses->distinct || query[part].unpredictable
-                || !groupingOf(query, run, part))
-                return true;
-            if (call->is("sum") && query[part].type != TypeKind::Interval && query[part].relationMask != 0)
-                sums.push_back(part);
-            else if (call->is("count") && !query.joins.empty())
-                counts.push_back(part);
-            return true;
-        });
-    }
-    append(sums, counts);
-    return sums;
-}
-
 }  // namespace
 
 std::vector<TracedTotal> totalsOf(Evaluator& evaluator, const QueryRun& run, Blamer& blamer, Diagnostics& notices)
 {
     const BoundQuery& query = evaluator.query();
     std::vector<TracedTotal> totals;
-    for (const ExprId aggregate : tracedAggregates(query, run)) {
+    for (const ExprId aggregate : tracedAggregates(query)) {
+        if (!groupingOf(query, run, aggregate))
+            continue;
         try {
             totals.push_back(
                 blaming(query, aggregate, [&] { return TotalTracer(evaluator, run, blamer).trace(aggregate); }));

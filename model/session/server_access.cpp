@@ -1,0 +1,209 @@
+#include "model/session/server_access.h"
+
+#include "model/backends/duckdb_files/duckdb_files.h"
+#include "model/sql/parser.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+namespace joinlens {
+
+namespace {
+
+// DuckDB can stand in for plain SQL, but not for another engine's.
+bool namesLargeFile(const Request& request, const Inputs& inputs)
+{
+    const DocumentContent& content = request.content;
+    const std::size_t maxMemory = request.maxMemory.value_or(defaultMemoryBudget());
+    const bool isPlain =
+        content.dialect.value_or(standardDialect()) == standardDialect() || content.dialect == duckdbDialect();
+    if (!isPlain || !content.models.empty() || !content.events.empty() || !areTooLargeForMemory(inputs.data, maxMemory))
+        return false;
+    std::vector<std::string> names = request.openTables;
+    for (const syntax::From& from : parseScript(content.script, duckdbDialect()).sources) {
+        if (const auto* table = std::get_if<syntax::TableName>(&from.node))
+            names.push_back(table->path.back().text);
+    }
+    DataTables named;
+    for (const Table& table : inputs.tables) {
+        const auto isIt = [&table](const std::string& name) { return equalsIgnoringCase(name, table.name); };
+        if (table.dataSource && std::ranges::any_of(names, isIt))
+            named.push_back(inputs.data[*table.dataSource]);
+    }
+    return areTooLargeForMemory(named, maxMemory);
+}
+
+// Trino and views have no keys, but a schema or a dbt project may know some.
+void adoptKeys(Table& stored, const Table& declared)
+{
+    if (!stored.keys().empty() || !stored.foreignKeys.empty())
+        return;
+    const auto placesOf = [&](const std::vector<int>& columns) {
+        std::vector<int> places;
+        for (const int column : columns) {
+            const std::optional<int> place = stored.findColumn(declared.columns[column].name);
+            if (!place)
+                return std::vector<int>();
+            places.push_back(*place);
+        }
+        return places;
+    };
+    for (const std::vector<int>& key : declared.keys()) {
+        if (std::vector<int> places = placesOf(key); !places.empty())
+            stored.uniqueKeys.push_back(std::move(places));
+    }
+    for (ForeignKey key : declared.foreignKeys) {
+        key.columns = placesOf(key.columns);
+        if (!key.columns.empty())
+            stored.foreignKeys.push_back(std::move(key));
+    }
+}
+
+}  // namespace
+
+std::shared_ptr<ServerAccess> ServerAccess::to(const Request& request, const Inputs& inputs,
+                                               std::shared_ptr<ServerAccess> earlier)
+{
+    const bool isForLargeFiles = !request.content.connection && namesLargeFile(request, inputs);
+    if (!request.content.connection && !isForLargeFiles)
+        return nullptr;
+    Address address = request.content.connection.value_or(Address{&duckdbEngine()});
+    const auto isAsDeclared = [](const Table& a, const Table& b) {
+        return a.name == b.name && a.declaredIn == b.declaredIn;
+    };
+    if (earlier && earlier->m_address == address && earlier->m_isForLargeFiles == isForLargeFiles
+        && earlier->m_password == request.server.password
+        && (!address.engine->isInProcess
+            || (earlier->m_files == inputs.data
+                && std::ranges::equal(earlier->m_declared, inputs.tables, isAsDeclared))))
+        return earlier;
+    return std::make_shared<ServerAccess>(std::move(address), isForLargeFiles, request, inputs);
+}
+
+ServerAccess::ServerAccess(Address address, bool isForLargeFiles, const Request& request, const Inputs& inputs)
+    : m_address(std::move(address)), m_isForLargeFiles(isForLargeFiles), m_password(request.server.password),
+      m_maxMemory(request.maxMemory.value_or(defaultMemoryBudget()))
+{
+    if (m_address.engine->isInProcess) {
+        m_files = inputs.data;
+        m_declared = inputs.tables;
+    }
+}
+
+void ServerAccess::open(const ServerRequest& request, const Progress& progress)
+{
+    const std::scoped_lock lock(m_mutex);
+    if (request.asking == Asking::Nothing && !m_isForLargeFiles)
+        return;
+    if (std::exchange(m_round, request.round) != request.round) {
+        m_failure.reset();
+        m_tables = {};
+        if (m_link)
+            m_link->forgetAnswers();
+    }
+    if (m_failure)
+        return;
+    // The link outlives this in the runs that share it, and may connect again.
+    const auto connect = [address = m_address, files = m_files, declared = m_declared,
+                          settings = Connection::Settings{.password = m_password, .maxMemory = m_maxMemory}](
+                             const Connection::Listener& listener, const Progress& connecting) {
+        Connection::Settings heard = settings;
+        heard.listener = listener;
+        return address.engine->isInProcess ? connectWithFiles(address, files, declared, heard, connecting)
+                                           : address.engine->connect(address, heard, connecting);
+    };
+    try {
+        if (!m_link) {
+            progress.report("Connecting to " + titleOf(m_address));
+            m_link = std::make_shared<pushdown::Link>(*m_address.engine, connect, m_log, progress);
+        }
+        m_list = m_tables.list(*m_link, progress);
+    } catch (const ConnectionError& error) {
+        m_failure = error;
+    }
+}
+
+Inputs ServerAccess::withTables(const Request& request, Inputs inputs, const Progress& progress)
+{
+    const std::scoped_lock lock(m_mutex);
+    inputs.whyNoRows.clear();
+    if (!m_link)
+        return inputs;
+    using Search = pushdown::ServerTables::Search;
+    const Search search = request.server.asking == Asking::Counts ? Search::Thorough : Search::Listed;
+    const syntax::Script script = parseScript(request.content.script, dialect());
+    std::vector<ListedTable> wanted = request.describedTables;
+    for (const ListedTable& table : m_list ? *m_list : std::vector<ListedTable>()) {
+        if (table.isFoundUnqualified && contains(request.openTables, table.name))
+            wanted.push_back(table);
+    }
+    pushdown::ServerTables::Found found;
+    try {
+        const pushdown::Link::Snapshot snapshot(*m_link);
+        found = m_tables.describe(script, wanted, m_failure ? Search::Known : search, *m_link, progress);
+    } catch (const ConnectionError& error) {
+        m_failure = error;
+        found = m_tables.describe(script, wanted, Search::Known, *m_link, progress);
+    } catch (const FileError& error) {
+        inputs.problems.push_back({"", error.what()});
+        found = m_tables.describe(script, wanted, Search::Known, *m_link, progress);
+    }
+    append(inputs.projectNotices, found.notices);
+    if (m_isForLargeFiles)
+        inputs.projectNotices.push_back(
+            {"counted-by-duckdb",
+             Severity::Info,
+             "A file is too large for memory, so DuckDB counts where it lies, and the SQL is read as DuckDB's.",
+             {}});
+    if (!m_address.engine->isInProcess
+        && std::ranges::any_of(request.content.files, std::not_fn(&DataFile::schemaOnly)))
+        inputs.projectNotices.push_back(
+            {"files-not-used",
+             Severity::Info,
+             fmt::format("{} counts its own tables, so the rows of the data files are not used.", m_link->name()),
+             {}});
+
+    for (Table& table : inputs.tables) {
+        const auto isNamesake = [&table](const Table& other) { return equalsIgnoringCase(other.name, table.name); };
+        const auto stored = std::ranges::find_if(found.tables, isNamesake);
+        if (stored != found.tables.end())
+            adoptKeys(*stored, table);
+        else if (table.declaredIn && !table.dataSource && !table.storedQuery)
+            found.tables.push_back(std::move(table));
+    }
+    inputs.tables = std::move(found.tables);
+    return inputs;
+}
+
+std::shared_ptr<pushdown::Link> ServerAccess::link() const
+{
+    const std::scoped_lock lock(m_mutex);
+    return m_link;
+}
+
+bool ServerAccess::isOpen() const
+{
+    const std::scoped_lock lock(m_mutex);
+    return m_link && !m_failure;
+}
+
+ServerReport ServerAccess::describe() const
+{
+    using State = ServerReport::State;
+    const std::scoped_lock lock(m_mutex);
+    ServerReport report{
+        .address = m_address, .isForLargeFiles = m_isForLargeFiles, .tables = m_list, .log = m_link ? m_log : nullptr};
+    if (m_link) {
+        report.state = State::Ready;
+        report.version = m_link->version();
+    }
+    if (const std::optional<ConnectionError> failure = m_failure || !m_link ? m_failure : m_link->failure()) {
+        report.state = State::Failed;
+        report.failure = failure->what();
+        report.wantsPassword = failure->cause() == ConnectionError::Cause::Password;
+    }
+    return report;
+}
+
+}  // namespace joinlens
