@@ -1,6 +1,7 @@
 #include "model/project/workspace_file.h"
 
 #include "model/base/text.h"
+#include "model/connections/engine.h"
 #include "model/types/json_values.h"
 
 #include <QDir>
@@ -77,6 +78,8 @@ public:
             content.events = link(whole["events"], "events");
         if (const QJsonValue project = field(whole, "dbt", QJsonValue::Object); project.isObject())
             content.dbt = {link(project["manifest"], "dbt"), stringOf(field(project, "model", QJsonValue::String))};
+        if (const QJsonValue url = field(whole, "connection", QJsonValue::String); url.isString())
+            content.connection = address(stringOf(url));
         for (const kylin::Setting& setting : kylin::allSettings)
             content.settings.*setting.flag =
                 field(field(whole, "settings", QJsonValue::Object), qs(setting.name), QJsonValue::Bool).toBool();
@@ -122,6 +125,19 @@ private:
         if (path.toString().isEmpty())
             damaged(name);
         return QDir::cleanPath(m_folder.absoluteFilePath(path.toString())).toStdString();
+    }
+
+    // A password that someone has written into the URL is dropped.
+    Address address(const std::string& url) const
+    {
+        try {
+            Address read = parseUrl(url).address;
+            if (read.engine->isInProcess && !read.database.empty())
+                read.database = link(qs(read.database), "connection");
+            return read;
+        } catch (const ConnectionError& error) {
+            throw FileError(m_path, fmt::format("the workspace's \"connection\" cannot be read: {}", error.what()));
+        }
     }
 
     template <typename Choice>
@@ -198,7 +214,7 @@ std::string workspaceJson(const DocumentFile& document, const std::string& path)
     QJsonObject pins;
     for (const auto& [node, pin] : document.pins)
         pins[qs(node)] = QJsonArray{pin.x, pin.y};
-    QJsonObject whole{{"format", workspaceFormat},
+    QJsonObject whole{{"format", content.connection ? workspaceFormat : 1},
                       {"script", qs(content.script)},
                       {"dialect", content.dialect ? qs((*content.dialect)->name) : QJsonValue()},
                       {"data", data},
@@ -211,6 +227,11 @@ std::string workspaceJson(const DocumentFile& document, const std::string& path)
                       {"pins", pins}};
     if (!content.dbt.manifest.empty())
         whole["dbt"] = QJsonObject{{"manifest", link(content.dbt.manifest)}, {"model", qs(content.dbt.model)}};
+    if (std::optional<Address> address = content.connection) {
+        if (address->engine->isInProcess && !address->database.empty())
+            address->database = link(address->database).toStdString();
+        whole["connection"] = qs(urlOf(*address));
+    }
     return QJsonDocument(whole).toJson().toStdString();
 }
 

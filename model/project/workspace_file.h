@@ -6,7 +6,8 @@ namespace joinlens {
 
 // The .joinlens format; see docs/formats.md. Links in it are relative to the folder of `path`.
 
-constexpr int workspaceFormat = 1;
+/// The newest that is read. It is written only with a connection, which a reader of format 1 would leave out unsaid.
+constexpr int workspaceFormat = 2;
 
 std::string workspaceJson(const DocumentFile& document, const std::string& path);
 /// Throws `FileError`.

@@ -1,8 +1,11 @@
+#include "model/base/json.h"
+#include "model/connections/engine.h"
 #include "model/project/workspace_file.h"
 #include "model/session/engine_parts.h"
 #include "tests/app/commands.h"
 
 #include <QDir>
+#include <QJsonObject>
 #include <QTest>
 
 #ifdef Q_OS_UNIX
@@ -53,16 +56,65 @@ private slots:
         QVERIFY(qstr(readFile(path)).contains("../input.json"));
     }
 
+    void onlyAConnectionMakesItFormatTwo()
+    {
+        DocumentFile document = openDocument(m_sample);
+        const std::string path = scratchPath("formats.joinlens");
+        saveDocument(document, path);
+        QCOMPARE(parseJson(readFile(path))["format"], 1);
+        QVERIFY(parseJson(readFile(path))["connection"].isUndefined());
+
+        document.content.connection = Address{.engine = &trinoEngine(),
+                                              .tls = true,
+                                              .user = "ada@example.com",
+                                              .host = "db.invalid",
+                                              .port = 8443,
+                                              .database = "hive",
+                                              .schema = "q 1"};
+        saveDocument(document, path);
+        QCOMPARE(parseJson(readFile(path))["format"], 2);
+        QCOMPARE(parseJson(readFile(path))["connection"], "trinos://ada%40example.com@db.invalid:8443/hive/q%201");
+        QVERIFY(openDocument(path).content == document.content);
+    }
+
+    void aDuckdbFileMovesWithItsWorkspace()
+    {
+        DocumentFile document;
+        document.content.connection =
+            Address{.engine = &duckdbEngine(), .database = scratchPath("old/data/a b.duckdb")};
+        const std::string json = workspaceJson(document, scratchPath("old/work/a.joinlens"));
+        QCOMPARE(parseJson(json)["connection"], "duckdb:../data/a b.duckdb");
+        QCOMPARE(workspaceFromJson(json, scratchPath("new/work/a.joinlens")).content.connection.value().database,
+                 scratchPath("new/data/a b.duckdb"));
+
+        document.content.connection->database.clear();
+        QVERIFY(workspaceFromJson(workspaceJson(document, "a.joinlens"), "a.joinlens").content == document.content);
+    }
+
+    void aPasswordWrittenIntoAWorkspaceIsDropped()
+    {
+        for (const char* url :
+             {"postgresql://ada:sesame@db.invalid/shop", "postgresql://ada@db.invalid/shop?password=sesame"}) {
+            const DocumentFile document = workspaceFromJson(
+                jsonText(QJsonObject{{"format", 2}, {"script", ""}, {"connection", url}}), "a.joinlens");
+            const std::string saved = workspaceJson(document, "a.joinlens");
+            QCOMPARE(parseJson(saved)["connection"], "postgresql://ada@db.invalid/shop");
+            QVERIFY(!qstr(saved).contains("sesame"));
+        }
+    }
+
     void badFilesSayWhatIsWrong_data()
     {
         QTest::addColumn<QString>("text");
         QTest::addColumn<QString>("cause");
-        QTest::newRow("newer") << R"({"format": 2, "sheets": []})"
-                               << "newer JoinLens, in format 2";
+        QTest::newRow("newer") << R"({"format": 3, "sheets": []})"
+                               << "newer JoinLens, in format 3";
         QTest::newRow("cut short") << "{\n\"format\": 1, \"scr"
                                    << ":2:18: ";
         QTest::newRow("other JSON") << "[1]"
                                     << "not a JoinLens workspace";
+        QTest::newRow("an unknown engine") << R"({"format": 2, "script": "", "connection": "oracle:db"})"
+                                           << "connection";
         QTest::newRow("a wrong field") << R"({"format": 1, "script": "", "pins": {"a": 1}})"
                                        << "pins";
     }
