@@ -1,5 +1,7 @@
 #include "app/window/main_window.h"
 
+#include "views/widgets/panels/sources_panel.h"
+
 #include <QCloseEvent>
 #include <QDragEnterEvent>
 #include <QDropEvent>
@@ -14,16 +16,27 @@ MainWindow::MainWindow(std::optional<std::size_t> maxMemory)
     : m_docks(*this), m_editor(new SqlEditor), m_document(*m_editor),
       m_selection(*m_editor), m_bench{*this, m_docks, *m_editor, m_document, m_selection}, m_editing(m_bench),
       m_tree(m_bench), m_pictures(m_bench), m_explanations(m_bench), m_rows(m_bench), m_result(m_bench),
-      m_ksqldb(m_bench), m_pipeline(m_bench, m_ksqldb), m_data(m_bench), m_joinList(m_bench),
+      m_ksqldb(m_bench), m_pipeline(m_bench, m_ksqldb), m_data(m_bench), m_connections(m_bench, m_asking),
+      m_statements(m_bench), m_schema(m_bench, m_data.sources().schema()), m_joinList(m_bench),
       m_joinHints(m_bench, m_data.sources()), m_kylin(m_bench, m_data), m_matching(m_bench), m_files(m_bench, m_data),
       m_project(m_bench, m_files, maxMemory), m_modelSource(m_bench, m_project), m_lessons(m_bench, m_files),
       m_comparing(m_bench), m_exporting(m_bench, m_files, m_kylin, m_pipeline), m_looks(m_bench),
       m_running(
-          m_bench, [this] { return m_data.openTables(); }, maxMemory)
+          m_bench, m_asking,
+          [this](Request& request) {
+              request.openTables = m_data.openTables();
+              m_schema.addWishes(request);
+          },
+          maxMemory),
+      m_counting(m_bench, m_asking, m_running)
 {
     connect(&m_data, &DataFeature::noticesRequested, &m_explanations, &ExplanationsFeature::revealFindings);
     connect(&m_explanations, &ExplanationsFeature::fileOptionsRequested, &m_data, &DataFeature::editOptions);
     connect(&m_files, &FilesFeature::recovered, &m_running, &RunningFeature::holdRecoveredWork);
+    connect(&m_files, &FilesFeature::recovered, &m_asking, &ServerAsking::distrustAll);
+    connect(&m_files, &FilesFeature::workspaceOpened, &m_asking, &ServerAsking::distrustAll);
+    connect(&m_data, &DataFeature::databaseOffered, &m_connections, &ConnectionsFeature::offerFile);
+    connect(&m_explanations, &ExplanationsFeature::previewsRequested, &m_counting, &CountingFeature::askToPreviewFixes);
 
     setAcceptDrops(true);
     createMenus();
@@ -35,8 +48,10 @@ MainWindow::MainWindow(std::optional<std::size_t> maxMemory)
 void MainWindow::closeEvent(QCloseEvent* event)
 {
     event->setAccepted(m_files.mayDiscard());
-    if (event->isAccepted())
-        m_docks.save();
+    if (!event->isAccepted())
+        return;
+    m_docks.save();
+    m_running.cancel();
 }
 
 void MainWindow::dragEnterEvent(QDragEnterEvent* event)

@@ -1,6 +1,8 @@
 #pragma once
 
 #include "app/window/features/comparing.h"
+#include "app/window/features/connections.h"
+#include "app/window/features/counting.h"
 #include "app/window/features/editing.h"
 #include "app/window/features/explanations.h"
 #include "app/window/features/exporting.h"
@@ -16,7 +18,10 @@
 #include "app/window/features/row_matching.h"
 #include "app/window/features/rows.h"
 #include "app/window/features/running.h"
+#include "app/window/features/schema.h"
+#include "app/window/features/statements.h"
 #include "app/window/features/tree.h"
+#include "app/window/server_asking.h"
 #include "model/base/ui_thread.h"
 
 #include <QCloseEvent>
@@ -43,11 +48,12 @@ public:
     Document& document() { return m_document; }
     FilesFeature& files() { return m_files; }
     DataFeature& data() { return m_data; }
+    ConnectionsFeature& connections() { return m_connections; }
     ExportingFeature& exporting() { return m_exporting; }
     LooksFeature& looks() { return m_looks; }
 
     /// Whether all that is shown is up to date with the document.
-    bool isSettled() const { return !m_running.isBusy() && !LatestTask::anyIsPending(); }
+    bool isSettled() const { return !m_running.isBusy() && !m_rows.isAboutToFetch() && !LatestTask::anyIsPending(); }
 
 protected:
     void closeEvent(QCloseEvent* event) override;
@@ -60,13 +66,15 @@ private:
     void createFileMenu(QToolBar& bar);
     QMenu* createQueryMenu(QToolBar& bar);
     void createLearnMenu(QToolBar& bar);
-    void finishToolBar(QToolBar& bar, QMenu* dialects);
+    void addSourceButtons(QToolBar& bar, QMenu* dialects);
+    void finishToolBar(QToolBar& bar);
 
     UiThreadMark m_uiThread;
     Docks m_docks;
     SqlEditor* m_editor;
     Document m_document;
     Selection m_selection;
+    ServerAsking m_asking;
     Workbench m_bench;
 
     // Within an area, their pages stand in this order.
@@ -79,6 +87,9 @@ private:
     KsqldbFeature m_ksqldb;
     PipelineFeature m_pipeline;
     DataFeature m_data;
+    ConnectionsFeature m_connections;
+    StatementsFeature m_statements;
+    SchemaFeature m_schema;
     JoinListFeature m_joinList;
     JoinHintsFeature m_joinHints;
     KylinFeature m_kylin;
@@ -91,6 +102,7 @@ private:
     ExportingFeature m_exporting;
     LooksFeature m_looks;
     RunningFeature m_running;
+    CountingFeature m_counting;
 };
 
 }  // namespace joinlens

@@ -73,14 +73,16 @@ void MainWindow::createMenus()
             " shows what each join in a SQL query really does.\n\nIt models ksqlDB 8.5 and Apache Kylin 5."
             "\n\nIt links QScintilla, so this program is distributed under the GNU General Public License, version 3.");
     });
-    finishToolBar(*bar, dialects);
+    addSourceButtons(*bar, dialects);
+    finishToolBar(*bar);
 }
 
 void MainWindow::createFileMenu(QToolBar& bar)
 {
     QAction* open = m_files.openAction();
     QAction* save = m_files.saveAction();
-    const Actions data = m_data.addingActions() << m_ksqldb.addRecordsAction();
+    Actions data = m_data.addingActions() << m_ksqldb.addRecordsAction();
+    data.insert(1, m_connections.connectAction());
     const Actions models = m_kylin.addingActions();
     QMenu* file = menuBar()->addMenu("&File");
     fill(file, {
@@ -95,7 +97,9 @@ void MainWindow::createFileMenu(QToolBar& bar)
 
     addToBar(bar, open, "Open");
     addToBar(bar, save, "Save");
-    addToBar(bar, data.front(), "Add data");
+    auto* dataMenu = new QMenu(this);
+    dataMenu->addActions(data);
+    addMenuButton(bar, "Add data  ▾", dataMenu);
     auto* modelMenu = new QMenu(this);
     modelMenu->addActions(models);
     addMenuButton(bar, "Add Kylin model  ▾", modelMenu);
@@ -109,7 +113,7 @@ QMenu* MainWindow::createQueryMenu(QToolBar& bar)
     QMenu* query = menuBar()->addMenu("&Query");
     query->addActions(
         {dialects->menuAction(), compare, m_kylin.modelFromQueryAction(), m_tree.nodeMenu()->menuAction()});
-    query->addActions(m_running.runActions());
+    query->addActions(m_running.runActions() << m_counting.cancelAction());
     addToBar(bar, compare, "Compare");
     return dialects;
 }
@@ -125,11 +129,19 @@ void MainWindow::createLearnMenu(QToolBar& bar)
     addMenuButton(bar, "Examples  ▾", examples);
 }
 
-void MainWindow::finishToolBar(QToolBar& bar, QMenu* dialects)
+// A connection has its engine's dialect, and so takes the place of that choice.
+void MainWindow::addSourceButtons(QToolBar& bar, QMenu* dialects)
 {
     bar.addWidget(spacer(24));
     QToolButton* dialect = addMenuButton(bar, "Dialect  ▾", dialects);
     dialect->setObjectName("dialect");
+    QAction* dialectPlace = bar.actions().back();
+    QAction* connectionPlace = bar.addWidget(m_connections.makeButton());
+    connect(&m_document, &Document::changed, this, [this, dialectPlace, connectionPlace] {
+        dialectPlace->setVisible(!m_document.options().connection);
+        connectionPlace->setVisible(m_document.options().connection.has_value());
+    });
+    m_counting.addButtons(bar);
     connect(&m_selection, &Selection::reportArrived, dialect, [this, dialect] {
         const Report& report = *m_selection.report();
         const QString title = qs(report.script->dialect->title);
@@ -141,7 +153,10 @@ void MainWindow::finishToolBar(QToolBar& bar, QMenu* dialects)
                 ? "<p>" + QString("%1 suggests %2. Click to choose another dialect.").arg(word, title).toHtmlEscaped()
                 : "");
     });
+}
 
+void MainWindow::finishToolBar(QToolBar& bar)
+{
     bar.addWidget(spacer(0));
     auto* exportButton = new QPushButton("Export…");
     exportButton->setObjectName("primary");

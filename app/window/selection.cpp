@@ -123,7 +123,9 @@ QString Selection::whyNoRows() const
         return qs(error->message);
     if (m_report->evaluated && !m_report->fileProblems.empty())
         return qs(m_report->fileProblems.back().message);
-    return "Not run yet.";
+    if (m_report->server && m_report->server->state == ServerReport::State::Counting)
+        return "Not counted so far.";
+    return m_report->server ? "Not counted yet. F5 runs the query." : "Not run yet.";
 }
 
 std::optional<Step> Selection::step() const

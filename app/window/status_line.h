@@ -19,6 +19,8 @@ public:
     explicit StatusLine(Worker& worker);
 
     void setSummary(const QString& summary);
+    /// Who has made the counts. Empty unless an engine is to.
+    void setCounter(const QString& counter);
     void setPlace(Place place);
     void say(const QString& text);
     void workStarted();
@@ -26,6 +28,7 @@ public:
 private:
     QLabel* m_summary;
     QLabel* m_activity;
+    QLabel* m_counter;
     QLabel* m_place;
     QWidget* m_busy;
     QTimer m_patience;

@@ -38,6 +38,14 @@ std::vector<std::string> completions(const Report& report, int offset, std::stri
                 offer(column.name, table.origin == TableOrigin::Inferred);
         }
     }
+    if (report.server && report.server->tables) {
+        for (const ListedTable& table : *report.server->tables) {
+            if (qualifier.empty())
+                offer(table.isFoundUnqualified ? table.name : table.schema, false);
+            else if (equalsIgnoringCase(qualifier, table.schema))
+                offer(table.name, false);
+        }
+    }
     std::vector<std::string> names;
     names.reserve(found.size());
     for (auto& entry : found)

@@ -43,8 +43,9 @@ std::vector<std::pair<Claim, std::string>> falseClaims(const DocumentContent& co
 
 }  // namespace
 
-Grade gradeAnswer(const LessonStep& exercise, const DocumentContent& attempt, const Progress& progress)
+Grade gradeAnswer(const LessonStep& exercise, DocumentContent attempt, const Progress& progress)
 {
+    attempt.connection.reset();  // An exercise is about the lesson's own rows.
     using Mark = Grade::Mark;
     const SharedReport own = reportOn({.content = attempt, .depth = Depth::Analysis}, progress);
     const Diagnostics diagnostics = own->diagnostics();

@@ -13,7 +13,7 @@ struct Grade {
 };
 
 /// Judges the last query of the learner's script. Throws `Interrupted`.
-Grade gradeAnswer(const LessonStep& exercise, const DocumentContent& attempt, const Progress& progress);
+Grade gradeAnswer(const LessonStep& exercise, DocumentContent attempt, const Progress& progress);
 
 /// Runs every step, and lists each claim that does not hold and each exercise that cannot be solved or needs no
 /// solving.

@@ -44,7 +44,11 @@ QString tableHtml(const QString& title, const Grid& grid, DataValues values, con
     }
     html += "</tr>\n</table>\n";
     return grid.size() > mostRows
-               ? html + element("p class=\"aside\"", QString("The first %1 of %2 rows.").arg(mostRows).arg(grid.size()))
+               ? html
+                     + element("p class=\"aside\"", QString(grid.isSample() ? "The first %1 of the sample's %2 rows."
+                                                                            : "The first %1 of %2 rows.")
+                                                        .arg(mostRows)
+                                                        .arg(grid.size()))
                      + '\n'
                : html;
 }
@@ -99,15 +103,14 @@ QByteArray htmlReportOf(const PictureSubject& subject, const ExportOptions& opti
         html += "<h2>SQL</h2>\n" + element("pre", sqlOf(query, *options.picture)) + '\n';
     if (options.keyTables) {
         for (const JoinId id : joinsInTextOrder(query.query())) {
-            if (const JoinSummary* ran = query.ran(id))
-                html += tableHtml(qs("Key table of " + stepName(query.query(), id)), *ran->keyTable.grid,
-                                  options.values(), progress);
+            if (const JoinSummary* ran = query.ran(id); ran && ran->keyTable)
+                html += tableHtml(keyTableTitle(query, id), *ran->keyTable.grid, options.values(), progress);
         }
         const SharedGrid records = engineOutput(query);
         if (const SharedGrid rows = records ? records : query.result().grid; rows && !options.hideValues)
             html += tableHtml(records ? "Output records" : "Result", *rows, DataValues::Shown, progress);
     }
-    return (html + (options.footer ? element("footer", footerText(query, options.values())) + '\n' : "")
+    return (html + (options.footer ? element("footer", footerText(subject, options.values())) + '\n' : "")
             + "</body>\n</html>\n")
         .toUtf8();
 }

@@ -3,6 +3,7 @@
 #include "model/base/hidden_characters.h"
 #include "model/base/text.h"
 #include "model/present/engine_output.h"
+#include "model/project/server_words.h"
 #include "model/query/walk.h"
 #include "model/session/diagnostic_kinds.h"
 #include "views/export/legend.h"
@@ -54,8 +55,9 @@ Picture gridPicture(const QString& title, const Listing& listing, DataValues val
     }
     if (rows < grid.size())
         y = picture
-                .text({10, y + 11}, qs("and " + counted(grid.size() - rows, "more row")), TextStyle::Small,
-                      theme::muted)
+                .text({10, y + 11},
+                      qs("and " + counted(grid.size() - rows, "more row") + (grid.isSample() ? " of the sample" : "")),
+                      TextStyle::Small, theme::muted)
                 .bottom();
     picture.size = {std::max(edges.back(), titleWidth), y};
     return picture;
@@ -64,7 +66,10 @@ Picture gridPicture(const QString& title, const Listing& listing, DataValues val
 /// Stacks the parts from the top down.
 class SheetPainter {
 public:
-    SheetPainter(const QueryReport& query, const ExportOptions& options) : m_query(query), m_options(options) {}
+    SheetPainter(const PictureSubject& subject, const ExportOptions& options)
+        : m_subject(subject), m_query(*subject.query), m_options(options)
+    {
+    }
 
     Picture paint(const Picture& diagram) &&
     {
@@ -86,7 +91,7 @@ public:
         if (m_options.footer) {
             m_sheet.line({margin, m_y}, {margin + m_width, m_y}, {theme::rule});
             m_y += 6;
-            paragraph(footerText(m_query, m_options.values()), 0, TextStyle::Small, theme::muted);
+            paragraph(footerText(m_subject, m_options.values()), 0, TextStyle::Small, theme::muted);
             m_y += 8;
         }
         m_sheet.size = {std::ceil(m_width + 2 * margin), std::ceil(m_y)};
@@ -123,9 +128,8 @@ private:
     void addKeyTables()
     {
         for (const JoinId id : joinsInTextOrder(m_query.query())) {
-            if (const JoinSummary* ran = m_query.ran(id))
-                add(gridPicture(qs("Key table of " + stepName(m_query.query(), id)), ran->keyTable,
-                                m_options.values()));
+            if (const JoinSummary* ran = m_query.ran(id); ran && ran->keyTable)
+                add(gridPicture(keyTableTitle(m_query, id), ran->keyTable, m_options.values()));
         }
     }
 
@@ -147,6 +151,7 @@ private:
         add(block);
     }
 
+    const PictureSubject& m_subject;
     const QueryReport& m_query;
     const ExportOptions& m_options;
     Picture m_sheet;
@@ -165,8 +170,7 @@ Picture diagramOf(const PictureSubject& subject, const PictureKind& kind, DataVa
 
 Picture sheetOf(const PictureSubject& subject, const ExportOptions& options, const Progress& progress)
 {
-    return SheetPainter(*subject.query, options)
-        .paint(diagramOf(subject, *options.picture, options.values(), progress));
+    return SheetPainter(subject, options).paint(diagramOf(subject, *options.picture, options.values(), progress));
 }
 
 std::vector<Callout> calloutsOf(const QueryReport& query, DataValues values)
@@ -207,10 +211,19 @@ QString sqlOf(const QueryReport& query, const PictureKind& kind)
     return statements.join("\n\n");
 }
 
-QString footerText(const QueryReport& query, DataValues values)
+QString keyTableTitle(const QueryReport& query, JoinId join)
 {
-    const char* data = "not run";
-    if (query.generatedRows)
+    const std::string note = sampleNoteOf(*query.ran(join));
+    return qs("Key table of " + stepName(query.query(), join) + (note.empty() ? "" : " (a " + note + ")"));
+}
+
+QString footerText(const PictureSubject& subject, DataValues values)
+{
+    const QueryReport& query = *subject.query;
+    QString data = "not run";
+    if (subject.report && subject.report->server)
+        data = qs(countingOf(*subject.report, query));
+    else if (query.generatedRows)
         data = "generated sample rows";
     else if (query.summary || engineOutput(query))
         data = "supplied data";

@@ -23,6 +23,7 @@ std::vector<Callout> calloutsOf(const QueryReport& query, DataValues values);
 QString cellText(const Cell& cell, const GridColumn& column, DataValues values);
 /// What that picture shows.
 QString sqlOf(const QueryReport& query, const PictureKind& kind);
-QString footerText(const QueryReport& query, DataValues values);
+QString keyTableTitle(const QueryReport& query, JoinId join);
+QString footerText(const PictureSubject& subject, DataValues values);
 
 }  // namespace joinlens

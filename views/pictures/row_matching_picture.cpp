@@ -44,6 +44,12 @@ public:
         const std::size_t rows = std::max(
             {m_matching.inputs[0].labels.size(), m_matching.inputs[1].labels.size(), m_matching.outputs.size()});
         m_picture.size = {width, top + rowHeight * static_cast<double>(rows) + 4};
+        if (std::ranges::any_of(m_matching.inputs,
+                                [](const auto& input) { return input.labels.size() < input.total; })) {
+            m_picture.text({margin, m_picture.size.height() + 6}, "A sample of the rows; the counts are of all.",
+                           TextStyle::Small, theme::muted);
+            m_picture.size.rheight() += 18;
+        }
         const QString said = qs(narration(m_matching, m_step))
                              + (m_matching.generated && m_step.kind == Kind::End ? " The rows are generated." : "");
         m_picture.text({margin, 13}, elided(said, TextStyle::Body, width - 2 * margin), TextStyle::Body, theme::ink);
@@ -186,7 +192,9 @@ namespace {
 
 std::string_view whyNot(const PictureSubject& subject)
 {
-    return subject.join && subject.query->ran(*subject.join) ? "" : "row matching needs a join that was run";
+    return subject.join && subject.query->run && subject.query->ran(*subject.join)
+               ? ""
+               : "row matching needs a join that was run";
 }
 
 Picture draw(const PictureSubject& subject, PictureStyle style, const Progress& progress)

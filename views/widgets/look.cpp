@@ -39,8 +39,8 @@ QToolButton::menu-indicator { image: none; }
 QStatusBar { background: @chrome; border-top: 1px solid @rule; color: @muted; }
 QStatusBar::item { border: none; }
 QStatusBar QLabel { color: @muted; padding: 2px 10px; }
-QToolButton#dialect { background: @paper; border: 1px solid @rule; }
-QToolButton#dialect:focus { border-color: @accent; }
+QToolButton#dialect, QToolButton#connection { background: @paper; border: 1px solid @rule; }
+QToolButton#dialect:focus, QToolButton#connection:focus { border-color: @accent; }
 QToolButton#source { font-weight: 600; padding: 4px; }
 QStatusBar QToolButton { padding: 1px 8px; }
 #placeholder { color: @muted; }

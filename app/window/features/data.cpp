@@ -20,6 +20,12 @@ bool holdsOnlyModels(const QString& folder)
     return QDir(folder).entryList(("*." + qs(joined(dataSuffixes(), " *."))).split(' '), QDir::Files).isEmpty()
            && QDirIterator(folder, {"*.json"}, QDir::Files, QDirIterator::Subdirectories).hasNext();
 }
+
+bool isDuckdbFile(const QString& path)
+{
+    return fileSuffix(path.toStdString()) == "duckdb" || fileSuffix(path.toStdString()) == "ddb";
+}
+
 }  // namespace
 
 DataFeature::DataFeature(const Workbench& bench)
@@ -30,6 +36,11 @@ DataFeature::DataFeature(const Workbench& bench)
     m_missingBar->addChoice("Locate…", [this] { locate(std::string(m_missing.at(0))); });
     m_docks[Area::Diagram].addBanner(m_missingBar);
     connect(&m_selection, &Selection::runChanged, this, &DataFeature::showSources);
+    // An engine's counts come one by one, within one run.
+    connect(&m_selection, &Selection::reportShown, this, [this] {
+        if (m_selection.report()->server)
+            showSources();
+    });
     connect(&m_selection, &Selection::refreshed, this, &DataFeature::showSources);
     connect(&m_selection, &Selection::reportShown, this, &DataFeature::showProblems);
     // A lesson's tables are there to be read.
@@ -56,7 +67,7 @@ void DataFeature::connectSources()
 Actions DataFeature::addingActions()
 {
     return {
-        newAction("Add &data…", {Qt::CTRL | Qt::Key_D}, [this] { chooseData(); }),
+        newAction("Add &data files…", {Qt::CTRL | Qt::Key_D}, [this] { chooseData(); }),
         newAction("Add a sc&hema…", {}, [this] { chooseSchema(); }),
         newAction("&Paste cells as a table…", {Qt::CTRL | Qt::SHIFT | Qt::Key_V}, [this] { pasteTable(); }),
     };
@@ -98,13 +109,14 @@ void DataFeature::addData(const std::vector<DataFile>& files)
 
 void DataFeature::chooseData()
 {
-    const QString filter = "Data (*." + qs(joined(dataSuffixes(), " *.")) + " *.txt *.sql *.sql.gz);;All files (*)";
+    const QString filter =
+        "Data (*." + qs(joined(dataSuffixes(), " *.")) + " *.duckdb *.txt *.sql *.sql.gz);;All files (*)";
     const QStringList paths = QFileDialog::getOpenFileNames(&m_window, "Add data", lastFolder(), filter);
     if (paths.isEmpty())
         return;
     rememberFolderOf(paths[0]);
     attempt(m_window, "Cannot add the data", [&] {
-        if (paths.size() == 1 && formatOf(paths[0].toStdString()).hasOptions)
+        if (paths.size() == 1 && !isDuckdbFile(paths[0]) && formatOf(paths[0].toStdString()).hasOptions)
             editOptions(paths[0].toStdString());
         else
             add(paths);
@@ -126,7 +138,9 @@ void DataFeature::add(const QStringList& paths)
     std::vector<DataFile> data;
     for (const QString& dropped : paths) {
         const std::string path = dropped.toStdString();
-        if (fileSuffix(path) == "json") {
+        if (isDuckdbFile(dropped)) {
+            emit databaseOffered(path);
+        } else if (fileSuffix(path) == "json") {
             attempt(m_window, "Cannot add the file", [&] {
                 if (readFile(path, 4096).find("\"inputs\"") == std::string::npos)
                     m_document.addModels({path});

@@ -35,6 +35,8 @@ public:
 
 signals:
     void noticesRequested();
+    /// A DuckDB file is to be connected to, and not read as data.
+    void databaseOffered(const std::string& path);
 
 private:
     void connectSources();

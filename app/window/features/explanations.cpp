@@ -26,6 +26,7 @@ ExplanationsFeature::ExplanationsFeature(const Workbench& bench)
     m_selection.serve(*m_findings, [this] { return m_selection.currentReport() != nullptr; });
     connect(&m_selection, &Selection::verdictsChanged, this, &ExplanationsFeature::showFindings);
     connect(m_findings, &FindingsPanel::optionsRequested, this, &ExplanationsFeature::fileOptionsRequested);
+    connect(m_findings, &FindingsPanel::previewsRequested, this, &ExplanationsFeature::previewsRequested);
 
     m_docks[Area::Explanation].keepCurrent(m_findings);
     connect(&m_document, &Document::replaced, this, [this] { m_cameForward = false; });

@@ -20,6 +20,7 @@ public:
     void revealFindings();
 
 signals:
+    void previewsRequested();
     void fileOptionsRequested(const std::string& path);
 
 private:

@@ -187,11 +187,14 @@ void FilesFeature::open(const std::string& source)
 
             file.content.settings = file.content.models.empty() ? kylin::Settings() : m_document.options().settings;
             file.content.maxRows = m_document.options().maxRows;
+            file.content.connection = m_document.options().connection;
         }
 
         if (fileExists(source))
             addToRecentFiles(source);
         startWith(std::move(file));
+        if (isWorkspacePath(source))
+            emit workspaceOpened();
     });
 }
 
@@ -260,7 +263,7 @@ bool FilesFeature::saveAs()
     const bool workspace = isWorkspacePath(m_document.path()) || m_document.needsWorkspace()
                            || (m_document.path().empty()
                                && (!options.files.empty() || !options.models.empty() || !options.events.empty()
-                                   || !options.dbt.manifest.empty()));
+                                   || !options.dbt.manifest.empty() || options.connection));
     QFileDialog dialog(&m_window,
                        m_document.needsWorkspace() ? "Save as a workspace, to keep the pins and models" : "Save as",
                        suggestedPath() + (workspace ? ".joinlens" : ".sql"));

@@ -43,6 +43,8 @@ signals:
 
     /// The document is now work that a crash left.
     void recovered();
+    /// The document now comes from a workspace, which may be someone else's.
+    void workspaceOpened();
     void recentFilesChanged();
     /// A dbt project or its manifest is to be opened.
     void projectRequested(const QString& path);

@@ -2,6 +2,7 @@
 
 #include "model/session/join_hints.h"
 #include "views/widgets/dialogs/suggestions_dialog.h"
+#include "views/widgets/panels/schema_tree.h"
 #include "views/widgets/panels/sources_panel.h"
 
 #include <fmt/core.h>
@@ -16,11 +17,12 @@ JoinHintsFeature::JoinHintsFeature(const Workbench& bench, SourcesPanel& sources
         m_offset = offset;
         answer();
     });
-    connect(&sources, &SourcesPanel::suggestionsRequested, this,
-            [this](const std::string& first, const std::string& second) {
-                m_tables = {first, second};
-                emit m_selection.evaluationNeeded();
-            });
+    const auto want = [this](const std::string& first, const std::string& second) {
+        m_tables = {first, second};
+        emit m_selection.evaluationNeeded();
+    };
+    connect(&sources, &SourcesPanel::suggestionsRequested, this, want);
+    connect(&sources.schema(), &SchemaTree::suggestionsRequested, this, want);
     connect(&m_selection, &Selection::reportShown, this, &JoinHintsFeature::answer);
 }
 

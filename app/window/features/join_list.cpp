@@ -26,7 +26,12 @@ void JoinListFeature::showJoins()
     if (joins.size() >= several && !m_document.lesson() && !m_docks.needs().project
         && !std::exchange(m_hadSeveral, true))
         panel.showPage(m_list);
-    m_list->setJoins(std::move(joins));
+    std::vector<JoinId> uncounted;
+    for (const JoinListEntry& entry : joins) {
+        if (m_selection.shownReport()->server && !query->ran(entry.join))
+            uncounted.push_back(entry.join);
+    }
+    m_list->setJoins(std::move(joins), std::move(uncounted));
 }
 
 }  // namespace joinlens

@@ -151,6 +151,7 @@ DocumentContent ProjectFeature::sharedOptions() const
 {
     DocumentContent options = m_document.options();
     options.dbt = {};
+    options.connection.reset();  // An engine is asked only on Run, and only about the open model.
     return options;
 }
 

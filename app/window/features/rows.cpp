@@ -1,5 +1,6 @@
 #include "app/window/features/rows.h"
 
+#include "model/project/server_words.h"
 #include "views/widgets/tables/grid_view.h"
 
 namespace joinlens {
@@ -16,6 +17,9 @@ RowsFeature::RowsFeature(const Workbench& bench)
         m_docks[Area::Detail].showPage(std::holds_alternative<JoinId>(step) || isSubqueryJoin(step) ? m_keyTable
                                                                                                     : m_rows);
     });
+    m_fetchSoon.setSingleShot(true);
+    connect(&m_fetchSoon, &QTimer::timeout, this, &RowsFeature::fetchFromEngine);
+    connect(&m_docks[Area::Detail], &TabbedPanel::pageChanged, this, [this] { m_fetchSoon.start(); });
     for (GridView* grid : {m_keyTable, m_rows}) {
         connect(grid, &GridView::rowActivated, &m_selection, &Selection::rowActivated);
         connect(&m_selection, &Selection::cleared, grid, [grid] { grid->setListing({}); });
@@ -52,7 +56,10 @@ void RowsFeature::showKeyTable()
                                    ? "This join runs once for each outer row or round, so it has no single key table."
                                    : m_selection.whyNoRows());
     const JoinSummary* ran = shown->ran(id);
-    const bool byKind = ran && ran->counts.outputRows > fewRows;
+    if (ran && !ran->keyTable)
+        m_keyTable->setPlaceholder("The join is counted, but its key table has not been fetched.");
+    const bool byKind = ran && ran->counts.outputRows > fewRows && !m_selection.shownReport()->server;
+    const std::string sample = ran ? sampleNoteOf(*ran) : "";
     if (byKind)
         m_keyTable->load([run = shown->run, joinId = id, keying = ran->keying](const Progress& progress) {
             return run->keyTable(joinId, keying, KeyTableOrder::KindsFirst, progress);
@@ -60,20 +67,46 @@ void RowsFeature::showKeyTable()
     else
         m_keyTable->setListing(ran ? ran->keyTable : Listing());
     const std::string sql = join.form == JoinForm::Comma ? describe(query, join.terms) : describe(query, join.range);
-    m_docks[Area::Detail].setCaption(m_keyTable,
-                                     originOfRows() + (byKind ? "one of each kind first · " : "") + qs(sql));
+    m_docks[Area::Detail].setCaption(m_keyTable, originOfRows() + (byKind ? "one of each kind first · " : "")
+                                                     + qs((sample.empty() ? "" : sample + " · ") + sql));
 }
 
 void RowsFeature::fetchRows()
 {
-    m_rows->setPlaceholder("Click a node or a count in the diagram to see its rows.");
     const std::optional<RowChoice> choice = m_selection.rows();
+    const bool isInEngine = choice && m_selection.shownReport()->server;
+    if (isInEngine && m_selection.shownQuery()->run && m_fetched == std::pair(m_selection.shownQuery()->run, choice))
+        return;
+    m_fetched = {};
+    if (isInEngine) {
+        m_rows->setPlaceholder(m_selection.whyNoRows());
+        m_rows->setListing({});
+        m_fetchSoon.start();
+        return;
+    }
+    m_rows->setPlaceholder("Click a node or a count in the diagram to see its rows.");
     if (choice && m_selection.shownQuery()->run)
         m_rows->load([run = m_selection.shownQuery()->run, choice](const Progress& progress) {
             return run->grid(*choice, progress);
         });
     else
         m_rows->setListing({});
+}
+
+// Only rows that are looked at are worth a statement.
+void RowsFeature::fetchFromEngine()
+{
+    const std::optional<RowChoice> choice = m_selection.rows();
+    const SharedRun run = choice && m_selection.shownReport()->server ? m_selection.shownQuery()->run : nullptr;
+    if (!run || m_docks[Area::Detail].currentPage() != m_rows || m_fetched == std::pair(run, choice))
+        return;
+    m_fetched = {run, choice};
+    m_rows->setPlaceholder(qs("Fetching the rows from " + counterOf(*m_selection.shownReport()->server) + "…"));
+    m_rows->load([run, choice](const Progress& progress) {
+        if (SharedGrid grid = run->grid(*choice, progress))
+            return grid;
+        throw SqlError("cannot-run", "These rows cannot be listed.", {});
+    });
 }
 
 void RowsFeature::captionRows()

@@ -3,6 +3,7 @@
 #include "app/window/feature.h"
 
 #include <QString>
+#include <QTimer>
 
 namespace joinlens {
 
@@ -11,15 +12,20 @@ class RowsFeature : public Feature {
 public:
     explicit RowsFeature(const Workbench& bench);
 
+    bool isAboutToFetch() const { return m_fetchSoon.isActive(); }
+
 private:
     void showKeyTable();
     void fetchRows();
+    void fetchFromEngine();
     void captionRows();
     bool isSubqueryJoin(Step step) const;
     QString originOfRows() const;
 
     GridView* m_keyTable;
     GridView* m_rows;
+    QTimer m_fetchSoon;  // One click changes the choice several times.
+    std::pair<SharedRun, std::optional<RowChoice>> m_fetched;
 };
 
 }  // namespace joinlens

@@ -1,7 +1,9 @@
 #include "app/window/features/running.h"
 
+#include "app/window/server_asking.h"
 #include "app/window/status_line.h"
 #include "model/present/output.h"
+#include "model/project/server_words.h"
 #include "views/widgets/panels/notice_bar.h"
 
 #include <QAction>
@@ -31,8 +33,9 @@ QString withMnemonic(QString text, QString& taken)
 
 }  // namespace
 
-RunningFeature::RunningFeature(const Workbench& bench, OpenTables openTables, std::optional<std::size_t> maxMemory)
-    : Feature(bench), m_openTables(std::move(openTables)), m_maxMemory(maxMemory),
+RunningFeature::RunningFeature(const Workbench& bench, ServerAsking& asking, Wishes wishes,
+                               std::optional<std::size_t> maxMemory)
+    : Feature(bench), m_asking(asking), m_wishes(std::move(wishes)), m_maxMemory(maxMemory),
       m_scheduler(m_worker, m_docks[Area::Diagram]), m_status(new StatusLine(m_worker))
 {
     m_awaitingRows.setSingleShot(true);
@@ -41,7 +44,7 @@ RunningFeature::RunningFeature(const Workbench& bench, OpenTables openTables, st
             [this] { m_selection.setReport(std::exchange(m_analysis, nullptr)); });
     connect(&m_scheduler, &Scheduler::due, this, &RunningFeature::submit);
     connect(&m_worker, &Worker::reportReady, this, &RunningFeature::receive);
-    connect(&m_selection, &Selection::evaluationNeeded, &m_scheduler, &Scheduler::request);
+    connect(&m_selection, &Selection::evaluationNeeded, this, &RunningFeature::lookAgain);
     connect(&m_document, &Document::dataChanged, &m_scheduler, &Scheduler::refreshData);
     connect(&m_document, &Document::changed, this, [this] {
         m_selection.outdate();
@@ -53,8 +56,58 @@ RunningFeature::RunningFeature(const Workbench& bench, OpenTables openTables, st
         m_docks.showFirstPages();
         m_scheduler.release();
     });
+    connectAsking();
     connectStatusLine();
     addDialectOffer();
+}
+
+void RunningFeature::connectAsking()
+{
+    connect(&m_asking, &ServerAsking::due, &m_scheduler, &Scheduler::request);
+    connect(&m_document, &Document::changed, &m_asking, &ServerAsking::rest);
+    connect(&m_selection, &Selection::cleared, &m_asking, &ServerAsking::rest);
+    connect(&m_document, &Document::dataChanged, &m_asking, &ServerAsking::forget);
+    connect(&m_worker, &Worker::cancelled, this, [this] {
+        // Another report would take the place of the counts that have arrived.
+        m_looksAgain = false;
+        m_asking.finish(true);
+    });
+    connect(&m_worker, &Worker::finished, this, [this] {
+        m_asking.finish(false);
+        if (m_looksAgain)
+            m_scheduler.request();
+    });
+}
+
+// A table that is unfolded meanwhile must not cost the user a long count.
+void RunningFeature::lookAgain()
+{
+    m_looksAgain = usesEngine() && m_asking.isRunning();
+    if (!m_looksAgain)
+        m_scheduler.request();
+}
+
+bool RunningFeature::usesEngine() const
+{
+    const SharedReport& report = m_selection.report();
+    return m_document.options().connection || (report && report->server && report->server->isForLargeFiles);
+}
+
+void RunningFeature::run()
+{
+    if (usesEngine() && m_asking.isRunning())
+        return;
+    if (const std::optional<Address>& address = m_document.options().connection; address && !m_asking.trusts(*address))
+        say("Nothing is counted until you press Connect, above the diagram.");
+    else
+        m_asking.run();
+    m_scheduler.release();
+}
+
+void RunningFeature::cancel()
+{
+    if (m_worker.isBusy())
+        m_worker.cancel();
 }
 
 void RunningFeature::connectStatusLine()
@@ -66,6 +119,7 @@ void RunningFeature::connectStatusLine()
         const SharedQuery& query = m_selection.shownQuery();
         m_status->setSummary(
             query && !m_selection.isVeiled() ? (m_selection.isStale() ? "Stale: " : "") + qs(summaryOf(*query)) : "");
+        m_status->setCounter(query ? qs(countingOf(*m_selection.shownReport(), *query)) : "");
     });
     connect(&m_editor, &QsciScintilla::cursorPositionChanged, this,
             [this] { m_status->setPlace(m_editor.cursorPlace()); });
@@ -109,6 +163,9 @@ QMenu* RunningFeature::dialectMenu()
         connect(menu, &QMenu::aboutToShow, this,
                 [this, action, dialect] { action->setChecked(m_document.options().dialect == dialect); });
     };
+    // A connection has its engine's dialect.
+    connect(&m_document, &Document::changed, menu,
+            [this, menu] { menu->menuAction()->setEnabled(!m_document.options().connection); });
     addChoice("Detect from the script", std::nullopt);
     for (const Dialect dialect : dialects())
         addChoice(qs(dialect->title), dialect);
@@ -117,10 +174,10 @@ QMenu* RunningFeature::dialectMenu()
 
 Actions RunningFeature::runActions()
 {
-    return {
-        newAction("Row &limit…", {}, [this] { askForRowLimit(); }),
-        newAction("&Run again", {Qt::Key_F5}, [this] { m_scheduler.release(); }),
-    };
+    QAction* again = newAction("&Run again", {Qt::Key_F5}, [this] { run(); });
+    connect(&m_selection, &Selection::reportShown, again,
+            [this, again] { again->setText(usesEngine() ? "&Run" : "&Run again"); });
+    return {newAction("Row &limit…", {}, [this] { askForRowLimit(); }), again};
 }
 
 void RunningFeature::holdRecoveredWork()
@@ -133,14 +190,17 @@ void RunningFeature::holdRecoveredWork()
 
 void RunningFeature::submit()
 {
-    m_worker.submit({
+    Request request{
         .content = m_document.content(),
         .depth = Depth::Everything,
         .mainAnswer = MainAnswer::Engine,
         .focus = m_editor.cursorOffset(),
-        .openTables = m_openTables(),
+        .server = m_asking.take(m_document.options().connection),
         .maxMemory = m_maxMemory,
-    });
+    };
+    m_wishes(request);
+    m_looksAgain = false;
+    m_worker.submit(std::move(request));
     m_status->workStarted();
 }
 

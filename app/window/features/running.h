@@ -15,22 +15,31 @@ class QMenu;
 
 namespace joinlens {
 
+class ServerAsking;
 class StatusLine;
 
 /// Has the document worked out whenever it changes, and hands the reports to the selection.
 class RunningFeature : public Feature {
 public:
-    using OpenTables = std::function<std::vector<std::string>()>;
+    /// Adds the tables that the panels want to see.
+    using Wishes = std::function<void(Request&)>;
 
-    RunningFeature(const Workbench& bench, OpenTables openTables, std::optional<std::size_t> maxMemory);
+    RunningFeature(const Workbench& bench, ServerAsking& asking, Wishes wishes, std::optional<std::size_t> maxMemory);
 
     QMenu* dialectMenu();
     Actions runActions();
+    /// It is the only thing that has an engine count.
+    void run();
+    void cancel();
+    /// Whether the rows are counted by an engine, and so only by `run`.
+    bool usesEngine() const;
     /// Nothing runs until the user says so, since recovered work may be what ended the program.
     void holdRecoveredWork();
     bool isBusy() const { return m_scheduler.isAboutToRun() || m_worker.isBusy(); }
 
 private:
+    void connectAsking();
+    void lookAgain();
     void connectStatusLine();
     void addDialectOffer();
     void setDialect(std::optional<Dialect> dialect);
@@ -38,13 +47,15 @@ private:
     void receive(const SharedReport& report);
     void askForRowLimit();
 
-    OpenTables m_openTables;
+    ServerAsking& m_asking;
+    Wishes m_wishes;
     std::optional<std::size_t> m_maxMemory;
     Worker m_worker;
     Scheduler m_scheduler;
     StatusLine* m_status;
     QTimer m_awaitingRows;
-    SharedReport m_analysis;  // Held back for a moment, in case its rows are about to follow.
+    bool m_looksAgain = false;  // Once the run has ended.
+    SharedReport m_analysis;    // Held back for a moment, in case its rows are about to follow.
 };
 
 }  // namespace joinlens

@@ -13,11 +13,13 @@ namespace joinlens {
 
 namespace {
 
-std::pair<Tone, const char*> headingOf(Verdict verdict)
+std::pair<Tone, const char*> headingOf(const Comparison& comparison)
 {
-    switch (verdict) {
+    switch (comparison.verdict) {
     case Verdict::Equivalent: return {Tone::Good, "Proved, for any data"};
-    case Verdict::Different: return {Tone::Warning, "This small database tells them apart"};
+    case Verdict::Different:
+        return {Tone::Warning,
+                comparison.counterexample ? "This small database tells them apart" : "Their results differ"};
     case Verdict::Unknown: break;
     }
     return {Tone::Neutral, "Neither proved nor refuted"};
@@ -55,7 +57,7 @@ void ComparisonView::compare(std::function<Comparison(const Progress&)> work, co
 void ComparisonView::setComparison(const Comparison& comparison, const std::array<QString, 2>& names)
 {
     rebuild([&] {
-        const auto [tone, title] = headingOf(comparison.verdict);
+        const auto [tone, title] = headingOf(comparison);
         QBoxLayout* card = addCard();
         QBoxLayout* heading = addHeading(card, pillLabel(qs(verdictName(comparison.verdict)), tone), title, {});
         for (const std::string& reason : comparison.reasons)

@@ -2,6 +2,7 @@
 
 #include "model/base/files.h"
 #include "model/present/findings_text.h"
+#include "model/project/server_words.h"
 #include "model/session/diagnostic_kinds.h"
 #include "model/session/ignored_findings.h"
 
@@ -71,12 +72,15 @@ void FindingsPanel::followJoin(std::optional<JoinId> join)
 void FindingsPanel::build()
 {
     const LineIndex lines(*m_report->script->text);
-    if (!m_groups.empty())
+    if (m_query && awaitsCounts(*m_report) && !m_query->statement->hasErrors)
+        addUncounted();
+    else if (!m_groups.empty())
         addSummary();
     else if (m_query && m_count == 0)
         addChecked();
     else if (m_count == 0 && m_report->fileNotices.empty())
         addHint("Warnings about a query's joins appear here.");
+    addPreviewOffer();
     for (std::size_t i = 0; i < std::min(m_groups.size(), mostShown); ++i)
         addGroup(m_groups[i], lines);
 
@@ -98,6 +102,34 @@ void FindingsPanel::build()
         addHint(QString("And %1 more, which are marked in the editor.").arg(more));
     for (const auto& [path, messages] : m_report->noticesByFile())
         addFileNotices(path, messages);
+}
+
+void FindingsPanel::addUncounted()
+{
+    const bool isBegun = m_query->summary && !m_query->summary->joins.empty();
+    QBoxLayout* card = addCard(Tone::Neutral, true);
+    card->addWidget(
+        new TextLine(isBegun ? "The data is only partly checked" : "The data is not checked yet", TextStyle::Bold));
+    card->addWidget(new TextLine("Lost and repeated rows are found when a run (F5) has counted the whole query.",
+                                 TextStyle::Body, theme::muted));
+}
+
+// In memory the fixes are tried unasked.
+void FindingsPanel::addPreviewOffer()
+{
+    if (!m_report->server || awaitsCounts(*m_report) || m_groups.empty() || !m_query->summary)
+        return;
+    bool hasFixes = false;
+    for (const Diagnostic& diagnostic : m_query->diagnostics) {
+        for (const Fix& fix : diagnostic.fixes) {
+            if (!fix.preview.empty())
+                return;
+            hasFixes = true;
+        }
+    }
+    if (hasFixes)
+        connect(addButton(addCard(), "Preview the fixes…"), &QPushButton::clicked, this,
+                &FindingsPanel::previewsRequested);
 }
 
 void FindingsPanel::addSummary()

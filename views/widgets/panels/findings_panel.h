@@ -22,11 +22,14 @@ public:
 
 signals:
     void optionsRequested(const std::string& path);
+    void previewsRequested();
     void joinRequested(joinlens::JoinId join);
     void rowsRequested(const joinlens::RowChoice& choice);
 
 private:
     void build();
+    void addUncounted();
+    void addPreviewOffer();
     void addSummary();
     void addChecked();
     void addGroup(const FindingGroup& group, const LineIndex& lines);

@@ -47,8 +47,9 @@ JoinsPanel::JoinsPanel()
     connect(this, &QTreeWidget::itemClicked, this, choose);
 }
 
-void JoinsPanel::setJoins(std::vector<JoinListEntry> joins)
+void JoinsPanel::setJoins(std::vector<JoinListEntry> joins, std::vector<JoinId> uncounted)
 {
+    m_uncounted = std::move(uncounted);
     m_joins = std::move(joins);
     fill();
 }
@@ -71,6 +72,12 @@ void JoinsPanel::addRow(QTreeWidgetItem* parent, const JoinListEntry& entry)
     setFigure(*item, Lost, entry.lost.count > 0 ? withThousands(entry.lost.count) : "", entry.lost.flagged);
     setFigure(*item, Repeated, entry.mostCopies.count > 1 ? "×" + withThousands(entry.mostCopies.count) : "",
               entry.mostCopies.flagged);
+    if (contains(m_uncounted, entry.join)) {
+        for (const int column : {Lost, Repeated}) {
+            setFigure(*item, column, "?", false);
+            item->setToolTip(column, "Not counted");
+        }
+    }
     std::vector<std::string> numbers;
     for (const int number : entry.findings)
         numbers.push_back("#" + std::to_string(number));

@@ -16,7 +16,8 @@ class JoinsPanel : public QTreeWidget {
 public:
     JoinsPanel();
 
-    void setJoins(std::vector<JoinListEntry> joins);
+    /// Those that an engine has yet to count say so, since a blank stands for no loss.
+    void setJoins(std::vector<JoinListEntry> joins, std::vector<JoinId> uncounted = {});
     void select(std::optional<JoinId> join);
 
 signals:
@@ -29,6 +30,7 @@ private:
     void addRow(QTreeWidgetItem* parent, const JoinListEntry& entry);
 
     std::vector<JoinListEntry> m_joins;
+    std::vector<JoinId> m_uncounted;
     std::optional<JoinId> m_selected;
     int m_order = Title;
 };

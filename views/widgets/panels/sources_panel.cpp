@@ -1,10 +1,12 @@
 #include "views/widgets/panels/sources_panel.h"
 
 #include "model/base/text.h"
+#include "model/project/server_words.h"
 #include "model/run/column_values.h"
 #include "views/widgets/latest_task.h"
 #include "views/widgets/panels/cards.h"
 #include "views/widgets/panels/file_notes.h"
+#include "views/widgets/panels/schema_tree.h"
 #include "views/widgets/tables/grid_view.h"
 
 #include <QBoxLayout>
@@ -107,7 +109,8 @@ private:
     void showProfile()
     {
         m_profiling.cancel();
-        m_profile->setVisible(m_open && m_source.rows && m_source.origin != SourceOrigin::Generated);
+        m_profile->setVisible(m_open && m_source.rows && !m_source.rows.grid->isRemote()
+                              && m_source.origin != SourceOrigin::Generated);
         if (m_profile->isHidden())
             return;
         m_profiling.start(
@@ -165,7 +168,7 @@ private:
     bool m_open = false;
 };
 
-SourcesPanel::SourcesPanel() : m_search(new QLineEdit), m_notes(new FileNotes)
+SourcesPanel::SourcesPanel() : m_schema(new SchemaTree), m_search(new QLineEdit), m_notes(new FileNotes)
 {
     auto* content = new QWidget;
     content->setObjectName("cards");
@@ -176,6 +179,7 @@ SourcesPanel::SourcesPanel() : m_search(new QLineEdit), m_notes(new FileNotes)
     m_search->setAccessibleName(m_search->placeholderText());
     m_search->setClearButtonEnabled(true);
     m_search->hide();
+    m_column->addWidget(m_schema, 1);
     m_column->addWidget(m_search);
     connect(m_search, &QLineEdit::textChanged, this, &SourcesPanel::applySearch);
     connect(this, &SourcesPanel::suggestionsRequested, this,
@@ -196,7 +200,13 @@ SourcesPanel::SourcesPanel() : m_search(new QLineEdit), m_notes(new FileNotes)
 void SourcesPanel::setReport(const std::shared_ptr<const Report>& report)
 {
     constexpr std::size_t mostShown = 500;
-    const std::size_t count = std::min(report->sources.size(), mostShown);
+    const bool hasSchema = report->server && !isOfDataFiles(report->server->address);
+    std::vector<const SourceReport*> sources;
+    for (const SourceReport& source : report->sources) {
+        if (!hasSchema || source.origin != SourceOrigin::Server || !source.path.empty())
+            sources.push_back(&source);
+    }
+    const std::size_t count = std::min(sources.size(), mostShown);
     for (; m_sections.size() > count; m_sections.pop_back()) {
         m_sections.back()->hide();
         m_sections.back()->deleteLater();
@@ -204,16 +214,16 @@ void SourcesPanel::setReport(const std::shared_ptr<const Report>& report)
     while (m_sections.size() < count)
         m_column->insertWidget(m_column->count() - 1, m_sections.emplace_back(new SourceSection(*this)));
     for (std::size_t i = 0; i < count; ++i)
-        m_sections[i]->setSource(report, report->sources[i], m_unfolding);
+        m_sections[i]->setSource(report, *sources[i], m_unfolding);
     m_unfolding.reset();
     constexpr std::size_t fewTables = 4;
     m_search->setVisible(count > fewTables || !m_search->text().isEmpty());
     applySearch();
     m_notes->setReport(*report);
     QString hint;
-    if (report->sources.empty() && m_notes->isHidden())
+    if (sources.empty() && !hasSchema && m_notes->isHidden())
         hint = "Drop CSV, xlsx, SQLite or dump files on this window, or write CREATE TABLE and INSERT in the editor.";
-    else if (report->sources.size() > count)
+    else if (sources.size() > count)
         hint = qs("The first " + counted(count, "table") + " are listed.");
     delete m_hint;
     m_hint = hint.isEmpty() ? nullptr : new TextLine(hint, theme::TextStyle::Body, theme::muted);

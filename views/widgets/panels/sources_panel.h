@@ -11,6 +11,7 @@ class QLineEdit;
 namespace joinlens {
 
 class FileNotes;
+class SchemaTree;
 class SourceSection;
 class TextLine;
 
@@ -24,6 +25,8 @@ public:
     void setReport(const std::shared_ptr<const Report>& report);
     /// The names of the tables whose rows are wanted: those that are unfolded, and the last two that were to be joined.
     std::vector<std::string> openTables() const;
+
+    SchemaTree& schema() const { return *m_schema; }
 
     /// Whether the next report's tables all start out unfolded, or all folded.
     void setUnfolded(bool unfolded) { m_unfolding = unfolded; }
@@ -43,6 +46,7 @@ private:
 
     std::optional<bool> m_unfolding;
     std::vector<std::string> m_compared;
+    SchemaTree* m_schema;
     QLineEdit* m_search;
     QBoxLayout* m_column;
     FileNotes* m_notes;

@@ -59,8 +59,9 @@ const GridRow* GridModel::rowAt(int row) const
         return &(*m_listing.firstPage)[row];
     const Count first = row - row % pageRows(*m_listing.grid);
     const auto cached = std::ranges::find(m_pages, first, &CachedPage::first);
+    // An engine's table may have shrunk since it was counted.
     if (cached != m_pages.end())
-        return &cached->rows[row - first];
+        return row - first < cached->rows.size() ? &cached->rows[row - first] : nullptr;
     want(first);
     return nullptr;
 }
@@ -90,7 +91,8 @@ void GridModel::fetchWanted()
                          if (m_pages.size() > mostCached)
                              m_pages.pop_front();
                          emit dataChanged(index(static_cast<int>(rows.first), 0),
-                                          index(static_cast<int>(rows.first + page.size()) - 1, columnCount() - 1));
+                                          index(std::min(static_cast<int>(rows.first + rows.count), rowCount()) - 1,
+                                                columnCount() - 1));
                          fetchWanted();
                      },
                      [this](const std::string& message) { emit failed(qs(message)); });
@@ -98,7 +100,9 @@ void GridModel::fetchWanted()
 
 int GridModel::rowCount(const QModelIndex& parent) const
 {
-    return parent.isValid() ? 0 : static_cast<int>(std::min<Count>(m_listing.size(), INT_MAX));
+    if (parent.isValid() || !m_listing)
+        return 0;
+    return static_cast<int>(std::min<Count>(m_listing.size(), grid()->isRemote() ? mostRemoteRows : INT_MAX));
 }
 
 int GridModel::columnCount(const QModelIndex& parent) const

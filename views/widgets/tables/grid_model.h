@@ -23,6 +23,9 @@ public:
     /// An amount is a number that is grouped in thousands, unlike an id or a year.
     enum class CellKind { Value, Number, Amount, Remark, StoredNull, PaddedNull };
 
+    /// Qt's views keep some bytes for each row, and an engine takes the longer for a page the later that is.
+    static constexpr Count mostRemoteRows = 100'000;
+
     explicit GridModel(QObject* parent = nullptr);
 
     void setListing(Listing listing);

@@ -1,9 +1,11 @@
 #include "views/widgets/tables/grid_view.h"
 
 #include "model/base/files.h"
+#include "model/base/text.h"
 #include "model/run/grid_text.h"
 #include "model/run/local_grid.h"
 #include "views/widgets/look.h"
+#include "views/widgets/panels/cards.h"
 #include "views/widgets/tables/cell_delegate.h"
 
 #include <QApplication>
@@ -63,7 +65,7 @@ public:
 
 GridView::GridView(const std::string& name, QWidget* parent)
     : QWidget(parent), m_name(qs(name)), m_model(new GridModel(this)), m_table(new QTableView), m_filter(new QLineEdit),
-      m_placeholder(new QLabel)
+      m_placeholder(new QLabel), m_footnote(new ElidedLabel(theme::TextStyle::Small, Qt::AlignLeft))
 {
     m_table->setHorizontalHeader(new PlainHeader);
     m_table->setModel(m_model);
@@ -83,7 +85,6 @@ GridView::GridView(const std::string& name, QWidget* parent)
     header->setSectionsClickable(true);
     header->setTextElideMode(Qt::ElideRight);
     header->disconnect(SIGNAL(sectionPressed(int)), m_table);
-    m_filter->setPlaceholderText("Show only rows that contain…");
     m_filter->setClearButtonEnabled(true);
     m_filter->hide();
     m_placeholder->setTextFormat(Qt::PlainText);
@@ -98,9 +99,16 @@ GridView::GridView(const std::string& name, QWidget* parent)
     layout->addWidget(m_filter);
     layout->addWidget(m_table);
     layout->addWidget(m_placeholder);
+    layout->addWidget(m_footnote);
     createActions();
     connect(header, &QHeaderView::sectionClicked, this, &GridView::cycleSort);
-    connect(m_filter, &QLineEdit::textChanged, this, &GridView::arrange);
+    // An engine is not asked at each keystroke.
+    connect(m_filter, &QLineEdit::textChanged, this, [this](const QString& text) {
+        if (text.isEmpty() || !grid() || !grid()->isRemote())
+            arrange();
+    });
+    connect(m_filter, &QLineEdit::returnPressed, this, &GridView::arrange);
+    connect(m_model, &GridModel::modelReset, this, &GridView::showFootnote);
     connect(m_model, &GridModel::editRequested, this, [this](const TableEdit& edit) {
         if (!m_loading.isPending())
             emit editRequested(edit);
@@ -175,7 +183,10 @@ void GridView::setListing(Listing listing)
                                  : m_whole);
     m_table->setVisible(grid() != nullptr);
     m_placeholder->setVisible(!grid());
+    m_filter->setPlaceholderText(grid() && grid()->isRemote() ? "Show only rows that contain… (then press Enter)"
+                                                              : "Show only rows that contain…");
     setFocusProxy(grid() ? m_table : nullptr);
+    showFootnote();
     sizeColumns();
     fitHeight();
     arrange();
@@ -202,6 +213,24 @@ void GridView::showFailure(const QString& message)
 {
     setPlaceholder(message);
     setListing({});
+}
+
+void GridView::showFootnote()
+{
+    const Count all = m_model->grid() ? m_model->grid()->size() : 0;
+    m_footnote->setText(qs("The first " + withThousands(m_model->rowCount()) + " of " + counted(all, "row")
+                           + ". Sort or filter to see others."));
+    m_footnote->setVisible(static_cast<Count>(m_model->rowCount()) < all);
+}
+
+bool GridView::mayFetch(Count rows, const QString& remark)
+{
+    constexpr Count fewRows = 5000;
+    return !m_model->grid()->isRemote() || rows <= fewRows
+           || QMessageBox::question(this, "Fetch the rows",
+                                    qs("Fetch " + counted(rows, "row") + " from the engine? That may take long.")
+                                        + remark)
+                  == QMessageBox::Yes;
 }
 
 void GridView::changeEvent(QEvent* event)
@@ -319,25 +348,44 @@ void GridView::copySelection()
     DelimitedOptions options{.separator = '\t', .rows = rowsIn(selection), .columns = columnsIn(selection)};
     const Count firstStretch = options.rows.front().count;
     options.header = firstStretch == m_model->grid()->size() && firstStretch * options.columns.size() > 1;
-    m_copying.start([shown = m_model->grid(), options](
-                        const Progress& progress) { return qs(delimitedText(*shown, options, progress)).chopped(1); },
-                    [](const QString& text) { QApplication::clipboard()->setText(text); });
+    const SharedGrid shown = m_model->grid();
+    Count rows = 0;
+    for (const Stretch stretch : options.rows)
+        rows += stretch.count;
+    if (!mayFetch(rows))
+        return;
+    m_copying.start(
+        [shown, options](const Progress& progress) { return qs(delimitedText(*shown, options, progress)).chopped(1); },
+        [](const QString& text) { QApplication::clipboard()->setText(text); },
+        [this](const std::string& message) { QMessageBox::warning(this, "Cannot copy", plainTip(qs(message))); });
 }
 
 void GridView::chooseFileAndSave()
 {
-    const QString path =
-        grid() ? QFileDialog::getSaveFileName(this, "Save as CSV", m_name + ".csv", "CSV (*.csv)") : QString();
+    if (!grid()
+        || !mayFetch(m_model->rowCount(),
+                     m_footnote->isHidden()
+                         ? ""
+                         : " They are only the first of " + qs(withThousands(m_model->grid()->size())) + '.'))
+        return;
+    const QString name = grid() && grid()->isSample() ? m_name + " sample" : m_name;
+    const QString path = QFileDialog::getSaveFileName(this, "Save as CSV", name + ".csv", "CSV (*.csv)");
     if (!path.isEmpty())
         saveAs(path);
 }
 
 void GridView::saveAs(const QString& path)
 {
+    if (!m_model->grid())
+        return;
+    const DelimitedOptions options{.rows = {{0, static_cast<Count>(m_model->rowCount())}}};
     m_saving.start(
-        [shown = m_model->grid(), file = path.toStdString()](const Progress& /*progress*/) {
-            // A save that has begun is finished, whatever becomes of the view. Excel needs the mark to read UTF-8.
-            writeFile(file, "\xEF\xBB\xBF" + delimitedText(*shown, {}, Progress()));
+        [shown = m_model->grid(), options, file = path.toStdString()](const Progress& progress) {
+            // A save that has begun is finished, whatever becomes of the view, unless it keeps an engine at work.
+            const Progress unstoppable;
+            // Excel needs the mark to read UTF-8.
+            writeFile(file,
+                      "\xEF\xBB\xBF" + delimitedText(*shown, options, shown->isRemote() ? progress : unstoppable));
             return true;
         },
         [](bool /*saved*/) {},

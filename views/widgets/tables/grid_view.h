@@ -56,6 +56,9 @@ private:
     void sizeColumns();
     void fitHeight();
     void showFailure(const QString& message);
+    void showFootnote();
+    /// Asks, if that many rows are a lot to fetch from an engine.
+    bool mayFetch(Count rows, const QString& remark = {});
     /// Null if it has not come yet, or is about to be replaced.
     const GridRow* currentRow() const;
     void activateCurrent(bool insist);
@@ -66,6 +69,7 @@ private:
     QTableView* m_table;
     QLineEdit* m_filter;
     QLabel* m_placeholder;
+    QLabel* m_footnote;
     QList<QAction*> m_editActions;
     std::optional<std::size_t> m_sortColumn;
     bool m_descending = false;
