@@ -66,6 +66,7 @@ set_tests_properties(contract_test PROPERTIES LABELS servers)
 
 target_link_libraries(contract_test PRIVATE joinlens_memory)
 target_link_libraries(databases_test PRIVATE joinlens_columns)
+target_link_libraries(duckdb_test PRIVATE joinlens_duckdb_files ZLIB::ZLIB)
 target_link_libraries(properties_test PRIVATE joinlens_memory joinlens_columns)
 joinlens_see_inside(properties_test memory)
 

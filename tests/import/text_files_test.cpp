@@ -241,7 +241,7 @@ private slots:
         QCOMPARE(answer("SELECT id FROM t", {{scratchFile("t.csv.gz", packed)}}), "(1) (2)");
         VERIFY_SAYS(answer("", {{scratchFile("t.csv.gz", packed.substr(0, packed.size() - 9))}}), "cut off");
         VERIFY_SAYS(answer("", {{scratchFile("t.dump", "PGDMP\1")}}), "pg_restore");
-        VERIFY_SAYS(answer("", {{scratchFile("t.bin", "PAR1\x15")}}), "Parquet");
+        VERIFY_SAYS(answer("", {{scratchFile("t.bin", "Obj\x01")}}), "Avro");
         VERIFY_SAYS(imported("[{\"a\": 1}]"), "JSON");
     }
 

@@ -107,10 +107,7 @@ auto DuckDbConnection::recovering(const Work& work)
     try {
         return work();
     } catch (const std::exception&) {
-        if (m_inTransaction) {
-            rollBack();
-            startTransaction();
-        }
+        m_instance.renewTransaction();
         throw;
     }
 }
@@ -141,42 +138,22 @@ void DuckDbConnection::attach(const Progress& progress)
     }
 }
 
-void DuckDbConnection::startTransaction()
-{
-    try {
-        m_instance.run("BEGIN TRANSACTION READ ONLY", Progress());
-        m_inTransaction = true;
-    } catch (const StatementError& error) {
-        throw ConnectionError(fmt::format("DuckDB: {}", error.what()));
-    }
-}
-
-void DuckDbConnection::rollBack()
-{
-    try {
-        if (std::exchange(m_inTransaction, false))
-            m_instance.run("ROLLBACK", Progress());
-    } catch (const StatementError& error) {
-        throw ConnectionError(fmt::format("DuckDB: {}", error.what()));
-    }
-}
-
 void DuckDbConnection::begin(const Progress& progress)
 {
-    rollBack();
+    m_instance.rollBack();
     try {
         attach(progress);
     } catch (const Interrupted&) {
         end();
         throw;
     }
-    startTransaction();
+    m_instance.startTransaction();
 }
 
 void DuckDbConnection::end()
 {
     try {
-        rollBack();
+        m_instance.rollBack();
         if (m_attached) {
             m_instance.run("USE memory", Progress());
             m_instance.run("DETACH " + sqlName(m_catalog), Progress());
@@ -252,14 +229,14 @@ void DuckDbConnection::addSchema(const std::string& schema, const Progress& prog
 
 void DuckDbConnection::outsideTransaction(const std::function<void()>& work)
 {
-    rollBack();
+    m_instance.rollBack();
     try {
         work();
     } catch (const std::exception&) {
-        startTransaction();
+        m_instance.startTransaction();
         throw;
     }
-    startTransaction();
+    m_instance.startTransaction();
 }
 
 }  // namespace joinlens::duck

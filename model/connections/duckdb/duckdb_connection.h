@@ -33,15 +33,12 @@ private:
     /// A failure spoils DuckDB's transaction, so this starts another. Nobody can have changed the locked file.
     template <typename Work>
     auto recovering(const Work& work);
-    void startTransaction();
-    void rollBack();
     void attach(const Progress& progress);
 
     std::string m_file;
     std::string m_catalog;  // The name under which it is attached.
     std::vector<std::string> m_addedSchemas;
     bool m_attached = false;
-    bool m_inTransaction = false;
     Instance m_instance;
 };
 

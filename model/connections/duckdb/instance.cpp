@@ -74,6 +74,12 @@ std::string firstLineOf(const QString& message)
     return (inFile.captured(1) + ": " + message.section('\n', 0, 0).trimmed()).toStdString();
 }
 
+/// When one of DuckDB's threads fails while rows are streamed, it may report only that it has stopped the others.
+class MaskedError : public StatementError {
+public:
+    MaskedError() : StatementError("DuckDB has failed, and does not say why") {}
+};
+
 struct DefinedFunction {
     Instance::TextFunction function;
     const std::atomic<const Progress*>& progress;
@@ -139,11 +145,11 @@ public:
         return all;
     }
 
-    void execute(const Connection::RowSink& sink) const
+    void execute(const Connection::RowSink& sink, bool streams) const
     {
         RawResult result;
         const auto cleanUp = qScopeGuard([&] { m_api.destroyResult(&result); });
-        if ((isSelect() ? m_api.stream : m_api.execute)(m_prepared, &result) != State::Success)
+        if ((streams ? m_api.stream : m_api.execute)(m_prepared, &result) != State::Success)
             m_instance.fail(m_api.resultError(&result), m_sql, m_progress);
         try {
             fetch(result, sink);
@@ -199,11 +205,7 @@ Instance::Instance(const std::vector<std::string>& files, const Connection::Sett
         throw ConnectionError(fmt::format("DuckDB needs a folder in {}: {}", QDir::tempPath().toStdString(),
                                           m_folder.errorString().toStdString()));
     open(settings.maxMemory.value_or(defaultMemoryBudget()));
-    try {
-        lockDown(files);
-    } catch (const StatementError& error) {
-        throw ConnectionError(fmt::format("DuckDB cannot be set up: {}", error.what()));
-    }
+    lockDown(files);
 }
 
 void Instance::open(std::size_t maxMemory)
@@ -241,13 +243,12 @@ void Instance::lockDown(const std::vector<std::string>& files)
     allowed.reserve(files.size());
     for (const std::string& file : files)
         allowed.push_back(sqlText(wholePath(file)));
-    const Progress progress;
-    run("SET errors_as_json = true", progress);
-    run("SET GLOBAL TimeZone = 'UTC'", progress);
-    run("SET GLOBAL Calendar = 'gregorian'", progress);
-    run(fmt::format("SET allowed_paths = [{}]", joined(allowed, ", ")), progress);
-    run("SET enable_external_access = false", progress);
-    run("SET lock_configuration = true", progress);
+    setUp("SET errors_as_json = true");
+    setUp("SET GLOBAL TimeZone = 'UTC'");
+    setUp("SET GLOBAL Calendar = 'gregorian'");
+    setUp(fmt::format("SET allowed_paths = [{}]", joined(allowed, ", ")));
+    setUp("SET enable_external_access = false");
+    setUp("SET lock_configuration = true");
 }
 
 // A pattern can be escaped, but is then matched by listing its folder, which is not allowed.
@@ -276,7 +277,18 @@ std::vector<AnswerColumn> Instance::select(const std::string& sql, const Connect
             items.push_back(fmt::format("#{}{}", i + 1, columns[i].type == TypeKind::Unknown ? "::VARCHAR" : ""));
         statement.emplace(*this, fmt::format("SELECT {} FROM query({})", joined(items, ", "), sqlText(sql)), progress);
     }
-    statement->execute(sink);
+    try {
+        statement->execute(sink, true);
+    } catch (const MaskedError&) {
+        statement.reset();
+        renewTransaction();
+        try {
+            run("EXPLAIN ANALYZE " + sql, progress);
+        } catch (const StatementError& cause) {
+            throw StatementError(cause.what());
+        }
+        throw;
+    }
     return columns;
 }
 
@@ -288,8 +300,37 @@ std::vector<AnswerColumn> Instance::columnsOf(const std::string& select, const P
 std::vector<Row> Instance::run(const std::string& sql, const Progress& progress)
 {
     std::vector<Row> rows;
-    Statement(*this, sql, progress).execute([&rows](const Row& row) { rows.push_back(row); });
+    Statement(*this, sql, progress).execute([&rows](const Row& row) { rows.push_back(row); }, false);
     return rows;
+}
+
+void Instance::setUp(const std::string& sql)
+{
+    try {
+        run(sql, Progress());
+    } catch (const StatementError& error) {
+        throw ConnectionError(fmt::format("DuckDB refuses {}: {}", shortened(sql, 40), error.what()));
+    }
+}
+
+void Instance::startTransaction()
+{
+    setUp("BEGIN TRANSACTION READ ONLY");
+    m_inTransaction = true;
+}
+
+void Instance::rollBack()
+{
+    if (std::exchange(m_inTransaction, false))
+        setUp("ROLLBACK");
+}
+
+void Instance::renewTransaction()
+{
+    if (m_inTransaction) {
+        rollBack();
+        startTransaction();
+    }
 }
 
 void Instance::append(const std::string& table, std::size_t rows, std::size_t columns, const Cells& cells,
@@ -331,12 +372,14 @@ std::string Instance::define(TextFunction function)
 void Instance::fail(const char* message, std::string_view sql, const Progress& progress) const
 {
     progress.check();
-    const std::string_view whole = message ? message : "DuckDB has failed, and does not say why";
+    const std::string_view whole = message ? message : "";
     const QJsonObject error = parseJson(whole.substr(std::min(whole.find('{'), whole.size()))).toObject();
     QString text = error["exception_message"].toString(qs(whole));
     for (const auto& [file, link] : m_links)
         text.replace(qs(link), qs(file));
     const QString kind = error["exception_type"].toString();
+    if (whole.empty() || text.endsWith("Interrupted!"))
+        throw MaskedError();
     std::optional<int> offset;
     // Only the parser counts characters.
     if (const int position = error["position"].toString("-1").toInt(); position >= 0 && position <= std::ssize(sql))

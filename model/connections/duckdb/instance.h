@@ -30,6 +30,12 @@ public:
     /// For statements of our own, with small results.
     std::vector<Row> run(const std::string& sql, const Progress& progress);
 
+    // Transactions are read-only. These throw `ConnectionError`.
+    void startTransaction();
+    void rollBack();
+    /// Replaces the one that a failure has spoilt, if there is one.
+    void renewTransaction();
+
     /// To a table in the schema `memory.main`.
     void append(const std::string& table, std::size_t rows, std::size_t columns, const Cells& cells,
                 const Progress& progress);
@@ -40,6 +46,7 @@ private:
     class Statement;
 
     void open(std::size_t maxMemory);
+    void setUp(const std::string& sql);
     void lockDown(const std::vector<std::string>& files);
     [[noreturn]] void fail(const char* message, std::string_view sql, const Progress& progress) const;
 
@@ -47,6 +54,7 @@ private:
     QTemporaryDir m_folder;
     std::map<std::string, std::string> m_links;  // By the file that they lead to.
     std::size_t m_functions = 0;
+    bool m_inTransaction = false;
     std::atomic<const Progress*> m_progress = nullptr;  // Of the statement that runs.
     Owned m_database{api().close};
     Owned m_connection{api().disconnect};
