@@ -73,7 +73,7 @@ class JsonLinesTable final : public ScannedTable {
 public:
     JsonLinesTable(const DataFile& file, const Progress& progress) : ScannedTable(tableNameOf(file), file.path)
     {
-        decodeIfNeeded(file.options.encoding, progress);
+        decodeIfNeeded(progress);
         m_textBytes = unpackedSize(scannedFile(), progress);
         withDuckDb([&](duck::Instance& duckdb) {
             try {
@@ -102,11 +102,12 @@ public:
     }
 
 private:
+    // JSON is Unicode, whatever encoding is chosen for text files.
     // DuckDB reads only UTF-8 without a byte order mark. Windows' tools write one, or UTF-16.
-    void decodeIfNeeded(const std::optional<Encoding>& chosen, const Progress& progress)
+    void decodeIfNeeded(const Progress& progress)
     {
         const std::string head = readUnpacked(path(), progress, 64);
-        const Encoding encoding = chosen.value_or(detectEncoding(head, Encoding()));
+        const Encoding encoding = detectEncoding(head, Encoding());
         if (encoding.name == Encoding().name && !head.starts_with("\xEF\xBB\xBF"))
             return;
         const DecodedText decoded = decodedText(readUnpacked(path(), progress), encoding, path());
