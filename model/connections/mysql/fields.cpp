@@ -34,8 +34,8 @@ Value valueOf(std::string_view cell, const MYSQL_FIELD& field, const SqlType& ty
 {
     if (type == TypeKind::Blob)
         return Value(ValueView::ofBlob(cell));
-    // A BIT column comes as its bytes, but what is computed from one, such as its MAX, as digits.
-    if (field.type != MYSQL_TYPE_BIT || field.org_name_length == 0)
+    // A BIT that is stored comes as its bytes, but one that is computed, such as a MAX, mostly as digits.
+    if (field.type != MYSQL_TYPE_BIT || ((field.flags & BINARY_FLAG) != 0 && allDigits(cell)))
         return valueFromEngine(cell, type);
     std::uint64_t bits = 0;
     for (const char byte : cell)

@@ -11,6 +11,7 @@
 
 #include <array>
 #include <errmsg.h>
+#include <fcntl.h>
 #include <mysqld_error.h>
 
 namespace joinlens::mysql {
@@ -18,6 +19,12 @@ namespace {
 
 constexpr unsigned timeLimitOfOracles = 3024;
 constexpr unsigned idleLimitOfOracles = 4031;
+
+/// Under TLS, libmariadb leaves its waiting to us only if the socket does not block.
+void makeNonBlocking(my_socket socket)
+{
+    fcntl(socket, F_SETFL, fcntl(socket, F_GETFL) | O_NONBLOCK);
+}
 
 /// libmariadb lets us do its waiting, but hands the callback no context. While this lives, waits on this thread go on
 /// for as long as it says so.
@@ -32,8 +39,10 @@ public:
 
     static int wait(my_socket socket, my_bool toRead, int /*timeout*/)
     {
+        makeNonBlocking(socket);
         while (current != nullptr && current->m_goesOn()) {
-            if (awaitSocket(socket, toRead != 0, toRead == 0))
+            // Under TLS it asks to read even when it means to write. To let it try again too soon does no harm.
+            if (awaitSocket(socket, toRead != 0, toRead == 0) || toRead != 0)
                 return 1;
         }
         errno = ETIMEDOUT;
@@ -128,14 +137,14 @@ Wire::Wire(const Address& address, const Connection::Settings& settings, const P
     if (const std::string failure = hostNameFailure(address.host, progress); !failure.empty())
         throw cannotConnect(m_place, failure);
     fillInLogin(m_address.user, m_settings.password);
-    m_handle = logIn(progress);
+    m_handle = logIn(loginSeconds, progress);
     m_product = mariadb_connection(m_handle.get()) ? Product::MariaDb : Product::MySql;
     m_version = QString(mysql_get_server_info(m_handle.get())).section('-', 0, 0).toStdString();
     if (m_product == Product::MariaDb)
         m_place = serverPlace("MariaDB", m_address, m_address.port);
 }
 
-Wire::Handle Wire::logIn(const Progress& progress) const
+Wire::Handle Wire::logIn(double seconds, const Progress& progress) const
 {
     // It is not safe on two threads at once. It also has SIGPIPE ignored.
     [[maybe_unused]] static const int started = mysql_library_init(0, nullptr, nullptr);
@@ -143,19 +152,19 @@ Wire::Handle Wire::logIn(const Progress& progress) const
     if (!handle)
         throw std::bad_alloc();
     const unsigned no = 0;
-    const auto seconds = static_cast<unsigned>(loginSeconds);
+    const auto wholeSeconds = static_cast<unsigned>(seconds);
     // Else it takes `localhost` for its socket, whatever the port.
     const unsigned protocol = m_address.host.empty() ? MYSQL_PROTOCOL_SOCKET : MYSQL_PROTOCOL_TCP;
     mysql_options(handle.get(), MYSQL_OPT_PROTOCOL, &protocol);
     mysql_options(handle.get(), MYSQL_OPT_LOCAL_INFILE, &no);
-    mysql_options(handle.get(), MYSQL_OPT_CONNECT_TIMEOUT, &seconds);
+    mysql_options(handle.get(), MYSQL_OPT_CONNECT_TIMEOUT, &wholeSeconds);
     mysql_options(handle.get(), MYSQL_SET_CHARSET_NAME, "utf8mb4");
     mysql_optionsv(handle.get(), MYSQL_OPT_CONNECT_ATTR_ADD, "program_name", "JoinLens");
     mysql_optionsv(handle.get(), MARIADB_OPT_IO_WAIT, &Patience::wait);
     setTls(handle.get(), m_address.options);
 
     Progress due(&progress);
-    due.limitTo(loginSeconds);
+    due.limitTo(seconds);
     const Patience patience([&due] { return !due.shouldStop(); });
     if (!mysql_real_connect(handle.get(), orNull(m_address.host), orNull(m_address.user), orNull(m_settings.password),
                             orNull(m_address.database), m_address.port, orNull(optionOf(m_address, "socket")), 0)) {
@@ -166,6 +175,7 @@ Wire::Handle Wire::logIn(const Progress& progress) const
     }
     if (optionOf(m_address, "sslmode") == "require" && !mysql_get_ssl_cipher(handle.get()))
         throw cannotConnect(m_place, "sslmode requires TLS, which the server does not offer");
+    makeNonBlocking(mysql_get_socket(handle.get()));
     return handle;
 }
 
@@ -252,7 +262,7 @@ bool Wire::cancel() const
     Progress due;
     due.limitTo(stopSeconds);
     try {
-        const Handle second = logIn(due);
+        const Handle second = logIn(stopSeconds, due);
         const std::string kill = fmt::format("KILL QUERY {}", mysql_thread_id(m_handle.get()));
         announce(kill);
         const Patience patience([&due] { return !due.shouldStop(); });

@@ -42,7 +42,7 @@ public:
 private:
     using Handle = std::unique_ptr<MYSQL, void (*)(MYSQL*)>;
 
-    Handle logIn(const Progress& progress) const;
+    Handle logIn(double seconds, const Progress& progress) const;
     void announce(const std::string& sql) const;
     std::vector<AnswerColumn> receive(StatementWatch& watch, const Connection::RowSink& sink);
     /// False if the request may still be under way, and so could hit a later statement.

@@ -53,7 +53,7 @@ SqlType typeFrom(std::string_view name)
         const SqlType element = typeFrom(name.substr(6, name.size() - 7));
         return element == TypeKind::Array ? SqlType() : SqlType::of(TypeKind::Array, element);
     }
-    return qs(name).remove(size).contains(known) ? typeNamed(asciiUpper(name), trinoDialect()) : SqlType();
+    return qs(name).toLower().remove(size).contains(known) ? typeNamed(asciiUpper(name), trinoDialect()) : SqlType();
 }
 
 Value valueFrom(std::string_view json, const SqlType& type)
