@@ -33,6 +33,9 @@ target_precompile_headers(app_test_support PRIVATE <any> <chrono> <deque> <mutex
 add_library(postgres_test_support STATIC postgres/judge.cpp postgres/random_sql.cpp)
 target_link_libraries(postgres_test_support PUBLIC model_test_support PostgreSQL::PostgreSQL)
 
+add_library(local_server STATIC connections/local_server.cpp)
+target_link_libraries(local_server PUBLIC joinlens_connections)
+
 file(GLOB_RECURSE tests CONFIGURE_DEPENDS *_test.cpp)
 foreach(source ${tests})
     cmake_path(GET source STEM name)
@@ -62,8 +65,10 @@ endforeach()
 set_tests_properties(lesson_test PROPERTIES COST 100)
 
 # scripts/test-servers runs these again, with the servers whose cases are otherwise skipped.
-set_tests_properties(contract_test PROPERTIES LABELS servers)
+set_tests_properties(contract_test servers_test PROPERTIES LABELS servers)
 
+target_link_libraries(connections_test PRIVATE local_server)
+target_link_libraries(servers_test PRIVATE local_server)
 target_link_libraries(contract_test PRIVATE joinlens_memory)
 target_link_libraries(databases_test PRIVATE joinlens_columns)
 target_link_libraries(duckdb_test PRIVATE joinlens_duckdb_files ZLIB::ZLIB)
