@@ -1,4 +1,4 @@
-// What every backend must do. A new one adds a row to `initTestCase_data`. SQLite judges the counts and the rows.
+// What every backend must do. SQLite judges the counts and the rows.
 
 #include "model/backends/memory/interpreter.h"
 #include "model/backends/memory/memory_backend.h"
@@ -9,6 +9,11 @@
 
 #include <fmt/core.h>
 
+#include "model/backends/duckdb_files/duckdb_files.h"
+#include "model/backends/pushdown/pushdown_backend.h"
+#include "model/backends/pushdown/server_tables.h"
+#include "model/sql/parser.h"
+#include "tests/support/engine_tables.h"
 #include <future>
 
 using namespace joinlens;
@@ -16,8 +21,6 @@ using namespace joinlens::test;
 
 namespace {
 
-/// The backend must hold the script's tables once it has followed the script's statements.
-using MakeBackend = std::unique_ptr<Backend> (*)(Interpreter&, const BoundScript&);
 using Part = RowChoice::Part;
 
 const std::string shop = R"(
@@ -45,19 +48,39 @@ QString textOf(const Value& value)
     return '(' + qstr(plainText(value.view())) + ')';
 }
 
-}  // namespace
+std::shared_ptr<pushdown::Link> linkToShop(const std::string& engine)
+{
+    const Request request = requestOnCopy(engine, run({shop}));
+    const Address address = request.content.connection.value();
+    const auto connect = [address, password = request.server.password, files = Session().inputs(request, Progress())](
+                             const Connection::Listener& listener, const Progress& progress) {
+        const Connection::Settings settings{password, listener};
+        return address.engine->isInProcess ? connectWithFiles(address, files.data, files.tables, settings, progress)
+                                           : address.engine->connect(address, settings, progress);
+    };
+    return std::make_shared<pushdown::Link>(*address.engine, connect, std::make_shared<StatementLog>(), Progress());
+}
 
-Q_DECLARE_METATYPE(MakeBackend)
+}  // namespace
 
 class ContractTest : public QObject {
     Q_OBJECT
 
     SharedRun open(const std::string& query, Budget budget = {})
     {
-        QFETCH_GLOBAL(const MakeBackend, make);
         m_backend.reset();
-        m_script = std::make_shared<const BoundScript>(bindScript(shop + query, {}));
-        m_backend = make(m_interpreter, *m_script);
+        if (m_link) {
+            const syntax::Script named = parseScript(query, m_link->engine().dialect);
+            const BindOptions options{
+                .dialect = named.dialect,
+                .tables =
+                    m_tables.describe(named, {}, pushdown::ServerTables::Search::Thorough, *m_link, m_progress).tables};
+            m_script = std::make_shared<const BoundScript>(bindScript(query, options));
+            m_backend = std::make_unique<pushdown::PushdownBackend>(m_link, m_script, m_progress, nullptr);
+        } else {
+            m_script = std::make_shared<const BoundScript>(bindScript(shop + query, {}));
+            m_backend = std::make_unique<MemoryBackend>(m_interpreter, *m_script, MemorySources());
+        }
         Diagnostics refused;
         for (const BoundStatement& statement : m_script->statements)
             m_backend->follow(statement, nullptr, refused);
@@ -70,15 +93,28 @@ class ContractTest : public QObject {
     Interpreter m_interpreter{m_progress};
     std::shared_ptr<const BoundScript> m_script;
     std::unique_ptr<Backend> m_backend;
+    std::shared_ptr<pushdown::Link> m_link;  // Null for the memory backend.
+    pushdown::ServerTables m_tables;
 
 private slots:
     void initTestCase_data()
     {
-        QTest::addColumn<MakeBackend>("make");
-        QTest::newRow("memory") << +[](Interpreter& interpreter,
-                                       const BoundScript& script) -> std::unique_ptr<Backend> {
-            return std::make_unique<MemoryBackend>(interpreter, script, MemorySources());
-        };
+        QTest::addColumn<QString>("backend");
+        QTest::newRow("memory") << "memory";
+        for (const Engine* engine : engines())
+            QTest::newRow(engine->name.data()) << qstr(engine->name);
+    }
+
+    void init()
+    {
+        QFETCH_GLOBAL(const QString, backend);
+        m_link.reset();
+        m_tables = {};
+        if (backend == "memory")
+            return;
+        if (!hasEngine(backend.toStdString()))
+            QSKIP("This engine is not there. scripts/test-servers starts the servers.");
+        m_link = linkToShop(backend.toStdString());
     }
 
     void aJoinIsCountedAsWrittenBeforeWhere()
@@ -222,16 +258,21 @@ private slots:
 
     void anErrorStopsOnlyWhatDependsOnIt()
     {
-        const SharedRun run = open("SELECT 1 / o.total" + leftJoin);
-        QVERIFY2(qstr(run->error().value().message).contains("zero"), run->error()->message.c_str());
+        // Not every engine refuses to divide by zero, but all refuse this.
+        const SharedRun run = open("SELECT (SELECT id FROM orders) + c.id" + leftJoin);
+        QVERIFY2(qstr(run->error().value().message).contains("row"), run->error()->message.c_str());
         QVERIFY(!run->rows(bound().root) && !resultOf(*run));
         QCOMPARE(counted(run->counts(firstJoin).value().outputRows), judged("SELECT count(*)" + leftJoin));
     }
 
-    void aJoinBeyondItsBudgetIsNotRun()
+    void aJoinBeyondItsBudgetIsNotMadeHere()
     {
         const SharedRun run = open("SELECT a.id FROM orders a, orders b", {.maxRows = 10});
-        QVERIFY(run->error() && !resultOf(*run));
+        if (m_link)
+            QCOMPARE(counted(run->counts(firstJoin).value().outputRows),
+                     judged("SELECT count(*) FROM orders a, orders b"));
+        else
+            QVERIFY(run->error() && !resultOf(*run));
     }
 
     void aRunOutlivesItsBackendAndAnswersManyThreads()

@@ -17,6 +17,7 @@
 #include "model/session/engine_parts.h"
 #include "tests/support/fixtures.h"
 
+#include "tests/support/case_files.h"
 #include <QDir>
 #include <QRegularExpression>
 #include <QTest>
@@ -175,19 +176,8 @@ private slots:
         QTest::addColumn<QString>("sql");
         QTest::addColumn<QStringList>("expected");
         for (const QFileInfo& file : QDir(TESTS_FOLDER "/cases").entryInfoList({"*.cases"})) {
-            QString setup;
-            for (const QString& block :
-                 qstr(readFile(file.filePath().toStdString()))
-                     .split(QRegularExpression("^(?=setup$|case )", QRegularExpression::MultilineOption),
-                            Qt::SkipEmptyParts)) {
-                const QString body = block.section('\n', 1);
-                if (block.startsWith("setup"))
-                    setup = body;
-                else
-                    QTest::newRow(qPrintable(file.baseName() + ": " + block.section('\n', 0, 0).mid(5)))
-                        << setup << body.section("\n----\n", 0, 0)
-                        << body.section("\n----\n", 1).split('\n', Qt::SkipEmptyParts);
-            }
+            for (const test::Case& one : test::casesIn(file.filePath()))
+                QTest::newRow(qPrintable(one.title)) << one.setup << one.sql << one.expected;
         }
     }
 

@@ -5,6 +5,7 @@
 
 #include <fmt/core.h>
 
+#include "model/backends/pushdown/with_queries.h"
 #include <algorithm>
 
 namespace joinlens::pushdown {
@@ -23,7 +24,8 @@ Answer askOn(Link& link, const std::string& sql, const Progress& progress)
     Answer answer;
     try {
         answer.columns = link.stream(
-            {"Comparing the two results", sql}, [&answer](const Row& row) { answer.rows.push_back(row); }, progress);
+            {"Comparing the two results", withClause({}, sql, false, link.engine().dialect)},
+            [&answer](const Row& row) { answer.rows.push_back(row); }, progress);
     } catch (const std::runtime_error&) {
         rethrowAt({}, link);
     }

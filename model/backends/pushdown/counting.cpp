@@ -229,8 +229,12 @@ private:
     void checkAggregates()
     {
         for (const FollowedTotal& total : m_evidence.followed) {
-            const std::string what = describe(m_query, total.aggregate, 60) + " is not traced from its table."
-                                     + (m_totalsFailure.empty() ? "" : " " + m_totalsFailure);
+            const std::string what = describe(m_query, total.aggregate, 60) + " is not traced from its table.";
+            if (total.flows.size() < total.passages.size() && !m_totalsFailure.empty()) {
+                m_evidence.notices.push_back(
+                    {"not-computed", Severity::Info, what + " " + m_totalsFailure, m_query[total.aggregate].range});
+                continue;
+            }
             attempt(what, m_query[total.aggregate].range,
                     [&] { m_evidence.totals.push_back(waterfallOf(m_inquiry, total)); });
         }

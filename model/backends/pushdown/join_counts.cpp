@@ -5,6 +5,7 @@
 
 #include <fmt/core.h>
 
+#include "model/backends/pushdown/with_queries.h"
 #include <algorithm>
 
 namespace joinlens::pushdown {
@@ -78,7 +79,6 @@ std::string stackedShape(const CountedInputs& sides)
 std::string generalShape(const CountedInputs& sides)
 {
     const Spelling& spelling = sides[0].input.inquiry.spelling;
-    std::vector<std::string> inputs;
     std::vector<std::string> branches;
     for (const CountedInput& own : sides) {
         const std::string& other = sides[&own == sides.data() ? 1 : 0].letter;
@@ -89,7 +89,7 @@ std::string generalShape(const CountedInputs& sides)
         std::vector<std::string> columns = namesOf(groups.columns);
         append(columns, {fmt::format("{} AS {}i", rowNumber(), own.letter),
                          fmt::format("{} AS {}k", flagOf(own.input.hasNullKey()), own.letter)});
-        inputs.push_back(fmt::format("{}_groups AS ({})", own.letter, groups.select(columns)));
+        const std::string input = withQuery(own.letter + "_groups", "", groups.select(columns));
 
         std::vector<std::string> items{own.letter + "k AS null_key"};
         for (const CountedInput& side : sides) {
@@ -104,10 +104,10 @@ std::string generalShape(const CountedInputs& sides)
         append(by, {own.letter + "i", own.letter + "k"});
         for (std::string& column : by)
             column.insert(0, own.letter + "_groups.");
-        branches.push_back(fmt::format("SELECT {}\nFROM {}_groups LEFT JOIN {}_groups ON {}{}", joined(items, ", "),
-                                       own.letter, other, own.input.condition(), clauseOf("GROUP BY", by)));
+        branches.push_back(fmt::format("SELECT {}\nFROM {} LEFT JOIN {}_groups ON {}{}", joined(items, ", "), input,
+                                       other, own.input.condition(), clauseOf("GROUP BY", by)));
     }
-    return fmt::format("WITH {}\n{}", joined(inputs, ",\n"), joined(branches, "\nUNION ALL "));
+    return joined(branches, "\nUNION ALL ");
 }
 
 std::string tallySql(const CountedInputs& sides, const std::string& shape)

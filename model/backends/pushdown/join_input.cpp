@@ -10,6 +10,19 @@ namespace joinlens::pushdown {
 
 namespace {
 
+// Of the key's columns that an outer join within a subquery can pad.
+std::vector<Carried> paddingsInside(const BoundQuery& query, ExprId key)
+{
+    std::vector<Carried> carried;
+    for (const ColumnRef column : columnsIn(query, key)) {
+        Origins origins = openableOrigins(query, column.relation, {column});
+        const auto isPadded = [&query](const OriginLevel& level) { return canBePadded(query, level.relation); };
+        if (std::any_of(origins.begin() + 1, origins.end(), isPadded))
+            carried.push_back({std::move(origins)});
+    }
+    return carried;
+}
+
 std::string anyOf(const std::vector<std::string>& tests)
 {
     return tests.empty() ? "FALSE" : "(" + joined(tests, " OR ") + ")";
@@ -29,7 +42,10 @@ std::string JoinInput::named(std::string_view what) const
 
 Rows JoinInput::rows(const Wanted& wanted) const
 {
-    return rowsAt(inquiry, step(), wanted);
+    Wanted all = wanted;
+    for (const JoinKey& key : terms.keys)
+        append(all.carried, paddingsInside(inquiry.query, key.on(side)));
+    return rowsAt(inquiry, step(), all);
 }
 
 Items JoinInput::conditionColumns() const
@@ -84,13 +100,20 @@ std::string JoinInput::missesForNull() const
     return anyOf(tests);
 }
 
-std::string JoinInput::hasPaddedKey() const
+std::string JoinInput::hasPaddedKey(const Rows& own) const
 {
     std::vector<std::string> tests;
     for (const JoinKey& key : terms.keys) {
+        std::vector<std::string> marks;
         for (const RelationId relation : relationsIn(inquiry.query, key.on(side))) {
-            if (!key.nullsMatch && std::holds_alternative<JoinId>(source()) && canBePadded(inquiry.query, relation))
-                tests.push_back(fmt::format("{} IS NULL AND {} IS NULL", inquiry.sql(key.on(side)), markOf(relation)));
+            if (std::holds_alternative<JoinId>(source()) && canBePadded(inquiry.query, relation))
+                marks.push_back(markOf(relation));
+        }
+        for (const Carried& inner : paddingsInside(inquiry.query, key.on(side)))
+            marks.push_back(inner.mark());
+        for (const std::string& mark : marks) {
+            if (!key.nullsMatch && contains(namesOf(own.columns), mark))
+                tests.push_back(fmt::format("{} IS NULL AND {} IS NULL", inquiry.sql(key.on(side)), mark));
         }
     }
     return anyOf(tests);

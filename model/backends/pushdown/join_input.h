@@ -30,7 +30,7 @@ public:
     Items keys(const Naming& naming = {}) const;
     /// Tests of these rows.
     std::string hasNullKey() const;
-    std::string hasPaddedKey() const;
+    std::string hasPaddedKey(const Rows& own) const;
     /// Whether a NULL key leaves it without a partner.
     std::string missesForNull() const;
 

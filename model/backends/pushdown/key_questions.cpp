@@ -36,9 +36,10 @@ std::map<std::int64_t, Count> rowsByBlame(const JoinInput& input)
 }
 
 // NULL that an earlier outer join put there is expected to match nothing, and does not count.
-std::string hasStoredNull(const JoinInput& input)
+Rows withStoredNulls(const JoinInput& input, const Wanted& wanted)
 {
-    return input.missesForNull() + " AND NOT " + input.hasPaddedKey();
+    const Rows rows = input.rows(wanted);
+    return rows.where(input.missesForNull() + " AND NOT " + input.hasPaddedKey(rows));
 }
 
 }  // namespace
@@ -139,8 +140,7 @@ NullMatches nullMatchesOf(const Inquiry& inquiry, JoinId join)
     if (!hasMisses(left, MissCause::Null) || !hasMisses(right, MissCause::Null))
         return {};
     std::vector<ExprId> rest = inquiry.query[join].terms;
-    Rows partners = right.rows({.mayBeWeighted = true})
-                        .where(hasStoredNull(right))
+    Rows partners = withStoredNulls(right, {.mayBeWeighted = true})
                         .grouped(right.conditionColumns(), {{"alike", "1"}}, inquiry.spelling);
     for (const JoinKey& key : left.terms.keys) {
         std::erase(rest, key.term);
@@ -148,8 +148,7 @@ NullMatches nullMatchesOf(const Inquiry& inquiry, JoinId join)
             fmt::format("({0} = {1} OR {0} IS NULL AND {1} IS NULL)", inquiry.sql(key.left), inquiry.sql(key.right)));
     }
     const Things things(left);
-    const Rows rows = left.rows({.carried = {things.carried()}})
-                          .where(hasStoredNull(left))
+    const Rows rows = withStoredNulls(left, {.carried = {things.carried()}})
                           .where("EXISTS (" + partners.where(inquiry.text.condition(rest)).select({"1"}) + ")");
     NullMatches matches{.rows = things.examples(rows)};
     if (matches.rows.rows == 0)

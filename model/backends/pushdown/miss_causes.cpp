@@ -145,7 +145,7 @@ Rows withCauses(const JoinInput& input, const Rows& unmatched, NearMisses nearMi
         return unmatched.with(
             {{input.named("why"), spelling.quoted(causeName(MissCause::OtherCondition)), TypeKind::Text}});
 
-    Causes causes{{input.hasPaddedKey(), MissCause::Padded}, {input.missesForNull(), MissCause::Null}};
+    Causes causes{{input.hasPaddedKey(unmatched), MissCause::Padded}, {input.missesForNull(), MissCause::Null}};
     std::erase_if(causes, [](const auto& cause) { return cause.first == "FALSE"; });
     for (const Item& key : keys) {
         if (isString(key.type))

@@ -7,6 +7,7 @@
 
 #include <fmt/core.h>
 
+#include "model/backends/pushdown/with_queries.h"
 #include <algorithm>
 
 namespace joinlens::pushdown {
@@ -71,8 +72,25 @@ QueryText::QueryText(const BoundScript& script, const BoundQuery& query)
         if (const auto innermost = std::ranges::find_if(ctes, holdsIt); innermost != ctes.end())
             m_moved.emplace(relation.block, *innermost);
     }
+    for (const syntax::Query& written : script.syntax->queries) {
+        if (const std::optional<SourceRange> clause = movedClauseOf(written))
+            m_movedClauses.push_back(*clause);
+    }
     if (!m_written)
         throw cannotRun("This is no query that could be sent.", query[query.root].range);
+}
+
+std::optional<SourceRange> QueryText::movedClauseOf(const syntax::Query& written) const
+{
+    if (written.ctes.empty())
+        return std::nullopt;
+    Lexer lexer(m_text, m_query.dialect, m_script.syntax->queries[written.ctes.back().query].range.end);
+    const SourceRange clause{written.range.begin, lexer.next().range.end};
+    const auto stays = [&](const Relation& relation) {
+        return relation.kind == RelationKind::Cte && !m_moved.contains(relation.block)
+               && clause.encloses(m_query[relation.block].range);
+    };
+    return std::ranges::any_of(m_query.relations, stays) ? std::nullopt : std::optional(clause);
 }
 
 std::string QueryText::nameOf(ColumnRef column) const
@@ -180,9 +198,11 @@ std::optional<TextEdit> QueryText::editOf(RelationId id, WithQueries mode) const
     // The engine does not have the script's views, so each is spelled out where it is read.
     const View& view = m_script.catalog[m_script.catalog.find(named->path, name.begin).value()].view.value();
     std::string select = spliced(m_script.syntax->queries[view.query].range, {}, {}, mode);
-    if (!view.columns.empty())
-        select = fmt::format("WITH {0}{1} AS ({2}) SELECT * FROM {0}", aliasFor(select),
-                             columnList(m_text, view.columns), select);
+    if (!view.columns.empty()) {
+        const std::string columns = columnList(m_text, view.columns);
+        const std::string renaming = "SELECT * FROM " + withQuery(aliasFor(select + columns), columns, select);
+        select = mode == WithQueries::Renamed ? renaming : withClause({}, renaming, false, m_query.dialect);
+    }
     return TextEdit{name, "(" + select + ")" + alias};
 }
 
@@ -199,8 +219,14 @@ std::string QueryText::spliced(SourceRange range, std::vector<TextEdit> edits, c
         if (std::optional<TextEdit> edit = range.encloses(m_query[id].range) ? editOf(id, mode) : std::nullopt)
             edits.push_back(std::move(*edit));
     }
-    std::ranges::stable_sort(edits, {},
-                             [](const TextEdit& edit) { return std::pair(edit.range.begin, -edit.range.end); });
+    for (const SourceRange clause : m_movedClauses) {
+        if (mode == WithQueries::Renamed && range.encloses(clause))
+            edits.push_back({clause, ""});
+    }
+    // An insertion comes before the other edits at its place, and a longer edit takes the place of a shorter.
+    std::ranges::stable_sort(edits, {}, [](const TextEdit& edit) {
+        return std::tuple(edit.range.begin, !edit.range.empty(), -edit.range.end);
+    });
 
     std::string text;
     int done = range.begin;
@@ -272,20 +298,20 @@ std::string QueryText::movedName(BlockId id) const
 
 std::string QueryText::completed(const std::string& select) const
 {
-    std::string definitions;
+    std::vector<std::string> definitions;
     bool recursive = false;
     for (auto id = m_query.bottomUp.rbegin(); id != m_query.bottomUp.rend(); ++id) {
         const std::string name = m_moved.contains(*id) ? movedName(*id) : "";
-        if (name.empty() || (select.find(name) == notFound && definitions.find(name) == notFound))
+        const auto readsIt = [&name](const std::string& sql) { return sql.find(name) != notFound; };
+        if (name.empty() || (!readsIt(select) && std::ranges::none_of(definitions, readsIt)))
             continue;
         const syntax::Cte& cte = *m_moved.at(*id);
-        definitions = fmt::format("{}{} AS ({}){}{}", name, columnList(m_text, cte.alias.columns),
-                                  spliced(m_script.syntax->queries[cte.query].range, {}, {}),
-                                  definitions.empty() ? "" : ",\n", definitions);
+        definitions.insert(definitions.begin(),
+                           fmt::format("{}{} AS ({})", name, columnList(m_text, cte.alias.columns),
+                                       spliced(m_script.syntax->queries[cte.query].range, {}, {})));
         recursive = recursive || m_query[*id].recursive;
     }
-    return definitions.empty() ? select
-                               : fmt::format("WITH {}{}\n{}", recursive ? "RECURSIVE " : "", definitions, select);
+    return withClause(definitions, select, recursive, m_query.dialect);
 }
 
 std::string QueryText::whole() const

@@ -52,6 +52,7 @@ private:
     std::vector<TextEdit> aliasEdits(ExprId id, const Naming& naming) const;
     const syntax::From* fromOf(RelationId id) const;
     std::string movedName(BlockId id) const;
+    std::optional<SourceRange> movedClauseOf(const syntax::Query& written) const;
 
     const BoundScript& m_script;
     const BoundQuery& m_query;
@@ -59,6 +60,7 @@ private:
     const syntax::Query* m_written = nullptr;
     std::multimap<int, ExprId> m_leaves;  // By where they begin.
     std::map<BlockId, const syntax::Cte*> m_moved;
+    std::vector<SourceRange> m_movedClauses;  // The WITH clauses of which nothing stays in its place.
 };
 
 }  // namespace joinlens::pushdown

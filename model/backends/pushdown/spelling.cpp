@@ -6,6 +6,7 @@
 
 #include <QByteArrayView>
 
+#include "model/backends/pushdown/with_queries.h"
 #include <fmt/format.h>
 
 namespace joinlens::pushdown {
@@ -115,8 +116,8 @@ std::string Spelling::renamed(const std::string& select, const std::vector<std::
 {
     if (namesDerivedColumns)
         return fmt::format("({}) {} ({})", select, aliasFor(select), joined(names, ", "));
-    return fmt::format("(WITH {0} ({1}) AS ({2}) SELECT * FROM {0}) {0}", aliasFor(select), joined(names, ", "),
-                       select);
+    const std::string columns = " (" + joined(names, ", ") + ")";
+    return withQuery(aliasFor(select + columns), columns, select);
 }
 
 std::optional<std::string> Spelling::hasValue(std::string_view sql, const Value& value, const SqlType& type) const
