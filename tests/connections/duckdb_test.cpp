@@ -85,7 +85,7 @@ Inputs inputsOf(const std::vector<DataFile>& files, std::size_t maxMemory)
 {
     InputCache cache;
     cache.setMaxMemory(maxMemory);
-    return cache.load({.files = files}, Progress());
+    return cache.load({.script = "", .files = files}, Progress());
 }
 
 std::unique_ptr<Connection> begunWith(const std::vector<DataFile>& files, std::size_t maxMemory = SIZE_MAX,
@@ -449,19 +449,22 @@ private slots:
     void largeTextHonoursOptionsOrRefuses()
     {
         const std::string rows = repeated("1,01/01/2024,\"a long note\n", 3000);
-        const ImportOptions options{.encoding = Encoding::windows1252(),
-                                    .quoting = Quoting::Never,
-                                    .headerLine = 0,
-                                    .dateOrder = DateOrder::MonthFirst,
-                                    .types = {{"column1", TypeKind::Text}}};
+        ImportOptions options;
+        options.encoding = Encoding::windows1252();
+        options.quoting = Quoting::Never;
+        options.headerLine = 0;
+        options.dateOrder = DateOrder::MonthFirst;
+        options.types = {{"column1", TypeKind::Text}};
         const std::string path = scratchFile("t.csv", rows + "016,01/02/2024,\xE9\n");
         QCOMPARE(fromLargeFiles({{path, "", options}}, "SELECT DISTINCT * FROM t ORDER BY 1"),
                  "('016', '2024-01-02', 'é') ('1', '2024-01-01', '\"a long note')");
-        VERIFY_SAYS(fromLargeFiles({{path, "", {.encoding = encodingNamed("Shift_JIS")}}}, ""), "Shift_JIS", "UTF-8");
+        options.encoding = encodingNamed("Shift_JIS");
+        VERIFY_SAYS(fromLargeFiles({{path, "", options}}, ""), "Shift_JIS", "UTF-8");
         const std::string plain = repeated("1,a note that is long\n", 4000);
         VERIFY_SAYS(fromLargeFiles({{scratchFile("t.csv", "n,s\n1,a\nn,s\n" + plain)}}, ""), "t.csv:4: ", "--keep-all");
         VERIFY_SAYS(fromLargeFiles({{scratchFile("t.csv", "n,s\n" + plain + "1,b,c\n")}}, "SELECT count(*) FROM t"),
                     "t.csv:4002: ", "Found: 3");
+        VERIFY_SAYS(fromLargeFiles({{scratchFile("t.csv", "n,s\r\n1,a\n" + plain)}}, ""), "t.csv: ", "line ends");
     }
 };
 

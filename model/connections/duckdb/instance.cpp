@@ -21,40 +21,6 @@ namespace joinlens::duck {
 
 namespace {
 
-/// While it lives, the connection's statement is interrupted once the work should stop.
-class Interrupter {
-public:
-    Interrupter(Handle connection, const Progress& progress)
-        : m_thread([this, connection, &progress] { watch(connection, progress); })
-    {
-    }
-    ~Interrupter()
-    {
-        {
-            const std::lock_guard lock(m_mutex);
-            m_done = true;
-        }
-        m_wake.notify_one();
-        m_thread.join();
-    }
-
-private:
-    // Again and again, since DuckDB forgets an interrupt that comes between preparing and executing.
-    void watch(Handle connection, const Progress& progress)
-    {
-        std::unique_lock lock(m_mutex);
-        while (!m_wake.wait_for(lock, std::chrono::milliseconds(20), [this] { return m_done; })) {
-            if (progress.shouldStop())
-                api().interrupt(connection);
-        }
-    }
-
-    std::mutex m_mutex;
-    std::condition_variable m_wake;
-    bool m_done = false;
-    std::thread m_thread;
-};
-
 std::string wholePath(const std::string& file)
 {
     const QFileInfo info(qs(file));
@@ -71,6 +37,8 @@ std::string firstLineOf(const QString& message)
         return message.section('\n', 0, 0).trimmed().toStdString();
     if (const QRegularExpressionMatch at = line.match(message); at.hasMatch())
         return (inFile.captured(1) + ":" + at.captured(1) + ": " + at.captured(2).trimmed()).toStdString();
+    if (message.contains("state machine reached an invalid state"))
+        return inFile.captured(1).toStdString() + ": DuckDB cannot split it into rows. Its line ends may be of two kinds";
     return (inFile.captured(1) + ": " + message.section('\n', 0, 0).trimmed()).toStdString();
 }
 
@@ -119,6 +87,40 @@ State appendValue(const Api& c, Handle appender, ValueView value)
 }
 
 }  // namespace
+
+/// While it lives, the connection's statement is interrupted once the work should stop.
+class Instance::Interrupter {
+public:
+    Interrupter(Handle connection, const Progress& progress)
+        : m_thread([this, connection, &progress] { watch(connection, progress); })
+    {
+    }
+    ~Interrupter()
+    {
+        {
+            const std::lock_guard lock(m_mutex);
+            m_done = true;
+        }
+        m_wake.notify_one();
+        m_thread.join();
+    }
+
+private:
+    // Again and again, since DuckDB forgets an interrupt that comes between preparing and executing.
+    void watch(Handle connection, const Progress& progress)
+    {
+        std::unique_lock lock(m_mutex);
+        while (!m_wake.wait_for(lock, std::chrono::milliseconds(20), [this] { return m_done; })) {
+            if (progress.shouldStop())
+                api().interrupt(connection);
+        }
+    }
+
+    std::mutex m_mutex;
+    std::condition_variable m_wake;
+    bool m_done = false;
+    std::thread m_thread;
+};
 
 class Instance::Statement {
 public:

@@ -43,6 +43,7 @@ public:
     std::string define(TextFunction function);
 
 private:
+    class Interrupter;
     class Statement;
 
     void open(std::size_t maxMemory);
