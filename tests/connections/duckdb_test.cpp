@@ -281,8 +281,8 @@ private slots:
 
     void itSpillsIntoAFolderThatIsRemoved()
     {
-        auto connection = begun("", {.maxMemory = 128U << 20U});
-        QCOMPARE(selected(*connection, "SELECT current_setting('memory_limit')"), "('128.0 MiB')");
+        auto connection = begun("", {.maxMemory = 200U << 20U});
+        QCOMPARE(selected(*connection, "SELECT current_setting('memory_limit')"), "('200.0 MiB')");
         const QString folder = selected(*connection, "SELECT current_setting('temp_directory')").section('\'', 1, 1);
         QVERIFY(QDir::isAbsolutePath(folder) && QDir(folder).exists());
         connection.reset();

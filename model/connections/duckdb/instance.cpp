@@ -213,7 +213,7 @@ Instance::Instance(const std::vector<std::string>& files, const Connection::Sett
 void Instance::open(std::size_t maxMemory)
 {
     // With less, a thread has no room for its buffers.
-    constexpr std::size_t bytesPerThread = std::size_t{64} << 20U;
+    constexpr std::size_t bytesPerThread = std::size_t{128} << 20U;
     const std::size_t memory = std::max(maxMemory, bytesPerThread);
     const std::size_t threads =
         std::clamp<std::size_t>(std::thread::hardware_concurrency(), 1, memory / bytesPerThread);
