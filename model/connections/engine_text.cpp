@@ -7,6 +7,8 @@
 #include <QRegularExpression>
 #include <fmt/core.h>
 
+#include <charconv>
+
 namespace joinlens {
 namespace {
 
@@ -33,11 +35,24 @@ std::optional<Value> instantWithOffsetInSeconds(std::string_view text)
     return year >= 1 && year <= 9999 ? std::optional(Value::ofText(formatTimestamp(instant))) : std::nullopt;
 }
 
+template <typename Float>
+std::optional<Value> floatFromEngine(std::string_view text)
+{
+    Float number = 0;
+    const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
+    return error == std::errc() && end == text.data() + text.size() ? std::optional(Value::ofReal(number))
+                                                                    : std::nullopt;
+}
+
 std::optional<Value> exactValue(std::string_view text, const SqlType& type)
 {
     const auto convert = [&] { return convertTo(type.unconstrained(), ValueView::ofText(text)); };
     switch (type.kind) {
     case TypeKind::Integer: return parseNumber(text);  // An unsigned one past 63 bits becomes a decimal.
+    case TypeKind::Float: {
+        const auto number = type.isSinglePrecision() ? floatFromEngine<float>(text) : floatFromEngine<double>(text);
+        return number ? number : convert();  // Some libraries refuse the very smallest.
+    }
     case TypeKind::Unknown:
     case TypeKind::Text:
     case TypeKind::Char:

@@ -192,6 +192,7 @@ private slots:
             {"m", "0.1e0 * 3", "DOUBLE PRECISION", "0.30000000000000004"},
             {"pt", "CAST(0.1 AS REAL)", "REAL", "0.10000000149011612"},
             {"pt", "CAST('-Infinity' AS DOUBLE PRECISION)", "DOUBLE PRECISION", "'-Infinity'"},
+            {"pt", "CAST('-0' AS DOUBLE PRECISION)", "DOUBLE PRECISION", "-0.0"},
             {"pt", "1 < 2", "BOOLEAN", "1"},
             {"pmt", "'é😀 '", "TEXT|VARCHAR.*", "'é😀 '"},
             {"pmt", "''", "TEXT|VARCHAR.*", "''"},
@@ -356,7 +357,9 @@ private slots:
         if (is("trino"))
             return;
         const auto connection = begun(m_login);
-        QVERIFY(connection->estimateRows(endless, Progress()).value() > 1e9);
+        const std::string huge =
+            connection->product() == Product::MySql ? endless.substr(0, endless.find("WHERE")) : endless;
+        QVERIFY(connection->estimateRows(huge, Progress()).value() > 1e9);
         const std::string small = "SELECT COUNT(*) FROM digits a JOIN digits b ON a.n = b.n JOIN digits c ON c.n = b.n";
         QVERIFY(connection->estimateRows(small, Progress()).value() < 1e5);
     }

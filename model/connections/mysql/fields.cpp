@@ -34,8 +34,10 @@ Value valueOf(std::string_view cell, const MYSQL_FIELD& field, const SqlType& ty
 {
     if (type == TypeKind::Blob)
         return Value(ValueView::ofBlob(cell));
-    // A BIT that is stored comes as its bytes, but one that is computed, such as a MAX, mostly as digits.
-    if (field.type != MYSQL_TYPE_BIT || ((field.flags & BINARY_FLAG) != 0 && allDigits(cell)))
+    // A BIT that is stored comes as its bytes, but one that is computed may come as digits. Only MariaDB flags that.
+    const bool mayBeBytes =
+        (field.flags & BINARY_FLAG) == 0 && field.length > 1 && cell.size() == (field.length + 7) / 8;
+    if (field.type != MYSQL_TYPE_BIT || (allDigits(cell) && !mayBeBytes))
         return valueFromEngine(cell, type);
     std::uint64_t bits = 0;
     for (const char byte : cell)

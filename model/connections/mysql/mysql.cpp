@@ -35,6 +35,9 @@ public:
         std::string set = fmt::format("SET SESSION sql_select_limit = 18446744073709551615, sql_auto_is_null = 0, "
                                       "lock_wait_timeout = {}, join_buffer_size = 16777216",
                                       lockSeconds);
+        // Groups that do not fit into the usual 16 MB go to disk, and take ten times as long.
+        for (const char* size : {"tmp_table_size", "max_heap_table_size"})
+            set += fmt::format(", {0} = GREATEST(@@{0}, 268435456)", size);
         // Else it joins without an index by nested loops.
         if (isMariaDb())
             set += ", join_cache_level = 4, join_buffer_space_limit = 268435456";

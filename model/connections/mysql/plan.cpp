@@ -25,6 +25,7 @@ std::optional<double> mostRowsInPlan(const std::vector<AnswerColumn>& columns, c
             const double stated = std::max(cell(*table, "rows").toDouble(), 1.0);
             const double rows = cell(*table, "table").startsWith("<derived") && most ? std::min(stated, *most) : stated;
             const QString notes = cell(*table, "Extra");
+            // MySQL's lines do not tell a hash join on keys from one on any other condition, which is then underrated.
             const bool hashesKeys = cell(*table, "type").startsWith("hash")
                                     || (notes.contains("hash join") && notes.contains("Using where"));
             soFar = hashesKeys ? std::max(soFar, rows) : soFar * rows;
