@@ -37,7 +37,7 @@ public:
                                       lockSeconds);
         // Groups that do not fit into the usual 16 MB go to disk, and take ten times as long.
         for (const char* size : {"tmp_table_size", "max_heap_table_size"})
-            set += fmt::format(", {0} = GREATEST(@@{0}, 268435456)", size);
+            set += fmt::format(", {0} = CAST(GREATEST(@@{0}, 268435456) AS UNSIGNED)", size);
         // Else it joins without an index by nested loops.
         if (isMariaDb())
             set += ", join_cache_level = 4, join_buffer_space_limit = 268435456";
