@@ -135,6 +135,7 @@ void readOptions(const QCommandLineParser& parser, CommandLine& arguments)
     arguments.rowLimit = static_cast<std::size_t>(amount(parser, "limit", 0, highestMaxRows).value_or(usualLimit));
     arguments.failOnWarning = choice<bool>(parser, "fail-on", {{"warning", true}, {"error", false}}).value_or(false);
     arguments.raw = parser.isSet("raw");
+    arguments.showsStatements = parser.isSet("statements");
     arguments.output = parser.value("output").toStdString();
 }
 
@@ -217,7 +218,7 @@ CommandLine parseArguments(const QStringList& words)
          {"data", "schema", "encoding", "separator", "quotes", "header-line", "date-order", "decimal-mark"})
         parser.addOption({name, {}, "value"});
     for (const char* name : {"version", "no-generated-rows", "raw", "keep-empty", "keep-all", "legend", "sql",
-                             "key-tables", "hide-values", "no-callouts", "no-footer"})
+                             "key-tables", "hide-values", "no-callouts", "no-footer", "statements"})
         parser.addOption(QCommandLineOption(name));
     parser.addOptions({{{"o", "output"}, {}, "path"}, QCommandLineOption(QStringList{"h", "help"})});
     if (!parser.parse(words))
@@ -292,6 +293,7 @@ Options:
                                  trino://user@host:port/catalog/schema (trinos:// for TLS), duckdb:FILE, or duckdb:
                                  for the --data files. A password comes from JOINLENS_PASSWORD, the engine's own
                                  files, or a prompt.
+  --statements                   list on standard error every statement that was sent to the engine
   --schema PATH                  only the declarations of a script or a dump; repeatable
   --dbt PATH                     a dbt project's folder or manifest.json: its dialect, models, keys and seeds
   --model PATH                   a Kylin model as JSON or .sql, or a folder of JSON; repeatable

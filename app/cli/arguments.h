@@ -24,6 +24,7 @@ struct CommandLine {
     std::optional<std::size_t> maxMemory;  // In bytes.
     bool failOnWarning = false;
     bool raw = false;
+    bool showsStatements = false;
     std::string output;
     ExportOptions sheet;
     std::optional<int> line;  // Of the query and the join to export.

@@ -65,6 +65,7 @@ public:
         if (refuse(report->fileProblems) || (!report->evaluated && hasLostConnection(*report)))
             return statusRefused;
         const bool delivered = deliver(report, document);
+        showStatements(*report);
         if (hasLostConnection(*report))
             return statusRefused;
         const Diagnostics diagnostics = report->diagnostics();
@@ -108,6 +109,15 @@ private:
     }
 
     ServerRequest serverRequest() const { return {.password = m_password}; }
+
+    void showStatements(const Report& report)
+    {
+        if (!m_arguments.showsStatements || !report.server || !report.server->log)
+            return;
+        for (const SentStatement& sent : report.server->log->from(1))
+            m_errors << fmt::format("-- {:.3f} s: {}{}\n{};\n", sent.seconds.value_or(0), sent.purpose,
+                                    sent.failure.empty() ? "" : " (" + sent.failure + ")", sent.sql);
+    }
 
     bool hasLostConnection(const Report& report)
     {
@@ -240,6 +250,8 @@ private:
         } catch (const Interrupted&) {
             comparison.reasons.emplace_back("The time limit ran out.");
         }
+        if (onServer)
+            showStatements(*onServer);
         m_out << (m_arguments.format == Format::Json ? jsonOf(comparison) : textOf(comparison));
         return comparison.verdict == Verdict::Equivalent ? statusFine : statusFindings;
     }

@@ -34,6 +34,24 @@ bool namesLargeFile(const Request& request, const Inputs& inputs)
     return areTooLargeForMemory(named, maxMemory);
 }
 
+// The script may give a file's table its types and keys.
+std::vector<Table> filesAsDeclared(const std::string& script, const Inputs& inputs)
+{
+    const BoundScript bound = bindScript(script, {.dialect = duckdbDialect(), .tables = inputs.tables});
+    std::vector<Table> tables = inputs.tables;
+    for (const TableId id : bound.catalog.ids()) {
+        const Table& declared = bound.catalog[id];
+        const auto replaced = std::ranges::find(tables, declared.dataSource, &Table::dataSource);
+        if (declared.origin == TableOrigin::Script && declared.dataSource && replaced != tables.end()) {
+            replaced->columns = declared.columns;
+            replaced->primaryKey = declared.primaryKey;
+            replaced->uniqueKeys = declared.uniqueKeys;
+            replaced->foreignKeys.clear();
+        }
+    }
+    return tables;
+}
+
 // Trino and views have no keys, but a schema or a dbt project may know some.
 void adoptKeys(Table& stored, const Table& declared)
 {
@@ -69,16 +87,21 @@ std::shared_ptr<ServerAccess> ServerAccess::to(const Request& request, const Inp
     if (!request.content.connection && !isForLargeFiles)
         return nullptr;
     Address address = request.content.connection.value_or(Address{&duckdbEngine()});
-    const auto isAsDeclared = [](const Table& a, const Table& b) {
-        return a.name == b.name && a.declaredIn == b.declaredIn;
+    auto access = std::make_shared<ServerAccess>(std::move(address), isForLargeFiles, request, inputs);
+    return earlier && earlier->reachesTheSame(*access) ? std::move(earlier) : std::move(access);
+}
+
+bool ServerAccess::reachesTheSame(const ServerAccess& other) const
+{
+    const auto isSameColumn = [](const TableColumn& a, const TableColumn& b) {
+        return a.name == b.name && a.type == b.type && a.collation == b.collation && a.notNull == b.notNull;
     };
-    if (earlier && earlier->m_address == address && earlier->m_isForLargeFiles == isForLargeFiles
-        && earlier->m_password == request.server.password
-        && (!address.engine->isInProcess
-            || (earlier->m_files == inputs.data
-                && std::ranges::equal(earlier->m_declared, inputs.tables, isAsDeclared))))
-        return earlier;
-    return std::make_shared<ServerAccess>(std::move(address), isForLargeFiles, request, inputs);
+    const auto isSameTable = [&](const Table& a, const Table& b) {
+        return a.name == b.name && a.keys() == b.keys() && std::ranges::equal(a.columns, b.columns, isSameColumn);
+    };
+    return m_address == other.m_address && m_isForLargeFiles == other.m_isForLargeFiles
+           && m_password == other.m_password && m_files == other.m_files
+           && std::ranges::equal(m_declared, other.m_declared, isSameTable);
 }
 
 ServerAccess::ServerAccess(Address address, bool isForLargeFiles, const Request& request, const Inputs& inputs)
@@ -87,7 +110,7 @@ ServerAccess::ServerAccess(Address address, bool isForLargeFiles, const Request&
 {
     if (m_address.engine->isInProcess) {
         m_files = inputs.data;
-        m_declared = inputs.tables;
+        m_declared = filesAsDeclared(request.content.script, inputs);
     }
 }
 

@@ -36,6 +36,8 @@ public:
     ServerReport describe() const;
 
 private:
+    bool reachesTheSame(const ServerAccess& other) const;
+
     Address m_address;
     bool m_isForLargeFiles;
     std::string m_password;

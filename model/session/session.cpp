@@ -140,11 +140,11 @@ Inputs Session::inputs(const Request& request, const Progress& progress)
 
 SharedReport reportOn(const Request& request, const Inputs& inputs, const Progress& progress)
 {
-    std::shared_ptr<ServerAccess> forLargeFiles = inputs.server ? nullptr : ServerAccess::to(request, inputs, nullptr);
-    if (!forLargeFiles)
+    std::shared_ptr<ServerAccess> server = ServerAccess::to(request, inputs, inputs.server);
+    if (server == inputs.server)
         return reportWithServer(request, inputs, progress, {});
     Inputs own = inputs;
-    own.server = std::move(forLargeFiles);
+    own.server = std::move(server);
     return reportWithServer(request, own, progress, {});
 }
 

@@ -20,7 +20,8 @@ bool hasEngine(std::string_view engine)
 
 bool fillsTables(const BoundStatement& statement)
 {
-    return statement.role == StatementRole::CreateTable || statement.role == StatementRole::Insert;
+    return statement.role == StatementRole::CreateTable || statement.role == StatementRole::Insert
+           || statement.role == StatementRole::Change;
 }
 
 Request requestOnCopy(std::string_view engine, const Report& report)

@@ -7,11 +7,29 @@
 
 namespace joinlens::pushdown {
 
+namespace {
+
+// The t of COUNT(t.*).
+std::optional<RelationId> countedRelation(const BoundQuery& query, ExprId aggregate)
+{
+    const Expr& expr = query[aggregate];
+    const bool isStar =
+        expr.as<Call>()->argumentCount == 1 && textIn(*query.script, query[expr.operands[0]].range).ends_with('*');
+    const std::vector<RelationId> relations = isStar ? relationsIn(query, expr.operands[0]) : std::vector<RelationId>();
+    return relations.size() == 1 ? std::optional(relations[0]) : std::nullopt;
+}
+
+}  // namespace
+
 std::string amountSql(const Inquiry& inquiry, ExprId aggregate, const Naming& naming)
 {
     const Expr& expr = inquiry.query[aggregate];
     const Call& call = *expr.as<Call>();
-    std::string amount = call.argumentCount == 0 ? "1" : inquiry.text.expression(expr.operands[0], naming);
+    std::string amount = "1";
+    if (const std::optional<RelationId> counted = countedRelation(inquiry.query, aggregate))
+        amount = markOf(*counted);
+    else if (call.argumentCount > 0)
+        amount = inquiry.text.expression(expr.operands[0], naming);
     if (call.is("count") && call.argumentCount > 0)
         amount = when(amount + " IS NOT NULL", "1");
     const std::optional<ExprId> filter = call.clauses->filter;
@@ -31,7 +49,8 @@ std::vector<FollowedTotal> totalsToFollow(const BoundQuery& query)
         } else {
             const RelationId outermost =
                 relations.empty() ? relationsUnder(query, query[owner].from.value()).front() : relations[0];
-            total.origins = openableOrigins(query, outermost, columnsIn(query, aggregate));
+            total.origins = openableOrigins(query, outermost, columnsIn(query, aggregate),
+                                            countedRelation(query, aggregate) ? Descent::None : Descent::RowByRow);
             total.start = total.origins.back().relation;
             total.passages = passagesAlong(query, total.origins, afterWhere(query, owner));
         }
@@ -53,11 +72,12 @@ TotalInBlock totalIn(const Inquiry& inquiry, const FollowedTotal& total, BlockId
         std::ranges::find(total.origins, block, [&query](const OriginLevel& one) { return query[one.relation].owner; });
     wanted.columns.insert(level->columns.begin(), level->columns.end());
     std::string mark = markOf(level->relation);
-    const auto isPaddedInside = [&query](const OriginLevel& inner) { return canBePadded(query, inner.relation); };
-    if (std::any_of(level + 1, total.origins.end(), isPaddedInside))
+    const auto isPadded = [&query](const OriginLevel& inner) { return canBePadded(query, inner.relation); };
+    if (std::any_of(level + 1, total.origins.end(), isPadded))
         mark = wanted.carried.emplace_back(Carried{{level, total.origins.end()}}).mark();
+    const bool isAlwaysPresent = std::none_of(level, total.origins.end(), isPadded);
     return {amountSql(inquiry, total.aggregate, namingAt(inquiry, total.origins, level - total.origins.begin())),
-            mark + " IS NOT NULL"};
+            isAlwaysPresent ? "TRUE" : mark + " IS NOT NULL"};
 }
 
 std::vector<std::size_t> totalsThrough(const Evidence& evidence, const Passage& passage)
@@ -77,7 +97,7 @@ std::vector<std::string> amountsOf(const Inquiry& inquiry, const std::vector<std
     std::vector<std::string> amounts;
     for (const std::size_t place : totals) {
         const TotalInBlock total = totalIn(inquiry, inquiry.evidence.followed[place], block, wanted);
-        amounts.push_back(when(total.isPresent, total.amount));
+        amounts.push_back(total.isPresent == "TRUE" ? total.amount : when(total.isPresent, total.amount));
     }
     return amounts;
 }

@@ -17,6 +17,7 @@ struct CountedInput {
     std::string letter;  // It starts the names of the shape's columns for this side.
     std::vector<std::size_t> totals = {};
     std::vector<std::string> amounts = {};
+    std::vector<std::size_t> rowTotals = {};  // Those that only count the rows, and so need no amount.
     Rows rows = {};
 
     std::string amountName(std::size_t i) const { return fmt::format("{}v{}", letter, i); }
@@ -26,6 +27,13 @@ using CountedInputs = std::array<CountedInput, 2>;
 
 // A shape is a SELECT of groups of rows. `ln` and `rn` are the rows of each input in one, `lp` and `rp` the partners
 // of one such row, and `lv0` and so on the sums of their amounts.
+
+std::string rowsInGroup(const CountedInput& side)
+{
+    if (side.rows.weight.empty())
+        return "COUNT(" + side.letter + "n)";
+    return side.input.inquiry.spelling.count("COALESCE(SUM(" + side.letter + "n), 0)");
+}
 
 // Both inputs one above the other, and grouped by their keys.
 std::string stackedShape(const CountedInputs& sides)
@@ -43,7 +51,7 @@ std::string stackedShape(const CountedInputs& sides)
         if (filters)
             items.push_back(flagOf(inquiry.text.condition(tests)) + " AS passes");
         for (const CountedInput& side : sides) {
-            items.push_back(fmt::format("{} AS {}n", &side == &own ? own.rows.weighted("1") : "0", side.letter));
+            items.push_back(fmt::format("{} AS {}n", &side == &own ? own.rows.weighted("1") : "NULL", side.letter));
             for (std::size_t i = 0; i < side.amounts.size(); ++i)
                 items.push_back((&side == &own ? own.rows.weighted(own.amounts[i]) : "NULL") + " AS "
                                 + side.amountName(i));
@@ -52,22 +60,26 @@ std::string stackedShape(const CountedInputs& sides)
     }
 
     std::vector<std::string> groups;
-    std::vector<std::string> nulls{"FALSE"};
-    std::vector<std::string> pairs{filters ? "passes = 1" : "TRUE"};
+    std::vector<std::string> nulls;
+    std::vector<std::string> pairs;
     for (const JoinKey& key : terms.keys) {
         groups.push_back(fmt::format("k{}", groups.size()));
         nulls.push_back(groups.back() + " IS NULL");
         if (!key.nullsMatch)
             pairs.push_back(groups.back() + " IS NOT NULL");
     }
-    if (filters)
+    if (filters) {
         groups.emplace_back("passes");
-    std::vector<std::string> items{flagOf(joined(nulls, " OR ")) + " AS null_key"};
+        pairs.emplace_back("passes = 1");
+    }
+    std::vector<std::string> items{(nulls.empty() ? "0" : flagOf(joined(nulls, " OR "))) + " AS null_key"};
     for (const CountedInput& side : sides) {
-        const std::string& other = sides[&side == sides.data() ? 1 : 0].letter;
-        items.push_back(fmt::format("{} AS {}n", inquiry.spelling.count("SUM(" + side.letter + "n)"), side.letter));
-        items.push_back(fmt::format("CASE WHEN {} THEN {} ELSE 0 END AS {}p", joined(pairs, " AND "),
-                                    inquiry.spelling.count("SUM(" + other + "n)"), side.letter));
+        const std::string partners = rowsInGroup(sides[&side == sides.data() ? 1 : 0]);
+        items.push_back(fmt::format("{} AS {}n", rowsInGroup(side), side.letter));
+        items.push_back(fmt::format(
+            "{} AS {}p",
+            pairs.empty() ? partners : fmt::format("CASE WHEN {} THEN {} ELSE 0 END", joined(pairs, " AND "), partners),
+            side.letter));
         for (std::size_t i = 0; i < side.amounts.size(); ++i)
             items.push_back(fmt::format("SUM({0}) AS {0}", side.amountName(i)));
     }
@@ -129,11 +141,19 @@ std::string tallySql(const CountedInputs& sides, const std::string& shape)
     return fmt::format("SELECT {}\nFROM ({}) shape", joined(items, ", "), shape);
 }
 
-AmountFlow flowThrough(const Join& join, Side side, Fields& fields)
+// The amounts of the rows that have a partner and of those that have none, and what further partners repeat of them.
+Row sharesOfCount(const JoinCounts& counts, Side side)
 {
-    const Value matched = fields.amount();
-    const Value unmatched = fields.amount();
-    const Value repeated = fields.amount();
+    const Count matched = counts.side(side).rows - counts.side(side).unmatched;
+    const auto valueOf = [](Count count) { return Value::ofInteger(static_cast<std::int64_t>(count)); };
+    return {valueOf(matched), valueOf(counts.side(side).unmatched), valueOf(counts.matchedPairs - matched)};
+}
+
+AmountFlow flowThrough(const Join& join, Side side, const Row& shares)
+{
+    const Value matched = amountOf(shares.at(0));
+    const Value unmatched = amountOf(shares.at(1));
+    const Value repeated = amountOf(shares.at(2));
     const Value none = amountOf({});
     if (join.matching == Matching::Anti)
         return {.arriving = sumOf(matched, unmatched), .dropped = matched, .repeated = none, .leaving = unmatched};
@@ -163,15 +183,18 @@ JoinTally countJoin(const Inquiry& inquiry, JoinId id, Totals totals, const std:
     CountedInputs sides{{{{inquiry, id, Side::Left}, "l"}, {{inquiry, id, Side::Right}, "r"}}};
     for (CountedInput& side : sides) {
         Wanted wanted{.mayBeWeighted = true};
-        if (totals == Totals::Followed)
-            side.totals = totalsThrough(inquiry.evidence, {side.input.step(), id});
-        side.amounts = amountsOf(inquiry, side.totals, join.owner, wanted);
+        for (const std::size_t total : totals == Totals::Followed
+                                           ? totalsThrough(inquiry.evidence, {side.input.step(), id})
+                                           : std::vector<std::size_t>()) {
+            const std::string amount = amountsOf(inquiry, {total}, join.owner, wanted).front();
+            (amount == "1" ? side.rowTotals : side.totals).push_back(total);
+            if (amount != "1")
+                side.amounts.push_back(amount);
+        }
         side.rows = side.input.rows(wanted);
     }
     const JoinTerms& terms = sides[0].input.terms;
-    const bool stacks = terms.other.empty() && std::ranges::all_of(terms.keys, [&query](const JoinKey& key) {
-                            return groupsAsItCompares(query, key);
-                        });
+    const bool stacks = sides[0].input.goesByKeys();
     Fields fields(
         inquiry.askRow({purpose, tallySql(sides, stacks ? stackedShape(sides) : generalShape(sides)), true}, id));
 
@@ -190,7 +213,9 @@ JoinTally countJoin(const Inquiry& inquiry, JoinId id, Totals totals, const std:
         if (const Count groups = fields.count(); stacks && terms.keys.size() == join.terms.size())
             tally.join.side(side.input.side).keys = groups;
         for (const std::size_t total : side.totals)
-            tally.flows[total] = flowThrough(join, side.input.side, fields);
+            tally.flows[total] = flowThrough(join, side.input.side, fields.take(3));
+        for (const std::size_t total : side.rowTotals)
+            tally.flows[total] = flowThrough(join, side.input.side, sharesOfCount(counts, side.input.side));
     }
     counts.outputRows = outputRowsOf(join, counts);
     return tally;

@@ -67,6 +67,13 @@ Rows JoinInput::groups() const
     return rows({.mayBeWeighted = true}).grouped(conditionColumns(), {{named("alike"), "1"}}, inquiry.spelling);
 }
 
+bool JoinInput::goesByKeys() const
+{
+    return terms.other.empty() && std::ranges::all_of(terms.keys, [this](const JoinKey& key) {
+               return groupsAsItCompares(inquiry.query, key);
+           });
+}
+
 std::string JoinInput::condition() const
 {
     return inquiry.text.condition(inquiry.query[join].terms);
@@ -139,6 +146,26 @@ Rows JoinInput::unmatched(const Rows& own) const
 
 Rows JoinInput::withPartners(const Rows& own) const
 {
+    if (goesByKeys() && !terms.keys.empty() && std::ranges::none_of(terms.keys, &JoinKey::nullsMatch)) {
+        const JoinInput others = other();
+        std::vector<ExprId> filters = terms.only(others.side);
+        append(filters, terms.constant);
+        const Rows rows = others.rows({.mayBeWeighted = true}).where(inquiry.text.condition(filters));
+        Items groups = others.keys();
+        std::vector<std::string> tests{inquiry.text.condition(terms.only(side))};
+        std::vector<std::string> places;
+        for (const Item& key : keys()) {
+            tests.push_back(key.sql + " = " + groups[places.size()].name);
+            places.push_back(std::to_string(places.size() + 1));
+        }
+        groups.push_back({others.named("alike"), rows.count()});
+        Items items = own.columns;
+        items.push_back({named("partners"), "COALESCE(" + others.named("alike") + ", 0)"});
+        Rows partnered =
+            own.join("LEFT JOIN", rows.only(groups, clauseOf("GROUP BY", places)), joined(tests, " AND ")).only(items);
+        partnered.weight = own.weight;
+        return partnered;
+    }
     const Rows pairs = own.with({{named("own"), rowNumber()}}).join("LEFT JOIN", other().groups(), condition());
     Items items = own.columns;
     items.push_back({named("partners"),

@@ -25,6 +25,8 @@ public:
     Rows groups() const;
     Items conditionColumns() const;
 
+    /// Whether a row's partners are those of its key's group, apart from what tests one input alone.
+    bool goesByKeys() const;
     std::string condition() const;
     /// With the types that they are written with.
     Items keys(const Naming& naming = {}) const;

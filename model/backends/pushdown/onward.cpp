@@ -43,7 +43,9 @@ Rows Onward::withReach(const Rows& rows) const
     const BoundQuery& query = m_inquiry.query;
     if (m_steps.empty())
         return rows.with({{reach, "0"}});
-    Rows copies = rows.with({{"followed", rowNumber()}});
+    const bool repeats =
+        std::ranges::any_of(m_steps, [this](const Passage& step) { return mayRepeatRows(m_inquiry.evidence, step); });
+    Rows copies = repeats ? rows.with({{"followed", rowNumber()}}) : rows;
     std::string branches;
     for (std::size_t i = 0; i < m_steps.size(); ++i) {
         std::string passes;
@@ -59,10 +61,14 @@ Rows Onward::withReach(const Rows& rows) const
             branches += fmt::format(" WHEN {} = 0 THEN {}", flagOf(passes), i);
     }
     Items items = rows.columns;
-    append(items, {{"followed"}, {reach, fmt::format("CASE{} ELSE {} END", branches, m_steps.size())}});
-    Rows furthest = copies.only(items).with({{"by_reach", rowNumber({"followed"}, {std::string(reach) + " DESC"})}});
+    items.push_back({reach, fmt::format("CASE{} ELSE {} END", branches, m_steps.size())});
+    if (repeats)
+        items.push_back({"followed"});
+    Rows furthest = copies.only(items);
     furthest.weight = rows.weight;
-    return furthest.where("by_reach = 1");
+    return repeats ? furthest.with({{"by_reach", rowNumber({"followed"}, {std::string(reach) + " DESC"})}})
+                         .where("by_reach = 1")
+                   : furthest;
 }
 
 }  // namespace joinlens::pushdown

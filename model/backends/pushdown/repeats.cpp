@@ -19,13 +19,14 @@ Row keyTally(const JoinInput& input, const Rows& rows, const Items& keys, const 
     std::vector<std::string> tests;
     for (const Item& key : keys)
         tests.push_back(key.name + " IS NOT NULL");
-    items.push_back({"thing", distinctColumn.empty() ? "1" : distinctColumn});
-    const Rows groups = rows.only(items)
-                            .where(joined(tests, " AND "))
-                            .only({{"things", distinctColumn.empty() ? "COUNT(*)" : "COUNT(DISTINCT thing)"}},
-                                  clauseOf("GROUP BY", namesOf(keys)));
+    if (!distinctColumn.empty())
+        items.push_back({distinctColumn});
+    const Rows things = distinctColumn.empty() ? rows.only(items) : rows.distinct(items);
+    const Rows groups =
+        things.where(joined(tests, " AND ")).only({{"things", "COUNT(*)"}}, clauseOf("GROUP BY", namesOf(keys)));
     return inquiry.askRow(
-        {inquiry.purpose("Counting the keys of", input.join), groups.select({"COUNT(*)", "SUM(things)"})}, input.join);
+        {inquiry.purpose("Counting the keys of", input.join), groups.select({"COUNT(*)", "SUM(things)"}), true},
+        input.join);
 }
 
 // Whether the rows of the innermost relation that have one key agree in every column.
@@ -48,8 +49,36 @@ bool areCopies(const JoinInput& input, const Origins& origins)
     Items named;
     for (const Item& key : keys)
         named.push_back({key.name});
-    const Row tally = keyTally(input, rowsAt(inquiry, origin, wanted).distinct(items), named, "");
-    return countOf(tally[0]) == countOf(tally[1]);
+    const auto agree = [&](const Rows& rows) {
+        const Row tally = keyTally(input, rows.distinct(items), named, "");
+        return countOf(tally[0]) == countOf(tally[1]);
+    };
+    // Mostly the first rows show that they do not.
+    constexpr Count firstRows = 20'000;
+    const Rows all = rowsAt(inquiry, origin, wanted);
+    return (inquiry.evidence.rowsAt(origin) <= firstRows || agree(all.with({}, inquiry.spelling.limit(firstRows))))
+           && agree(all);
+}
+
+bool isTestedWithOtherSide(const JoinInput& input)
+{
+    const BoundQuery& query = input.inquiry.query;
+    const std::vector<RelationId> own = relationsAt(query, input.step());
+    const Onward onward(input.inquiry, input.join);
+    const auto readsOwn = [&](ExprId term) {
+        return std::ranges::any_of(relationsIn(query, term), [&own](RelationId id) { return contains(own, id); });
+    };
+    const std::vector<RelationId> others = relationsAt(query, input.other().step());
+    const auto readsOthers = [&](ExprId term) {
+        return std::ranges::any_of(relationsIn(query, term), [&others](RelationId id) { return contains(others, id); });
+    };
+    // A later join can link the two through its own table, so its terms count together with all the rest.
+    std::vector<ExprId> later;
+    for (const Passage& step : onward.steps()) {
+        const auto* join = std::get_if<JoinId>(&step.to);
+        append(later, join ? query[*join].terms : stageAt(query, step.to).value().terms);
+    }
+    return std::ranges::any_of(later, readsOwn) && std::ranges::any_of(later, readsOthers);
 }
 
 /// The pairs that no later filter or join drops. Each row has one row of the input, and stands for `weight` partners.
@@ -155,17 +184,25 @@ Repeats repeatsOf(const JoinInput& input, const std::vector<ExprId>& values)
     grouped.weight = "other_rows";
     other.replaced = {input.other().source(), grouped};
     const Rows pairs = survivingPairs(input, own, other);
-    Items windows{{"partners", "SUM(other_rows) OVER (PARTITION BY own_row)"},
-                  {"their_partners", "COUNT(*) OVER (PARTITION BY other_row)"},
-                  {"partner", rowNumber({"own_row"})}};
-    append(windows, keys);
-    Rows counted = pairs.with(windows);
-    counted.weight.clear();
+    // Unless some test reads both inputs, the rows of one key all have the same partners.
+    const bool isByKey = input.goesByKeys() && !isTestedWithOtherSide(input);
+    Items ofRow = keys;
+    append(ofRow, things.items());
+    if (things.carried().numbersRows)
+        ofRow.push_back({things.carried().number()});
+    ofRow.push_back({"own_row"});
+    Items each = ofRow;
+    append(each, {{"other_rows"}, {"shared", isByKey ? "0" : "COUNT(*) OVER (PARTITION BY other_row)"}});
+    const std::string byRow = clauseOf("GROUP BY", namesOf(ofRow));
+    for (Item& item : ofRow)
+        item.sql.clear();
+    append(ofRow, {{"partners", inquiry.spelling.count("SUM(other_rows)")}, {"their_partners", "MAX(shared)"}});
+    const Rows counted = pairs.only(each).only(ofRow, byRow);
 
-    Items ofKey{{"key_rows", "SUM(" + flagOf("partner = 1") + ")"},
-                {"key_pairs", "SUM(other_rows)"},
-                {"most", "MAX(partners)"},
-                {"crossed", "MAX(" + flagOf("partners > 1 AND their_partners > 1") + ")"}};
+    const std::string crossed = isByKey ? flagOf("COUNT(*) > 1 AND MAX(partners) > 1")
+                                        : "MAX(" + flagOf("partners > 1 AND their_partners > 1") + ")";
+    Items ofKey{
+        {"key_rows", "COUNT(*)"}, {"key_pairs", "SUM(partners)"}, {"most", "MAX(partners)"}, {"crossed", crossed}};
     std::vector<std::string> items{"SUM(key_rows) OVER ()", "SUM(key_pairs) OVER ()", "MAX(most) OVER ()",
                                    "SUM(" + flagOf("most > 1") + ") OVER ()", "SUM(crossed) OVER ()"};
     std::vector<std::string> order{flagOf("most = 1")};
@@ -179,7 +216,7 @@ Repeats repeatsOf(const JoinInput& input, const std::vector<ExprId>& values)
 
     Repeats repeats;
     for (const Row& row :
-         inquiry.ask({inquiry.purpose("Counting the repeated keys of", input.join), sql}, input.join)->rows) {
+         inquiry.ask({inquiry.purpose("Counting the repeated keys of", input.join), sql, true}, input.join)->rows) {
         Fields fields(row);
         repeats.inputRows = fields.count();
         repeats.pairs = fields.count();
@@ -189,8 +226,8 @@ Repeats repeatsOf(const JoinInput& input, const std::vector<ExprId>& values)
         if (repeats.firstKeys.size() < repeats.keys)
             repeats.firstKeys.push_back(fields.take(keys.size()));
     }
-    repeats.rows = repeats.keys > 0 ? things.examples(counted.where("partners > 1 AND partner = 1"))
-                                    : RowExamples{.of = things.relation()};
+    repeats.rows =
+        repeats.keys > 0 ? things.examples(counted.where("partners > 1")) : RowExamples{.of = things.relation()};
     if (!values.empty() && repeats.keys > 0)
         repeats.examples = examplesAmong(input, values);
     return repeats;

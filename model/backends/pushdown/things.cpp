@@ -85,7 +85,7 @@ RowExamples Things::examples(const Rows& rows) const
     const std::string sql =
         things.select(selected, clauseOf("ORDER BY", order) + m_inquiry.spelling.limit(mostLookedAt));
     const std::shared_ptr<const Answer> answer =
-        m_inquiry.ask({m_inquiry.purpose("Fetching examples of", m_step), sql}, m_step);
+        m_inquiry.ask({m_inquiry.purpose("Fetching examples of", relation()), sql, true}, m_step);
 
     RowExamples examples{.of = relation()};
     if (answer->rows.empty())

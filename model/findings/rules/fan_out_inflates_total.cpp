@@ -58,11 +58,10 @@ Finding findingFor(const FindingInput& input, JoinId id, Side repeated, const st
     Facts facts{.join = id,
                 .repeated = repeated,
                 .mostPartners = input.counts(id).value().side(repeated).mostPartners,
-                .rows = input.run->examples(repeatedRows, input.progress).value(),
+                .rows = input.run->repeats(id, repeated, {}, input.progress).rows,
                 .inflations = inflations};
-
-    if (RowExamples surviving = input.run->repeats(id, repeated, {}, input.progress).rows; surviving.rows > 0)
-        facts.rows = std::move(surviving);
+    if (facts.rows.rows == 0)
+        facts.rows = input.run->examples(repeatedRows, input.progress).value();
     const std::optional<Effect> effect = gainAt(input, id, repeated);
     const auto isShared = [](const Inflation& inflation) { return inflation.causes.size() > 1; };
     if (std::ranges::any_of(inflations, isShared))
