@@ -42,6 +42,6 @@ inline QString answerTo(Connection& connection, const std::string& sql, double s
 
 #define VERIFY_MATCHES(text, pattern)                                                                                  \
     do {                                                                                                               \
-        const QString matched = (text);                                                                                \
+        const QString& matched = (text);                                                                               \
         QVERIFY2(matched.contains(QRegularExpression(pattern)), qPrintable(matched));                                  \
     } while (false)

@@ -15,7 +15,7 @@ double mostRowsIn(const QJsonValue& step)
 {
     double most = step["Plan Rows"].toDouble();
     double pairs = 1;
-    for (const QJsonValue& input : step["Plans"].toArray()) {
+    for (const QJsonValue input : step["Plans"].toArray()) {
         most = std::max(most, mostRowsIn(input));
         if (input["Parent Relationship"] == "Outer" || input["Parent Relationship"] == "Inner")
             pairs *= input["Plan Rows"].toDouble();

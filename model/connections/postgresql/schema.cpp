@@ -81,7 +81,7 @@ WHERE i.indrelid = {} AND i.indisunique AND i.indisvalid AND i.indpred IS NULL A
 GROUP BY i.indexrelid, i.indisprimary
 HAVING bool_and(o.opcdefault AND (c.collisdeterministic IS NOT FALSE OR i.indcollation[k.place] = a.attcollation)
   AND (o.opcintype <> 'text'::regtype OR t.typoutput IN ('textout'::regproc, 'varcharout'::regproc)))
-  AND NOT EXISTS (SELECT FROM pg_class x JOIN pg_am m ON m.oid = x.relam WHERE x.oid = i.indexrelid AND amname <> 'btree')
+  AND bool_and(o.opcmethod = (SELECT oid FROM pg_am WHERE amname = 'btree'))
 ORDER BY i.indexrelid)";
 
 // A `ForeignKey` names its parent without a schema, so that name must not lead to another table. A key to a

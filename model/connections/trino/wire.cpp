@@ -36,7 +36,7 @@ std::map<std::string, std::string_view> membersOf(std::string_view page)
 std::vector<AnswerColumn> columnsFrom(std::string_view json)
 {
     std::vector<AnswerColumn> columns;
-    for (const QJsonValue& column : parseJson(json).toArray())
+    for (const QJsonValue column : parseJson(json).toArray())
         columns.push_back({stringOf(column["name"]), typeFrom(stringOf(column["type"]))});
     return columns;
 }
