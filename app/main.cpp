@@ -75,10 +75,11 @@ int run(int argc, char** argv)
         arguments.command = Command::Check;
         return runWithoutWindow(arguments, programOnly, argv);
     }
-    const bool blank = arguments.scripts.empty()
-                       && !(arguments.options.files.empty() && arguments.options.models.empty()
-                            && arguments.options.events.empty() && arguments.dbt.empty())
-                       && hasDisplay();
+    const bool blank =
+        arguments.scripts.empty()
+        && !(arguments.options.files.empty() && arguments.options.models.empty() && arguments.options.events.empty()
+             && arguments.dbt.empty() && !arguments.options.connection)
+        && hasDisplay();
     if (arguments.scripts.empty())
         arguments.scripts = {"example:" + examples().front().id};
     if (!hasDisplay()) {
@@ -96,6 +97,8 @@ int run(int argc, char** argv)
     // Before Qt 6.5, the platform's palette is the only sign of a dark desktop.
     theme::apply({QSettings().value("dark", QApplication::palette().window().color().lightness() < 128).toBool()});
     MainWindow window(arguments.maxMemory);
+    if (arguments.options.connection)
+        window.connections().trust(*arguments.options.connection, arguments.password);
     window.files().startWith(std::move(document));
     window.show();
     QTimer::singleShot(0, &window.files(), &FilesFeature::offerRecovery);

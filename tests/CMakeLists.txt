@@ -65,7 +65,7 @@ endforeach()
 set_tests_properties(lesson_test PROPERTIES COST 100)
 
 # scripts/test-servers runs these again, with the servers whose cases are otherwise skipped.
-set_tests_properties(agreement_test contract_test servers_test PROPERTIES LABELS servers)
+set_tests_properties(agreement_test contract_test servers_test connection_window_test PROPERTIES LABELS servers)
 
 target_link_libraries(connections_test PRIVATE local_server)
 target_link_libraries(servers_test PRIVATE local_server)

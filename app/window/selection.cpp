@@ -24,6 +24,7 @@ void Selection::setReport(SharedReport report)
         m_joinChosen = false;
     }
     m_report = std::move(report);
+    m_isWorkedOut = false;
     m_reportIsCurrent = true;
     m_queryIndex = m_report->queryAt(m_editor.cursorOffset());
     emit reportArrived();
@@ -38,6 +39,12 @@ void Selection::setReport(SharedReport report)
     if (m_report->evaluated && m_report->focus != m_queryIndex)
         emit evaluationNeeded();
     emit reportShown();
+}
+
+void Selection::markWorkedOut()
+{
+    m_isWorkedOut = true;
+    emit workedOut();
 }
 
 void Selection::outdate()

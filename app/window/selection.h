@@ -23,6 +23,8 @@ public:
 
     /// The report must be of the editor's text as it is now.
     void setReport(SharedReport report);
+    /// No more reports will come for the last request.
+    void markWorkedOut();
     /// Until the next report, the ranges of the last one point at nothing.
     void outdate();
     /// Forgets the last good query and what was chosen.
@@ -34,6 +36,8 @@ public:
     const SharedReport& report() const { return m_report; }
     /// Null unless it is of the editor's text.
     SharedReport currentReport() const { return m_reportIsCurrent ? m_report : nullptr; }
+    /// Whether the newest report lists its tables. With an engine only the last one does, counted or not.
+    bool hasSources() const { return m_report && (m_report->server ? m_isWorkedOut : m_report->evaluated); }
     /// Of the newest report. Null if that has none.
     const QueryReport* queryAtCursor() const { return m_queryIndex ? &m_report->queries[*m_queryIndex] : nullptr; }
     /// That or, while it has errors, the last that had none.
@@ -91,6 +95,8 @@ signals:
     void queryShown();
     void choiceChanged();
     void reportShown();
+    /// After the last of them.
+    void workedOut();
 
     /// Whatever could still be clicked belongs to another query or document.
     void cleared();
@@ -116,6 +122,7 @@ private:
     SqlEditor& m_editor;
     SharedReport m_report;
     bool m_reportIsCurrent = false;
+    bool m_isWorkedOut = false;
     std::optional<std::size_t> m_queryIndex;
     SharedReport m_shownReport;
     SharedQuery m_shown;

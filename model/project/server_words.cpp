@@ -49,8 +49,9 @@ std::string countingOf(const Report& report, const QueryReport& query)
     if (!query.summary || (done == 0 && awaitsCounts(report)))
         return "not counted";
     const std::string byWhom = "counted by " + counterOf(*report.server);
-    return done == all && !awaitsCounts(report) ? byWhom
-                                                : fmt::format("{} of {} {}", done, counted(all, "join"), byWhom);
+    if (done < all)
+        return fmt::format("{} of {} {}", done, counted(all, "join"), byWhom);
+    return awaitsCounts(report) ? "joins " + byWhom + ", checks unfinished" : byWhom;
 }
 
 std::string sampleNoteOf(const JoinSummary& join)

@@ -32,7 +32,10 @@ void ComparingFeature::compare()
         first.script = first.script.substr(0, range.end) + ";\n";
         second = hasViews ? first.script : first.script.substr(range.begin);
     }
-    (new CompareDialog(std::move(first), second, std::move(outside), &m_window))->show();
+    auto* dialog = new CompareDialog(std::move(first), second, std::move(outside), &m_window);
+    if (const SharedReport& report = m_selection.report(); report && report->server && report->server->tables)
+        dialog->offerEngine(report);
+    dialog->show();
 }
 
 }  // namespace joinlens

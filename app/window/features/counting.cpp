@@ -71,8 +71,7 @@ void CountingFeature::askToPreviewFixes()
         return;
     QMessageBox question(QMessageBox::Question, "Preview the fixes",
                          plainTip(qs(counterOf(*report->server))
-                                  + " will count the query once more for each fix. Each may take as long as the run "
-                                    "did. Nothing is changed, and Cancel stops it."),
+                                  + " will count the query once more for each fix, which may take as long as the run did each time. Nothing is changed."),
                          QMessageBox::Yes | QMessageBox::Cancel, &m_window);
     question.button(QMessageBox::Yes)->setText("Preview");
     if (question.exec() == QMessageBox::Yes)

@@ -36,8 +36,7 @@ DataFeature::DataFeature(const Workbench& bench)
     m_missingBar->addChoice("Locate…", [this] { locate(std::string(m_missing.at(0))); });
     m_docks[Area::Diagram].addBanner(m_missingBar);
     connect(&m_selection, &Selection::runChanged, this, &DataFeature::showSources);
-    // An engine's counts come one by one, within one run.
-    connect(&m_selection, &Selection::reportShown, this, [this] {
+    connect(&m_selection, &Selection::workedOut, this, [this] {
         if (m_selection.report()->server)
             showSources();
     });
@@ -80,8 +79,8 @@ std::vector<std::string> DataFeature::openTables() const
 
 void DataFeature::showSources()
 {
-    if (const SharedReport& report = m_selection.report(); report && report->evaluated)
-        m_sources->setReport(report);
+    if (m_selection.hasSources())
+        m_sources->setReport(m_selection.report());
 }
 
 void DataFeature::locate(const std::string& path)

@@ -24,12 +24,13 @@ JoinHintsFeature::JoinHintsFeature(const Workbench& bench, SourcesPanel& sources
     connect(&sources, &SourcesPanel::suggestionsRequested, this, want);
     connect(&sources.schema(), &SchemaTree::suggestionsRequested, this, want);
     connect(&m_selection, &Selection::reportShown, this, &JoinHintsFeature::answer);
+    connect(&m_selection, &Selection::workedOut, this, &JoinHintsFeature::answer);
 }
 
 void JoinHintsFeature::answer()
 {
     const SharedReport report = m_selection.currentReport();
-    if (!report || !report->evaluated)
+    if (!report || !m_selection.hasSources())
         return;
     if (const std::optional<int> offset = std::exchange(m_offset, {}); offset == m_editor.cursorOffset())
         complete(report, m_editor.cursorOffset());

@@ -22,9 +22,10 @@ void RowMatchingFeature::update()
         show({}, matched ? "" : "Type a query with a join, and its rows are matched here one by one.");
         return;
     }
-    if (!matched->first->run && m_selection.shownReport()->server) {
-        show({}, m_selection.whyNoRows());
-        return;
+    if (m_selection.shownReport()->server) {
+        show({}, matched->first->run ? "Fetching a sample of the rows…" : m_selection.whyNoRows());
+        if (!matched->first->run)
+            return;
     }
     m_task.start([query = matched->first, id = matched->second](
                      const Progress& progress) { return rowMatchingOf(*query, id, DataValues::Shown, progress); },

@@ -58,7 +58,7 @@ void RowsFeature::showKeyTable()
     const JoinSummary* ran = shown->ran(id);
     if (ran && !ran->keyTable)
         m_keyTable->setPlaceholder("The join is counted, but its key table has not been fetched.");
-    const bool byKind = ran && ran->counts.outputRows > fewRows && !m_selection.shownReport()->server;
+    const bool byKind = ran && ran->counts.outputRows > fewRows && ran->keyTable && shown->run;
     const std::string sample = ran ? sampleNoteOf(*ran) : "";
     if (byKind)
         m_keyTable->load([run = shown->run, joinId = id, keying = ran->keying](const Progress& progress) {
@@ -67,8 +67,8 @@ void RowsFeature::showKeyTable()
     else
         m_keyTable->setListing(ran ? ran->keyTable : Listing());
     const std::string sql = join.form == JoinForm::Comma ? describe(query, join.terms) : describe(query, join.range);
-    m_docks[Area::Detail].setCaption(m_keyTable, originOfRows() + (byKind ? "one of each kind first · " : "")
-                                                     + qs((sample.empty() ? "" : sample + " · ") + sql));
+    const std::string remark = sample.empty() && byKind ? "one of each kind first" : sample;
+    m_docks[Area::Detail].setCaption(m_keyTable, originOfRows() + qs((remark.empty() ? "" : remark + " · ") + sql));
 }
 
 void RowsFeature::fetchRows()

@@ -70,9 +70,16 @@ void RunningFeature::connectAsking()
     connect(&m_worker, &Worker::cancelled, this, [this] {
         // Another report would take the place of the counts that have arrived.
         m_looksAgain = false;
+        m_wasCancelled = true;
         m_asking.finish(true);
     });
     connect(&m_worker, &Worker::finished, this, [this] {
+        if (m_awaitingRows.isActive()) {
+            m_awaitingRows.stop();
+            m_selection.setReport(std::exchange(m_analysis, nullptr));
+        }
+        if (!std::exchange(m_wasCancelled, false) && m_selection.currentReport() && !m_scheduler.isAboutToRun())
+            m_selection.markWorkedOut();
         m_asking.finish(false);
         if (m_looksAgain)
             m_scheduler.request();

@@ -54,6 +54,7 @@ private:
     Scheduler m_scheduler;
     StatusLine* m_status;
     QTimer m_awaitingRows;
+    bool m_wasCancelled = false;
     bool m_looksAgain = false;  // Once the run has ended.
     SharedReport m_analysis;    // Held back for a moment, in case its rows are about to follow.
 };

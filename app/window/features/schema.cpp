@@ -13,7 +13,7 @@ SchemaFeature::SchemaFeature(const Workbench& bench, SchemaTree& tree)
     m_docks[Area::Detail].keepCurrent(m_rows);
     connect(&m_tree, &SchemaTree::lookupNeeded, &m_selection, &Selection::evaluationNeeded);
     connect(&m_tree, &SchemaTree::rowsRequested, this, &SchemaFeature::open);
-    connect(&m_selection, &Selection::reportShown, this, [this] {
+    connect(&m_selection, &Selection::workedOut, this, [this] {
         m_tree.setReport(m_selection.report());
         showRows();
     });
@@ -52,7 +52,7 @@ void SchemaFeature::open(const ListedTable& table)
 void SchemaFeature::showRows()
 {
     const Report& report = *m_selection.report();
-    if (!m_open || !report.evaluated)
+    if (!m_open)
         return;
     if (!report.server || !report.server->tables || !contains(*report.server->tables, *m_open)) {
         close();
@@ -62,8 +62,7 @@ void SchemaFeature::showRows()
     const Listing rows = source ? source->rows : Listing();
     if (rows.grid != m_rows->grid())
         m_rows->setListing(rows);
-    if (report.server->state != ServerReport::State::Counting)
-        m_rows->setPlaceholder("These rows could not be read. Statements has the cause.");
+    m_rows->setPlaceholder("These rows could not be read. Statements has the cause.");
     m_docks[Area::Detail].setCaption(
         m_rows, rows ? qs(counted(rows.size(), "row") + " · counted by " + counterOf(*report.server)) : "");
 }

@@ -51,8 +51,10 @@ const SourceReport* sourceOf(const Report& report, const ListedTable& table)
 {
     const auto found = std::ranges::find_if(report.sources, [&](const SourceReport& source) {
         const Table& described = report.script->catalog[source.table];
-        return source.origin == SourceOrigin::Server && described.name == table.name
-               && (described.database == table.schema || (described.database.empty() && table.isFoundUnqualified));
+        // Its qualifier is as the script has it.
+        const bool isInSchema = described.database.empty() ? table.isFoundUnqualified
+                                                           : equalsIgnoringCase(described.database, table.schema);
+        return source.origin == SourceOrigin::Server && described.name == table.name && isInSchema;
     });
     return found == report.sources.end() ? nullptr : &*found;
 }
@@ -105,7 +107,7 @@ void SchemaTree::setReport(SharedReport report)
         m_tables = server->tables;
     if (!m_tables || m_tables != before)
         fill();
-    else if (m_report->evaluated)
+    else
         describeAll();
 }
 
@@ -136,7 +138,7 @@ void SchemaTree::fill()
         const ListedTable& table = (*m_tables)[i];
         if (!qs(table.schema + '.' + table.name).contains(wanted, Qt::CaseInsensitive))
             continue;
-        auto* item = m_items[{table.schema, table.name}] = new QTreeWidgetItem({qs(table.name)});
+        auto* item = m_items[table.name].emplace_back(new QTreeWidgetItem({qs(table.name)}));
         item->setData(Name, tableIndexRole, static_cast<int>(i));
         item->setChildIndicatorPolicy(QTreeWidgetItem::ShowIndicator);
         bySchema[table.schema] << item;
@@ -156,8 +158,8 @@ void SchemaTree::fill()
         parent->setExpanded(isDefault || bySchema.size() == 1 || !wanted.isEmpty());
     }
     for (const ListedTable& table : m_unfolded) {
-        if (const auto item = m_items.find({table.schema, table.name}); item != m_items.end())
-            item->second->setExpanded(true);
+        for (QTreeWidgetItem* item : m_items[table.name])
+            item->setExpanded(contains(m_unfolded, *tableOf(item)));
     }
     describeAll();
 }
@@ -172,14 +174,14 @@ const ListedTable* SchemaTree::tableOf(const QTreeWidgetItem* item) const
 void SchemaTree::describeAll()
 {
     std::vector<QTreeWidgetItem*> items = std::exchange(m_described, {});
-    const auto add = [&](const Place& place) {
-        if (const auto item = m_items.find(place); item != m_items.end())
-            appendOnce(items, item->second);
+    const auto add = [&](const std::string& name) {
+        for (QTreeWidgetItem* item : m_items[name])
+            appendOnce(items, item);
     };
     for (const SourceReport& source : m_report->sources)
-        add({m_report->script->catalog[source.table].database, m_report->script->catalog[source.table].name});
+        add(m_report->script->catalog[source.table].name);
     for (const ListedTable& table : m_unfolded)
-        add({table.schema, table.name});
+        add(table.name);
     for (QTreeWidgetItem* item : items)
         describe(*item);
 }

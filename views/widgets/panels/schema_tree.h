@@ -38,7 +38,6 @@ signals:
 
 private:
     enum Column { Name, Facts };
-    using Place = std::pair<std::string, std::string>;  // A schema, and a table in it.
 
     const ListedTable* tableOf(const QTreeWidgetItem* item) const;
     void describeAll();
@@ -51,8 +50,8 @@ private:
     QTreeWidget* m_tree;
     SharedReport m_report;
     std::optional<Address> m_address;
-    std::shared_ptr<const std::vector<ListedTable>> m_tables;  // They stay when the connection is lost.
-    std::map<Place, QTreeWidgetItem*> m_items;
+    std::shared_ptr<const std::vector<ListedTable>> m_tables;      // They stay when the connection is lost.
+    std::map<std::string, std::vector<QTreeWidgetItem*>> m_items;  // By the tables' names.
     std::vector<QTreeWidgetItem*> m_described;
     std::vector<ListedTable> m_unfolded;
     std::vector<ListedTable> m_compared;

@@ -17,6 +17,9 @@ void TracePanel::clear()
 
 void TracePanel::trace(const SharedQuery& query, const RowRef& row)
 {
+    // An engine may take a while, and the last row's trace must not pass for this one's.
+    if (query->summary && !query->summary->engine.empty())
+        rebuild([&] { addHint(qs("Tracing the row in " + query->summary->engine + "…")); });
     m_task.start([query, row](const Progress& progress) { return traceRow(*query, row, progress); },
                  [this](const std::vector<TraceLine>& lines) { setLines(lines); },
                  [this](const std::string& message) {
