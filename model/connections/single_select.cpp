@@ -3,6 +3,7 @@
 #include "model/connections/connection.h"
 #include "model/sql/lexer.h"
 
+#include "model/base/ids.h"
 #include <fmt/core.h>
 
 namespace joinlens {
@@ -150,9 +151,18 @@ private:
 
 }  // namespace
 
-void requireSingleSelect(std::string_view sql, Dialect dialect)
+void requireSingleSelect(std::string_view sql, Dialect dialect, Words refused)
 {
-    QueryGuard(tokensToSend(sql, dialect)).check(dialect);
+    const std::vector<Token> tokens = tokensToSend(sql, dialect);
+    QueryGuard(tokens).check(dialect);
+    for (std::size_t i = 0; i + 1 < tokens.size(); ++i) {
+        if (!tokens[i + 1].is("("))
+            continue;
+        const std::string name =
+            asciiLower(tokens[i].text.starts_with(dialect->names.quote) ? unquote(tokens[i]) : tokens[i].text);
+        if (contains(refused, name))
+            refuseToSend(name + "(), which could write", tokens[i]);
+    }
 }
 
 std::string quotedName(std::string_view name, Dialect dialect)

@@ -8,7 +8,8 @@
 namespace joinlens {
 
 /// Throws `StatementError` unless the text is one query that writes nowhere, as far as its words show.
-void requireSingleSelect(std::string_view sql, Dialect dialect);
+/// Nor may it call one of the `refused` functions, which act past a read-only transaction.
+void requireSingleSelect(std::string_view sql, Dialect dialect, Words refused = {});
 
 /// A name that the engine takes exactly as it is.
 std::string quotedName(std::string_view name, Dialect dialect);

@@ -27,3 +27,6 @@ CREATE TABLE parted (a int PRIMARY KEY) PARTITION BY LIST (a); CREATE TABLE part
 CREATE TABLE wired_away.ledger (id int PRIMARY KEY);
 CREATE TABLE child (a int REFERENCES parted, b int REFERENCES parent, c int REFERENCES wired_away.ledger);
 CREATE VIEW "Seen" AS SELECT id FROM ledger;
+-- A function can call what a statement may not.
+CREATE FUNCTION wired.configure(name text, value text, is_local boolean) RETURNS text
+    RETURN set_config(name, value, is_local);

@@ -162,10 +162,11 @@ private slots:
             {"pmt", "SELECT 1; COMMIT; DELETE FROM ledger", "semicolon"},
             {"pmt", "DROP TABLE ledger", "no SELECT"},
             {"p", "WITH gone AS (DELETE FROM ledger RETURNING id) SELECT * FROM gone", "DELETE"},
-            {"p", "SELECT set_config('default_transaction_read_only', 'off', false)", "^'off'$"},
-            {"p", "SELECT set_config('transaction_read_only', 'off', false), wipe()", "read-write"},
+            {"p", "SELECT pg_catalog.\"set_config\"('transaction_read_only', NULL, false)", "set_config.*could write"},
+            {"p", "SELECT configure('default_transaction_read_only', 'off', false)", "^'off'$"},
+            {"p", "SELECT configure('transaction_read_only', 'off', false), wipe()", "read-write"},
             // Before version 16 this does lift the ban, but only until the statement is undone.
-            {"p", "SELECT set_config('transaction_read_only', NULL, false), wipe()", "^'off', 1$|cannot be reset"},
+            {"p", "SELECT configure('transaction_read_only', NULL, false), wipe()", "^'off', 1$|cannot be reset"},
             {"p", "SELECT nextval('counter')", "read-only"},
             {"m", "SELECT 1 INTO OUTFILE '" + file + "'", "INTO"},
             {"m", "SELECT unlocked()", "^1$"},
@@ -275,7 +276,7 @@ private slots:
         if (is("mysql"))
             execute("SET GLOBAL sql_mode = '" + modes + "', GLOBAL sql_select_limit = DEFAULT");
         if (is("postgresql"))
-            QCOMPARE(answerTo(*connection, "SELECT set_config('standard_conforming_strings', 'off', false)"), "'off'");
+            QCOMPARE(answerTo(*connection, "SELECT configure('standard_conforming_strings', 'off', false)"), "'off'");
         Row row;
         const auto keep = [&row](const Row& only) { row = only; };
         const auto columns =

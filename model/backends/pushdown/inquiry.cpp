@@ -17,11 +17,14 @@ Inquiry::Inquiry(const Evidence& known, const Progress& ofQuestion)
 std::shared_ptr<const Answer> Inquiry::ask(Statement statement, Step about) const
 {
     statement.sql = text.completed(statement.sql);
+    const auto* join = std::get_if<JoinId>(&about);
+    const SourceRange range = join ? query[*join].keywords : rangeOf(query, about);
     try {
         return evidence.link->ask(statement, progress);
-    } catch (const std::runtime_error&) {
-        const auto* join = std::get_if<JoinId>(&about);
-        rethrowAt(join ? query[*join].keywords : rangeOf(query, about), *evidence.link);
+    } catch (const StatementError& error) {
+        rethrowAt(text.wordAt(statement.sql, error.offset().value_or(INT_MAX)).value_or(range), *evidence.link);
+    } catch (const ConnectionError&) {
+        rethrowAt(range, *evidence.link);
     }
 }
 

@@ -314,6 +314,13 @@ std::string QueryText::completed(const std::string& select) const
     return withClause(definitions, select, recursive, m_query.dialect);
 }
 
+std::optional<SourceRange> QueryText::wordAt(std::string_view statement, int offset) const
+{
+    if (offset >= m_written->range.size() || !statement.starts_with(textIn(m_text, m_written->range)))
+        return std::nullopt;
+    return Lexer(m_text, m_query.dialect, m_written->range.begin + offset).next().range;
+}
+
 std::string QueryText::whole() const
 {
     const auto isView = [](const Relation& relation) { return relation.kind == RelationKind::View; };

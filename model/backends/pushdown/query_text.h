@@ -40,6 +40,8 @@ public:
     /// The whole query, with its own names.
     const syntax::Query& written() const { return *m_written; }
     std::string whole() const;
+    /// The word at that offset of a statement, if the statement starts with the whole query as the script has it.
+    std::optional<SourceRange> wordAt(std::string_view statement, int offset) const;
 
 private:
     enum class WithQueries { Renamed, AsWritten };

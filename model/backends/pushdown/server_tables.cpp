@@ -111,13 +111,17 @@ ServerTables::Found ServerTables::describe(const syntax::Script& script, const s
             continue;
         // A table is known by the qualifier that finds it on the server, so that the catalog finds the same one.
         Table table = *description.table;
-        if (!added.emplace(path.size() > 2 ? databaseOf(path) : table.database, table.name).second)
+        if (!added.emplace(table.database, table.name).second)
             continue;
         const Dialect dialect = link.engine().dialect;
         std::string exact = quotedName(table.name, dialect);
+        // The engine's name for its schema may have the catalog before it.
+        const std::string schema =
+            path.size() > 2 ? table.database.substr(table.database.find('.') + 1) : table.database;
         if (path.size() > 1)
-            exact.insert(0, (path.size() > 2 ? quotedName(path[0].text, dialect) + "." : "")
-                                + quotedName(table.database, dialect) + ".");
+            exact.insert(0, quotedName(schema, dialect) + ".");
+        if (path.size() > 2)
+            exact.insert(0, quotedName(path[0].exact(), dialect) + ".");
         table.attached.set(OnServer{std::move(exact)});
         table.database = databaseOf(path);
         found.tables.push_back(std::move(table));

@@ -52,17 +52,9 @@ std::vector<std::string> withDatabase(std::vector<std::string> files, const std:
 // The first two turn on writing to a file, whatever is locked. The others run text, in which those could hide.
 void requireHarmlessSelect(const std::string& sql)
 {
-    constexpr std::array refused = {"enable_logging", "enable_profiling", "query", "json_execute_serialized_sql"};
-    requireSingleSelect(sql, duckdbDialect());
-    Lexer lexer(sql, duckdbDialect());
-    for (Token token = lexer.next(); token.kind != TokenKind::End;) {
-        const Token before = std::exchange(token, lexer.next());
-        if (!token.is("("))
-            continue;
-        const std::string name = asciiLower(before.kind == TokenKind::QuotedName ? unquote(before) : before.text);
-        if (contains(refused, name))
-            throw StatementError(name + "() is not sent to DuckDB, since it could write", before.range.begin);
-    }
+    constexpr std::array<std::string_view, 4> refused = {"enable_logging", "enable_profiling", "query",
+                                                         "json_execute_serialized_sql"};
+    requireSingleSelect(sql, duckdbDialect(), refused);
 }
 
 struct PlanRows {

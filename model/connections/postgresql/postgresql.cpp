@@ -11,6 +11,11 @@
 namespace joinlens::postgresql {
 namespace {
 
+// A read-only transaction allows these. Before version 16, the first can even lift it for the rest of the statement.
+constexpr auto actingFunctions = std::to_array<std::string_view>(
+    {"set_config", "dblink", "dblink_exec", "dblink_send_query", "lo_export", "pg_file_write", "pg_cancel_backend",
+     "pg_terminate_backend", "pg_reload_conf", "pg_stat_reset", "pg_drop_replication_slot"});
+
 double mostRowsIn(const QJsonValue& step)
 {
     double most = step["Plan Rows"].toDouble();
@@ -68,13 +73,13 @@ public:
     std::vector<AnswerColumn> select(const std::string& sql, double seconds, const RowSink& sink,
                                      const Progress& progress) override
     {
-        requireSingleSelect(sql, standardDialect());
+        requireSingleSelect(sql, standardDialect(), actingFunctions);
         return run(sql, seconds, sink, progress);
     }
 
     std::optional<double> estimateRows(const std::string& sql, const Progress& progress) override
     {
-        requireSingleSelect(sql, standardDialect());
+        requireSingleSelect(sql, standardDialect(), actingFunctions);
         const std::string explain = "EXPLAIN (FORMAT JSON) ";
         QJsonValue plan;
         try {
