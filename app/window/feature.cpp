@@ -11,6 +11,7 @@ GridView* Feature::addGrid(Area area, const char* name, const QString& title)
 {
     GridView* grid = addPage(area, name, title, new GridView(name));
     grid->setContentsMargins(14, 10, 10, 4);
+    connect(&m_selection, &Selection::fetchingStopped, grid, &GridView::stopFetching);
     return grid;
 }
 

@@ -130,9 +130,11 @@ QString Selection::whyNoRows() const
         return qs(error->message);
     if (m_report->evaluated && !m_report->fileProblems.empty())
         return qs(m_report->fileProblems.back().message);
-    if (m_report->server && m_report->server->state == ServerReport::State::Counting)
-        return "Not counted so far.";
-    return m_report->server ? "Not counted yet. F5 runs the query." : "Not run yet.";
+    if (!m_report->server)
+        return "Not run yet.";
+    if (m_report->server->state == ServerReport::State::Ready)
+        return "Not counted yet. F5 runs the query.";
+    return m_report->server->version.empty() ? "Not connected." : "Not counted so far.";
 }
 
 std::optional<Step> Selection::step() const

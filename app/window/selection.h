@@ -111,6 +111,8 @@ signals:
     void rowActivated(const joinlens::GridRow& row, bool insist);
     /// The cursor is in another statement, or rows are wanted that have not been read.
     void evaluationNeeded();
+    /// Whatever still fetches rows from the engine is to stop, since that takes one statement at a time.
+    void fetchingStopped();
     void message(const QString& text);
 
 private:

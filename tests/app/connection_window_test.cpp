@@ -17,6 +17,7 @@
 #include <QLineEdit>
 #include <QPushButton>
 #include <QTableView>
+#include <QThread>
 #include <QTreeWidget>
 #include <fmt/core.h>
 
@@ -92,7 +93,9 @@ std::string ownDatabase()
     return url.substr(0, url.rfind('/') + 1) + name;
 }
 
-const std::string longAtWork = "FROM pg_stat_activity WHERE datname = current_database() AND state = 'active' AND backend_type = 'client backend' AND now() - query_start > interval '0.5 s' AND pid <> pg_backend_pid()";
+const std::string longAtWork =
+    "FROM pg_stat_activity WHERE datname = current_database() AND state = 'active' AND backend_type = 'client backend' "
+    "AND now() - query_start > interval '0.5 s' AND pid <> pg_backend_pid()";
 
 QString statementsRunningIn(const std::string& url)
 {
@@ -418,6 +421,25 @@ private slots:
         QTRY_VERIFY(wordsIn(&view).contains("The connection was lost."));
     }
 
+    void aFetchOfRowsGivesWayToCancelAndToEdits()
+    {
+        SKIP_WITHOUT_DUCKDB;
+        connectToPets();
+        const auto fetchForEver = [this] {
+            panels().rows->load([](const Progress& progress) {
+                while (!progress.shouldStop())
+                    QThread::msleep(1);
+                return SharedGrid();
+            });
+        };
+        fetchForEver();
+        trigger("Cancel");
+        QVERIFY(m_window->isSettled());
+        VERIFY_HAS(wordsIn(panels().rows), "Stopped");
+        fetchForEver();
+        type(" ");
+    }
+
     void thousandsOfTablesAreFilteredAndCompleted()
     {
         std::vector<ListedTable> tables{{"archive", "old orders"}};
@@ -445,8 +467,7 @@ private slots:
         const std::string url = ownDatabase();
         if (url.empty())
             QSKIP("It needs the PostgreSQL of scripts/test-servers.");
-        executeOn(url,
-                  "CREATE TABLE many AS SELECT generate_series(1, 100000) n; ANALYZE many");
+        executeOn(url, "CREATE TABLE many AS SELECT generate_series(1, 100000) n; ANALYZE many");
         connectTo(parseUrl(url));
         write("SELECT count(*) FROM many a JOIN many b ON a.n + b.n > 5");
         run();
@@ -454,7 +475,7 @@ private slots:
         QCOMPARE(statementsRunningIn(url), "0");
         labelled(panels().diagramTabs, "Count anyway")->click();
         QTRY_COMPARE_WITH_TIMEOUT(statementsRunningIn(url), "1", 60'000);
-        trigger("Cancel the run");
+        trigger("Cancel");
         QTRY_COMPARE_WITH_TIMEOUT(statementsRunningIn(url), "0", 60'000);
         run();
         VERIFY_HAS(banners(), "expects");

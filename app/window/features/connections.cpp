@@ -52,7 +52,7 @@ ConnectionsFeature::ConnectionsFeature(const Workbench& bench, ServerAsking& ask
 
 QAction* ConnectionsFeature::connectAction()
 {
-    return newAction("&Connect to a database…", {Qt::CTRL | Qt::SHIFT | Qt::Key_D}, [this] { edit(); });
+    return newAction("Connect to a data&base…", {Qt::CTRL | Qt::SHIFT | Qt::Key_D}, [this] { edit(); });
 }
 
 QToolButton* ConnectionsFeature::makeButton()

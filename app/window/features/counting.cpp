@@ -13,7 +13,7 @@ namespace joinlens {
 
 CountingFeature::CountingFeature(const Workbench& bench, ServerAsking& asking, RunningFeature& running)
     : Feature(bench), m_asking(asking), m_running(running),
-      m_cancel(newAction("C&ancel the run", {Qt::SHIFT | Qt::Key_F5}, [this] { m_running.cancel(); })),
+      m_cancel(newAction("C&ancel", {Qt::SHIFT | Qt::Key_F5}, [this] { m_running.cancel(); })),
       m_hugeBar(new NoticeBar), m_stoppedBar(new NoticeBar)
 {
     m_hugeBar->addChoice("Count anyway", [this] { m_asking.allowHuge(); });
@@ -49,7 +49,6 @@ void CountingFeature::showState()
     m_runPlace->setEnabled(m_running.usesEngine() && !isRunning && (!address || m_asking.trusts(*address)));
     m_cancelPlace->setVisible(isRunning);
     m_cancel->setVisible(m_running.usesEngine());
-    m_cancel->setEnabled(isRunning);
 
     const SharedReport report = isRunning ? nullptr : m_selection.currentReport();
     if (report && report->server && report->server->state == ServerReport::State::Huge)
@@ -71,7 +70,8 @@ void CountingFeature::askToPreviewFixes()
         return;
     QMessageBox question(QMessageBox::Question, "Preview the fixes",
                          plainTip(qs(counterOf(*report->server))
-                                  + " will count the query once more for each fix, which may take as long as the run did each time. Nothing is changed."),
+                                  + " will count the query once more for each fix, which may take as long as the run "
+                                    "did each time. Nothing is changed."),
                          QMessageBox::Yes | QMessageBox::Cancel, &m_window);
     question.button(QMessageBox::Yes)->setText("Preview");
     if (question.exec() == QMessageBox::Yes)

@@ -42,6 +42,10 @@ ExplanationsFeature::ExplanationsFeature(const Workbench& bench)
 
     m_selection.serve(*m_trace);
     connect(&m_selection, &Selection::runChanged, m_trace, &TracePanel::clear);
+    connect(&m_selection, &Selection::fetchingStopped, this, [this] {
+        if (m_trace->isTracing())
+            m_trace->clear();
+    });
     connect(&m_selection, &Selection::rowActivated, this, &ExplanationsFeature::trace);
 }
 

@@ -11,6 +11,11 @@ RowMatchingFeature::RowMatchingFeature(const Workbench& bench) : Feature(bench),
     m_page->view().setMostZoom(1.5);
     connect(&m_selection, &Selection::choiceChanged, this, &RowMatchingFeature::update);
     connect(&m_docks[Area::Diagram], &TabbedPanel::pageChanged, this, &RowMatchingFeature::update);
+    connect(&m_selection, &Selection::fetchingStopped, this, [this] {
+        if (m_task.isPending())
+            show({}, "Stopped before the rows came.");
+        m_task.cancel();
+    });
     connect(m_page, &SteppedView::moved, this, &RowMatchingFeature::showStep);
 }
 

@@ -17,6 +17,7 @@ RowsFeature::RowsFeature(const Workbench& bench)
         m_docks[Area::Detail].showPage(std::holds_alternative<JoinId>(step) || isSubqueryJoin(step) ? m_keyTable
                                                                                                     : m_rows);
     });
+    connect(&m_selection, &Selection::fetchingStopped, this, [this] { m_fetched = {}; });
     m_fetchSoon.setSingleShot(true);
     connect(&m_fetchSoon, &QTimer::timeout, this, &RowsFeature::fetchFromEngine);
     connect(&m_docks[Area::Detail], &TabbedPanel::pageChanged, this, [this] { m_fetchSoon.start(); });
@@ -101,7 +102,8 @@ void RowsFeature::fetchFromEngine()
     if (!run || m_docks[Area::Detail].currentPage() != m_rows || m_fetched == std::pair(run, choice))
         return;
     m_fetched = {run, choice};
-    m_rows->setPlaceholder(qs("Fetching the rows from " + counterOf(*m_selection.shownReport()->server) + "…"));
+    m_rows->setPlaceholder(
+        qs("Fetching the rows from " + counterOf(*m_selection.shownReport()->server) + "… Shift+F5 stops that."));
     m_rows->load([run, choice](const Progress& progress) {
         if (SharedGrid grid = run->grid(*choice, progress))
             return grid;

@@ -113,6 +113,8 @@ void RunningFeature::run()
 
 void RunningFeature::cancel()
 {
+    if (usesEngine())
+        emit m_selection.fetchingStopped();
     if (m_worker.isBusy())
         m_worker.cancel();
 }
@@ -206,6 +208,8 @@ void RunningFeature::submit()
         .maxMemory = m_maxMemory,
     };
     m_wishes(request);
+    if (usesEngine())
+        emit m_selection.fetchingStopped();
     m_looksAgain = false;
     m_worker.submit(std::move(request));
     m_status->workStarted();

@@ -24,7 +24,9 @@ QString durationText(const SentStatement& statement)
     const double seconds = *statement.seconds;
     const QString time =
         seconds < 1 ? QString("%1 ms").arg(qRound(seconds * 1000)) : QString("%1 s").arg(seconds, 0, 'f', 1);
-    return statement.failure.empty() ? time : "failed, " + time;
+    if (statement.failure.empty())
+        return time;
+    return (statement.failure == "cancelled" ? "stopped, " : "failed, ") + time;
 }
 
 /// With its purpose and its failure as comments, which no name in them can break out of.
@@ -43,7 +45,7 @@ QString commentedText(const SentStatement& statement)
 StatementsPanel::StatementsPanel() : m_list(new QTreeWidget), m_text(new QPlainTextEdit)
 {
     m_list->setAccessibleName("Statements");
-    m_list->setColumnCount(2);
+    m_list->setColumnCount(3);
     m_list->setHeaderHidden(true);
     m_list->setUniformRowHeights(true);
     m_list->setRootIsDecorated(false);
@@ -63,7 +65,7 @@ StatementsPanel::StatementsPanel() : m_list(new QTreeWidget), m_text(new QPlainT
     addWidget(m_text);
     setHandleWidth(1);
     setChildrenCollapsible(false);
-    setSizes({480, 520});
+    setSizes({560, 440});
     setContentsMargins(8, 2, 2, 2);
     setFocusProxy(m_list);
 
@@ -107,6 +109,7 @@ void StatementsPanel::catchUp()
         item->setText(Purpose, qs(statement.purpose));
         item->setData(Purpose, statementTextRole, commentedText(statement));
         item->setToolTip(Purpose, plainTip(qs(statement.failure.empty() ? statement.purpose : statement.failure)));
+        item->setText(Verb, qs(statement.sql.substr(0, statement.sql.find_first_of(" ;\n"))));
         item->setText(Time, durationText(statement));
         item->setTextAlignment(Time, Qt::AlignRight | Qt::AlignVCenter);
         if (!statement.failure.empty())
@@ -116,7 +119,8 @@ void StatementsPanel::catchUp()
         delete m_list->topLevelItem(0);
     if (m_sent > sentBefore && followsNewest)
         m_list->setCurrentItem(lastItem());
-    m_list->setColumnWidth(Time, m_list->fontMetrics().horizontalAdvance("failed, 8888 ms") + 12);
+    m_list->setColumnWidth(Verb, m_list->fontMetrics().horizontalAdvance("SAVEPOINT") + 12);
+    m_list->setColumnWidth(Time, m_list->fontMetrics().horizontalAdvance("stopped, 88.8 s") + 12);
     showCurrent();
     emit counted(m_sent);
 }

@@ -31,7 +31,7 @@ protected:
     void hideEvent(QHideEvent* event) override;
 
 private:
-    enum Column { Purpose, Time };
+    enum Column { Purpose, Verb, Time };
 
     void catchUp();
     void showCurrent();

@@ -14,6 +14,7 @@ public:
     TracePanel();
 
     void clear();
+    bool isTracing() const { return m_task.isPending(); }
     /// The query must have been run.
     void trace(const SharedQuery& query, const RowRef& row);
 

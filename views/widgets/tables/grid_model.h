@@ -32,6 +32,7 @@ public:
     const SharedGrid& grid() const { return m_listing.grid; }
     /// Null until its page has come, which `dataChanged` announces.
     const GridRow* rowAt(int row) const;
+    bool isFetching() const { return m_fetching.isPending(); }
     void setEditable(bool editable) { m_editable = editable; }
     bool isEditable() const { return m_editable; }
 

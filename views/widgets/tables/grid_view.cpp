@@ -209,6 +209,12 @@ void GridView::setGrid(const SharedGrid& grid)
         setListing({});
 }
 
+void GridView::stopFetching()
+{
+    if (m_loading.isPending() || m_arranging.isPending() || m_model->isFetching())
+        showFailure("Stopped before the rows came.");
+}
+
 void GridView::showFailure(const QString& message)
 {
     setPlaceholder(message);

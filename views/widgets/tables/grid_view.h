@@ -24,6 +24,8 @@ public:
     /// The same, once `open` has given the grid off the UI thread. Until then the old rows stay, and take no gestures.
     void load(std::function<SharedGrid(const Progress&)> open);
     void setGrid(const SharedGrid& grid);
+    /// If rows are still on their way, it says that they were stopped.
+    void stopFetching();
     /// Before any arrangement.
     const SharedGrid& grid() const { return m_whole.grid; }
     GridModel& model() { return *m_model; }
