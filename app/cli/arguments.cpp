@@ -7,6 +7,7 @@
 
 #include <QCommandLineParser>
 #include <QFileInfo>
+#include <QRegularExpression>
 #include <fmt/core.h>
 
 namespace joinlens {
@@ -139,6 +140,16 @@ void readOptions(const QCommandLineParser& parser, CommandLine& arguments)
     arguments.output = parser.value("output").toStdString();
 }
 
+// An error about such a word would quote it.
+void refuseStrayPasswords(const QStringList& words)
+{
+    static const QRegularExpression login(R"(\w://[^/]*:.*@|\w://.*[?&]password=)");
+    for (qsizetype i = 1; i < words.size(); ++i) {
+        if (words[i].contains(login) && words[i - 1] != "--connect" && !words[i].startsWith("--connect="))
+            throw UsageError("a URL with a password belongs after --connect");
+    }
+}
+
 void readConnection(const QCommandLineParser& parser, CommandLine& arguments)
 {
     if (!parser.isSet("connect"))
@@ -221,6 +232,7 @@ CommandLine parseArguments(const QStringList& words)
                              "key-tables", "hide-values", "no-callouts", "no-footer", "statements"})
         parser.addOption(QCommandLineOption(name));
     parser.addOptions({{{"o", "output"}, {}, "path"}, QCommandLineOption(QStringList{"h", "help"})});
+    refuseStrayPasswords(words);
     if (!parser.parse(words))
         throw UsageError(parser.errorText().toStdString());
     CommandLine arguments;

@@ -1,6 +1,7 @@
 #include "app/cli/check_command.h"
 
 #include "app/cli/exit_status.h"
+#include "app/cli/interruption.h"
 #include "app/cli/login.h"
 #include "model/check/check_output.h"
 
@@ -16,7 +17,9 @@ int runCheck(const CommandLine& arguments, std::ostream& out, std::ostream& erro
     arguments.applyTo(request.options);
     if (!arguments.dbt.empty())
         request.project = std::make_shared<const dbt::Project>(arguments.dbt);
-    const CheckResult result = checkAll(request, Progress());
+    if (arguments.options.connection)
+        cancelOnSignals();
+    const CheckResult result = checkAll(request, commandProgress());
 
     for (const std::string& problem : result.problems)
         errors << "joinlens: " << problem << '\n';

@@ -16,6 +16,7 @@
 #include "model/types/json_writer.h"
 #include "views/export/export_file.h"
 
+#include "app/cli/interruption.h"
 #include <fmt/core.h>
 
 namespace joinlens {
@@ -35,6 +36,16 @@ TableId tableNamed(const Catalog& catalog, const std::string& name)
         fmt::format("--data and --schema have no table {}{}", name, nearest ? "; did you mean " + *nearest + "?" : ""));
 }
 
+TableId tableReadBy(const Report& report, std::size_t query, const std::string& name)
+{
+    const Diagnostics diagnostics = report.diagnostics();
+    if (const Diagnostic* error = firstError(diagnostics))
+        throw UsageError(error->message);
+    if (query >= report.queries.size() || !report.queries[query].query()[RelationId{0}].isTable())
+        throw UsageError(name + " is not the name of a table");
+    return report.queries[query].query()[RelationId{0}].table;
+}
+
 class CommandRunner {
 public:
     CommandRunner(const CommandLine& arguments, std::ostream& out, std::ostream& errors)
@@ -47,6 +58,8 @@ public:
         if (m_arguments.command == Command::Check)
             return runCheck(m_arguments, m_out, m_errors);
         m_password = passwordFor(m_arguments);
+        if (m_arguments.options.connection)
+            cancelOnSignals();
         if (!m_arguments.dbt.empty())
             m_project.emplace(m_arguments.dbt);
         if (m_arguments.command == Command::Suggest)
@@ -61,7 +74,7 @@ public:
         m_output = {document.name, m_arguments.rowLimit, m_arguments.command == Command::Replay};
         if (m_project && m_arguments.scripts[0].starts_with(modelPrefix))
             m_output.placeInSource = placesInSource(*m_project, modelNamed(*m_project, m_arguments.scripts[0]));
-        const SharedReport report = reportOn(requestFor(document));
+        const SharedReport report = reportOn(requestFor(document), commandProgress());
         if (refuse(report->fileProblems) || (!report->evaluated && hasLostConnection(*report)))
             return statusRefused;
         const bool delivered = deliver(report, document);
@@ -181,7 +194,7 @@ private:
         if (m_arguments.command == Command::Export)
             exportDiagram(shared, document);
         else if (const SharedGrid result = report.queries.back().result().grid)
-            m_out << delimitedText(*result, {.guardFormulas = !m_arguments.raw}, Progress());
+            m_out << delimitedText(*result, {.guardFormulas = !m_arguments.raw}, commandProgress());
         return true;
     }
 
@@ -202,19 +215,24 @@ private:
         }
         m_arguments.applyTo(request.content);
         Session session;
-        const SharedReport listing = session.report(request, Progress(), {});
+        const SharedReport listing = session.report(request, commandProgress(), {});
         if (refuse(listing->fileProblems) || hasLostConnection(*listing))
             return statusRefused;
         std::vector<TableId> tables;
         for (const std::string& name : m_arguments.scripts) {
-            tables.push_back(tableNamed(listing->script->catalog, name));
+            tables.push_back(listing->server ? tableReadBy(*listing, tables.size(), name)
+                                             : tableNamed(listing->script->catalog, name));
             request.openTables.push_back(listing->script->catalog[tables.back()].name);
         }
         request.depth = Depth::Rows;
-        const SharedReport report = session.report(request, Progress(), {});
+        const SharedReport report = session.report(request, commandProgress(), {});
         if (refuse(report->fileProblems))
             return statusRefused;
         m_errors << diagnosticsText(*report, {"suggest"});
+        // The server's tables are looked up anew, with other ids.
+        for (std::size_t i = 0; i < tables.size() && report->server; ++i)
+            tables[i] = tableReadBy(*report, i, m_arguments.scripts[i]);
+        showStatements(*report);
         const std::vector<Suggestion> suggestions = suggestionsFor(*report, tables[0], tables[1], Progress());
         m_out << (m_arguments.format == Format::Json ? jsonOf(suggestions) : textOf(suggestions));
         return hasSeverity(report->general, Severity::Error) ? statusFindings : statusFine;
@@ -232,10 +250,10 @@ private:
         if (!m_arguments.options.connection)
             request.content.connection.reset();
         const Inputs inputs = Session().inputs(request, Progress());
-        const SharedReport onServer = inputs.server ? reportOn(request, inputs, Progress()) : nullptr;
+        const SharedReport onServer = inputs.server ? reportOn(request, inputs, commandProgress()) : nullptr;
         if (refuse(inputs.problems) || (onServer && (refuse(onServer->fileProblems) || hasLostConnection(*onServer))))
             return statusRefused;
-        Progress progress;
+        Progress progress(&commandProgress());
         if (m_arguments.timeout)
             progress.limitTo(*m_arguments.timeout);
         Comparison comparison;
@@ -248,6 +266,7 @@ private:
             if (onServer)
                 compareOnServer(comparison, *onServer, first.script, second, progress);
         } catch (const Interrupted&) {
+            commandProgress().check();
             comparison.reasons.emplace_back("The time limit ran out.");
         }
         if (onServer)

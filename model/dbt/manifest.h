@@ -52,6 +52,7 @@ struct Node {
     Code code = Code::None;
     /// Without the ephemeral models that dbt has pasted into it, which it reads as tables instead.
     std::string sql;
+    std::string standaloneSql;  // Of an ephemeral model: a query for its rows that reads only tables which exist.
     std::string rawCode;
     ImportOptions seedOptions;
 

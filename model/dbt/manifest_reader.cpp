@@ -266,9 +266,18 @@ private:
             if (const std::string language = fields.text(u"language"); !language.empty() && language != "sql")
                 continue;
             std::vector<PastedModel> pasted;
+            std::string with;
             for (const Fields& cte : fields.objects(u"extra_ctes")) {
-                if (const std::optional<NodeId> ephemeral = nodeWithId(cte.text(u"id")))
-                    pasted.push_back({cte.text(u"sql"), m_manifest[*ephemeral].relation});
+                const std::optional<NodeId> ephemeral = nodeWithId(cte.text(u"id"));
+                if (!ephemeral)
+                    continue;
+                const PastedModel& last =
+                    pasted.emplace_back(PastedModel{cte.text(u"sql"), m_manifest[*ephemeral].relation});
+                // Each comes after those that it reads.
+                with += (with.empty() ? "WITH " : ",") + last.definition;
+                if (std::string& sql = m_manifest.nodes[*ephemeral].standaloneSql;
+                    sql.empty() || with.size() < sql.size())
+                    sql = with + " SELECT * FROM " + last.name();
             }
             const std::string compiled = codeOf(fields, "compiled");
             model.code = compiled.empty() && !fields.any(u"compiled").toBool() ? Code::Raw : Code::Compiled;

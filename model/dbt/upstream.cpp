@@ -244,6 +244,8 @@ Scope Upstream::scopeOfDescribed(const std::vector<Use>& uses, std::optional<Nod
         definitions.back().origin = TableOrigin::Outside;
         definitions.back().database = use.database;
         definitions.back().name = use.name;
+        if (const std::string& sql = m_manifest[use.node].standaloneSql; !sql.empty())
+            definitions.back().attached.set(Ephemeral{sql});
         if (scope.whyNoRows.empty())
             scope.whyNoRows = table.whyNoRows;
     };

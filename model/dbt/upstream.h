@@ -9,6 +9,11 @@
 
 namespace joinlens::dbt {
 
+/// Attached to the table of a model that no warehouse holds.
+struct Ephemeral {
+    std::string sql;
+};
+
 /// Tables, and the data that their `dataSource` points into.
 struct Tables {
     std::vector<Table> definitions;

@@ -178,6 +178,15 @@ std::optional<Effect> lossAt(const FindingInput& input, JoinId join, bool byFilt
     });
 }
 
+std::optional<Effect> lossOfSide(const FindingInput& input, JoinId join, Side side)
+{
+    return firstEffect(input, [&](Sum& sum, const TotalStep& step) {
+        const auto* at = std::get_if<JoinId>(&step.passage.to);
+        if (at && step.lostBy.contains(join) && (*at != join || sideOf(input.query, step.passage) == side))
+            sum.add(step.lostBy.at(join).view(), -1);
+    });
+}
+
 std::optional<Effect> gainAt(const FindingInput& input, JoinId join, std::optional<Side> repeated)
 {
     std::optional<Effect> effect = firstEffect(input, [&](Sum& sum, const TotalStep& step) {

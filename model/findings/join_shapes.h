@@ -44,6 +44,8 @@ bool isDeclaredKey(const FindingInput& input, JoinId join, Side side);
 
 // On the first total that is changed at all.
 std::optional<Effect> lossAt(const FindingInput& input, JoinId join, bool byFilter = false);
+/// Without what the join takes by dropping rows of its other side.
+std::optional<Effect> lossOfSide(const FindingInput& input, JoinId join, Side side);
 std::optional<Effect> gainAt(const FindingInput& input, JoinId join, std::optional<Side> repeated = {});
 
 }  // namespace joinlens

@@ -146,6 +146,8 @@ private:
             writeGrid(m_json, *result, m_options.rowLimit);
             m_json.key("row_count").number(result->size());
             m_json.key("generated_rows").boolean(report.generatedRows);
+        }
+        if (report.result() || !report.allTotals().empty()) {
             const auto writeOne = [&](const Total& total) { writeTotal(query, total); };
             m_json.objects("totals", report.totals(), writeOne);
             m_json.objects("count_totals", report.summary->countTotals, writeOne);

@@ -106,9 +106,10 @@ std::string queryText(const Report& report, const QueryReport& query, const Plac
         for (const auto& [stage, tested] : query.summary->subqueries)
             text += keyTableText(stepName(query.query(), stage), tested.summary, limit);
     }
+    text += totalsText(query);
     if (const SharedGrid result = query.result().grid)
-        text += totalsText(query) + (hasEngineAnswer(query) ? "\nResult in plain SQL: " : "\nResult: ")
-                + counted(result->size(), "row") + "\n" + tableText(*result, limit);
+        text += (hasEngineAnswer(query) ? "\nResult in plain SQL: " : "\nResult: ") + counted(result->size(), "row")
+                + "\n" + tableText(*result, limit);
     if (!query.query().joins.empty() && findingGroups(query).empty()) {
         text += "\n" + checkedText(query) + "\n";
         for (const Figure& change : rowChanges(query))

@@ -33,7 +33,7 @@ struct RunSummary {
     std::vector<Total> countTotals;
     Listing result;
     std::string engine;         // As `Run` has it.
-    bool isUnfinished = false;  // More is to come, and no finding has looked at the data yet.
+    bool isUnfinished = false;  // More is to come, and the findings may not have looked at the data yet.
 };
 
 /// `keying` has all of the query's joins in their order, or none. Throws `Interrupted`.

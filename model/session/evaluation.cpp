@@ -77,11 +77,13 @@ private:
 
     std::unique_ptr<Backend> pushdownBackend()
     {
-        const auto takeCounts = [this](const SharedRun& soFar) {
+        const auto takeCounts = [this](const SharedRun& soFar, pushdown::Milestone reached) {
             RunSummary summary = summarize(*soFar, m_running->query(), {}, m_job.progress);
             summary.isUnfinished = true;
             m_running->summary = std::make_shared<const RunSummary>(std::move(summary));
             m_running->run = soFar;
+            if (reached == pushdown::Milestone::AllButResult)
+                updateFindings(*m_running, soFar.get(), m_job.progress);
             m_counted();
         };
         return std::make_unique<pushdown::PushdownBackend>(m_job.inputs.server->link(), m_report.script, m_job.progress,

@@ -108,7 +108,8 @@ ServerAccess::ServerAccess(Address address, bool isForLargeFiles, const Request&
     : m_address(std::move(address)), m_isForLargeFiles(isForLargeFiles), m_password(request.server.password),
       m_maxMemory(request.maxMemory.value_or(defaultMemoryBudget()))
 {
-    if (m_address.engine->isInProcess) {
+    // A project's tables are those of its warehouse, and are not made from its seeds again.
+    if (m_address.engine->isInProcess && (m_address.database.empty() || request.content.dbt.manifest.empty())) {
         m_files = inputs.data;
         m_declared = filesAsDeclared(request.content.script, inputs);
     }
@@ -161,16 +162,31 @@ Inputs ServerAccess::withTables(const Request& request, Inputs inputs, const Pro
         if (table.isFoundUnqualified && contains(request.openTables, table.name))
             wanted.push_back(table);
     }
+    const auto lookUp = [&](Search how) {
+        pushdown::ServerTables::Found found = m_tables.describe(script, wanted, how, *m_link, progress);
+        for (const Table& table : inputs.tables) {
+            const auto* ephemeral = table.attached.find<dbt::Ephemeral>();
+            if (std::optional<Table> described =
+                    ephemeral ? m_tables.describeQuery(table, ephemeral->sql, how, *m_link, progress) : std::nullopt) {
+                // What an earlier build of the model has left behind is not read by dbt either.
+                std::erase_if(found.tables, [&table](const Table& stale) {
+                    return stale.name == table.name && stale.database == table.database;
+                });
+                found.tables.push_back(std::move(*described));
+            }
+        }
+        return found;
+    };
     pushdown::ServerTables::Found found;
     try {
         const pushdown::Link::Snapshot snapshot(*m_link);
-        found = m_tables.describe(script, wanted, m_failure ? Search::Known : search, *m_link, progress);
+        found = lookUp(m_failure ? Search::Known : search);
     } catch (const ConnectionError& error) {
         m_failure = error;
-        found = m_tables.describe(script, wanted, Search::Known, *m_link, progress);
+        found = lookUp(Search::Known);
     } catch (const FileError& error) {
         inputs.problems.push_back({"", error.what()});
-        found = m_tables.describe(script, wanted, Search::Known, *m_link, progress);
+        found = lookUp(Search::Known);
     }
     append(inputs.projectNotices, found.notices);
     if (m_isForLargeFiles)

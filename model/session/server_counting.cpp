@@ -14,7 +14,7 @@ namespace {
 
 using State = ServerReport::State;
 
-void addUnknownTables(QueryReport& query, const ServerReport& server)
+void addUnknownTables(QueryReport& query, const ServerReport& server, Diagnostics& general)
 {
     std::vector<std::string> names;
     for (const ListedTable& table : *server.tables)
@@ -30,10 +30,16 @@ void addUnknownTables(QueryReport& query, const ServerReport& server)
             elsewhere != names.end() ? *elsewhere : nearestName(relation.name, names);
         const std::string name = (relation.database.empty() ? "" : relation.database + ".") + relation.name;
         std::erase_if(query.diagnostics, [](const Diagnostic& notice) { return notice.code == "inferred-table"; });
-        query.diagnostics.push_back({"unknown-table", Severity::Error,
-                                     fmt::format("There is no table {} in {}.{}", name, titleOf(server.address),
-                                                 nearest ? " Did you mean " + *nearest + "?" : ""),
-                                     relation.range});
+        std::string message = fmt::format("There is no table {} in {}.{}", name, titleOf(server.address),
+                                          nearest ? " Did you mean " + *nearest + "?" : "");
+        const auto isItsCause = [&relation](const Diagnostic& notice) {
+            return notice.code == "not-described" && relation.range.encloses(notice.range);
+        };
+        if (const auto cause = std::ranges::find_if(general, isItsCause); cause != general.end()) {
+            message = cause->message;
+            general.erase(cause);
+        }
+        query.diagnostics.push_back({"unknown-table", Severity::Error, message, relation.range});
     }
     sortByPlace(query.diagnostics);
 }
@@ -68,7 +74,7 @@ void addServerState(Report& report, const Job& job)
     if (server.state != State::Ready)
         return;
     for (QueryReport& query : report.queries)
-        addUnknownTables(query, server);
+        addUnknownTables(query, server, report.general);
 }
 
 void countOnServer(Report& report, const Job& job, const std::function<void(const Report&)>& publish)

@@ -2,6 +2,7 @@
 #include "model/project/document_file.h"
 #include "tests/app/commands.h"
 
+#include "app/cli/arguments.h"
 #include <QImage>
 #include <QTest>
 #include <QXmlStreamReader>
@@ -19,6 +20,15 @@ class CommandsTest : public QObject {
     Q_OBJECT
 
 private slots:
+    void aConnectionIsMadeOnlyWhenItIsGiven()
+    {
+        const std::string saved = R"({"format": 2, "script": "SELECT 1 FROM a", "connection": "duckdb:absent.duckdb"})";
+        const Outcome unasked = call({"run", qstr(scratchFile("theirs.joinlens", saved))});
+        QCOMPARE(unasked.status, 1);
+        QVERIFY2(unasked.out.contains("only if you give --connect duckdb:"), qPrintable(unasked.out + unasked.errors));
+        QVERIFY_THROWS_EXCEPTION(UsageError,
+                                 parseArguments({"joinlens", "check", "postgresql://ada:secret@127.0.0.1/shop"}));
+    }
     void runGivesTheContractedJson()
     {
         const Outcome done = call({"run", "example:unpaid-orders", "--format", "json", "--limit", "2"});

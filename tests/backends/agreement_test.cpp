@@ -196,6 +196,41 @@ class AgreementTest : public QObject {
     Q_OBJECT
 
 private slots:
+    void keysThatOnlyOneSideTakesForEqualStayApart_data()
+    {
+        QTest::addColumn<QString>("engine");
+        QTest::addColumn<QString>("tables");
+        QTest::newRow("postgresql") << "postgresql"
+                                    << "CREATE COLLATION IF NOT EXISTS caseless (provider = icu, locale = "
+                                       "'und-u-ks-level2', deterministic = false); CREATE TABLE members (mail text "
+                                       "COLLATE caseless); CREATE TABLE logins (mail text COLLATE \"C\");";
+        QTest::newRow("mysql") << "mysql"
+                               << "CREATE TABLE members (mail varchar(9) COLLATE utf8mb4_general_ci); CREATE TABLE "
+                                  "logins (mail varchar(9) COLLATE utf8mb4_bin);";
+    }
+
+    void keysThatOnlyOneSideTakesForEqualStayApart()
+    {
+        QFETCH(const QString, engine);
+        QFETCH(const QString, tables);
+        const std::string url = serverUrl(engine.toStdString());
+        if (url.empty())
+            QSKIP("scripts/test-servers runs this.");
+        executeOn(url, "DROP TABLE IF EXISTS members, logins;" + tables.toStdString()
+                           + "INSERT INTO members VALUES ('ann'), ('Ann'), ('Bob'), ('bob'); INSERT INTO logins VALUES "
+                             "('ann'), ('Bob');");
+        const std::string query = std::string("SELECT count(*) FROM members m JOIN logins l ON m.mail = l.mail")
+                                  + (engine == "mysql" ? "" : " COLLATE \"C\"");
+        const auto [address, password] = parseUrl(url);
+        const SharedReport report =
+            reportOn({.content = {.script = query, .connection = address}, .server = {.password = password}});
+        const JoinSummary& join = *report->queries.back().ran(JoinId{0});
+        QCOMPARE(std::to_string(join.counts.matchedPairs), executeOn(url, query));
+        QCOMPARE(join.leftKeys.misses.size(), 1U);
+        QCOMPARE(join.leftKeys.misses[0].cause, MissCause::Case);
+        QCOMPARE(join.leftKeys.misses[0].rows, 2U);
+    }
+
     void anEngineGivesTheSameReport_data()
     {
         QTest::addColumn<QString>("engine");

@@ -171,7 +171,11 @@ private slots:
         QTest::newRow("a table of the script")
             << "CREATE TABLE t AS SELECT 1 AS id; SELECT 1 FROM t JOIN artists a ON a.id = t.id"
             << "The script creates t" << 0;
-        QTest::newRow("a search path") << "USE other; SELECT 1" + join << "Name the schema" << 0;
+        QTest::newRow("a search path") << "USE other; SELECT 1" + join << "would not hold" << 0;
+        QTest::newRow("a setting") << "SET default_collation = 'nocase'; SELECT 1" + join << "would not hold" << 0;
+        QTest::newRow("a total that a lateral join repeats")
+            << "SELECT sum(a.id) FROM artists a, LATERAL (SELECT * FROM posters p WHERE p.artist = a.id) x"
+            << "sum(a.id) is not checked for repeated rows" << 0;
         QTest::newRow("a parameter") << "SELECT 1" + join + " WHERE a.id = $1"
                                      << "has no value" << 1;
     }
@@ -201,6 +205,27 @@ private slots:
         QCOMPARE(number(data.onlySecond), judged("SELECT count(*) FROM (" + second + " EXCEPT " + smallJoin + ")"));
         QCOMPARE(joined(data.key, ","), "name");
         QCOMPARE(data.changed, data.onlySecond);
+    }
+
+    void theEngineSaysWhatColumnsAResultHas()
+    {
+        QCOMPARE(rowsText(reportOn(requestFor("SELECT max(COLUMNS('id|hall')) FROM posters"))->queries.back().result()),
+                 judged("SELECT max(id), max(hall) FROM posters"));
+    }
+
+    void findingsDoNotWaitForADearResult()
+    {
+        const Request request = requestFor("SELECT sum(v.paid) FROM visits v JOIN posters p ON p.hall = v.hall");
+        QString beforeResult;
+        const auto publish = [&beforeResult](const SharedReport& report) {
+            if (!report->queries.back().result())
+                beforeResult = codes(*report, Severity::Warning);
+        };
+        const SharedReport report = Session().report(request, Progress(), {publish});
+        QVERIFY2(beforeResult.contains("fan-out-inflates-total"), qPrintable(beforeResult));
+        const Inflation inflation = report->queries.back().run->inflations().at(0);
+        QCOMPARE(qstr("(" + plainText(inflation.withoutRepeats.view()) + ")"),
+                 judged("SELECT sum(paid) FROM visits WHERE hall IN (SELECT hall FROM posters)"));
     }
 
     void aScriptsDeclarationHoldsForAFile()

@@ -19,6 +19,22 @@ std::optional<RelationId> countedRelation(const BoundQuery& query, ExprId aggreg
     return relations.size() == 1 ? std::optional(relations[0]) : std::nullopt;
 }
 
+// An amount can also be followed through one LIMIT or DISTINCT ON, unless padding would have to be told apart after it.
+Origins originsOfAmount(const BoundQuery& query, RelationId outermost, ExprId aggregate)
+{
+    if (countedRelation(query, aggregate))
+        return {{outermost}};
+    Origins all = originsOf(query, outermost, columnsIn(query, aggregate), Descent::RowByRow);
+    const auto isPassable = [&](const OriginLevel& level) {
+        const Block& block = query[query[level.relation].block];
+        return block.obstacles.empty() && !(block.limited() && !block.distinctOn.empty());
+    };
+    const auto isPadded = [&query](const OriginLevel& level) { return canBePadded(query, level.relation); };
+    if (std::all_of(all.begin(), all.end() - 1, isPassable) && std::none_of(all.begin() + 1, all.end(), isPadded))
+        return all;
+    return openableOrigins(query, outermost, columnsIn(query, aggregate));
+}
+
 }  // namespace
 
 std::string amountSql(const Inquiry& inquiry, ExprId aggregate, const Naming& naming)
@@ -49,13 +65,13 @@ std::vector<FollowedTotal> totalsToFollow(const BoundQuery& query)
         } else {
             const RelationId outermost =
                 relations.empty() ? relationsUnder(query, query[owner].from.value()).front() : relations[0];
-            total.origins = openableOrigins(query, outermost, columnsIn(query, aggregate),
-                                            countedRelation(query, aggregate) ? Descent::None : Descent::RowByRow);
+            total.origins = originsOfAmount(query, outermost, aggregate);
             total.start = total.origins.back().relation;
             total.passages = passagesAlong(query, total.origins, afterWhere(query, owner));
         }
-        std::erase_if(total.passages,
-                      [&query](const Passage& passage) { return !isBeforeGrouping(query, passage.to); });
+        std::erase_if(total.passages, [&query](const Passage& passage) {
+            return stageAt(query, passage.to).value_or(Stage()).kind == StageKind::Sort;
+        });
         totals.push_back(std::move(total));
     }
     return totals;

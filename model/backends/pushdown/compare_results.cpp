@@ -5,6 +5,7 @@
 
 #include <fmt/core.h>
 
+#include "model/backends/pushdown/passages.h"
 #include "model/backends/pushdown/with_queries.h"
 #include <algorithm>
 
@@ -44,7 +45,7 @@ Result resultOf(Link& link, const BoundScript& script, const Progress& progress)
         throw cannotRun("Only queries are sent, and a script has other statements too.", {});
     const BoundQuery& query = *last->query;
     const std::string whole = QueryText(script, query).whole();
-    if (query[query.root].mayHaveMoreColumns)
+    if (!hasKnownColumns(query, query.root))
         throw cannotRun("The columns of a result are not all known.", {});
     Items columns;
     while (columns.size() < query[query.root].columns.size())

@@ -37,7 +37,7 @@ public:
     {
     }
 
-    void run(const std::function<void()>& counted)
+    void run(const std::function<void(Milestone)>& counted)
     {
         m_evidence.followed = totalsToFollow(m_query);
         for (const BlockId block : m_blocks) {
@@ -50,12 +50,14 @@ public:
             finishCounts();
         for (const auto& [id, join] : m_evidence.joins) {
             studyJoin(id);
-            counted();
+            counted(Milestone::Join);
         }
-        if (resultIsDear)
-            finishCounts();
         if (!m_evidence.error)
             checkAggregates();
+        if (resultIsDear) {
+            counted(Milestone::AllButResult);
+            finishCounts();
+        }
     }
 
 private:
@@ -88,7 +90,7 @@ private:
         }
     }
 
-    void countJoinsOf(BlockId id, const std::function<void()>& counted)
+    void countJoinsOf(BlockId id, const std::function<void(Milestone)>& counted)
     {
         const Block& block = m_query[id];
         for (const JoinId join : block.from ? joinsUnder(m_query, *block.from) : std::vector<JoinId>()) {
@@ -111,7 +113,7 @@ private:
                 take(join, withOrWithoutTotals<JoinTally>(
                                [&](Totals totals) { return countJoin(m_inquiry, join, totals, purpose); }));
             });
-            counted();
+            counted(Milestone::Join);
         }
     }
 
@@ -230,7 +232,10 @@ private:
     {
         for (const FollowedTotal& total : m_evidence.followed) {
             const std::string what = describe(m_query, total.aggregate, 60) + " is not traced from its table.";
-            if (total.flows.size() < total.passages.size() && !m_totalsFailure.empty()) {
+            const auto lacksFlow = [&](const Passage& passage) {
+                return isBeforeGrouping(m_query, passage.to) && !total.flows.contains(passage.to);
+            };
+            if (std::ranges::any_of(total.passages, lacksFlow) && !m_totalsFailure.empty()) {
                 m_evidence.notices.push_back(
                     {"not-computed", Severity::Info, what + " " + m_totalsFailure, m_query[total.aggregate].range});
                 continue;
@@ -260,7 +265,7 @@ private:
 
 }  // namespace
 
-void gatherEvidence(Evidence& evidence, const Progress& progress, const std::function<void()>& counted)
+void gatherEvidence(Evidence& evidence, const Progress& progress, const std::function<void(Milestone)>& counted)
 {
     try {
         evidence.text = std::make_shared<const QueryText>(*evidence.script, *evidence.query);

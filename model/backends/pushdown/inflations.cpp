@@ -108,11 +108,16 @@ std::optional<Inflation> inflationBy(const Inquiry& inquiry, ExprId aggregate, E
         aggregated.wanted.numbered.insert(other);
         identity.push_back({numberOf(other)});
     }
+    // With one join to suspect, only the rows that carry the amount need be told apart.
+    aggregated.wanted.mayBeWeighted = suspects.size() == 1 && relations.size() == 1;
+    const Rows rows = aggregated.rows();
     Items items = identity;
-    append(items, {{"amount", amount}, {"part", isWhole ? amount : inquiry.sql(term)}});
+    append(
+        items,
+        {{"amount", rows.weighted(amount)}, {"part", isWhole ? amount : inquiry.sql(term)}, {"n", rows.weighted("1")}});
     Items sums{{"thing"},
-               {"copies", inquiry.spelling.count("COUNT(*)")},
-               {"amounts", "COUNT(amount)"},
+               {"copies", inquiry.spelling.count("SUM(n)")},
+               {"amounts", "SUM(" + when("amount IS NOT NULL", "n") + ")"},
                {"total", "SUM(amount)"},
                {"once", "MIN(part)"}};
     std::vector<std::string> figures{"SUM(total)", "SUM(amounts)",
@@ -129,10 +134,8 @@ std::optional<Inflation> inflationBy(const Inquiry& inquiry, ExprId aggregate, E
                                                isLast ? "copies" : fmt::format("into{}", i + 1), i))
                           + ")");
     }
-    Fields fields(
-        aggregated
-            .ask(aggregated.rows().only(items).only(sums, clauseOf("GROUP BY", namesOf(identity))).select(figures))
-            ->rows.at(0));
+    Fields fields(aggregated.ask(rows.only(items).only(sums, clauseOf("GROUP BY", namesOf(identity))).select(figures))
+                      ->rows.at(0));
 
     const Value total = fields.amount();
     const Count values = fields.count();
@@ -142,8 +145,14 @@ std::optional<Inflation> inflationBy(const Inquiry& inquiry, ExprId aggregate, E
     for (const Suspects& suspect : suspects) {
         if (fields.count() == 0)
             continue;
-        for (const Passage& passage : suspect.joins)
-            inflation.causes.emplace_back(std::get<JoinId>(passage.to), sideOf(query, passage));
+        for (const Passage& passage : suspect.joins) {
+            const JoinId join = std::get<JoinId>(passage.to);
+            if (!inquiry.evidence.joins.contains(join))
+                throw cannotRun(
+                    fmt::format("It reads some of them more than once, and {} is not counted.", stepName(query, join)),
+                    {});
+            inflation.causes.emplace_back(join, sideOf(query, passage));
+        }
     }
     if (inflation.extraRows == 0 || inflation.causes.empty())
         return std::nullopt;

@@ -122,23 +122,29 @@ std::string generalShape(const CountedInputs& sides)
     return joined(branches, "\nUNION ALL ");
 }
 
+// Groups of one size fare alike, so they are added up first. That leaves few for the dearer arithmetic.
 std::string tallySql(const CountedInputs& sides, const std::string& shape)
 {
-    std::vector<std::string> items{"SUM(ln * lp) AS matched_pairs"};
+    constexpr std::string_view kind = "null_key, ln, lp, rn, rp";
+    std::vector<std::string> sums{"COUNT(*) AS alike"};
+    std::vector<std::string> items{"SUM(alike * ln * lp) AS matched_pairs"};
     for (const CountedInput& side : sides) {
         items.push_back(fmt::format(
-            "\nSUM({0}n) AS {0}_rows, SUM(CASE WHEN {0}p = 0 THEN {0}n END) AS {0}_unmatched, "
-            "SUM(null_key * {0}n) AS {0}_null_keys, MAX(CASE WHEN {0}n > 0 THEN {0}p END) AS {0}_most_partners, "
-            "COUNT(CASE WHEN {0}n > 0 AND null_key = 0 THEN 1 END) AS {0}_keys",
+            "\nSUM(alike * {0}n) AS {0}_rows, SUM(CASE WHEN {0}p = 0 THEN alike * {0}n END) AS {0}_unmatched, "
+            "SUM(null_key * alike * {0}n) AS {0}_null_keys, MAX(CASE WHEN {0}n > 0 THEN {0}p END) AS "
+            "{0}_most_partners, "
+            "SUM(CASE WHEN {0}n > 0 AND null_key = 0 THEN alike END) AS {0}_keys",
             side.letter));
         for (std::size_t i = 0; i < side.amounts.size(); ++i) {
+            sums.push_back(fmt::format("SUM({0}) AS {0}", side.amountName(i)));
             items.push_back(fmt::format("\nSUM(CASE WHEN {0}p > 0 THEN {1} END) AS {1}_matched, SUM(CASE WHEN {0}p = 0 "
                                         "THEN {1} END) AS {1}_unmatched, "
                                         "SUM(CASE WHEN {0}p > 1 THEN {1} * ({0}p - 1) END) AS {1}_repeated",
                                         side.letter, side.amountName(i)));
         }
     }
-    return fmt::format("SELECT {}\nFROM ({}) shape", joined(items, ", "), shape);
+    return fmt::format("SELECT {0}\nFROM (SELECT {1}, {2}\nFROM ({3}) shape GROUP BY {1}) kinds", joined(items, ", "),
+                       kind, joined(sums, ", "), shape);
 }
 
 // The amounts of the rows that have a partner and of those that have none, and what further partners repeat of them.

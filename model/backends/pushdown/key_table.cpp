@@ -11,6 +11,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <numeric>
 
 namespace joinlens::pushdown {
 
@@ -255,6 +256,13 @@ private:
                 summary.misses.push_back(std::move(group));
         }
         std::ranges::sort(summary.misses, {}, &MissGroup::cause);
+        const Count explained = std::transform_reduce(summary.misses.begin(), summary.misses.end(), Count{0},
+                                                      std::plus(), [](const MissGroup& group) { return group.rows; });
+        if (explained != input.counts().unmatched)
+            throw SqlError("data-changed",
+                           fmt::format("The engine has counted {} without a partner, and then listed {}.",
+                                       counted(input.counts().unmatched, "row"), withThousands(explained)),
+                           {});
         return summary;
     }
 

@@ -89,6 +89,17 @@ Step afterWhere(const BoundQuery& query, BlockId block)
                       {block, static_cast<int>(std::ranges::count_if(stagesOf(query, block), &Stage::isInWhere))});
 }
 
+bool hasKnownColumns(const BoundQuery& query, BlockId id)
+{
+    const Block& block = query[id];
+    // DuckDB repeats an item for each column that COLUMNS matches.
+    const auto standsForColumns = [&block](const Expr& expr) {
+        return expr.as<Call>() && equalsIgnoringCase(expr.as<Call>()->clauses->name, "columns")
+               && block.range.encloses(expr.range);
+    };
+    return !block.mayHaveMoreColumns && std::ranges::none_of(query.expressions, standsForColumns);
+}
+
 bool canBeOpened(const BoundQuery& query, BlockId id)
 {
     const Block& block = query[id];

@@ -25,6 +25,8 @@ std::optional<StageId> membershipStage(const BoundQuery& query, JoinId join);
 /// Where a SELECT with a FROM has done its joins and its WHERE.
 Step afterWhere(const BoundQuery& query, BlockId block);
 
+/// Whether the engine will give it just the columns that it has here.
+bool hasKnownColumns(const BoundQuery& query, BlockId block);
 /// Whether we can write a subquery anew, with more columns, and it then has the same rows.
 bool canBeOpened(const BoundQuery& query, BlockId block);
 /// As far down as the subqueries can be opened.

@@ -9,17 +9,25 @@
 
 #include <fmt/core.h>
 
+#include "model/sql/lexer.h"
 #include <algorithm>
 
 namespace joinlens::pushdown {
 
 namespace {
 
-bool choosesSchemas(const BoundScript& script, const BoundStatement& statement)
+// Whether it would change what the names or the values in later queries mean.
+bool changesSession(const BoundScript& script, const BoundStatement& statement)
 {
-    return std::ranges::any_of(script.syntax->statements, [&statement](const syntax::Statement& written) {
-        return written.range == statement.range && std::holds_alternative<syntax::SetSearchPath>(written.action);
-    });
+    Lexer lexer(textIn(*script.text, statement.range), script.dialect);
+    const Token first = lexer.next();
+    Token setting = lexer.next();
+    if (setting.isAny({"SESSION", "LOCAL", "GLOBAL"}))
+        setting = lexer.next();
+    const bool isVariable = setting.kind == TokenKind::Parameter && !setting.text.starts_with("@@");
+    return first.isAny({"SET", "RESET", "USE", "PRAGMA"}) && !isVariable
+           && !setting.isAny({"NAMES", "TRANSACTION", "client_encoding", "client_min_messages", "statement_timeout",
+                              "lock_timeout", "work_mem", "threads", "memory_limit"});
 }
 
 }  // namespace
@@ -34,9 +42,9 @@ SharedRun PushdownBackend::open(std::shared_ptr<const BoundQuery> query, Budget 
 {
     Evidence evidence{
         .link = m_link, .script = m_script, .query = std::move(query), .changedTables = m_changed, .error = m_obstacle};
-    const auto counted = [&] {
+    const auto counted = [&](Milestone reached) {
         if (m_watcher)
-            m_watcher(std::make_shared<const PushdownRun>(evidence));
+            m_watcher(std::make_shared<const PushdownRun>(evidence), reached);
     };
     if (!m_obstacle)
         gatherEvidence(evidence, m_progress, counted);
@@ -45,10 +53,10 @@ SharedRun PushdownBackend::open(std::shared_ptr<const BoundQuery> query, Budget 
 
 void PushdownBackend::follow(const BoundStatement& statement, const Run* run, Diagnostics& diagnostics)
 {
-    if (choosesSchemas(*m_script, statement)) {
+    if (changesSession(*m_script, statement)) {
         m_obstacle = {"cannot-run", Severity::Error,
-                      "Only queries are sent, so this would not hold for those after it. Name the schema in the "
-                      "connection, or before each table.",
+                      "Only queries are sent, so this would not hold for those after it. Take it out. A schema can be "
+                      "named in the connection, or before each table.",
                       statement.range};
     }
     std::vector<TableId> changed = statement.spoiled;
@@ -91,7 +99,7 @@ SharedGrid PushdownBackend::contents(TableId table, Fetch fetch)
     Evidence evidence{.link = m_link, .script = script, .query = script->statements.front().query};
     evidence.text = std::make_shared<const QueryText>(*script, *evidence.query);
     try {
-        return gridOfRows({evidence, m_progress}, {nameOnServer(*stored)}, columns, std::move(listed));
+        return gridOfRows({evidence, m_progress}, {nameOnServer(*stored) + " listed"}, columns, std::move(listed));
     } catch (const SqlError& error) {
         throw SqlError(error.diagnostic().code, error.what(), {});
     }

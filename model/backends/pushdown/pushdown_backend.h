@@ -10,11 +10,16 @@
 
 namespace joinlens::pushdown {
 
+enum class Milestone {
+    Join,          // One more is counted, or has its key table.
+    AllButResult,  // And that may take very long, so the findings had better not wait for it.
+};
+
 /// Counts in an engine, where the rows stay. It sends only SELECTs, so the script's other statements change nothing.
 class PushdownBackend final : public Backend {
 public:
-    /// Hears of a run that is still being opened, each time that a join has been counted.
-    using Watcher = std::function<void(const SharedRun& soFar)>;
+    /// Hears of a run that is still being opened.
+    using Watcher = std::function<void(const SharedRun& soFar, Milestone reached)>;
 
     /// The script's tables must be those that `ServerTables` has found. The progress must outlive it.
     PushdownBackend(std::shared_ptr<Link> link, std::shared_ptr<const BoundScript> script, const Progress& progress,

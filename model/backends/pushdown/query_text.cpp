@@ -7,6 +7,7 @@
 
 #include <fmt/core.h>
 
+#include "model/backends/pushdown/server_tables.h"
 #include "model/backends/pushdown/with_queries.h"
 #include <algorithm>
 
@@ -14,18 +15,21 @@ namespace joinlens::pushdown {
 
 namespace {
 
-// Each keeps its length, so that ranges still hold. A comment could end a line that is moved, or hold a hint.
-std::string withoutComments(std::string script, Dialect dialect)
+// The engine would end these elsewhere, or run what is in them.
+void requirePlainComments(std::string_view script, SourceRange query, Dialect dialect)
 {
-    std::vector<SourceRange> comments;
-    Lexer lexer(script, dialect);
-    for (Token token = lexer.nextOrComment(); token.kind != TokenKind::End; token = lexer.nextOrComment()) {
-        if (token.kind == TokenKind::Comment)
-            comments.push_back(token.range);
+    for (const Token& comment : commentsStarting(script, dialect, "/*")) {
+        const std::string_view text = comment.text;
+        const bool dependsOnVersion =
+            text.starts_with("/*M!") || (text.starts_with("/*!") && text.size() > 3 && isDigit(text[3]));
+        const bool nests = dialect == standardDialect() && text.find("/*", 2) != notFound;
+        // One just after the query may hold more of it.
+        const bool isAtQuery =
+            comment.range.begin >= query.begin
+            && trimmed(textIn(script, {query.end, std::max(query.end, comment.range.begin)})).empty();
+        if (isAtQuery && (dialect->lexis.runsSomeComments ? dependsOnVersion : nests))
+            throw cannotRun("The engine would not read this comment as JoinLens does. Take it out.", comment.range);
     }
-    for (const SourceRange comment : comments)
-        std::fill(script.begin() + comment.begin, script.begin() + comment.end, ' ');
-    return script;
 }
 
 // The start of a name that needs no quotes, for those who read the statements.
@@ -42,12 +46,31 @@ bool isLeaf(const BoundQuery& query, ExprId id)
     return expr.as<ColumnRef>() || expr.as<MergedKey>() || (expr.as<Parameter>() && !expr.as<Parameter>()->ofLambda);
 }
 
+std::optional<std::string> queryFor(const Catalog& catalog, const Relation& relation)
+{
+    const Table* table = relation.isTable() ? serverTableOf(catalog, relation.table) : nullptr;
+    return table && nameOnServer(*table).starts_with('(') ? std::optional(nameOnServer(*table)) : std::nullopt;
+}
+
 std::string columnList(std::string_view text, const std::vector<syntax::Name>& names)
 {
     return names.empty() ? "" : fmt::format(" ({})", textIn(text, spanning(names.front().range, names.back().range)));
 }
 
 }  // namespace
+
+std::string withoutComments(std::string script, Dialect dialect)
+{
+    std::vector<SourceRange> comments;
+    Lexer lexer(script, dialect);
+    for (Token token = lexer.nextOrComment(); token.kind != TokenKind::End; token = lexer.nextOrComment()) {
+        if (token.kind == TokenKind::Comment)
+            comments.push_back(token.range);
+    }
+    for (const SourceRange comment : comments)
+        std::fill(script.begin() + comment.begin, script.begin() + comment.end, ' ');
+    return script;
+}
 
 QueryText::QueryText(const BoundScript& script, const BoundQuery& query)
     : m_script(script), m_query(query), m_text(withoutComments(*query.script, query.dialect))
@@ -78,6 +101,7 @@ QueryText::QueryText(const BoundScript& script, const BoundQuery& query)
     }
     if (!m_written)
         throw cannotRun("This is no query that could be sent.", query[query.root].range);
+    requirePlainComments(*query.script, m_written->range, query.dialect);
 }
 
 std::optional<SourceRange> QueryText::movedClauseOf(const syntax::Query& written) const
@@ -186,7 +210,8 @@ std::optional<TextEdit> QueryText::editOf(RelationId id, WithQueries mode) const
     const Relation& relation = m_query[id];
     const bool isMoved = mode == WithQueries::Renamed && m_moved.contains(relation.block)
                          && (relation.kind == RelationKind::Cte || relation.kind == RelationKind::Recursion);
-    const syntax::From* from = isMoved || relation.kind == RelationKind::View ? fromOf(id) : nullptr;
+    const std::optional<std::string> standIn = queryFor(m_script.catalog, relation);
+    const syntax::From* from = isMoved || standIn || relation.kind == RelationKind::View ? fromOf(id) : nullptr;
     const auto* named = from ? std::get_if<syntax::TableName>(&from->node) : nullptr;
     if (!named)
         return std::nullopt;
@@ -194,6 +219,8 @@ std::optional<TextEdit> QueryText::editOf(RelationId id, WithQueries mode) const
     const std::string alias = from->alias ? "" : fmt::format(" {}", textIn(m_text, named->path.back().range));
     if (isMoved)
         return TextEdit{name, movedName(relation.block) + alias};
+    if (standIn)
+        return TextEdit{name, *standIn + alias};
 
     // The engine does not have the script's views, so each is spelled out where it is read.
     const View& view = m_script.catalog[m_script.catalog.find(named->path, name.begin).value()].view.value();
@@ -254,7 +281,8 @@ std::optional<std::string> QueryText::plainTable(RelationId id) const
 {
     const syntax::From* from = m_query[id].isTable() ? fromOf(id) : nullptr;
     const auto* named = from ? std::get_if<syntax::TableName>(&from->node) : nullptr;
-    if (!named || from->isBracketed || (from->alias && !from->alias->columns.empty()))
+    if (!named || queryFor(m_script.catalog, m_query[id]) || from->isBracketed
+        || (from->alias && !from->alias->columns.empty()))
         return std::nullopt;
     const SourceRange name{from->range.begin, named->path.back().range.end};
     const std::string_view between =

@@ -10,6 +10,9 @@
 
 namespace joinlens::pushdown {
 
+/// Spaces take their place, so that ranges still hold. A comment could end a line that is moved, or hold a hint.
+std::string withoutComments(std::string script, Dialect dialect);
+
 /// What stands for a column in a statement.
 using Naming = std::function<std::string(ColumnRef)>;
 

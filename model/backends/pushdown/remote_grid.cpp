@@ -183,6 +183,11 @@ SharedGrid listedGrid(const Inquiry& inquiry, Listed listed)
         listed.size = countOf(firstRowsOf("SELECT COUNT(*) FROM " + table)->rows.at(0).at(0));
         first = isOrdered() ? firstRowsOf(listed.ordered + limit) : first;
     }
+    // What is one item here may be several columns there, as a struct that is unnested.
+    if (listed.isAsWritten && listed.columns.size() != first->columns.size()) {
+        listed.columns.clear();
+        listed.table.clear();
+    }
     if (listed.columns.empty()) {
         for (const AnswerColumn& column : first->columns)
             listed.columns.push_back({column.name});

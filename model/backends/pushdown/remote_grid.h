@@ -25,6 +25,7 @@ struct Listed {
     std::optional<Count> size = {};
     bool endsSoon = false;  // `select` has a small LIMIT of its own.
     SourceRange range = {};
+    bool isAsWritten = false;  // The engine decides what columns it has.
 };
 
 /// Fetches the first rows, and the others when they are asked for. Throws `SqlError`.

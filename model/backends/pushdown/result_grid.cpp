@@ -13,12 +13,12 @@ namespace joinlens::pushdown {
 
 namespace {
 
-std::vector<GridColumn> gridColumnsOf(const Block& block)
+std::vector<GridColumn> gridColumnsOf(const BoundQuery& query, BlockId block)
 {
     std::vector<GridColumn> columns;
-    for (const OutputColumn& column : block.columns)
+    for (const OutputColumn& column : query[block].columns)
         columns.push_back({column.name});
-    return block.mayHaveMoreColumns ? std::vector<GridColumn>() : columns;
+    return hasKnownColumns(query, block) ? columns : std::vector<GridColumn>();
 }
 
 std::function<GridRow(const Row&)> shapeOfBlock(std::optional<BlockId> traced)
@@ -42,9 +42,9 @@ std::string tieBreak(const Inquiry& inquiry)
         return equalsIgnoringCase(
             textIn(*inquiry.query.script, inquiry.evidence.script->syntax->expressions[key.expr].range), "ALL");
     };
-    if (std::holds_alternative<syntax::Bracketed>(written.body) || root.mayHaveMoreColumns || root.hasGroupingSets()
-        || !root.distinctOn.empty() || !root.obstacles.empty() || root.kind == BlockKind::Values
-        || std::ranges::any_of(written.orderBy, isAll))
+    if (std::holds_alternative<syntax::Bracketed>(written.body) || !hasKnownColumns(inquiry.query, inquiry.query.root)
+        || root.hasGroupingSets() || !root.distinctOn.empty() || !root.obstacles.empty()
+        || root.kind == BlockKind::Values || std::ranges::any_of(written.orderBy, isAll))
         return {};
     std::vector<std::string> places;
     for (std::size_t i = 0; i < root.columns.size(); ++i) {
@@ -80,11 +80,12 @@ SharedGrid resultGrid(const Inquiry& inquiry)
                   .about = query.root,
                   .select = whole,
                   .ordered = whole + tieBreak(inquiry),
-                  .columns = gridColumnsOf(root),
+                  .columns = gridColumnsOf(query, query.root),
                   .shape = shapeOfBlock(query.root),
                   .size = sizeByCounts(inquiry),
                   .endsSoon = hasSmallLimit(query),
-                  .range = root.range};
+                  .range = root.range,
+                  .isAsWritten = true};
     std::vector<std::string> names;
     while (names.size() < listed.columns.size())
         names.push_back(fmt::format("v{}", names.size()));
@@ -108,12 +109,12 @@ SharedGrid gridAfterGrouping(const Inquiry& inquiry, const RowChoice& choice)
         return nullptr;
     const std::optional<std::string> select =
         stage ? selectUpTo(inquiry, std::get<StageId>(choice.step), isDropped) : inquiry.text.block(block);
-    if (!select || query[block].mayHaveMoreColumns || query[block].columns.empty())
+    if (!select || !hasKnownColumns(query, block) || query[block].columns.empty())
         return nullptr;
     const Rows rows = rowsOfBlock(inquiry, block, *select);
     Listed listed{.purpose = "Fetching: " + titleOf(query, choice),
                   .about = choice.step,
-                  .columns = gridColumnsOf(query[block]),
+                  .columns = gridColumnsOf(query, block),
                   .shape = shapeOfBlock(stage ? std::nullopt : std::optional(block)),
                   .size = choice.part == Part::Output ? inquiry.evidence.rowsAt(choice.step) : std::nullopt};
     return gridOfRows(inquiry, choice.part == Part::NullValue ? rows.where("c0 IS NULL") : rows, rows.columns,

@@ -87,7 +87,9 @@ Rows Rows::grouped(const Items& keys, const Items& sums, const Spelling& spellin
     }
     std::vector<std::string> by = namesOf(keys);
     for (const Item& key : keys) {
-        if (spelling.groupsTextLoosely && isString(key.type))
+        // GROUP BY takes 'a' and 'A', or 1.0 and 1.00, for one, and a condition may not.
+        if (isString(key.type) || key.type == TypeKind::Interval
+            || (key.type == TypeKind::Decimal && key.type.precision == SqlType::unlimited))
             by.push_back(spelling.text(key.name));
     }
     // Without keys there would be a group even of no rows.

@@ -4,6 +4,7 @@
 
 #include <fmt/core.h>
 
+#include "model/backends/pushdown/query_text.h"
 #include <algorithm>
 
 namespace joinlens::pushdown {
@@ -127,6 +128,33 @@ ServerTables::Found ServerTables::describe(const syntax::Script& script, const s
         found.tables.push_back(std::move(table));
     }
     return found;
+}
+
+std::optional<Table> ServerTables::describeQuery(const Table& named, const std::string& sql, Search search, Link& link,
+                                                 const Progress& progress)
+{
+    if (m_described.contains(sql) || search == Search::Known)
+        return m_described.contains(sql) ? m_described.at(sql).table : std::nullopt;
+    const std::string query = "(" + withoutComments(sql, link.engine().dialect) + ")";
+    Description description;
+    const auto ask = [&](Connection& connection) {
+        constexpr double seconds = 60;
+        Table table;
+        table.origin = TableOrigin::Outside;
+        table.database = named.database;
+        table.name = named.name;
+        table.attached.set(OnServer{query});
+        for (const AnswerColumn& column : connection.select(
+                 "SELECT * FROM " + query + " described LIMIT 0", seconds, [](const Row&) {}, progress))
+            table.columns.push_back({.name = column.name, .type = column.type});
+        description.table = std::move(table);
+    };
+    try {
+        link.lookUp("Looking up " + named.name, ask, progress);
+    } catch (const StatementError& error) {
+        description.failure = error.what();
+    }
+    return (m_described[sql] = std::move(description)).table;
 }
 
 const std::string& nameOnServer(const Table& table)

@@ -31,6 +31,10 @@ public:
     Found describe(const syntax::Script& script, const std::vector<ListedTable>& wanted, Search search, Link& link,
                    const Progress& progress);
 
+    /// A table that stands for a query, which is spelled out wherever it is read. Nothing if the engine refuses that.
+    std::optional<Table> describeQuery(const Table& named, const std::string& sql, Search search, Link& link,
+                                       const Progress& progress);
+
 private:
     struct Description {
         std::optional<Table> table = {};
@@ -43,7 +47,7 @@ private:
 
 /// The server's table that has this one's rows: itself, or the one that the script has declared again. Null if none.
 const Table* serverTableOf(const Catalog& catalog, TableId id);
-/// Of such a table, in quotes.
+/// What stands for such a table in FROM: its name in quotes, or its query in brackets.
 const std::string& nameOnServer(const Table& table);
 
 }  // namespace joinlens::pushdown

@@ -30,7 +30,6 @@ Spelling mariadbSpelling()
             .matchPattern = "{} REGEXP {}",
             .lengthPattern = "CHAR_LENGTH({})",
             .namesDerivedColumns = false,
-            .groupsTextLoosely = true,
             .indexesOnlyGroups = true};
 }
 
@@ -57,7 +56,7 @@ Spelling trinoSpelling()
 Spelling duckdbSpelling()
 {
     return {.dialect = duckdbDialect(),
-            .textPattern = "CAST({} AS VARCHAR)",
+            .textPattern = R"((CAST({} AS VARCHAR) COLLATE "C"))",
             .replacePattern = "regexp_replace({}, {}, {}, 'g')",
             .matchPattern = "regexp_matches({}, {})"};
 }
@@ -135,9 +134,8 @@ std::optional<std::string> Spelling::hasValue(std::string_view sql, const Value&
         return std::nullopt;
     const std::string prefix = typesItsLiterals && !isString(type) ? typeName(type.kind) + " " : "";
     const std::string test = fmt::format("{} = {}{}", sql, prefix, quoted(view.bytes));
-    return groupsTextLoosely && type == TypeKind::Text
-               ? fmt::format("{} AND {} = {}", test, text(sql), quoted(view.bytes))
-               : test;
+    // The first test can use an index, and the second holds under any collation.
+    return type == TypeKind::Text ? fmt::format("{} AND {} = {}", test, text(sql), quoted(view.bytes)) : test;
 }
 
 bool isSortable(const SqlType& type)

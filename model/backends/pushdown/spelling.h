@@ -19,8 +19,7 @@ struct Spelling {
     std::string_view lengthPattern = "LENGTH({})";  // In characters.
     bool namesDerivedColumns = true;                // As in `(SELECT ...) t (a, b)`.
     bool offsetComesFirst = false;
-    bool typesItsLiterals = false;   // A date must be written DATE '...'.
-    bool groupsTextLoosely = false;  // GROUP BY mostly takes 'a' and 'A' for one.
+    bool typesItsLiterals = false;  // A date must be written DATE '...'.
     /// It runs a subquery once for each outer row, unless that reads a grouped table, which it indexes.
     bool indexesOnlyGroups = false;
 

@@ -172,7 +172,7 @@ std::optional<std::string> selectUpTo(const Inquiry& inquiry, StageId stage, boo
 
 Rows rowsOfBlock(const Inquiry& inquiry, BlockId block, const std::string& select)
 {
-    if (inquiry.query[block].mayHaveMoreColumns || inquiry.query[block].columns.empty())
+    if (!hasKnownColumns(inquiry.query, block) || inquiry.query[block].columns.empty())
         return rowsOfSelect(select, {});
     Items columns;
     for (const OutputColumn& column : inquiry.query[block].columns)

@@ -183,7 +183,7 @@ private:
             return {{*name}, exactName};
         if (relation.kind == RelationKind::Unknown
             || (relation.readsBlock() && relation.kind != RelationKind::Function
-                && m_query[relation.block].mayHaveMoreColumns))
+                && !hasKnownColumns(m_query, relation.block)))
             throw cannotRun(fmt::format("The columns of {} are not all known.", describe(m_query, Source(id))),
                             relation.range);
 

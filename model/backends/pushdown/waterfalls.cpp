@@ -44,6 +44,37 @@ void shareOutBlame(const Inquiry& inquiry, const FollowedTotal& followed, TotalS
     }
 }
 
+Value sumAt(const Inquiry& inquiry, const FollowedTotal& followed, Step step)
+{
+    Wanted wanted{.mayBeWeighted = true};
+    const std::string amount = totalIn(inquiry, followed, blockOf(inquiry.query, step), wanted).amount;
+    const Rows rows = rowsAt(inquiry, step, wanted);
+    return amountOf(inquiry
+                        .askRow({"Counting " + describe(inquiry.query, followed.aggregate, 60),
+                                 rows.select({rows.sum(amount)}), true},
+                                step)
+                        .at(0));
+}
+
+AmountFlow countedFlow(const Inquiry& inquiry, const FollowedTotal& followed, const Passage& passage)
+{
+    const BoundQuery& query = inquiry.query;
+    if (const auto flow = followed.flows.find(passage.to); flow != followed.flows.end())
+        return flow->second;
+    if (isBeforeGrouping(query, passage.to))
+        throw cannotRun(fmt::format("It could not be followed through {}.", stepName(query, passage.to)),
+                        query[followed.aggregate].range);
+    // What a subquery's LIMIT or DISTINCT ON leaves is seen only from outside.
+    const BlockId block = blockOf(query, passage.to);
+    const auto outside = std::ranges::find(followed.origins, block,
+                                           [&query](const OriginLevel& level) { return query[level.relation].block; });
+    AmountFlow flow{.arriving = sumAt(inquiry, followed, afterWhere(query, block)),
+                    .repeated = amountOf({}),
+                    .leaving = sumAt(inquiry, followed, outside->relation)};
+    flow.dropped = mayDropRows(inquiry.evidence, passage) ? sumOf(flow.arriving, flow.leaving, -1) : flow.repeated;
+    return flow;
+}
+
 // A plain column is NULL in a padded row, but COUNT(*) and COALESCE are not.
 bool mayGainFromPadding(const BoundQuery& query, const FollowedTotal& followed)
 {
@@ -65,20 +96,16 @@ Total waterfallOf(const Inquiry& inquiry, const FollowedTotal& followed)
     const Value none = amountOf({});
     Total total{.aggregate = followed.aggregate, .table = followed.start, .padded = none};
     for (const Passage& passage : followed.passages) {
-        const auto flow = followed.flows.find(passage.to);
-        if (flow == followed.flows.end())
-            throw cannotRun(fmt::format("It could not be followed through {}.", stepName(query, passage.to)),
-                            query[followed.aggregate].range);
-        TotalStep step{
-            .passage = passage, .dropped = flow->second.dropped, .repeated = flow->second.repeated, .filtered = none};
+        const AmountFlow flow = countedFlow(inquiry, followed, passage);
+        TotalStep step{.passage = passage, .dropped = flow.dropped, .repeated = flow.repeated, .filtered = none};
         if (std::holds_alternative<JoinId>(passage.to)) {
             shareOutBlame(inquiry, followed, step);
         } else {
             step.filtered = step.dropped;
-            step.lostBy = flow->second.paddedBy;
+            step.lostBy = flow.paddedBy;
         }
-        total.start = total.steps.empty() ? flow->second.arriving : total.start;
-        total.end = flow->second.leaving;
+        total.start = total.steps.empty() ? flow.arriving : total.start;
+        total.end = flow.leaving;
         total.steps.push_back(std::move(step));
     }
     if (!total.steps.empty() && !mayGainFromPadding(query, followed))

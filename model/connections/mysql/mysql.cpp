@@ -38,9 +38,10 @@ public:
         // Groups that do not fit into the usual 16 MB go to disk, and take ten times as long.
         for (const char* size : {"tmp_table_size", "max_heap_table_size"})
             set += fmt::format(", {0} = CAST(GREATEST(@@{0}, 268435456) AS UNSIGNED)", size);
-        // Else it joins without an index by nested loops.
+        // Else it joins without an index by nested loops, and gives 'A' the subquery's answer that it has kept for 'a'.
         if (isMariaDb())
-            set += ", join_cache_level = 4, join_buffer_space_limit = 268435456";
+            set +=
+                ", join_cache_level = 4, join_buffer_space_limit = 268435456, optimizer_switch = 'subquery_cache=off'";
         m_wire.command(set, progress);
         m_wire.command("SET SESSION sql_mode = " + quotedText(withUsualSyntax(sqlMode(progress)), mysqlDialect()),
                        progress);

@@ -13,12 +13,14 @@ struct Facts {
     ExprId text{};
     ExprId number{};
     std::optional<KeyPair> looseMatch = {};  // It matches only because the text is read as a number.
+    bool isEngines = false;                  // The user's own engine has compared them.
 
     std::string operator()(const Wording& words) const
     {
-        std::string message = fmt::format("{} is text and {} is a number. The text is compared as a number, which is "
-                                          "SQLite's rule; your engine may refuse the query or compare otherwise.",
-                                          describe(words.query(), text), describe(words.query(), number));
+        const char* whose =
+            isEngines ? "" : ", which is SQLite's rule; your engine may refuse the query or compare otherwise";
+        std::string message = fmt::format("{} is text and {} is a number. The text is compared as a number{}.",
+                                          describe(words.query(), text), describe(words.query(), number), whose);
         if (looseMatch && words.showsValues())
             message += fmt::format(" Here {} matches {}.", sqlLiteral(looseMatch->left.view()),
                                    sqlLiteral(looseMatch->right.view()));
@@ -42,6 +44,7 @@ Findings find(const FindingInput& input)
             Facts facts{.text = term.operands[*text], .number = term.operands[1 - *text]};
             if (input.counts(id))
                 facts.looseMatch = input.run->looseMatch(id, i, Looseness::TextAsNumber, input.progress);
+            facts.isEngines = input.counts(id) && !input.run->engine().empty();
             Finding finding{.range = term.range, .facts = facts};
             if (!term.implied)
                 finding.fixes.push_back({"Compare as text",

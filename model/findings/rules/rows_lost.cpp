@@ -59,6 +59,9 @@ bool isListOfKeys(const FindingInput& input, JoinId id, Side side)
 {
     const Source source = input.query[id].input(side);
     const auto* relation = std::get_if<RelationId>(&source);
+    // Of a function such as read_parquet, only the columns that the query names are known.
+    if (relation && input.query[*relation].readsBlock() && input.query[input.query[*relation].block].mayHaveMoreColumns)
+        return false;
     return relation && !input.query[*relation].isTable() && !isOwnKey(input, id, side)
            && input.query[*relation].columns.size() == classifyTerms(input.query, id).keys.size();
 }
@@ -120,7 +123,8 @@ std::optional<Finding> findingFor(const FindingInput& input, JoinId id, Side sid
     std::optional<BetterKey> better = keyThatWasMeant(input, id, side, counts.side(side));
     if (!better && (!isManySide(input, id, side) || isListOfKeys(input, id, otherSide(side))))
         return std::nullopt;
-    const Facts facts{id, side, input.run->losses(id, side, input.progress), lossAt(input, id), std::move(better)};
+    const Facts facts{id, side, input.run->losses(id, side, input.progress), lossOfSide(input, id, side),
+                      std::move(better)};
     const RowExamples& lost = facts.losses.rows;
     if (lost.rows == 0)
         return std::nullopt;
