@@ -2,6 +2,7 @@
 
 #include "app/cli/check_command.h"
 #include "app/cli/exit_status.h"
+#include "app/cli/interruption.h"
 #include "app/cli/login.h"
 #include "model/present/engine_output.h"
 #include "model/present/output.h"
@@ -16,7 +17,6 @@
 #include "model/types/json_writer.h"
 #include "views/export/export_file.h"
 
-#include "app/cli/interruption.h"
 #include <fmt/core.h>
 
 namespace joinlens {

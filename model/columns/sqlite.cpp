@@ -1,10 +1,10 @@
 #include "model/columns/sqlite.h"
+
 #include "model/base/memory_budget.h"
 
 #include <QFile>
 #include <QFileInfo>
 #include <QUrl>
-
 #include <sqlite3.h>
 
 namespace joinlens {

@@ -1,9 +1,9 @@
 #include "model/connections/single_select.h"
 
+#include "model/base/ids.h"
 #include "model/connections/connection.h"
 #include "model/sql/lexer.h"
 
-#include "model/base/ids.h"
 #include <fmt/core.h>
 
 namespace joinlens {

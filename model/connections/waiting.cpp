@@ -2,9 +2,10 @@
 
 #include "model/connections/connection.h"
 
-#include <cmath>
 #include <netdb.h>
 #include <poll.h>
+
+#include <cmath>
 
 namespace joinlens {
 

@@ -6,10 +6,10 @@
 #include "model/import/sqlite_schema.h"
 #include "model/types/convert.h"
 
+#include <QTemporaryFile>
 #include <fmt/core.h>
 #include <sqlite3.h>
 
-#include <QTemporaryFile>
 #include <algorithm>
 #include <map>
 

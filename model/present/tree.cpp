@@ -41,7 +41,9 @@ public:
         else if (m_report.generatedRows)
             m_tree.caption = "Rows generated to fit the query";
         else if (m_report.summary && !m_report.summary->engine.empty())
-            m_tree.caption = "Counted by " + m_report.summary->engine;
+            m_tree.caption =
+                (m_report.summary->isUnfinished || m_report.summary->error ? "Partly counted by " : "Counted by ")
+                + m_report.summary->engine;
         if (firstPickedColumn(m_query))
             m_tree.caption +=
                 m_tree.caption.empty() ? "The tables of bare columns are guessed" : "; bare columns' tables guessed";

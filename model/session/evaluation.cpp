@@ -160,6 +160,9 @@ private:
                                          start});
         }
         updateFindings(query, query.generatedRows ? nullptr : run.get(), m_job.progress);
+        // Each check that needs the engine meets what has stopped it, and once is enough to say so.
+        if (const std::optional<Diagnostic> error = run->error(); error && error->code == "connection-lost")
+            std::erase_if(query.diagnostics, [](const Diagnostic& notice) { return notice.code == "not-checked"; });
     }
 
     Report& m_report;

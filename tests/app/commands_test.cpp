@@ -1,8 +1,8 @@
+#include "app/cli/arguments.h"
 #include "app/cli/commands.h"
 #include "model/project/document_file.h"
 #include "tests/app/commands.h"
 
-#include "app/cli/arguments.h"
 #include <QImage>
 #include <QTest>
 #include <QXmlStreamReader>

@@ -3,17 +3,16 @@
 
 #include "model/present/row_matching.h"
 #include "model/present/trace.h"
+#include "model/query/join_keys.h"
+#include "model/query/stages.h"
 #include "model/query/walk.h"
 #include "tests/support/case_files.h"
 #include "tests/support/engine_tables.h"
 #include "tests/support/fixtures.h"
-
-#include <QTest>
-
-#include "model/query/join_keys.h"
-#include "model/query/stages.h"
 #include "tests/support/servers.h"
+
 #include <QRegularExpression>
+#include <QTest>
 #include <fmt/core.h>
 
 using namespace joinlens;

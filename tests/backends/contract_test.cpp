@@ -1,19 +1,18 @@
 // What every backend must do. SQLite judges the counts and the rows.
 
+#include "model/backends/duckdb_files/duckdb_files.h"
 #include "model/backends/memory/interpreter.h"
 #include "model/backends/memory/memory_backend.h"
+#include "model/backends/pushdown/pushdown_backend.h"
+#include "model/backends/pushdown/server_tables.h"
 #include "model/query/walk.h"
+#include "model/sql/parser.h"
+#include "tests/support/engine_tables.h"
 #include "tests/support/fixtures.h"
 
 #include <QTest>
-
 #include <fmt/core.h>
 
-#include "model/backends/duckdb_files/duckdb_files.h"
-#include "model/backends/pushdown/pushdown_backend.h"
-#include "model/backends/pushdown/server_tables.h"
-#include "model/sql/parser.h"
-#include "tests/support/engine_tables.h"
 #include <future>
 
 using namespace joinlens;

@@ -82,6 +82,18 @@ private slots:
                  judged("SELECT sum(v.paid * v.n * p.n)" + known + " WHERE v.paid > a.id"));
     }
 
+    void joinsThatAreCountedTogetherSeeAllRows()
+    {
+        // The second join makes more rows than are kept for the third.
+        const std::string from = " FROM artists x JOIN visits v ON v.id % 3 + 1 = x.id JOIN visits w ON w.id % 2 = "
+                                 "v.id % 2 JOIN artists a ON a.id = w.paid";
+        const SharedReport report = reportOn(requestFor("SELECT 1" + from + " LIMIT 1"));
+        QCOMPARE(
+            number(report->queries.back().ran(JoinId{2})->counts.outputRows),
+            judged(
+                "SELECT (SELECT count(*) / 2 FROM visits) * count(*) FROM visits w JOIN artists a ON a.id = w.paid"));
+    }
+
     void aHugeStatementWaitsForConsent()
     {
         Request request =

@@ -1,7 +1,7 @@
 """Times counting inside engines, each beside its own client running the bare query.
 
 Usage: DUCKDB=path/to/duckdb scripts/test-servers --engines postgresql python3 tests/benchmarks/pushdown.py [PART...]
-The parts are workload, billion and parquet.
+The parts are workload, billion and parquet. Under `taskset -c 0`, which also binds the server, the times are CPU times.
 """
 
 import os

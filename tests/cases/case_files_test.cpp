@@ -15,9 +15,9 @@
 #include "model/present/tree.h"
 #include "model/query/walk.h"
 #include "model/session/engine_parts.h"
+#include "tests/support/case_files.h"
 #include "tests/support/fixtures.h"
 
-#include "tests/support/case_files.h"
 #include <QDir>
 #include <QRegularExpression>
 #include <QTest>

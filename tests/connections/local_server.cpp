@@ -3,12 +3,12 @@
 #include "model/connections/waiting.h"
 
 #include <QRegularExpression>
-#include <fmt/core.h>
-
 #include <arpa/inet.h>
-#include <array>
+#include <fmt/core.h>
 #include <poll.h>
 #include <unistd.h>
+
+#include <array>
 
 namespace joinlens::test {
 namespace {

@@ -35,6 +35,7 @@ std::size_t joinsBound(const Report& report)
 /// Has counts, and fails at every question that needs rows.
 class FailingRun : public Run {
 public:
+    std::string engine() const override { return {}; }
     std::optional<Diagnostic> error() const override { return std::nullopt; }
     Diagnostics notices() const override { return {}; }
     bool hasReadTables() const override { return true; }

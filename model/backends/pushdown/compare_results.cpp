@@ -1,12 +1,12 @@
 #include "model/backends/pushdown/compare_results.h"
 
 #include "model/backends/pushdown/inquiry.h"
+#include "model/backends/pushdown/passages.h"
+#include "model/backends/pushdown/with_queries.h"
 #include "model/query/walk.h"
 
 #include <fmt/core.h>
 
-#include "model/backends/pushdown/passages.h"
-#include "model/backends/pushdown/with_queries.h"
 #include <algorithm>
 
 namespace joinlens::pushdown {

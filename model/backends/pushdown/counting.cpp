@@ -108,12 +108,34 @@ private:
                         "The engine tells only how many rows such a join makes, and not how each finds its partners.",
                         {});
                 }
+                if (m_evidence.joins.contains(join) || countTogether(chainFrom(m_inquiry, join)))
+                    return;
                 const std::string purpose =
                     fmt::format("Counting join {} of {}: {}", m_joinsBegun, m_query.joins.size(), name);
                 take(join, withOrWithoutTotals<JoinTally>(
                                [&](Totals totals) { return countJoin(m_inquiry, join, totals, purpose); }));
             });
             counted(Milestone::Join);
+        }
+    }
+
+    /// False if they are to be counted one by one, which also tells which of them fails.
+    bool countTogether(std::vector<JoinId> chain)
+    {
+        chain.erase(std::ranges::find_if(chain, [this](JoinId id) { return obstacleTo(m_evidence, id).has_value(); }),
+                    chain.end());
+        if (chain.size() < 2)
+            return false;
+        const std::string purpose = fmt::format("Counting joins {} to {} of {}", m_joinsBegun,
+                                                m_joinsBegun + chain.size() - 1, m_query.joins.size());
+        try {
+            for (auto& [id, tally] : countChain(m_inquiry, chain, purpose))
+                take(id, std::move(tally));
+            return true;
+        } catch (const SqlError& error) {
+            if (endsCounting(error))
+                throw;
+            return false;
         }
     }
 

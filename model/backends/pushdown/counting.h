@@ -1,8 +1,8 @@
 #pragma once
 
 #include "model/backends/pushdown/evidence.h"
-
 #include "model/backends/pushdown/pushdown_backend.h"
+
 #include <functional>
 
 namespace joinlens::pushdown {

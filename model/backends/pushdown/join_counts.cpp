@@ -2,15 +2,17 @@
 
 #include "model/backends/pushdown/amounts.h"
 #include "model/backends/pushdown/join_input.h"
+#include "model/backends/pushdown/with_queries.h"
 
 #include <fmt/core.h>
 
-#include "model/backends/pushdown/with_queries.h"
 #include <algorithm>
 
 namespace joinlens::pushdown {
 
 namespace {
+
+constexpr Count mostSharedRows = 5'000'000;
 
 struct CountedInput {
     JoinInput input;
@@ -180,51 +182,123 @@ Count outputRowsOf(const Join& join, const JoinCounts& counts)
            + (preserves(join.kind, Side::Right) ? counts.right.unmatched : 0);
 }
 
+/// The statement for one join, and the reading of its answer.
+class JoinCounter {
+public:
+    /// Adds what its amounts read to `wanted`.
+    JoinCounter(const Inquiry& inquiry, JoinId id, Totals totals, std::array<Wanted*, 2> wanted)
+        : m_join(inquiry.query[id]), m_sides{{{{inquiry, id, Side::Left}, "l"}, {{inquiry, id, Side::Right}, "r"}}},
+          m_stacks(m_sides[0].input.goesByKeys())
+    {
+        for (CountedInput& side : m_sides) {
+            if (totals == Totals::LeftOut)
+                continue;
+            for (const std::size_t total : totalsThrough(inquiry.evidence, {side.input.step(), id})) {
+                const std::string amount =
+                    amountsOf(inquiry, {total}, m_join.owner, *wanted.at(indexOf(side.input.side))).front();
+                (amount == "1" ? side.rowTotals : side.totals).push_back(total);
+                if (amount != "1")
+                    side.amounts.push_back(amount);
+            }
+        }
+    }
+
+    std::string sql(const Wanted& left, const Wanted& right)
+    {
+        for (CountedInput& side : m_sides)
+            side.rows = rowsAt(side.input.inquiry, side.input.step(), side.input.side == Side::Left ? left : right);
+        return tallySql(m_sides, m_stacks ? stackedShape(m_sides) : generalShape(m_sides));
+    }
+
+    JoinTally read(Fields& fields) const
+    {
+        JoinTally tally;
+        JoinCounts& counts = tally.join.counts;
+        counts.matchedPairs = fields.count();
+        for (const CountedInput& side : m_sides) {
+            SideCounts& own = side.input.side == Side::Left ? counts.left : counts.right;
+            own = {.rows = fields.count(),
+                   .unmatched = fields.count(),
+                   .nullKeys = fields.count(),
+                   .mostPartners = fields.count()};
+            // A semi or anti join repeats no row.
+            if (onlyFilters(m_join.matching))
+                own.mostPartners = std::min<Count>(own.mostPartners, 1);
+            if (const Count groups = fields.count(); m_stacks && side.input.terms.keys.size() == m_join.terms.size())
+                tally.join.side(side.input.side).keys = groups;
+            for (const std::size_t total : side.totals)
+                tally.flows[total] = flowThrough(m_join, side.input.side, fields.take(3));
+            for (const std::size_t total : side.rowTotals)
+                tally.flows[total] = flowThrough(m_join, side.input.side, sharesOfCount(counts, side.input.side));
+        }
+        counts.outputRows = outputRowsOf(m_join, counts);
+        return tally;
+    }
+
+private:
+    const Join& m_join;
+    CountedInputs m_sides;
+    bool m_stacks;
+};
+
 }  // namespace
 
 JoinTally countJoin(const Inquiry& inquiry, JoinId id, Totals totals, const std::string& purpose)
 {
-    const BoundQuery& query = inquiry.query;
-    const Join& join = query[id];
-    CountedInputs sides{{{{inquiry, id, Side::Left}, "l"}, {{inquiry, id, Side::Right}, "r"}}};
-    for (CountedInput& side : sides) {
-        Wanted wanted{.mayBeWeighted = true};
-        for (const std::size_t total : totals == Totals::Followed
-                                           ? totalsThrough(inquiry.evidence, {side.input.step(), id})
-                                           : std::vector<std::size_t>()) {
-            const std::string amount = amountsOf(inquiry, {total}, join.owner, wanted).front();
-            (amount == "1" ? side.rowTotals : side.totals).push_back(total);
-            if (amount != "1")
-                side.amounts.push_back(amount);
-        }
-        side.rows = side.input.rows(wanted);
-    }
-    const JoinTerms& terms = sides[0].input.terms;
-    const bool stacks = sides[0].input.goesByKeys();
-    Fields fields(
-        inquiry.askRow({purpose, tallySql(sides, stacks ? stackedShape(sides) : generalShape(sides)), true}, id));
+    Wanted left{.mayBeWeighted = true};
+    Wanted right = left;
+    JoinCounter counter(inquiry, id, totals, {&left, &right});
+    Fields fields(inquiry.askRow({purpose, counter.sql(left, right), true}, id));
+    return counter.read(fields);
+}
 
-    JoinTally tally;
-    JoinCounts& counts = tally.join.counts;
-    counts.matchedPairs = fields.count();
-    for (const CountedInput& side : sides) {
-        SideCounts& own = side.input.side == Side::Left ? counts.left : counts.right;
-        own = {.rows = fields.count(),
-               .unmatched = fields.count(),
-               .nullKeys = fields.count(),
-               .mostPartners = fields.count()};
-        // A semi or anti join repeats no row.
-        if (onlyFilters(join.matching))
-            own.mostPartners = std::min<Count>(own.mostPartners, 1);
-        if (const Count groups = fields.count(); stacks && terms.keys.size() == join.terms.size())
-            tally.join.side(side.input.side).keys = groups;
-        for (const std::size_t total : side.totals)
-            tally.flows[total] = flowThrough(join, side.input.side, fields.take(3));
-        for (const std::size_t total : side.rowTotals)
-            tally.flows[total] = flowThrough(join, side.input.side, sharesOfCount(counts, side.input.side));
+std::vector<JoinId> chainFrom(const Inquiry& inquiry, JoinId first)
+{
+    const BoundQuery& query = inquiry.query;
+    std::vector<JoinId> chain;
+    if (!inquiry.spelling.sharesWithQueries
+        || inquiry.evidence.rowsAt(stepOf(query[first].left)).value_or(mostSharedRows + 1) > mostSharedRows)
+        return chain;
+    for (std::optional<JoinId> id = first; id; id = query[*id].parent) {
+        const Join& join = query[*id];
+        const JoinInput left(inquiry, *id, Side::Left);
+        if ((!chain.empty() && join.left != Source(chain.back())) || join.matching != Matching::Pairs
+            || isLateral(query, join) || !std::holds_alternative<RelationId>(join.right) || left.terms.keys.empty()
+            || !left.goesByKeys())
+            break;
+        chain.push_back(*id);
     }
-    counts.outputRows = outputRowsOf(join, counts);
-    return tally;
+    return chain;
+}
+
+std::map<JoinId, JoinTally> countChain(const Inquiry& inquiry, const std::vector<JoinId>& chain,
+                                       const std::string& purpose)
+{
+    Wanted wanted;
+    std::vector<JoinCounter> counters;
+    counters.reserve(chain.size());
+    for (const JoinId id : chain)
+        counters.emplace_back(inquiry, id, Totals::Followed, std::array{&wanted, &wanted});
+    std::vector<std::string> tallies;
+    for (std::size_t i = 0; i < chain.size(); ++i) {
+        const Source left = inquiry.query[chain[i]].left;
+        if (i + 1 < chain.size()) {
+            const Rows rows = rowsAt(inquiry, stepOf(left), wanted);
+            const std::string select = rows.select(namesOf(rows.columns), inquiry.spelling.limit(mostSharedRows));
+            wanted.replaced = {left,
+                               Rows{withQuery(fmt::format("input_{}", indexOf(chain[i])), "", select), rows.columns}};
+        }
+        tallies.push_back(fmt::format("({}) tally_{}", counters[i].sql(wanted, wanted), i));
+    }
+    Fields fields(inquiry.askRow({purpose, "SELECT * FROM " + joined(tallies, ",\n"), true}, chain.front()));
+
+    std::map<JoinId, JoinTally> counted;
+    for (std::size_t i = 0; i < chain.size(); ++i) {
+        // The joins after one that makes more have seen only some of its rows.
+        if (counted.emplace(chain[i], counters[i].read(fields)).first->second.join.counts.outputRows > mostSharedRows)
+            break;
+    }
+    return counted;
 }
 
 }  // namespace joinlens::pushdown

@@ -126,22 +126,22 @@ std::string JoinInput::hasPaddedKey(const Rows& own) const
     return anyOf(tests);
 }
 
-std::string JoinInput::hasPartner() const
+Rows JoinInput::tested(Partner wanted, const Rows& own) const
 {
     // Without a key, each row is tested against all of the others, so they had better be few.
     const bool grouped = terms.keys.empty() || inquiry.spelling.indexesOnlyGroups;
     const Rows others = grouped ? other().groups() : other().rows({.mayBeWeighted = true});
-    return "EXISTS (" + others.where(condition()).select({"1"}) + ")";
+    return own.tested(wanted, others, condition(), inquiry.spelling);
 }
 
 Rows JoinInput::matched(const Rows& own) const
 {
-    return counts().unmatched == 0 ? own : own.where(hasPartner());
+    return counts().unmatched == 0 ? own : tested(Partner::Some, own);
 }
 
 Rows JoinInput::unmatched(const Rows& own) const
 {
-    return own.where("NOT " + hasPartner());
+    return tested(Partner::None, own);
 }
 
 Rows JoinInput::withPartners(const Rows& own) const

@@ -48,7 +48,7 @@ public:
     JoinTerms terms;
 
 private:
-    std::string hasPartner() const;
+    Rows tested(Partner wanted, const Rows& own) const;
 };
 
 /// Whether values that GROUP BY takes for one are the same to the equality, and the other way round.

@@ -140,16 +140,18 @@ NullMatches nullMatchesOf(const Inquiry& inquiry, JoinId join)
     if (!hasMisses(left, MissCause::Null) || !hasMisses(right, MissCause::Null))
         return {};
     std::vector<ExprId> rest = inquiry.query[join].terms;
-    Rows partners = withStoredNulls(right, {.mayBeWeighted = true})
-                        .grouped(right.conditionColumns(), {{"alike", "1"}}, inquiry.spelling);
+    std::vector<std::string> tests;
+    const Rows partners = withStoredNulls(right, {.mayBeWeighted = true})
+                              .grouped(right.conditionColumns(), {{"alike", "1"}}, inquiry.spelling);
     for (const JoinKey& key : left.terms.keys) {
         std::erase(rest, key.term);
-        partners = partners.where(
+        tests.push_back(
             fmt::format("({0} = {1} OR {0} IS NULL AND {1} IS NULL)", inquiry.sql(key.left), inquiry.sql(key.right)));
     }
+    tests.push_back(inquiry.text.condition(rest));
     const Things things(left);
     const Rows rows = withStoredNulls(left, {.carried = {things.carried()}})
-                          .where("EXISTS (" + partners.where(inquiry.text.condition(rest)).select({"1"}) + ")");
+                          .tested(Partner::Some, partners, joined(tests, " AND "), inquiry.spelling);
     NullMatches matches{.rows = things.examples(rows)};
     if (matches.rows.rows == 0)
         return {};
@@ -179,13 +181,13 @@ RowExamples openRangeMatchesOf(const Inquiry& inquiry, JoinId join, const RangeT
         ranges = ranges.where(markOf(relation) + " IS NOT NULL");
     std::vector<ExprId> rest = inquiry.query[join].terms;
     std::erase(rest, open.term);
-    ranges = ranges.grouped(points.other().conditionColumns(), {{"alike", "1"}}, inquiry.spelling)
-                 .where(inquiry.text.condition(rest));
+    ranges = ranges.grouped(points.other().conditionColumns(), {{"alike", "1"}}, inquiry.spelling);
+    std::string condition = inquiry.text.condition(rest);
     if (other.term == open.term)
-        ranges = ranges.where(inquiry.sql(other.point) + (upper ? " >= " : " <= ") + inquiry.sql(other.bound));
+        condition += " AND " + inquiry.sql(other.point) + (upper ? " >= " : " <= ") + inquiry.sql(other.bound);
     const Things things(points);
-    return things.examples(
-        points.unmatched(points.rows({.carried = {things.carried()}})).where("EXISTS (" + ranges.select({"1"}) + ")"));
+    return things.examples(points.unmatched(points.rows({.carried = {things.carried()}}))
+                               .tested(Partner::Some, ranges, condition, inquiry.spelling));
 }
 
 std::optional<Row> repeatedKeyOf(const Inquiry& inquiry, RelationId relation, const std::vector<int>& columns)

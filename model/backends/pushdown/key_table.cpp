@@ -217,8 +217,10 @@ private:
             matched.with({}, spelling.limit(500)).with({{"of_key", rowNumber(namesOf(keys))}}).where("of_key <= 2");
         if (addPairsOf(some.with({}, spelling.limit(15))) || m_counts.left.mostPartners <= 1)
             return;
-        const Rows repeating = m_right.groups().where(m_left.condition()).where(m_right.named("alike") + " > 1");
-        addPairsOf(inputRows(m_left).where("EXISTS (" + repeating.select({"1"}) + ")").with({}, spelling.limit(2)));
+        const Rows repeating = m_right.groups().where(m_right.named("alike") + " > 1");
+        addPairsOf(inputRows(m_left)
+                       .tested(Partner::Some, repeating, m_left.condition(), spelling)
+                       .with({}, spelling.limit(2)));
     }
 
     KeySummary missesOf(const JoinInput& input)

@@ -6,10 +6,10 @@
 #include "model/backends/pushdown/row_keys.h"
 #include "model/backends/pushdown/server_tables.h"
 #include "model/connections/single_select.h"
+#include "model/sql/lexer.h"
 
 #include <fmt/core.h>
 
-#include "model/sql/lexer.h"
 #include <algorithm>
 
 namespace joinlens::pushdown {

@@ -1,14 +1,14 @@
 #include "model/backends/pushdown/query_text.h"
 
+#include "model/backends/pushdown/server_tables.h"
 #include "model/backends/pushdown/spelling.h"
+#include "model/backends/pushdown/with_queries.h"
 #include "model/query/describe.h"
 #include "model/query/walk.h"
 #include "model/sql/lexer.h"
 
 #include <fmt/core.h>
 
-#include "model/backends/pushdown/server_tables.h"
-#include "model/backends/pushdown/with_queries.h"
 #include <algorithm>
 
 namespace joinlens::pushdown {

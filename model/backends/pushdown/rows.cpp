@@ -1,6 +1,7 @@
 #include "model/backends/pushdown/rows.h"
 
 #include "model/base/text.h"
+#include "model/sql/lexer.h"
 
 #include <fmt/core.h>
 
@@ -9,6 +10,17 @@
 namespace joinlens::pushdown {
 
 namespace {
+
+// Only an inner join's condition may have one.
+bool holdsSubquery(std::string_view sql, Dialect dialect)
+{
+    Lexer lexer(sql, dialect);
+    for (Token token = lexer.next(); token.kind != TokenKind::End; token = lexer.next()) {
+        if (token.is("SELECT"))
+            return true;
+    }
+    return false;
+}
 
 std::vector<std::string> selectList(const Items& items)
 {
@@ -67,6 +79,16 @@ Rows Rows::join(std::string_view keywords, const Rows& other, std::string_view c
     rows.from += fmt::format("\n{} {}{}{}", keywords, other.asTable(), condition.empty() ? "" : " ON ", condition);
     append(rows.columns, other.columns);
     rows.isJoin = true;
+    return rows;
+}
+
+Rows Rows::tested(Partner wanted, const Rows& others, const std::string& condition, const Spelling& spelling) const
+{
+    if (!spelling.needsSemiJoins || holdsSubquery(condition, spelling.dialect))
+        return where(
+            fmt::format("{}EXISTS ({})", wanted == Partner::None ? "NOT " : "", others.where(condition).select({"1"})));
+    Rows rows = join(wanted == Partner::None ? "ANTI JOIN" : "SEMI JOIN", others, condition);
+    rows.columns = columns;
     return rows;
 }
 

@@ -16,6 +16,8 @@ struct Item {
 
 using Items = std::vector<Item>;
 
+enum class Partner { Some, None };
+
 /// Some rows in the engine, as the FROM and WHERE of a statement. No two columns anywhere have one name, so an
 /// expression over them holds however the rows are nested and joined.
 struct Rows {
@@ -35,6 +37,8 @@ struct Rows {
     Rows distinct(const Items& items) const;
     /// `keywords` are such as LEFT JOIN. The weight stays that of these rows.
     Rows join(std::string_view keywords, const Rows& other, std::string_view condition) const;
+    /// Those that have a partner among the others, or those that have none.
+    Rows tested(Partner wanted, const Rows& others, const std::string& condition, const Spelling& spelling) const;
     /// Each row once, with NULL in the columns of the other.
     Rows paddedWith(const Rows& other) const;
     /// Rows that agree in the `keys` become one, with the aggregates. If that cannot be told, none do.

@@ -26,9 +26,8 @@ public:
     JoinSample sample() &&
     {
         const Rows left = picked(m_left, m_left.matched(rowsOf(m_left)), 3);
-        const Rows right =
-            picked(m_right, rowsOf(m_right).where("EXISTS (" + left.where(m_left.condition()).select({"1"}) + ")"),
-                   mostRows - 2);
+        const Rows right = picked(
+            m_right, rowsOf(m_right).tested(Partner::Some, left, m_left.condition(), m_inquiry.spelling), mostRows - 2);
         m_sample.left = fetch(m_left, left);
         m_sample.right = fetch(m_right, right);
         m_sample.pairs.assign(m_sample.left.size(), std::vector<JoinSample::Pair>(m_sample.right.size()));

@@ -1,10 +1,10 @@
 #include "model/backends/pushdown/server_tables.h"
 
+#include "model/backends/pushdown/query_text.h"
 #include "model/connections/single_select.h"
 
 #include <fmt/core.h>
 
-#include "model/backends/pushdown/query_text.h"
 #include <algorithm>
 
 namespace joinlens::pushdown {

@@ -1,12 +1,11 @@
 #include "model/backends/pushdown/spelling.h"
 
+#include "model/backends/pushdown/with_queries.h"
 #include "model/base/text.h"
 #include "model/connections/single_select.h"
 #include "model/types/convert.h"
 
 #include <QByteArrayView>
-
-#include "model/backends/pushdown/with_queries.h"
 #include <fmt/format.h>
 
 namespace joinlens::pushdown {
@@ -58,7 +57,9 @@ Spelling duckdbSpelling()
     return {.dialect = duckdbDialect(),
             .textPattern = R"((CAST({} AS VARCHAR) COLLATE "C"))",
             .replacePattern = "regexp_replace({}, {}, {}, 'g')",
-            .matchPattern = "regexp_matches({}, {})"};
+            .matchPattern = "regexp_matches({}, {})",
+            .needsSemiJoins = true,
+            .sharesWithQueries = true};
 }
 
 }  // namespace

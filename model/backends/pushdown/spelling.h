@@ -19,7 +19,10 @@ struct Spelling {
     std::string_view lengthPattern = "LENGTH({})";  // In characters.
     bool namesDerivedColumns = true;                // As in `(SELECT ...) t (a, b)`.
     bool offsetComesFirst = false;
-    bool typesItsLiterals = false;  // A date must be written DATE '...'.
+    /// It has SEMI JOIN and ANTI JOIN, and makes a cross product of an EXISTS whose key is an expression.
+    bool needsSemiJoins = false;
+    bool sharesWithQueries = false;  // One that is read twice is made once, and read on all cores.
+    bool typesItsLiterals = false;   // A date must be written DATE '...'.
     /// It runs a subquery once for each outer row, unless that reads a grouped table, which it indexes.
     bool indexesOnlyGroups = false;
 

@@ -65,13 +65,16 @@ struct PlanRows {
 // A cross product has no estimate of its own.
 PlanRows rowsOfPlan(const QJsonValue& step)
 {
-    const bool multiplies = step["name"].toString().trimmed() == "CROSS_PRODUCT";
+    // These test or make about as many pairs as their inputs have, however few the plan expects to come out.
+    static const QStringList pairing{"CROSS_PRODUCT", "NESTED_LOOP_JOIN", "BLOCKWISE_NL_JOIN", "PIECEWISE_MERGE_JOIN"};
+    const bool multiplies = pairing.contains(step["name"].toString().trimmed());
     PlanRows rows{multiplies ? 1.0 : 0.0};
     for (const QJsonValue child : step["children"].toArray()) {
         const PlanRows below = rowsOfPlan(child);
         rows.output = multiplies ? rows.output * below.output : std::max(rows.output, below.output);
         rows.most = std::max(rows.most, below.most);
     }
+    rows.most = std::max(rows.most, multiplies ? rows.output : 0);
     if (const QJsonValue estimate = step["extra_info"]["Estimated Cardinality"]; estimate.isString())
         rows.output = estimate.toString().toDouble();
     else if (step["name"].toString() == "UNGROUPED_AGGREGATE")

@@ -5,9 +5,9 @@
 #include "model/connections/single_select.h"
 
 #include <fmt/core.h>
+#include <mysqld_error.h>
 
 #include <array>
-#include <mysqld_error.h>
 
 namespace joinlens::mysql {
 namespace {

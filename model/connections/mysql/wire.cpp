@@ -7,12 +7,12 @@
 
 #include <QDir>
 #include <QFile>
-#include <fmt/core.h>
-
-#include <array>
 #include <errmsg.h>
 #include <fcntl.h>
+#include <fmt/core.h>
 #include <mysqld_error.h>
+
+#include <array>
 
 namespace joinlens::mysql {
 namespace {
