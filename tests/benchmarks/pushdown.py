@@ -1,7 +1,7 @@
 """Times counting inside engines, each beside its own client running the bare query.
 
 Usage: DUCKDB=path/to/duckdb scripts/test-servers --engines postgresql python3 tests/benchmarks/pushdown.py [PART...]
-The parts are workload, billion and parquet. Under `taskset -c 0`, which also binds the server, the times are CPU times.
+The parts are workload, billion and parquet.
 """
 
 import os
@@ -59,6 +59,10 @@ def workload(folder: Path) -> None:
     psql: list[str] = ["psql", "-qX", POSTGRESQL]
     client(psql, re.sub(pattern, r"\\copy \2 FROM '\1' CSV HEADER", imports) + "VACUUM ANALYZE;", folder)
     compare("PostgreSQL", lambda: client(psql, query, folder), ["--connect", POSTGRESQL], query, folder)
+    # On one core, wall time is the work that is done.
+    os.environ["PGOPTIONS"] = "-c max_parallel_workers_per_gather=0"
+    compare("PostgreSQL on one core", lambda: client(psql, query, folder), ["--connect", POSTGRESQL], query, folder)
+    del os.environ["PGOPTIONS"]
     client([DUCKDB, "trips.duckdb"], re.sub(pattern, r"COPY \2 FROM '\1' (HEADER);", imports), folder)
     compare("DuckDB", lambda: client([DUCKDB, "-readonly", "trips.duckdb"], query, folder),
             ["--connect", "duckdb:trips.duckdb"], query, folder)

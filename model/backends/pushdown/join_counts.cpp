@@ -145,6 +145,9 @@ std::string tallySql(const CountedInputs& sides, const std::string& shape)
                                         side.letter, side.amountName(i)));
         }
     }
+    if (sides[0].input.inquiry.spelling.sortsGroupsOfUnions)
+        return fmt::format("SELECT {}\nFROM (SELECT 1 AS alike, shape.*\nFROM ({}) shape) kinds", joined(items, ", "),
+                           shape);
     return fmt::format("SELECT {0}\nFROM (SELECT {1}, {2}\nFROM ({3}) shape GROUP BY {1}) kinds", joined(items, ", "),
                        kind, joined(sums, ", "), shape);
 }

@@ -17,7 +17,8 @@ Spelling postgresqlSpelling()
     return {.dialect = standardDialect(),
             .textPattern = R"((CAST({} AS TEXT) COLLATE "default"))",
             .replacePattern = "regexp_replace({}, {}, {}, 'g')",
-            .matchPattern = "{} ~ {}"};
+            .matchPattern = "{} ~ {}",
+            .sortsGroupsOfUnions = true};
 }
 
 Spelling mariadbSpelling()

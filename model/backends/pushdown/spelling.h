@@ -21,8 +21,9 @@ struct Spelling {
     bool offsetComesFirst = false;
     /// It has SEMI JOIN and ANTI JOIN, and makes a cross product of an EXISTS whose key is an expression.
     bool needsSemiJoins = false;
-    bool sharesWithQueries = false;  // One that is read twice is made once, and read on all cores.
-    bool typesItsLiterals = false;   // A date must be written DATE '...'.
+    bool sharesWithQueries = false;    // One that is read twice is made once, and read on all cores.
+    bool sortsGroupsOfUnions = false;  // It expects them to be few, so grouping them again is dear.
+    bool typesItsLiterals = false;     // A date must be written DATE '...'.
     /// It runs a subquery once for each outer row, unless that reads a grouped table, which it indexes.
     bool indexesOnlyGroups = false;
 
