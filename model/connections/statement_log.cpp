@@ -1,7 +1,7 @@
 #include "model/connections/statement_log.h"
 
 #include <algorithm>
-#include <iterator>
+#include <utility>
 
 namespace joinlens {
 
@@ -17,18 +17,32 @@ void StatementLog::add(std::string purpose, std::string sql)
     m_lastStart = std::chrono::steady_clock::now();
 }
 
-void StatementLog::finish(std::string failure)
+void StatementLog::finish(std::string failure, std::string_view sql)
 {
     const std::scoped_lock lock(m_mutex);
+    if (m_statements.empty() || m_statements.back().number < m_firstUnfinished)
+        return;
     stopClock();
-    if (!m_statements.empty() && !failure.empty())
-        m_statements.back().failure = std::move(failure);
+    const std::size_t first = std::exchange(m_firstUnfinished, m_statements.back().number + 1);
+    SentStatement* failed = &m_statements.back();
+    for (auto sent = std::ranges::lower_bound(m_statements, first, {}, &SentStatement::number);
+         sent != m_statements.end(); ++sent) {
+        if (sent->sql.find(sql) != std::string::npos)
+            failed = &*sent;
+    }
+    failed->failure = std::move(failure);
 }
 
 std::vector<SentStatement> StatementLog::from(std::size_t number) const
 {
     const std::scoped_lock lock(m_mutex);
     return {std::ranges::lower_bound(m_statements, number, {}, &SentStatement::number), m_statements.end()};
+}
+
+std::size_t StatementLog::firstUnfinished() const
+{
+    const std::scoped_lock lock(m_mutex);
+    return m_firstUnfinished;
 }
 
 void StatementLog::stopClock()

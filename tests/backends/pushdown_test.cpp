@@ -107,6 +107,18 @@ private slots:
         QVERIFY(qstr(checkedText(report->queries.back())).contains("has not finished"));
     }
 
+    void aFailureIsLoggedAtItsStatementAndNotAtTheRollback()
+    {
+        const SharedReport report =
+            reportOn(requestFor("SELECT 1 FROM posters p JOIN artists a ON CAST(a.name AS INTEGER) = p.artist"));
+        std::size_t failures = 0;
+        for (const SentStatement& sent : report->server->log->from(1)) {
+            failures += sent.failure.empty() ? 0 : 1;
+            QVERIFY2(sent.failure.empty() || qstr(sent.sql).contains(" AS INTEGER)"), sent.sql.c_str());
+        }
+        QVERIFY(failures > 0);
+    }
+
     void typingSendsNothingAndKeepsWhatStillHolds()
     {
         Session session;

@@ -112,6 +112,7 @@ std::vector<AnswerColumn> Link::stream(const Statement& statement, const Connect
     progress.report(statement.purpose);
     std::vector<AnswerColumn> columns;
     const auto select = [&](Connection& connection) {
+        m_select = statement.sql;
         Progress limited(&progress);
         limited.limitTo(seconds + graceSeconds);
         try {
@@ -140,13 +141,14 @@ void Link::lookUp(const std::string& purpose, const std::function<void(Connectio
         progress.check();
     progress.check();
     m_purpose = purpose;
+    m_select.clear();
     try {
         begin(progress);
         questions(*m_connection);
         m_log->finish();
     } catch (const ConnectionError& error) {
         if (m_connection)
-            m_log->finish(error.what());
+            m_log->finish(error.what(), m_select);
         m_connection.reset();
         m_inTransaction = false;
         const std::scoped_lock lock(m_state);
@@ -154,13 +156,13 @@ void Link::lookUp(const std::string& purpose, const std::function<void(Connectio
         m_failedInSnapshot = true;
         throw;
     } catch (const Interrupted&) {
-        m_log->finish("cancelled");
+        m_log->finish("cancelled", m_select);
         throw;
     } catch (const HugeStatement&) {
         m_log->finish();
         throw;
     } catch (const std::exception& error) {
-        m_log->finish(error.what());
+        m_log->finish(error.what(), m_select);
         throw;
     }
 }

@@ -108,9 +108,10 @@ private:
     Product m_product{};
     std::string m_version;
 
-    std::timed_mutex m_turn;  // Guards these three, and is held while the engine works.
+    std::timed_mutex m_turn;  // Guards these four, and is held while the engine works.
     std::unique_ptr<Connection> m_connection;
     std::string m_purpose;
+    std::string m_select;  // The one that is being asked, if it is known.
     bool m_inTransaction = false;
 
     mutable std::mutex m_state;  // Guards the rest, and is never held for long.

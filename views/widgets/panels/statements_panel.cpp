@@ -79,7 +79,7 @@ void StatementsPanel::follow(std::shared_ptr<const StatementLog> log)
     if (log != m_log) {
         catchUp();
         m_log = std::move(log);
-        m_last = 0;
+        m_last = m_firstUnfinished = 0;
     }
     catchUp();
 }
@@ -88,7 +88,7 @@ void StatementsPanel::clear()
 {
     m_log.reset();
     m_list->clear();
-    m_last = 0;
+    m_last = m_firstUnfinished = 0;
     m_sent = 0;
     emit counted(m_sent);
 }
@@ -101,11 +101,15 @@ void StatementsPanel::catchUp()
     const auto lastItem = [this] { return m_list->topLevelItem(m_list->topLevelItemCount() - 1); };
     const bool followsNewest = !m_list->currentItem() || m_list->currentItem() == lastItem();
     const int sentBefore = m_sent;
-    // The last one that is listed may have ended since.
-    for (const SentStatement& statement : m_log->from(m_last)) {
-        const bool isNew = std::exchange(m_last, statement.number) != statement.number;
-        QTreeWidgetItem* item = isNew ? new QTreeWidgetItem(m_list) : lastItem();
-        m_sent += isNew ? 1 : 0;
+    // Some that are listed may have ended or failed since.
+    for (const SentStatement& statement : m_log->from(std::exchange(m_firstUnfinished, m_log->firstUnfinished()))) {
+        if (statement.number > m_last) {
+            m_list->addTopLevelItem(new QTreeWidgetItem);
+            m_last = statement.number;
+            ++m_sent;
+        }
+        const int later = static_cast<int>(m_last - statement.number);
+        QTreeWidgetItem* item = m_list->topLevelItem(m_list->topLevelItemCount() - 1 - later);
         item->setText(Purpose, qs(statement.purpose));
         item->setData(Purpose, statementTextRole, commentedText(statement));
         item->setToolTip(Purpose, plainTip(qs(statement.failure.empty() ? statement.purpose : statement.failure)));

@@ -42,6 +42,7 @@ private:
     QTimer m_polling;
     std::shared_ptr<const StatementLog> m_log;
     std::size_t m_last = 0;  // The number, in that log, of the last that is listed.
+    std::size_t m_firstUnfinished = 0;
     int m_sent = 0;
 };
 
