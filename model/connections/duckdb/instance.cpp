@@ -38,7 +38,8 @@ std::string firstLineOf(const QString& message)
     if (const QRegularExpressionMatch at = line.match(message); at.hasMatch())
         return (inFile.captured(1) + ":" + at.captured(1) + ": " + at.captured(2).trimmed()).toStdString();
     if (message.contains("state machine reached an invalid state"))
-        return inFile.captured(1).toStdString() + ": DuckDB cannot split it into rows. Its line ends may be of two kinds";
+        return inFile.captured(1).toStdString()
+               + ": DuckDB cannot split it into rows. Its line ends may be of two kinds";
     return (inFile.captured(1) + ": " + message.section('\n', 0, 0).trimmed()).toStdString();
 }
 

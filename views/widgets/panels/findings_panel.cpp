@@ -47,7 +47,9 @@ QString lineText(const LineIndex& lines, SourceRange range)
 void FindingsPanel::setFindings(SharedReport report, const QueryReport* query)
 {
     // An engine's previews come in a report of their own, on the same text.
-    const bool isSameScript = m_report && (report->server ? *m_report->script->text == *report->script->text : m_report->script == report->script);
+    const bool isSameScript =
+        m_report
+        && (report->server ? *m_report->script->text == *report->script->text : m_report->script == report->script);
     if (!isSameScript || !query || !m_query || query->statement->range != m_query->statement->range)
         m_open = 0;
     m_report = std::move(report);
