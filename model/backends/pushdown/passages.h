@@ -26,9 +26,9 @@ std::optional<StageId> membershipStage(const BoundQuery& query, JoinId join);
 Step afterWhere(const BoundQuery& query, BlockId block);
 
 /// Whether the engine will give it just the columns that it has here.
-bool hasKnownColumns(const BoundQuery& query, BlockId block);
+bool hasKnownColumns(const BoundQuery& query, BlockId id);
 /// Whether we can write a subquery anew, with more columns, and it then has the same rows.
-bool canBeOpened(const BoundQuery& query, BlockId block);
+bool canBeOpened(const BoundQuery& query, BlockId id);
 /// As far down as the subqueries can be opened.
 Origins openableOrigins(const BoundQuery& query, RelationId relation, std::vector<ColumnRef> columns,
                         Descent descent = Descent::RowByRow);

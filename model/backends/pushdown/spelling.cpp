@@ -6,6 +6,7 @@
 #include "model/types/convert.h"
 
 #include <QByteArrayView>
+#include <QHashFunctions>
 #include <fmt/format.h>
 
 namespace joinlens::pushdown {
