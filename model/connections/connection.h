@@ -81,6 +81,11 @@ public:
                                              const Progress& progress) = 0;
     /// The most rows that the engine expects any step of the SELECT to handle. Nothing if it cannot say.
     virtual std::optional<double> estimateRows(const std::string& sql, const Progress& progress) = 0;
+    /// The rows that the engine expects the SELECT to give.
+    virtual std::optional<double> estimateResult(const std::string& /*sql*/, const Progress& /*progress*/)
+    {
+        return std::nullopt;
+    }
     /// Those that the user may read, without the engine's own. Of Trino, only those of the address's schema or catalog.
     virtual std::vector<ListedTable> tables(const Progress& progress) = 0;
     /// The table or view that the engine would take this name for, with its exact names, types, collations, NOT NULL,

@@ -230,6 +230,34 @@ private slots:
         QCOMPARE(join.leftKeys.misses[0].rows, 2U);
     }
 
+    void keysAreSortedFirstOnlyWhereTheyAreMany()
+    {
+        const std::string url = serverUrl("postgresql");
+        if (url.empty())
+            QSKIP("scripts/test-servers runs this.");
+        executeOn(url, "DROP TABLE IF EXISTS parcels, depots, scans;"
+                       "CREATE TABLE parcels AS SELECT n AS id, n % 3 AS depot FROM generate_series(1, 200000) n;"
+                       "CREATE TABLE depots AS SELECT n AS id FROM generate_series(0, 2) n;"
+                       "CREATE TABLE scans AS SELECT NULLIF(n * 2, 10) AS parcel FROM generate_series(1, 120000) n;"
+                       "ANALYZE parcels, depots, scans;");
+        const std::string from = " FROM parcels p JOIN depots d ON d.id = p.depot"
+                                 " LEFT JOIN scans s ON s.parcel = p.id AND s.parcel <> 4"
+                                 " JOIN depots e ON e.id = p.depot";
+        const auto [address, password] = parseUrl(url);
+        const SharedReport report = reportOn(
+            {.content = {.script = "SELECT count(*)" + from, .connection = address}, .server = {.password = password}});
+        const JoinCounts& counts = report->queries.back().ran(JoinId{1})->counts;
+        QCOMPARE(std::to_string(counts.matchedPairs), executeOn(url, "SELECT count(s.parcel)" + from));
+        QCOMPARE(std::to_string(counts.left.unmatched), executeOn(url, "SELECT count(*) - count(s.parcel)" + from));
+        QCOMPARE(std::to_string(counts.right.unmatched), executeOn(url, "SELECT 120000 - count(s.parcel)" + from));
+        QStringList sorted;
+        for (const SentStatement& sent : report->server->log->from(0)) {
+            if (sent.sql.find("ORDER BY k0") != std::string::npos)
+                sorted << qstr(sent.purpose);
+        }
+        QCOMPARE(sorted.join("; "), "Counting join 2 of 3: LEFT JOIN scans");
+    }
+
     void anEngineGivesTheSameReport_data()
     {
         QTest::addColumn<QString>("engine");

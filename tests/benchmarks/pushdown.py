@@ -39,7 +39,7 @@ def report(options: list[str], query: str, folder: Path) -> tuple[float, float, 
     whole: float = time.perf_counter() - start
     sent: list[tuple[str, str]] = re.findall(r"^-- ([0-9.]+) s: (.*)", (folder / "log").read_text(), re.MULTILINE)
     # The others fetch the result and the key tables, or serve a finding.
-    counting: re.Pattern[str] = re.compile(r"Counting (?!the )|Looking for the keys missed")
+    counting: re.Pattern[str] = re.compile(r"Counting (?!the )|Estimating|Looking for the keys missed")
     return sum(float(seconds) for seconds, purpose in sent if counting.match(purpose)), whole, peak
 
 

@@ -37,6 +37,23 @@ std::string rowsInGroup(const CountedInput& side)
     return side.input.inquiry.spelling.count("COALESCE(SUM(" + side.letter + "n), 0)");
 }
 
+// Whether the groups will be about as many as the rows. Only large inputs are worth asking about.
+bool hasManyKeys(const CountedInputs& sides)
+{
+    constexpr Count fewestRows = 200'000;
+    constexpr double mostRowsOfKey = 3;
+    const auto& [left, right] = sides;
+    const Inquiry& inquiry = left.input.inquiry;
+    const Count leftRows = inquiry.evidence.rowsAt(left.input.step()).value_or(0);
+    if (leftRows < fewestRows || left.input.terms.keys.empty())
+        return false;
+    const Statement keys{.purpose = inquiry.purpose("Estimating the keys of", right.input.join),
+                         .sql = right.rows.distinct(right.input.keys()).select({"1"}),
+                         .isOnlyEstimated = true};
+    return inquiry.askRow(keys, right.input.join).at(0).view().number() * mostRowsOfKey
+           >= static_cast<double>(leftRows);
+}
+
 // Both inputs one above the other, and grouped by their keys.
 std::string stackedShape(const CountedInputs& sides)
 {
@@ -85,8 +102,10 @@ std::string stackedShape(const CountedInputs& sides)
         for (std::size_t i = 0; i < side.amounts.size(); ++i)
             items.push_back(fmt::format("SUM({0}) AS {0}", side.amountName(i)));
     }
-    return fmt::format("SELECT {}\nFROM ({}) stacked{}", joined(items, ", "), joined(branches, "\nUNION ALL "),
-                       clauseOf("GROUP BY", groups));
+    // Expecting few groups, the engine would hash the rows before it sorts them, which then merges next to none.
+    const bool sortsFirst = inquiry.spelling.sortsGroupsOfUnions && hasManyKeys(sides);
+    return fmt::format("SELECT {}\nFROM ({}{}) stacked{}", joined(items, ", "), joined(branches, "\nUNION ALL "),
+                       sortsFirst ? clauseOf("ORDER BY", groups) : "", clauseOf("GROUP BY", groups));
 }
 
 // Each input grouped by all that the condition reads, and outer-joined to the other.

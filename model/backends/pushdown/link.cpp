@@ -72,7 +72,7 @@ Link::Link(const Engine& engine, Connect connect, std::shared_ptr<StatementLog> 
 std::shared_ptr<const Answer> Link::ask(const Statement& statement, const Progress& progress)
 {
     progress.check();
-    const std::string words = wordsOf(statement.sql, m_engine.dialect);
+    const std::string words = (statement.isOnlyEstimated ? "EXPLAIN " : "") + wordsOf(statement.sql, m_engine.dialect);
     Remembered remembered;
     {
         const std::scoped_lock lock(m_state);
@@ -116,6 +116,10 @@ std::vector<AnswerColumn> Link::stream(const Statement& statement, const Connect
         Progress limited(&progress);
         limited.limitTo(seconds + graceSeconds);
         try {
+            if (statement.isOnlyEstimated) {
+                sink({Value::ofReal(connection.estimateResult(statement.sql, limited).value_or(0))});
+                return;
+            }
             const bool asksFirst = statement.mayBeHuge && !allowed.allowsHuge;
             if (const double rows = asksFirst ? connection.estimateRows(statement.sql, limited).value_or(0) : 0;
                 rows >= hugeRows) {

@@ -23,7 +23,8 @@ struct Answer {
 struct Statement {
     std::string purpose;  // "Counting LEFT JOIN orders"
     std::string sql;
-    bool mayBeHuge = false;  // If so, the engine is first asked what it expects.
+    bool mayBeHuge = false;        // If so, the engine is first asked what it expects.
+    bool isOnlyEstimated = false;  // It is not run, and the answer is the number of rows that the engine expects.
 };
 
 /// What the making of one report may ask.

@@ -79,6 +79,26 @@ public:
 
     std::optional<double> estimateRows(const std::string& sql, const Progress& progress) override
     {
+        const QJsonValue plan = planOf(sql, progress);
+        return plan.isObject() ? std::optional(mostRowsIn(plan)) : std::nullopt;
+    }
+
+    std::optional<double> estimateResult(const std::string& sql, const Progress& progress) override
+    {
+        const QJsonValue plan = planOf(sql, progress);
+        return plan.isObject() ? std::optional(plan["Plan Rows"].toDouble()) : std::nullopt;
+    }
+
+    std::vector<ListedTable> tables(const Progress& progress) override { return listTables(*this, progress); }
+
+    std::optional<Table> describe(const syntax::Path& name, const Progress& progress) override
+    {
+        return describeTable(*this, name, progress);
+    }
+
+private:
+    QJsonValue planOf(const std::string& sql, const Progress& progress)
+    {
         requireSingleSelect(sql, standardDialect(), actingFunctions);
         const std::string explain = "EXPLAIN (FORMAT JSON) ";
         QJsonValue plan;
@@ -90,17 +110,9 @@ public:
                 throw;
             throw StatementError(error.what(), *error.offset() - static_cast<int>(explain.size()), error.cause());
         }
-        return plan.isObject() ? std::optional(mostRowsIn(plan)) : std::nullopt;
+        return plan;
     }
 
-    std::vector<ListedTable> tables(const Progress& progress) override { return listTables(*this, progress); }
-
-    std::optional<Table> describe(const syntax::Path& name, const Progress& progress) override
-    {
-        return describeTable(*this, name, progress);
-    }
-
-private:
     // The rest of the path stays, since extensions' operators are found by it.
     void putSchemaFirst(const Progress& progress)
     {
