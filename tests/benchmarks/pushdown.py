@@ -19,7 +19,7 @@ import million_rows
 PROGRAM: str = os.environ.get("JOINLENS", str(million_rows.PROGRAM))
 DUCKDB: str = os.environ.get("DUCKDB", "duckdb")
 POSTGRESQL: str = os.environ.get("JOINLENS_TEST_POSTGRESQL", "")
-ROUNDS: int = 3
+ROUNDS: int = 5
 
 
 def client(command: list[str], script: str, folder: Path) -> float:
@@ -44,8 +44,10 @@ def report(options: list[str], query: str, folder: Path) -> tuple[float, float, 
 
 
 def compare(name: str, bare: Callable[[], float], options: list[str], query: str, folder: Path) -> None:
-    alone: float = statistics.median(bare() for _ in range(ROUNDS))
-    runs: list[tuple[float, float, int]] = [report(options, query, folder) for _ in range(ROUNDS)]
+    # In turns, so that a slow spell of the machine falls on both.
+    turns: list[tuple[float, tuple[float, float, int]]] = [(bare(), report(options, query, folder)) for _ in range(ROUNDS)]
+    alone: float = statistics.median(turn[0] for turn in turns)
+    runs: list[tuple[float, float, int]] = [turn[1] for turn in turns]
     counts: float = statistics.median(run[0] for run in runs)
     whole: float = statistics.median(run[1] for run in runs)
     print(f"{name}: bare {alone:.2f} s; counts and totals {counts:.2f} s ({counts / alone:.1f} times); "

@@ -147,15 +147,17 @@ std::string generalShape(const CountedInputs& sides)
 std::string tallySql(const CountedInputs& sides, const std::string& shape)
 {
     constexpr std::string_view kind = "null_key, ln, lp, rn, rp";
+    const bool addsUpFirst = !sides[0].input.inquiry.spelling.sortsGroupsOfUnions;
+    const std::string times = addsUpFirst ? "alike * " : "";
     std::vector<std::string> sums{"COUNT(*) AS alike"};
-    std::vector<std::string> items{"SUM(alike * ln * lp) AS matched_pairs"};
+    std::vector<std::string> items{"SUM(" + times + "ln * lp) AS matched_pairs"};
     for (const CountedInput& side : sides) {
-        items.push_back(fmt::format(
-            "\nSUM(alike * {0}n) AS {0}_rows, SUM(CASE WHEN {0}p = 0 THEN alike * {0}n END) AS {0}_unmatched, "
-            "SUM(null_key * alike * {0}n) AS {0}_null_keys, MAX(CASE WHEN {0}n > 0 THEN {0}p END) AS "
-            "{0}_most_partners, "
-            "SUM(CASE WHEN {0}n > 0 AND null_key = 0 THEN alike END) AS {0}_keys",
-            side.letter));
+        items.push_back(fmt::format("\nSUM({1}{0}n) AS {0}_rows, "
+                                    "SUM(CASE WHEN {0}p = 0 THEN {1}{0}n END) AS {0}_unmatched, "
+                                    "SUM(CASE WHEN null_key = 1 THEN {1}{0}n END) AS {0}_null_keys, "
+                                    "MAX(CASE WHEN {0}n > 0 THEN {0}p END) AS {0}_most_partners, "
+                                    "SUM(CASE WHEN {0}n > 0 AND null_key = 0 THEN {2} END) AS {0}_keys",
+                                    side.letter, times, addsUpFirst ? "alike" : "1"));
         for (std::size_t i = 0; i < side.amounts.size(); ++i) {
             sums.push_back(fmt::format("SUM({0}) AS {0}", side.amountName(i)));
             items.push_back(fmt::format("\nSUM(CASE WHEN {0}p > 0 THEN {1} END) AS {1}_matched, SUM(CASE WHEN {0}p = 0 "
@@ -164,9 +166,8 @@ std::string tallySql(const CountedInputs& sides, const std::string& shape)
                                         side.letter, side.amountName(i)));
         }
     }
-    if (sides[0].input.inquiry.spelling.sortsGroupsOfUnions)
-        return fmt::format("SELECT {}\nFROM (SELECT 1 AS alike, shape.*\nFROM ({}) shape) kinds", joined(items, ", "),
-                           shape);
+    if (!addsUpFirst)
+        return fmt::format("SELECT {}\nFROM ({}) shape", joined(items, ", "), shape);
     return fmt::format("SELECT {0}\nFROM (SELECT {1}, {2}\nFROM ({3}) shape GROUP BY {1}) kinds", joined(items, ", "),
                        kind, joined(sums, ", "), shape);
 }
