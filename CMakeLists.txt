@@ -28,6 +28,7 @@ find_package(PkgConfig REQUIRED)
 pkg_check_modules(MariaDB REQUIRED IMPORTED_TARGET libmariadb>=3.3)
 find_library(GMP_LIBRARY gmp REQUIRED)
 find_library(MPFR_LIBRARY mpfr REQUIRED)
+find_library(Z3_LIBRARY z3 REQUIRED)
 find_library(PCRE2_LIBRARY pcre2-16 REQUIRED)
 # Debian's CMake files for libzip fail unless its command-line tools are installed too.
 find_library(ZIP_LIBRARY zip REQUIRED)

@@ -28,7 +28,7 @@ bool hasDisplay()
 int runWithoutWindow(const CommandLine& arguments, int& argc, char** argv)
 {
     std::unique_ptr<QGuiApplication> forFonts;
-    if (arguments.command == Command::Export) {
+    if (!arguments.output.empty() && arguments.command != Command::Replay) {
         qputenv("QT_QPA_PLATFORM", "offscreen");
         // The same input must give the same bytes, whatever the desktop's scale.
         for (const char* name : {"QT_SCALE_FACTOR", "QT_FONT_DPI", "QT_SCREEN_SCALE_FACTORS"})

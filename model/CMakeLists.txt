@@ -16,7 +16,7 @@ model_library(dialects USES joinlens_functions)
 model_library(sql USES joinlens_dialects)
 model_library(query USES joinlens_sql)
 model_library(nulls USES joinlens_query)
-model_library(prove USES joinlens_nulls)
+model_library(prove USES joinlens_nulls PRIVATELY_USES ${Z3_LIBRARY} PUBLIC_HEADERS proof.h prover.h)
 model_library(run USES joinlens_query)
 model_library(connections USES joinlens_query PRIVATELY_USES PostgreSQL::PostgreSQL PkgConfig::MariaDB CURL::libcurl)
 
@@ -26,7 +26,7 @@ model_library(import USES joinlens_run
     PRIVATELY_USES joinlens_columns joinlens_connections SQLite::SQLite3 ZLIB::ZLIB ${ZIP_LIBRARY})
 model_library(duckdb_files FOLDER backends/duckdb_files PUBLIC_HEADERS duckdb_files.h
     USES joinlens_connections joinlens_import PRIVATELY_USES joinlens_columns)
-model_library(memory FOLDER backends/memory PUBLIC_HEADERS interpreter.h memory_backend.h row_program.h
+model_library(memory FOLDER backends/memory PUBLIC_HEADERS generated_rows.h interpreter.h memory_backend.h row_program.h
     USES joinlens_import joinlens_nulls PRIVATELY_USES joinlens_columns SQLite::SQLite3)
 
 model_library(pushdown FOLDER backends/pushdown PUBLIC_HEADERS compare_results.h link.h pushdown_backend.h server_tables.h
@@ -40,7 +40,7 @@ model_library(dbt USES joinlens_import PRIVATELY_USES joinlens_memory
     PUBLIC_HEADERS manifest.h project.h source_map.h templates.h upstream.h uses.h)
 model_library(session USES joinlens_connections joinlens_ksqldb joinlens_kylin joinlens_dbt
     PRIVATELY_USES joinlens_memory joinlens_pushdown joinlens_duckdb_files
-    PUBLIC_HEADERS comparisons.h diagnostic_kinds.h document_content.h engine_parts.h finding_groups.h
+    PUBLIC_HEADERS comparisons.h data_comparer.h diagnostic_kinds.h document_content.h engine_parts.h finding_groups.h
         ignored_findings.h inputs.h join_hints.h notes.h report.h request.h server.h session.h)
 model_library(present USES joinlens_session)
 model_library(project USES joinlens_present)

@@ -20,9 +20,9 @@ add_compile_options("$<$<NOT:$<CXX_COMPILER_ID:MSVC>>:-O0>")
 set(CMAKE_AUTOMOC ON)
 
 add_library(model_test_support STATIC support/fixtures.cpp support/data_files.cpp support/dbt_projects.cpp
-    support/servers.cpp support/case_files.cpp support/engine_tables.cpp)
+    support/servers.cpp support/case_files.cpp support/engine_tables.cpp support/rule_pairs.cpp)
 target_link_libraries(model_test_support
-    PUBLIC joinlens_check Qt6::Test SQLite::SQLite3 ${ZIP_LIBRARY} PRIVATE joinlens_columns)
+    PUBLIC joinlens_check Qt6::Test SQLite::SQLite3 ${ZIP_LIBRARY} PRIVATE joinlens_columns joinlens_memory)
 target_compile_definitions(model_test_support PUBLIC TESTS_FOLDER="${CMAKE_CURRENT_SOURCE_DIR}")
 target_precompile_headers(model_test_support PRIVATE <any> <chrono> <deque> <mutex> <set> <variant> <QTest>)
 
@@ -65,7 +65,8 @@ endforeach()
 set_tests_properties(lesson_test PROPERTIES COST 100)
 
 # scripts/test-servers runs these again, with the servers whose cases are otherwise skipped.
-set_tests_properties(agreement_test contract_test servers_test connection_window_test PROPERTIES LABELS servers)
+set_tests_properties(agreement_test contract_test servers_test connection_window_test data_comparison_test
+    PROPERTIES LABELS servers)
 
 target_link_libraries(connections_test PRIVATE local_server)
 target_link_libraries(servers_test PRIVATE local_server)
@@ -74,6 +75,7 @@ target_link_libraries(databases_test PRIVATE joinlens_columns)
 target_link_libraries(duckdb_test PRIVATE joinlens_duckdb_files ZLIB::ZLIB)
 target_link_libraries(properties_test PRIVATE joinlens_memory joinlens_columns)
 joinlens_see_inside(properties_test memory)
+joinlens_see_inside(prover_test prove)
 
 target_sources(fuzz_corpus_test PRIVATE fuzz/targets.cpp)
 if(NOT TARGET fuzzer)

@@ -1,5 +1,7 @@
 #include "app/cli/arguments.h"
 
+#include "app/cli/export_arguments.h"
+#include "app/cli/option_values.h"
 #include "model/base/text.h"
 #include "model/dbt/project.h"
 #include "model/import/data_files.h"
@@ -20,36 +22,9 @@ const std::map<QString, std::pair<Command, std::size_t>>& commands()
         {"analyze", {Command::Analyze, 1}}, {"run", {Command::Run, 1}},         {"compare", {Command::Compare, 2}},
         {"replay", {Command::Replay, 1}},   {"export", {Command::Export, 1}},   {"examples", {Command::Examples, 0}},
         {"lessons", {Command::Lessons, 0}}, {"suggest", {Command::Suggest, 2}}, {"check", {Command::Check, 0}},
+        {"mark", {Command::Mark, 0}},       {"handout", {Command::Handout, 1}},
     };
     return withScriptCounts;
-}
-
-template <typename T>
-std::optional<T> choice(const QCommandLineParser& parser, const QString& option,
-                        const std::map<std::string, T>& choices)
-{
-    if (!parser.isSet(option))
-        return std::nullopt;
-    const auto found = choices.find(parser.value(option).toLower().toStdString());
-    if (found != choices.end())
-        return found->second;
-    std::vector<std::string> names;
-    names.reserve(choices.size());
-    for (const auto& entry : choices)
-        names.push_back(entry.first);
-    throw UsageError("--" + option.toStdString() + " takes " + listed(names, "or") + ", not '"
-                     + parser.value(option).toStdString() + "'");
-}
-
-std::optional<double> amount(const QCommandLineParser& parser, const QString& option, double least, double most)
-{
-    if (!parser.isSet(option))
-        return std::nullopt;
-    const std::optional<Value> number = parseNumber(parser.value(option).toStdString());
-    if (!number || number->view().number() < least || number->view().number() > most)
-        throw UsageError("--" + option.toStdString() + " takes a number from " + plainText(ValueView::ofReal(least))
-                         + " to " + plainText(ValueView::ofReal(most)));
-    return number->view().number();
 }
 
 std::optional<Encoding> encodingOption(const QCommandLineParser& parser)
@@ -127,6 +102,7 @@ void readOptions(const QCommandLineParser& parser, CommandLine& arguments)
         arguments.maxMemory = static_cast<std::size_t>(*megabytes * (1 << 20));
     arguments.maxRows = amount(parser, "max-rows", 1, highestMaxRows);
 
+    arguments.exercise = amount(parser, "exercise", 1, INT_MAX);
     arguments.timeout = amount(parser, "timeout", 0.001, 1e6);
     arguments.format =
         choice<Format>(parser, "format",
@@ -174,7 +150,7 @@ void readProject(const QCommandLineParser& parser, CommandLine& arguments)
     const bool takesProject = arguments.command == Command::Window || arguments.command == Command::Check;
     if (mayBeProject && takesProject)
         arguments.dbt = std::exchange(paths, {}).front();
-    else if (mayBeProject && arguments.command != Command::Lessons)
+    else if (mayBeProject && arguments.command != Command::Lessons && arguments.command != Command::Handout)
         throw UsageError(paths[0] + " is a dbt project; name one of its models, as in model:NAME --dbt " + paths[0]);
     for (const std::string& path : paths) {
         if (path.starts_with(modelPrefix) && arguments.dbt.empty() && !fileExists(path))
@@ -184,22 +160,31 @@ void readProject(const QCommandLineParser& parser, CommandLine& arguments)
         throw UsageError("check takes files, folders or --dbt PATH");
 }
 
-void readExportOptions(const QCommandLineParser& parser, CommandLine& arguments)
+void checkOutput(const CommandLine& arguments)
 {
-    std::map<std::string, const PictureKind*> pictures;
-    for (const PictureKind* kind : pictureKinds())
-        pictures.emplace(kind->name, kind);
-    arguments.sheet = {.picture = choice(parser, "picture", pictures).value_or(pictureKinds().front()),
-                       .title = parser.value("title").toStdString(),
-                       .callouts = !parser.isSet("no-callouts"),
-                       .legend = parser.isSet("legend"),
-                       .sql = parser.isSet("sql"),
-                       .keyTables = parser.isSet("key-tables"),
-                       .hideValues = parser.isSet("hide-values"),
-                       .footer = !parser.isSet("no-footer"),
-                       .dark = choice<bool>(parser, "theme", {{"light", false}, {"dark", true}}).value_or(false),
-                       .scale = amount(parser, "scale", 0.1, 10).value_or(1)};
-    arguments.line = amount(parser, "line", 1, INT_MAX);
+    const Command command = arguments.command;
+    const bool needsFile = command == Command::Export || command == Command::Handout;
+    if (needsFile && arguments.output.empty())
+        throw UsageError(command == Command::Export ? "export needs -o OUT" : "handout needs -o OUT");
+    if (!needsFile && !arguments.output.empty() && command != Command::Replay && command != Command::Compare)
+        throw UsageError("-o is only for export, compare, handout and replay");
+    if (arguments.format == Format::Csv && command != Command::Run && command != Command::Mark)
+        throw UsageError("--format csv is only for run and mark");
+    if (arguments.format == Format::Sarif && command != Command::Check)
+        throw UsageError("--format sarif is only for check");
+}
+
+void checkLessonOptions(const QCommandLineParser& parser, const CommandLine& arguments)
+{
+    if (arguments.exercise && arguments.command != Command::Mark)
+        throw UsageError("--exercise is only for mark");
+    if (arguments.command != Command::Mark && arguments.command != Command::Handout)
+        return;
+    for (const char* name : {"dialect", "data", "schema", "connect", "dbt", "model", "set", "events"}) {
+        if (parser.isSet(name))
+            throw UsageError(
+                fmt::format("--{} does not apply, since a lesson brings its own tables and dialect", name));
+    }
 }
 
 }  // namespace
@@ -223,14 +208,14 @@ CommandLine parseArguments(const QStringList& words)
 {
     QCommandLineParser parser;
     for (const char* name : {"dialect", "model", "set", "events", "format", "limit", "timeout", "fail-on", "max-rows",
-                             "picture", "title", "theme", "scale", "line", "max-memory", "dbt", "connect"})
+                             "max-memory", "dbt", "connect", "exercise"})
         parser.addOption({name, {}, "value"});
     for (const char* name :
          {"data", "schema", "encoding", "separator", "quotes", "header-line", "date-order", "decimal-mark"})
         parser.addOption({name, {}, "value"});
-    for (const char* name : {"version", "no-generated-rows", "raw", "keep-empty", "keep-all", "legend", "sql",
-                             "key-tables", "hide-values", "no-callouts", "no-footer", "statements"})
+    for (const char* name : {"version", "no-generated-rows", "raw", "keep-empty", "keep-all", "statements"})
         parser.addOption(QCommandLineOption(name));
+    addExportOptions(parser);
     parser.addOptions({{{"o", "output"}, {}, "path"}, QCommandLineOption(QStringList{"h", "help"})});
     refuseStrayPasswords(words);
     if (!parser.parse(words))
@@ -244,8 +229,10 @@ CommandLine parseArguments(const QStringList& words)
     if (const auto command = commands().find(positional.value(0)); command != commands().end()) {
         arguments.command = command->second.first;
         positional.removeFirst();
+        if (arguments.command == Command::Mark && positional.size() < 2)
+            throw UsageError("mark takes a lesson, and then the answers' files or folders");
         if (static_cast<std::size_t>(positional.size()) != command->second.second
-            && arguments.command != Command::Lessons && arguments.command != Command::Check)
+            && !contains(std::array{Command::Lessons, Command::Check, Command::Mark}, arguments.command))
             throw UsageError(
                 command->first.toStdString() + " takes "
                 + counted(command->second.second, arguments.command == Command::Suggest ? "table" : "file"));
@@ -258,16 +245,12 @@ CommandLine parseArguments(const QStringList& words)
     readConnection(parser, arguments);
     readProject(parser, arguments);
     readExportOptions(parser, arguments);
-    if ((arguments.command == Command::Export) == arguments.output.empty() && arguments.command != Command::Replay)
-        throw UsageError(arguments.output.empty() ? "export needs -o OUT" : "-o is only for export and replay");
+    checkOutput(arguments);
+    checkLessonOptions(parser, arguments);
     if (arguments.command == Command::Replay && arguments.options.dialect.value_or(ksqldbDialect()) != ksqldbDialect())
         throw UsageError("replay is only for the dialect ksqldb");
     if (arguments.command == Command::Replay)
         arguments.options.dialect = ksqldbDialect();
-    if (arguments.format == Format::Csv && arguments.command != Command::Run)
-        throw UsageError("--format csv is only for run");
-    if (arguments.format == Format::Sarif && arguments.command != Command::Check)
-        throw UsageError("--format sarif is only for check");
     return arguments;
 }
 
@@ -276,10 +259,6 @@ std::string helpText()
     std::vector<std::string> dialectNames;
     for (const Dialect dialect : dialects())
         dialectNames.emplace_back(dialect->name);
-    std::vector<std::string> pictureNames;
-    for (const PictureKind* kind : pictureKinds())
-        pictureNames.emplace_back(kind->name);
-    pictureNames.front() += " (default)";
 
     constexpr std::string_view text = R"(JoinLens shows what each join in a SQL query really does.
 
@@ -289,10 +268,13 @@ Usage:
   joinlens run FILE              that, plus rows, counts, key tables and findings about the data
   joinlens check PATH...         findings only, for many scripts, folders of them, or a dbt project
   joinlens replay FILE [-o OUT]  ksqlDB: the records that come out, in order; OUT is a test runner's output.json
-  joinlens compare FILE FILE     are the two scripts' last queries equivalent?
+  joinlens compare FILE FILE     are the two scripts' last queries equivalent, and what differs on your rows?
+                                 With -o OUT, also a before-and-after picture as .svg, .png or .pdf
   joinlens suggest TABLE TABLE   how might these two tables of --data or --schema join?
-  joinlens export FILE -o OUT    a diagram as .svg, .png, .pdf, .mmd (Mermaid) or .html
+  joinlens export FILE -o OUT    a diagram as .svg, .png, .pdf, .mmd (Mermaid) or .html; a finding as a .sql script
   joinlens lessons [FILE...]     list the lessons, or check what these lessons claim
+  joinlens mark LESSON PATH...   mark students' scripts, or folders of them, against the lesson's exercise
+  joinlens handout LESSON -o OUT the whole lesson as one .html file, or a .pdf worksheet (with --paper)
   joinlens examples              list the examples
 
 FILE is a .sql script, a .joinlens workspace, a .lesson, lesson:ID, example:ID, or - for standard input.
@@ -311,13 +293,14 @@ Options:
   --model PATH                   a Kylin model as JSON or .sql, or a folder of JSON; repeatable
   --set NAME=VALUE               such as kylin.query.join-match-optimization-enabled=true
   --events PATH                  ksqlDB records, as in the test runner's input.json
-  --format text|json|csv|sarif   default: text; csv is the last query's whole result; sarif is for check
+  --format text|json|csv|sarif   default: text; csv is the last query's whole result, or the marks; sarif is for check
   --raw                          in csv, do not guard text that starts with = + - or @
   --limit N                      rows listed for each table (default: 10 in text, 1000 in JSON and for replay)
   --max-rows N                   most rows that one join may make (default 10000000)
   --max-memory MB                most that an evaluation may hold (default: half of what there is)
   --no-generated-rows            empty tables stay empty
-  --timeout SECONDS              stop evaluating, and report an error
+  --timeout SECONDS              stop evaluating, and report an error (default for mark: 10 for each answer)
+  --exercise N                   which exercise to mark (default: the last)
   --fail-on warning              warnings also give status 1
   --help, --version
 
@@ -331,17 +314,11 @@ Options for data files; without them, each is detected:
   --keep-empty                   an empty text cell stays empty instead of NULL
   --keep-all                     skip no total, units or empty row, and trim no space
 
-Options of export:
-  --picture NAME                 {}
-  --line N                       the query and the join on this line; default: the last query
-  --title TEXT, --legend, --sql, --key-tables   what to put around the picture
-  --no-callouts, --no-footer     what to leave out
-  --hide-values                  show no value from the data
-  --theme light|dark, --scale N
-
-Exit status: 0 fine; 1 an error in the report, or no proof of equivalence; 2 wrong usage, a bad file or no connection.
+{}
+Exit status: 0 fine; 1 an error in the report, no proof of equivalence, or an answer that is not right;
+2 wrong usage, a bad file or no connection.
 )";
-    return fmt::format(text, joined(dialectNames, "|"), listed(pictureNames, "or"));
+    return fmt::format(text, joined(dialectNames, "|"), exportHelp());
 }
 
 }  // namespace joinlens

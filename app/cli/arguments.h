@@ -8,7 +8,22 @@
 
 namespace joinlens {
 
-enum class Command { Window, Analyze, Run, Check, Replay, Compare, Suggest, Export, Examples, Lessons, Help, Version };
+enum class Command {
+    Window,
+    Analyze,
+    Run,
+    Check,
+    Replay,
+    Compare,
+    Suggest,
+    Export,
+    Examples,
+    Lessons,
+    Mark,
+    Handout,
+    Help,
+    Version
+};
 enum class Format { Text, Json, Csv, Sarif };
 
 struct CommandLine {
@@ -29,6 +44,7 @@ struct CommandLine {
     ExportOptions sheet;
     std::optional<int> line;  // Of the query and the join to export.
     std::optional<std::size_t> maxRows;
+    std::optional<std::size_t> exercise;                // Which to mark, from 1.
     Encoding scriptEncoding = Encoding::windows1252();  // Unless it is Unicode.
 
     /// Adds the options to those that a document came with.

@@ -1,20 +1,20 @@
 #include "app/cli/commands.h"
 
 #include "app/cli/check_command.h"
+#include "app/cli/compare_command.h"
+#include "app/cli/complaints.h"
 #include "app/cli/exit_status.h"
+#include "app/cli/export_command.h"
 #include "app/cli/interruption.h"
+#include "app/cli/lesson_commands.h"
 #include "app/cli/login.h"
 #include "model/present/engine_output.h"
 #include "model/present/output.h"
 #include "model/project/dbt_document.h"
 #include "model/project/document_file.h"
-#include "model/project/lesson_checks.h"
-#include "model/query/walk.h"
 #include "model/run/grid_text.h"
-#include "model/session/comparisons.h"
 #include "model/session/join_hints.h"
 #include "model/session/session.h"
-#include "model/types/json_writer.h"
 #include "views/export/export_file.h"
 
 #include <fmt/core.h>
@@ -57,6 +57,10 @@ public:
     {
         if (m_arguments.command == Command::Check)
             return runCheck(m_arguments, m_out, m_errors);
+        if (m_arguments.command == Command::Mark)
+            return runMark(m_arguments, m_out, m_errors);
+        if (m_arguments.command == Command::Handout)
+            return runHandout(m_arguments);
         m_password = passwordFor(m_arguments);
         if (m_arguments.options.connection)
             cancelOnSignals();
@@ -69,17 +73,18 @@ public:
         DocumentFile document = open(m_arguments.scripts.at(0));
         m_arguments.applyTo(document.content);
         if (m_arguments.command == Command::Compare)
-            return compare(document.content);
+            return runCompare(m_arguments, document.content, open(m_arguments.scripts.at(1)).content.script,
+                              serverRequest(), m_out, m_errors);
 
         m_output = {document.name, m_arguments.rowLimit, m_arguments.command == Command::Replay};
         if (m_project && m_arguments.scripts[0].starts_with(modelPrefix))
             m_output.placeInSource = placesInSource(*m_project, modelNamed(*m_project, m_arguments.scripts[0]));
         const SharedReport report = reportOn(requestFor(document), commandProgress());
-        if (refuse(report->fileProblems) || (!report->evaluated && hasLostConnection(*report)))
+        if (refuse(report->fileProblems, m_errors) || (!report->evaluated && hasLostConnection(*report, m_errors)))
             return statusRefused;
         const bool delivered = deliver(report, document);
-        showStatements(*report);
-        if (hasLostConnection(*report))
+        showStatements(m_arguments, *report, m_errors);
+        if (hasLostConnection(*report, m_errors))
             return statusRefused;
         const Diagnostics diagnostics = report->diagnostics();
         const bool failed = hasSeverity(diagnostics, Severity::Error)
@@ -107,7 +112,9 @@ private:
             .timeLimit = m_arguments.timeout,
         };
         if (command == Command::Export)
-            request.focus = endOfChosenLine(document.content.script);
+            request.focus = endOfChosenLine(m_arguments, document.content.script);
+        if (command == Command::Export && exportOptionsFor(m_arguments, document).structureOnly)
+            request.depth = Depth::Analysis;
         if (const std::optional<Address>& address = document.content.connection;
             address && !m_arguments.options.connection) {
             const std::string message = fmt::format(
@@ -122,54 +129,6 @@ private:
     }
 
     ServerRequest serverRequest() const { return {.password = m_password}; }
-
-    void showStatements(const Report& report)
-    {
-        if (!m_arguments.showsStatements || !report.server || !report.server->log)
-            return;
-        for (const SentStatement& sent : report.server->log->from(1))
-            m_errors << fmt::format("-- {:.3f} s: {}{}\n{};\n", sent.seconds.value_or(0), sent.purpose,
-                                    sent.failure.empty() ? "" : " (" + sent.failure + ")", sent.sql);
-    }
-
-    bool hasLostConnection(const Report& report)
-    {
-        if (!report.server || report.server->failure.empty())
-            return false;
-        m_errors << "joinlens: " << report.server->failure << '\n';
-        return true;
-    }
-
-    bool refuse(const std::vector<FileProblem>& problems)
-    {
-        for (const FileProblem& problem : problems)
-            m_errors << "joinlens: " << problem.message << '\n';
-        return !problems.empty();
-    }
-
-    int endOfChosenLine(const std::string& script) const
-    {
-        std::size_t end = script.find('\n');
-        for (int line = 1; line < m_arguments.line.value_or(INT_MAX) && end != std::string::npos; ++line)
-            end = script.find('\n', end + 1);
-        return static_cast<int>(std::min(end, script.size()));
-    }
-
-    void exportDiagram(const SharedReport& report, const DocumentFile& document) const
-    {
-        const QueryReport& query = report->queries[report->focus.value()];
-        PictureSubject subject = subjectOf(report, query);
-        subject.pins = document.pins;
-        const PlaceFinder placeOf = m_output.placesIn(*report->script->text);
-        for (const JoinId id : joinsInTextOrder(query.query())) {
-            if (placeOf(query.query()[id].keywords.begin).line == m_arguments.line)
-                subject.join = id;
-        }
-        ExportOptions options = m_arguments.sheet;
-        if (options.title.empty() && document.lesson)
-            options.title = document.lesson->title;
-        exportFile(subject, options, m_arguments.output, Progress());
-    }
 
     bool deliver(const SharedReport& shared, const DocumentFile& document)
     {
@@ -192,7 +151,7 @@ private:
             return false;
         }
         if (m_arguments.command == Command::Export)
-            exportDiagram(shared, document);
+            exportDiagram(m_arguments, shared, document, m_output, m_errors);
         else if (const SharedGrid result = report.queries.back().result().grid)
             m_out << delimitedText(*result, {.guardFormulas = !m_arguments.raw}, commandProgress());
         return true;
@@ -216,7 +175,7 @@ private:
         m_arguments.applyTo(request.content);
         Session session;
         const SharedReport listing = session.report(request, commandProgress(), {});
-        if (refuse(listing->fileProblems) || hasLostConnection(*listing))
+        if (refuse(listing->fileProblems, m_errors) || hasLostConnection(*listing, m_errors))
             return statusRefused;
         std::vector<TableId> tables;
         for (const std::string& name : m_arguments.scripts) {
@@ -226,53 +185,16 @@ private:
         }
         request.depth = Depth::Rows;
         const SharedReport report = session.report(request, commandProgress(), {});
-        if (refuse(report->fileProblems))
+        if (refuse(report->fileProblems, m_errors))
             return statusRefused;
         m_errors << diagnosticsText(*report, {"suggest"});
         // The server's tables are looked up anew, with other ids.
         for (std::size_t i = 0; i < tables.size() && report->server; ++i)
             tables[i] = tableReadBy(*report, i, m_arguments.scripts[i]);
-        showStatements(*report);
+        showStatements(m_arguments, *report, m_errors);
         const std::vector<Suggestion> suggestions = suggestionsFor(*report, tables[0], tables[1], Progress());
         m_out << (m_arguments.format == Format::Json ? jsonOf(suggestions) : textOf(suggestions));
         return hasSeverity(report->general, Severity::Error) ? statusFindings : statusFine;
-    }
-
-    int compare(const DocumentContent& first)
-    {
-        const std::string second = open(m_arguments.scripts.at(1)).content.script;
-        // Of a project, they need the tables that either names.
-        DocumentContent both = first;
-        both.script += "\n;\n" + second;
-        both.dbt.model.clear();
-        Request request{
-            .content = both, .depth = Depth::Analysis, .server = serverRequest(), .maxMemory = m_arguments.maxMemory};
-        if (!m_arguments.options.connection)
-            request.content.connection.reset();
-        const Inputs inputs = Session().inputs(request, Progress());
-        const SharedReport onServer = inputs.server ? reportOn(request, inputs, commandProgress()) : nullptr;
-        if (refuse(inputs.problems) || (onServer && (refuse(onServer->fileProblems) || hasLostConnection(*onServer))))
-            return statusRefused;
-        Progress progress(&commandProgress());
-        if (m_arguments.timeout)
-            progress.limitTo(*m_arguments.timeout);
-        Comparison comparison;
-        try {
-            DocumentContent content = first;
-            content.dialect = onServer ? onServer->script->dialect : content.dialect;
-            comparison =
-                compareScripts(content, second, onServer ? outsideTablesOf(*onServer) : inputs.tables, progress)
-                    .comparison;
-            if (onServer)
-                compareOnServer(comparison, *onServer, first.script, second, progress);
-        } catch (const Interrupted&) {
-            commandProgress().check();
-            comparison.reasons.emplace_back("The time limit ran out.");
-        }
-        if (onServer)
-            showStatements(*onServer);
-        m_out << (m_arguments.format == Format::Json ? jsonOf(comparison) : textOf(comparison));
-        return comparison.verdict == Verdict::Equivalent ? statusFine : statusFindings;
     }
 
     const CommandLine& m_arguments;
@@ -282,38 +204,6 @@ private:
     std::string m_password;
     OutputOptions m_output;
 };
-
-std::string lessonList(Format format)
-{
-    std::string text;
-    JsonWriter json;
-    {
-        const auto whole = json.object();
-        json.key("format").number(1);
-        const auto list = json.key("lessons").array();
-        for (const std::shared_ptr<const Lesson>& lesson : lessons()) {
-            text += fmt::format("{:<26} {}: {}\n", lesson->source, lesson->group, lesson->title);
-            const auto entry = json.object();
-            json.key("id").text(lesson->id);
-            json.key("title").text(lesson->title);
-            json.key("group").text(lesson->group);
-            json.key("summary").text(lesson->summary);
-        }
-    }
-    return format == Format::Json ? std::move(json).finish() : text;
-}
-
-int checkLessons(const std::vector<std::string>& sources, std::ostream& out)
-{
-
-    int status = statusFine;
-    for (const std::string& source : sources) {
-        const std::vector<std::string> problems = lessonProblems(*openLesson(source), Progress());
-        out << (problems.empty() ? source + ": every claim holds" : joined(problems, "\n")) << '\n';
-        status = problems.empty() ? status : statusFindings;
-    }
-    return status;
-}
 
 }  // namespace
 
@@ -325,8 +215,7 @@ int runCommand(const CommandLine& arguments, std::ostream& out, std::ostream& er
         } else if (arguments.command == Command::Version) {
             out << "JoinLens " JOINLENS_VERSION "\n";
         } else if (arguments.command == Command::Lessons) {
-            out << (arguments.scripts.empty() ? lessonList(arguments.format) : "");
-            return checkLessons(arguments.scripts, out);
+            return runLessons(arguments, out);
         } else if (arguments.command == Command::Examples) {
             for (const Example& example : examples())
                 out << fmt::format("example:{:<16} {}: {}\n", example.id, example.group, example.title);

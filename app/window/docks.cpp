@@ -4,10 +4,12 @@
 #include "views/widgets/tables/grid_view.h"
 
 #include <QDockWidget>
+#include <QLayout>
 #include <QMainWindow>
 #include <QScreen>
 #include <QSettings>
 #include <QSize>
+#include <QStackedWidget>
 #include <QToolButton>
 
 #include <algorithm>
@@ -19,33 +21,38 @@ namespace joinlens {
 
 namespace {
 
-void addGridTools(TabbedPanel& panel)
+void addGridTools(TabbedPanel& panel, const Docks& docks)
 {
     const auto current = [&panel] { return qobject_cast<GridView*>(panel.currentPage()); };
     const std::array buttons{
         panel.addButton("Filter", "Show only some rows", [current] { current()->toggleFilter(); }),
         panel.addButton("CSV", "Save these rows as CSV", [current] { current()->chooseFileAndSave(); })};
     for (QToolButton* button : buttons) {
-        button->setVisible(current());
-        QObject::connect(&panel, &TabbedPanel::pageChanged, button,
-                         [button, current] { button->setVisible(current()); });
+        const auto update = [button, current, &docks] {
+            button->setVisible(current() && docks.needs().secrecy != Secrecy::Prediction);
+        };
+        update();
+        QObject::connect(&panel, &TabbedPanel::pageChanged, button, update);
+        QObject::connect(&docks, &Docks::needsChanged, button, update);
     }
 }
 
-Qt::DockWidgetArea firstPlaceOf(Area area)
+Qt::DockWidgetArea firstPlaceOf(Area area, bool presenting)
 {
     if (area == Area::Editor || area == Area::Sources)
         return Qt::LeftDockWidgetArea;
     if (area == Area::Detail || area == Area::Result)
         return Qt::BottomDockWidgetArea;
-    return Qt::RightDockWidgetArea;
+    // The picture needs the width more than anything.
+    return presenting ? Qt::LeftDockWidgetArea : Qt::RightDockWidgetArea;
 }
 
 }  // namespace
 
-Docks::Docks(QMainWindow& window) : m_window(window)
+Docks::Docks(QMainWindow& window) : m_window(window), m_centre(new QStackedWidget)
 {
-    m_panels[Area::Diagram] = new TabbedPanel;
+    for (const Area area : {Area::Diagram, Area::Tables})
+        m_centre->addWidget(m_panels[area] = new TabbedPanel);
     addDock(Area::Editor, "editor", "SQL editor");
     addDock(Area::Sources, "sources", "Sources");
     addDock(Area::Explanation, "explanations", "Why, Findings and Trace");
@@ -53,9 +60,9 @@ Docks::Docks(QMainWindow& window) : m_window(window)
     addDock(Area::Models, "models", "Model match");
     addDock(Area::Detail, "details", "Key table and Rows");
     addDock(Area::Result, "result", "Result");
-    addGridTools(*m_panels[Area::Detail]);
-    addGridTools(*m_panels[Area::Result]);
-    window.setCentralWidget(m_panels[Area::Diagram]);
+    addGridTools(*m_panels[Area::Detail], *this);
+    addGridTools(*m_panels[Area::Result], *this);
+    window.setCentralWidget(m_centre);
     window.setDockOptions(QMainWindow::AnimatedDocks | QMainWindow::AllowNestedDocks | QMainWindow::AllowTabbedDocks);
     arrange();
 }
@@ -118,10 +125,24 @@ PictureView& Docks::currentPicture() const
 
 void Docks::setNeed(bool Needs::*need, bool wanted)
 {
-    const Needs before = m_needs;
-    m_needs.*need = wanted;
+    Needs needs = m_needs;
+    needs.*need = wanted;
+    setNeeds(needs);
+}
+
+void Docks::setSecrecy(Secrecy secrecy)
+{
+    Needs needs = m_needs;
+    needs.secrecy = secrecy;
+    setNeeds(needs);
+}
+
+void Docks::setNeeds(Needs needs)
+{
+    const Needs before = std::exchange(m_needs, needs);
     if (m_needs == before)
         return;
+    m_centre->setCurrentWidget(m_panels[needs.secrecy == Secrecy::Prediction ? Area::Tables : Area::Diagram]);
     if (!m_needs.hasOwnLayout() && !m_ownLayout.isEmpty())
         m_window.restoreState(std::exchange(m_ownLayout, {}));
     else if (m_needs.hasOwnLayout() && m_ownLayout.isEmpty())
@@ -133,7 +154,7 @@ void Docks::setNeed(bool Needs::*need, bool wanted)
 void Docks::arrange() const
 {
     for (const auto& [area, widget] : m_docks) {
-        m_window.addDockWidget(firstPlaceOf(area), widget);
+        m_window.addDockWidget(firstPlaceOf(area, m_needs.presenting), widget);
         widget->setFloating(false);
         widget->show();
     }
@@ -141,18 +162,61 @@ void Docks::arrange() const
     m_window.setCorner(Qt::BottomLeftCorner,
                        m_needs.hasOwnLayout() ? Qt::LeftDockWidgetArea : Qt::BottomDockWidgetArea);
     m_window.setCorner(Qt::BottomRightCorner, m_needs.takesOver() ? Qt::RightDockWidgetArea : Qt::BottomDockWidgetArea);
-    const auto [models, lesson, presenting, diagramOnly, project] = m_needs;
-    dock(Area::Lesson)->setVisible(lesson);
-    dock(Area::Models)->setVisible(models && !(lesson && presenting));
-    dock(Area::Explanation)->setVisible(presenting ? !lesson && !models : !(lesson && models));
-    dock(Area::Detail)->setVisible(!m_needs.takesOver());
-    dock(Area::Sources)->setVisible(!presenting || lesson);
-    if (diagramOnly) {
-        for (const auto& [area, widget] : m_docks)
-            widget->hide();
-        return;
-    }
+    showNeededDocks();
+    if (!m_needs.diagramOnly)
+        sizeDocks();
+}
 
+Area Docks::companion() const
+{
+    if (m_needs.lesson)
+        return Area::Lesson;
+    return m_needs.models ? Area::Models : Area::Explanation;
+}
+
+void Docks::showNeededDocks() const
+{
+    const auto [models, lesson, presenting, diagramOnly, project, secrecy] = m_needs;
+    const bool predicting = secrecy == Secrecy::Prediction;
+    using enum Area;
+    const std::map<Area, bool> needed{{Editor, true},
+                                      {Sources, !predicting},
+                                      {Lesson, lesson},
+                                      {Explanation, secrecy == Secrecy::None && !(lesson && models)},
+                                      {Models, models && !predicting},
+                                      {Detail, !m_needs.takesOver()},
+                                      {Result, !predicting}};
+    for (const auto& [area, widget] : m_docks) {
+        const bool isPresented = area == Editor || area == Result || area == companion();
+        widget->setVisible(needed.at(area) && !diagramOnly && (!presenting || isPresented));
+    }
+}
+
+int Docks::roomForEditor() const
+{
+    const int column = (*this)[Area::Editor].currentPage()->height() + dock(companion())->height();
+    return column * (m_needs.lesson ? 42 : 75) / 100;
+}
+
+void Docks::setEditorHeight(int height) const
+{
+    QDockWidget* editor = dock(Area::Editor);
+    QDockWidget* beneath = dock(companion());
+    const int more = height - (*this)[Area::Editor].currentPage()->height();
+    m_window.resizeDocks({editor, beneath}, {editor->height() + more, beneath->height() - more}, Qt::Vertical);
+    m_window.layout()->activate();
+}
+
+void Docks::heightenDiagram(int pixels) const
+{
+    QDockWidget* result = dock(Area::Result);
+    const int height = std::max(result->height() - pixels, m_window.height() * 15 / 100);
+    if (result->isVisible() && height != result->height())
+        m_window.resizeDocks({result}, {height}, Qt::Vertical);
+}
+
+void Docks::sizeDocks() const
+{
     const auto resize = [this](Qt::Orientation orientation, const std::map<Area, int>& percents) {
         QList<QDockWidget*> docks;
         QList<int> sizes;
@@ -163,7 +227,13 @@ void Docks::arrange() const
         m_window.resizeDocks(docks, sizes, orientation);
     };
     using enum Area;
-    const int bottomWidth = project ? 70 : 100;
+    if (m_needs.presenting) {
+        resize(Qt::Horizontal, {{Editor, 33}, {companion(), 33}});
+        resize(Qt::Vertical, {{Editor, 35}, {companion(), 55}, {Result, 23}});
+        return;
+    }
+    const bool lesson = m_needs.lesson;
+    const int bottomWidth = m_needs.project ? 70 : 100;
     resize(Qt::Horizontal, {{Editor, 29},
                             {Lesson, 25},
                             {Explanation, 25},

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "app/window/secrecy.h"
 #include "views/pictures/picture_kind.h"
 #include "views/widgets/panels/tabbed_panel.h"
 
@@ -12,13 +13,14 @@
 #include <map>
 
 class QMainWindow;
+class QStackedWidget;
 
 namespace joinlens {
 
 class PictureView;
 
-/// A place in the window, where features put their pages.
-enum class Area { Editor, Sources, Diagram, Lesson, Explanation, Models, Detail, Result };
+/// A place in the window, where features put their pages. `Tables` stands in for `Diagram` during a prediction.
+enum class Area { Editor, Sources, Diagram, Tables, Lesson, Explanation, Models, Detail, Result };
 
 /// The window's areas, and how they are arranged. It knows none of the pages.
 class Docks : public QObject {
@@ -32,6 +34,7 @@ public:
         bool presenting = false;
         bool diagramOnly = false;
         bool project = false;
+        Secrecy secrecy = Secrecy::None;
 
         /// These leave out docks.
         bool takesOver() const { return lesson || presenting || diagramOnly; }
@@ -43,7 +46,7 @@ public:
     explicit Docks(QMainWindow& window);
 
     TabbedPanel& operator[](Area area) const { return *m_panels.at(area); }
-    /// The diagram has none.
+    /// The diagram and the tables have none.
     QDockWidget* dock(Area area) const { return m_docks.at(area); }
     /// Brings the page to the front, and its dock back if that was closed.
     void reveal(Area area, QWidget* page) const;
@@ -61,6 +64,12 @@ public:
 
     Needs needs() const { return m_needs; }
     void setNeed(bool Needs::*need, bool wanted);
+    void setSecrecy(Secrecy secrecy);
+    /// In a presentation: the most that the editor can have, and then what it gets, in pixels.
+    int roomForEditor() const;
+    void setEditorHeight(int height) const;
+    /// Takes the pixels from the result, as long as that shows a row. Negative ones are given to it.
+    void heightenDiagram(int pixels) const;
     /// Puts the docks in their first places.
     void arrange() const;
     /// The layout of the last run, if there is one. Call it once all pages are there.
@@ -76,10 +85,16 @@ signals:
 
 private:
     void addDock(Area area, const QString& name, const QString& title);
+    void setNeeds(Needs needs);
+    void showNeededDocks() const;
+    void sizeDocks() const;
+    /// In a presentation, what stands beneath the editor.
+    Area companion() const;
     void adapt(Needs before) const;
     void orderTabStops() const;
 
     QMainWindow& m_window;
+    QStackedWidget* m_centre;
     std::map<Area, TabbedPanel*> m_panels;
     std::map<Area, QDockWidget*> m_docks;
     std::map<const PictureKind*, QWidget*> m_pictures;

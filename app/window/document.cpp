@@ -104,7 +104,8 @@ bool Document::isModified() const
 {
     if (!m_saved || m_fileIsGone || m_editor.script() != m_saved->content.script || m_file.pins != m_saved->pins)
         return true;
-    return isWorkspacePath(m_file.path) ? content() != m_saved->content
+    return isWorkspacePath(m_file.path) ? content() != m_saved->content || m_file.folds != m_saved->folds
+                                              || m_file.exporting != m_saved->exporting
                                         : m_file.content.writtenModels != m_saved->content.writtenModels;
 }
 
@@ -160,6 +161,8 @@ void Document::reload()
         DocumentContent kept = m_file.content;
         kept.script = std::move(fresh.content.script);
         fresh.content = std::move(kept);
+        fresh.folds = m_file.folds;
+        fresh.exporting = m_file.exporting;
     }
     const int cursor = m_editor.cursorOffset();
     replaceWith(std::move(fresh));
@@ -170,6 +173,18 @@ void Document::markUnmodified()
 {
     m_saved = file();
     emit titleChanged();
+}
+
+void Document::setFolds(const Folds& folds)
+{
+    if (std::exchange(m_file.folds, folds) != folds)
+        emit titleChanged();
+}
+
+void Document::setExportChoices(const ExportChoices& choices)
+{
+    if (std::exchange(m_file.exporting, choices) != choices)
+        emit titleChanged();
 }
 
 void Document::addStep()

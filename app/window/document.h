@@ -21,11 +21,13 @@ public:
     DocumentFile file() const;
     const DocumentContent& options() const { return m_file.content; }
     const Pins& pins() const { return m_file.pins; }
+    const Folds& folds() const { return m_file.folds; }
+    const ExportChoices& exportChoices() const { return m_file.exporting; }
     const std::shared_ptr<const Lesson>& lesson() const { return m_file.lesson; }
     QString title() const;
     const std::string& path() const { return m_file.path; }
-    /// Data files and settings count only in a workspace, since a script does not keep them and loses no work with
-    /// them.
+    /// Data files, settings, folds and export options count only in a workspace, since a script does not keep them and
+    /// loses no work with them.
     bool isModified() const;
     /// Whether saving it as a script would lose pins or written models.
     bool needsWorkspace() const;
@@ -44,6 +46,9 @@ public:
     /// Takes what its file holds now. A script keeps its data and settings. Throws `FileError`.
     void reload();
     void leaveLesson() { m_file.lesson.reset(); }
+    // These are not in the history.
+    void setFolds(const Folds& folds);
+    void setExportChoices(const ExportChoices& choices);
 
     // Each of these is one step in the history.
     void change(const std::function<void(DocumentContent&)>& edit);

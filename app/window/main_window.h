@@ -9,6 +9,7 @@
 #include "app/window/features/join_hints.h"
 #include "app/window/features/join_list.h"
 #include "app/window/features/ksqldb.h"
+#include "app/window/features/lesson_tables.h"
 #include "app/window/features/lessons.h"
 #include "app/window/features/looks.h"
 #include "app/window/features/model_source.h"
@@ -20,6 +21,7 @@
 #include "app/window/features/running.h"
 #include "app/window/features/schema.h"
 #include "app/window/features/statements.h"
+#include "app/window/features/teaching.h"
 #include "app/window/features/tree.h"
 #include "app/window/server_asking.h"
 #include "model/base/ui_thread.h"
@@ -50,6 +52,7 @@ public:
     DataFeature& data() { return m_data; }
     ConnectionsFeature& connections() { return m_connections; }
     ExportingFeature& exporting() { return m_exporting; }
+    TeachingFeature& teaching() { return m_teaching; }
     LooksFeature& looks() { return m_looks; }
 
     /// Whether all that is shown is up to date with the document.
@@ -68,6 +71,8 @@ private:
     void createLearnMenu(QToolBar& bar);
     void addSourceButtons(QToolBar& bar, QMenu* dialects);
     void finishToolBar(QToolBar& bar);
+    /// Takes them out of the menus while a lesson waits for an answer that they would give away.
+    Actions withheld(const Actions& actions);
 
     UiThreadMark m_uiThread;
     Docks m_docks;
@@ -98,6 +103,8 @@ private:
     ProjectFeature m_project;
     ModelSourceFeature m_modelSource;
     LessonsFeature m_lessons;
+    LessonTablesFeature m_lessonTables;
+    TeachingFeature m_teaching;
     ComparingFeature m_comparing;
     ExportingFeature m_exporting;
     LooksFeature m_looks;

@@ -90,7 +90,7 @@ void MainWindow::createFileMenu(QToolBar& bar)
                    m_project.projectActions(),
                    data,
                    models,
-                   {m_exporting.exportAction(), m_ksqldb.saveOutputsAction()},
+                   withheld({m_exporting.exportAction(), m_ksqldb.saveOutputsAction()}),
                });
     file->addSeparator();
     file->addAction("&Quit", Qt::CTRL | Qt::Key_Q, this, &QWidget::close);
@@ -115,6 +115,8 @@ QMenu* MainWindow::createQueryMenu(QToolBar& bar)
         {dialects->menuAction(), compare, m_kylin.modelFromQueryAction(), m_tree.nodeMenu()->menuAction()});
     query->addActions(m_running.runActions() << m_counting.cancelAction());
     addToBar(bar, compare, "Compare");
+    connect(&m_selection, &Selection::secrecyChanged, compare,
+            [this, compare] { compare->setEnabled(!m_selection.isVeiled()); });
     return dialects;
 }
 
@@ -123,8 +125,7 @@ void MainWindow::createLearnMenu(QToolBar& bar)
     const Actions lessons = m_lessons.lessonActions();
     QMenu* examples = m_lessons.exampleMenu();
     QMenu* learn = menuBar()->addMenu("&Learn");
-    learn->addActions(lessons);
-    learn->addMenu(examples);
+    fill(learn, {lessons, m_teaching.teachingActions(), {examples->menuAction()}});
     addToBar(bar, lessons.front(), "Lessons");
     addMenuButton(bar, "Examples  ▾", examples);
 }
@@ -161,7 +162,19 @@ void MainWindow::finishToolBar(QToolBar& bar)
     auto* exportButton = new QPushButton("Export…");
     exportButton->setObjectName("primary");
     connect(exportButton, &QPushButton::clicked, &m_exporting, &ExportingFeature::exportDiagram);
+    connect(&m_selection, &Selection::secrecyChanged, exportButton,
+            [this, exportButton] { exportButton->setEnabled(!m_selection.withholdsAnswers()); });
     bar.addWidget(exportButton);
+}
+
+// Their features may enable them at any time, but an action that is not visible has no shortcut either.
+Actions MainWindow::withheld(const Actions& actions)
+{
+    connect(&m_selection, &Selection::secrecyChanged, this, [this, actions] {
+        for (QAction* action : actions)
+            action->setVisible(!m_selection.withholdsAnswers());
+    });
+    return actions;
 }
 
 }  // namespace joinlens

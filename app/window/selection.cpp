@@ -245,6 +245,7 @@ void Selection::applyFix(const Fix& fix)
 
 void Selection::serve(CardList& cards, const std::function<bool()>& valid)
 {
+    connect(this, &Selection::secrecyChanged, &cards, [this, &cards] { cards.setOffersFixes(!withholdsAnswers()); });
     connect(&cards, &CardList::highlightRequested, this,
             [this, valid](SourceRange range) { m_editor.highlight(valid() ? range : SourceRange()); });
     connect(&cards, &CardList::fixRequested, this, [this, valid](const Fix& fix) {
@@ -272,9 +273,12 @@ void Selection::edit(const std::function<void(const Report&)>& make)
     }
 }
 
-void Selection::setVeiled(bool veiled)
+void Selection::setSecrecy(Secrecy secrecy)
 {
-    if (std::exchange(m_veiled, veiled) != veiled && m_report)
+    if (std::exchange(m_secrecy, secrecy) == secrecy)
+        return;
+    emit secrecyChanged();
+    if (m_report)
         emit verdictsChanged();
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "app/window/secrecy.h"
 #include "views/pictures/picture_kind.h"
 
 #include <QObject>
@@ -80,8 +81,10 @@ public:
     void edit(const std::function<void(const Report&)>& make);
 
     /// While it is veiled, nothing may give a lesson's prediction away.
-    bool isVeiled() const { return m_veiled; }
-    void setVeiled(bool veiled);
+    bool isVeiled() const { return m_secrecy == Secrecy::Prediction; }
+    /// Then, and during an exercise, nothing may offer a fix or carry one out of the window.
+    bool withholdsAnswers() const { return m_secrecy != Secrecy::None; }
+    void setSecrecy(Secrecy secrecy);
 
 signals:
     // For each report, these come in this order.
@@ -102,6 +105,7 @@ signals:
     void cleared();
     void outdated();
     void refreshed();
+    void secrecyChanged();
     /// The user has clicked the step in a picture.
     void stepActivated(joinlens::Step step);
     void rowsChosen();
@@ -129,7 +133,7 @@ private:
     SharedReport m_shownReport;
     SharedQuery m_shown;
     bool m_stale = false;
-    bool m_veiled = false;
+    Secrecy m_secrecy = Secrecy::None;
 
     Tree m_tree;
     TreeOptions m_treeOptions = {.tablesForPassThroughs = true};

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "model/prove/proof.h"
 #include "model/query/bound_script.h"
 #include "model/run/data_comparison.h"
 #include "model/run/grid.h"
@@ -37,6 +38,8 @@ struct Comparison {
     std::vector<std::string> reasons;
     std::optional<Counterexample> counterexample;
     std::optional<DataComparison> onData = {};
+    std::optional<Proof> proof = {};  // Its steps come before the reasons.
+    std::string whyNotOnData = {};    // A sentence, if there is data and the queries could not be compared on it.
 };
 
 /// A quick search gives the first counterexample that it finds, which is small but need not be minimal.
@@ -48,5 +51,8 @@ std::string_view verdictName(Verdict verdict);
 /// Results are compared as bags of rows; column names do not count. Throws `Interrupted`.
 Comparison compareQueries(Interpreter& interpreter, const ComparedQuery& first, const ComparedQuery& second,
                           Effort effort = Effort::Thorough);
+
+/// Whether a quick proof shows that two versions of one statement give the same rows.
+bool isPlainlyEquivalent(Interpreter& interpreter, const ComparedQuery& first, const ComparedQuery& second);
 
 }  // namespace joinlens

@@ -10,8 +10,8 @@ struct Search {
     std::string obstacle;  // Why the queries could not be run, if they never could.
 };
 
-/// Draws small databases from the queries' own constants and conditions, and shrinks the first that tells them
-/// apart until no row can be taken away. The same queries always give the same answer.
+/// Draws databases from the queries' own constants, conditions and sizes, and shrinks the first that tells them apart
+/// until no row can be taken away, or hundreds are left. The same queries always give the same answer.
 Search findCounterexample(Interpreter& interpreter, const ComparedQuery& first, const ComparedQuery& second,
                           Effort effort);
 

@@ -1,42 +1,61 @@
 #include "model/compare/small_database.h"
 
 #include "model/base/text.h"
+#include "model/compare/growth.h"
 
 #include <numeric>
+#include <set>
 
 namespace joinlens {
 
 namespace {
 
-bool isSameKey(const TableColumn& column, const Value& a, const Value& b)
+using KeyValues = std::vector<Value>;
+
+// Nothing if it has a NULL, which clashes with no other key.
+std::optional<KeyValues> comparableKey(const Table& table, const std::vector<int>& key, const Row& row)
 {
-    const Collation collation = column.collation == Collation::Unknown ? Collation::NoCase : column.collation;
-    const Coercion coercion = coercionFor(column.type, column.type, collation, Comparing::Equality);
-    return compareValues(comparable(a.view(), column.type, coercion).view(),
-                         comparable(b.view(), column.type, coercion).view())
-           == 0;
+    KeyValues values;
+    for (const int place : key) {
+        if (row[place].isNull())
+            return std::nullopt;
+        const TableColumn& column = table.columns[place];
+        const Collation collation = column.collation == Collation::Unknown ? Collation::NoCase : column.collation;
+        values.push_back(comparable(row[place].view(), column.type,
+                                    coercionFor(column.type, column.type, collation, Comparing::Equality)));
+    }
+    return values;
 }
 
-// Values at which queries that look alike tend to part.
-Value unusualValue(const SqlType& type, unsigned choice)
-{
-    constexpr std::array<std::string_view, 4> texts{"", "A", "", "a "};
-    constexpr std::array<std::string_view, 4> fractions{"0", "-1", "0.5", "1.25"};
-    std::optional<Value> value;
-    if (isString(type) || type == TypeKind::Decimal || type == TypeKind::Float)
-        value = convertTo(type, ValueView::ofText((isString(type) ? texts : fractions).at(choice % 4)));
-    else if (type == TypeKind::Timestamp && choice % 4 >= 2)
-        value = convertTo(type, ValueView::ofText("2024-01-01 12:00:00"));
-    return value.value_or(ordinaryValue(type, -static_cast<int>(choice % 2)));
-}
+struct KeyOrder {
+    bool operator()(const KeyValues& a, const KeyValues& b) const
+    {
+        return std::ranges::lexicographical_compare(
+            a, b, [](const Value& x, const Value& y) { return compareValues(x.view(), y.view()) < 0; });
+    }
+};
 
-bool clashes(const Table& table, const Row& a, const Row& b)
+bool repeatsKey(const SmallTable& table, const Row& row)
 {
-    return std::ranges::any_of(table.keys(), [&](const std::vector<int>& key) {
-        return std::ranges::all_of(key, [&](int column) {
-            return !a[column].isNull() && isSameKey(table.columns[column], a[column], b[column]);
-        });
+    return std::ranges::any_of(table.definition().keys(), [&](const std::vector<int>& key) {
+        const std::optional<KeyValues> own = comparableKey(table.definition(), key, row);
+        return own && std::ranges::any_of(table.rows, [&](const Row& other) {
+                   const std::optional<KeyValues> theirs = comparableKey(table.definition(), key, other);
+                   return theirs && !KeyOrder()(*own, *theirs) && !KeyOrder()(*theirs, *own);
+               });
     });
+}
+
+void dropRepeatedKeys(SmallTable& table)
+{
+    for (const std::vector<int>& key : table.definition().keys()) {
+        std::set<KeyValues, KeyOrder> seen;
+        for (Row& row : std::exchange(table.rows, {})) {
+            const std::optional<KeyValues> values = comparableKey(table.definition(), key, row);
+            if (!values || seen.insert(*values).second)
+                table.rows.push_back(std::move(row));
+        }
+    }
 }
 
 // All of them, if the CHECK cannot be run.
@@ -52,19 +71,6 @@ std::vector<std::size_t> rowsThatFail(Interpreter& interpreter, const BoundQuery
 }
 
 }  // namespace
-
-/// How one trial draws its values. Varying this between trials finds more than any one mix does.
-struct SmallDatabase::Style {
-    const ColumnHints& hints;
-    std::mt19937& random;
-    unsigned nullPercent;
-    unsigned passingPercent;
-    unsigned keyCount;
-
-    // The standard's distributions differ between libraries, and the same input should give the same rows.
-    unsigned below(std::size_t bound) const { return random() % bound; }
-    bool chance(unsigned percent) const { return below(100) < percent; }
-};
 
 std::optional<std::size_t> SmallDatabase::indexOf(const Table& table) const
 {
@@ -104,33 +110,6 @@ RowsOfTable SmallDatabase::reader(const Catalog& catalog) const
     };
 }
 
-Row SmallDatabase::randomRow(const Table& table, Style& style) const
-{
-    Row row;
-    const std::vector<std::vector<int>> keys = table.keys();
-    for (int i = 0; i < std::ssize(table.columns); ++i) {
-        const TableColumn& column = table.columns[i];
-        const ColumnHint* hint = style.hints.find(table, i);
-        const bool inKey = std::ranges::any_of(keys, [i](const std::vector<int>& key) { return contains(key, i); });
-        if (column.pseudo)
-            row.push_back(Value::ofInteger(hint ? style.below(2) * 1'000'000'000 : 0));
-        else if (!column.notNull && (!hint || style.chance(style.nullPercent)))
-            row.emplace_back();
-        else if (!hint)
-            row.push_back(ordinaryValue(column.type, inKey ? 1 + static_cast<int>(style.below(9)) : 1));
-        else if (hint->passing && style.chance(style.passingPercent))
-            row.push_back(*hint->passing);
-        else if (!hint->candidates.empty() && style.chance(hint->joined ? 40 : 75))
-            row.push_back(hint->candidates[style.below(hint->candidates.size())]);
-        else if (style.chance(10))
-            row.push_back(unusualValue(column.type, style.below(4)));
-        else
-            row.push_back(
-                ordinaryValue(column.type, 1 + static_cast<int>(style.below(hint->joined ? style.keyCount : 3))));
-    }
-    return row;
-}
-
 bool SmallDatabase::hasParent(const SmallTable& table, const ForeignKey& key, const Row& row) const
 {
     const auto target = table.catalog->target(key);
@@ -145,50 +124,121 @@ bool SmallDatabase::hasParent(const SmallTable& table, const ForeignKey& key, co
 }
 
 // Adds the row and, where its foreign keys point at nothing, its parents.
-bool SmallDatabase::insert(std::size_t index, Row row, Style& style, int depth)
+bool SmallDatabase::insert(std::size_t index, const Row& row, const Drawing& drawing, int depth)
 {
     constexpr int longestChain = 8;
-    SmallTable& table = m_tables[index];
-    if (depth > longestChain
-        || std::ranges::any_of(table.rows, [&](const Row& other) { return clashes(table.definition(), row, other); }))
+    if (depth > longestChain || repeatsKey(m_tables[index], row))
         return false;
-    table.rows.push_back(row);
+    m_tables[index].rows.push_back(row);
+    addParents(index, row, drawing, depth);
+    return true;
+}
+
+void SmallDatabase::addParents(std::size_t index, const Row& row, const Drawing& drawing, int depth)
+{
+    const SmallTable& table = m_tables[index];
     for (const ForeignKey& key : table.definition().foreignKeys) {
         const auto target = table.catalog->target(key);
         if (!target || hasParent(table, key, row))
             continue;
         const Table& parent = (*table.catalog)[target->first];
-        Row parentRow = randomRow(parent, style);
+        Row parentRow = drawing.row(parent);
         for (std::size_t i = 0; i < key.columns.size(); ++i)
             parentRow[target->second[i]] = convertTo(parent.columns[target->second[i]].type, row[key.columns[i]].view())
                                                .value_or(parentRow[target->second[i]]);
-        insert(indexOf(parent).value_or(0), std::move(parentRow), style, depth + 1);
+        insert(indexOf(parent).value_or(0), parentRow, drawing, depth + 1);
     }
-    return true;
 }
 
-void SmallDatabase::fill(const ColumnHints& hints, std::mt19937& random, int mostRows)
+void SmallDatabase::fill(const Drawing& drawing, int mostRows)
 {
-    constexpr std::array<unsigned, 4> nullPercents = {0, 0, 10, 35};
-    constexpr std::array<unsigned, 4> passingPercents = {0, 50, 85, 97};
-    Style style{hints, random, nullPercents.at(random() % 4), passingPercents.at(random() % 4),
-                1 + static_cast<unsigned>(random() % 3)};
     const auto emptyPercent = static_cast<unsigned>(60 / std::max<std::size_t>(m_tables.size(), 2));
     for (SmallTable& table : m_tables)
         table.rows.clear();
     for (std::size_t i = 0; i < m_tables.size(); ++i) {
-        if (style.chance(emptyPercent))
+        if (drawing.chance(emptyPercent))
             continue;
-        for (unsigned count = 1 + style.below(mostRows); count > 0; --count) {
+        for (unsigned count = 1 + drawing.below(mostRows); count > 0; --count) {
             const Table& table = m_tables[i].definition();
-            Row row = randomRow(table, style);
-            if (insert(i, row, style, 0) || table.keys().empty())
+            Row row = drawing.row(table);
+            if (insert(i, row, drawing, 0) || table.keys().empty())
                 continue;
             // The same row under a new key, so that keyed tables can fan out too.
             const int column = table.keys().front().back();
             row[column] = ordinaryValue(table.columns[column].type, static_cast<int>(m_tables[i].rows.size()) + 3);
-            insert(i, std::move(row), style, 0);
+            insert(i, row, drawing, 0);
         }
+    }
+}
+
+void SmallDatabase::fillMany(const Drawing& drawing, const Table& table, int rows)
+{
+    fillMatching(drawing.hints);
+    growTables(m_tables, indexOf(table).value(), rows, drawing);
+    mendKeys(drawing);
+}
+
+void SmallDatabase::fillWith(const Catalog& catalog, const std::map<TableId, std::vector<Row>>& rows,
+                             const Drawing& drawing)
+{
+    const auto fits = [](const Value& value, const TableColumn& column) {
+        return value.isNull() ? !column.notNull : convertTo(column.type, value.view()) == value;
+    };
+    for (const auto& [id, given] : rows) {
+        SmallTable& table = m_tables[indexOf(catalog[id]).value()];
+        table.rows = given;
+        std::erase_if(table.rows,
+                      [&](const Row& row) { return !std::ranges::equal(row, table.definition().columns, fits); });
+    }
+    mendKeys(drawing);
+}
+
+std::vector<SmallDatabase::Change> SmallDatabase::changesToTry(const Drawing& drawing) const
+{
+    std::vector<Change> changes;
+    for (std::size_t index = 0; index < m_tables.size(); ++index) {
+        const Table& table = m_tables[index].definition();
+        for (std::size_t row = 0; row < m_tables[index].rows.size(); ++row) {
+            const Row& cells = m_tables[index].rows[row];
+            for (int i = 0; i < std::ssize(cells); ++i) {
+                const ColumnHint* hint = drawing.hints.find(table, i);
+                const Value other = ordinaryValue(table.columns[i].type, 7);
+                if (table.keys().empty() ? i == 0 : contains(table.keys().front(), i))
+                    changes.push_back({index, row, i, table.keys().empty() ? cells[i] : other, true});
+                if (!hint || table.columns[i].pseudo)
+                    continue;
+                std::vector<Value> values = hint->candidates;
+                append(values, {other, Value()});
+                if (!hint->joined)
+                    values.push_back(drawing.strayFrom(cells[i], table.columns[i].type));
+                for (Value& value : values) {
+                    if (value != cells[i] && !(value.isNull() && table.columns[i].notNull))
+                        changes.push_back({index, row, i, std::move(value)});
+                }
+            }
+        }
+    }
+    return changes;
+}
+
+SmallDatabase SmallDatabase::changed(const Change& change, const Drawing& drawing) const
+{
+    SmallDatabase other = *this;
+    std::vector<Row>& rows = other.m_tables[change.table].rows;
+    if (change.inCopy)
+        rows.push_back(m_tables[change.table].rows[change.row]);
+    (change.inCopy ? rows.back() : rows[change.row])[change.column] = change.value;
+    other.mendKeys(drawing);
+    return other;
+}
+
+void SmallDatabase::mendKeys(const Drawing& drawing)
+{
+    std::ranges::for_each(m_tables, dropRepeatedKeys);
+    for (std::size_t i = 0; i < m_tables.size(); ++i) {
+        // A copy, since a table may be its own parent.
+        for (const Row& row : std::vector(m_tables[i].rows))
+            addParents(i, row, drawing, 0);
     }
 }
 
@@ -236,6 +286,16 @@ SmallDatabase SmallDatabase::reversed() const
     SmallDatabase other = *this;
     for (SmallTable& table : other.m_tables)
         std::reverse(table.rows.begin(), table.rows.end());
+    return other;
+}
+
+SmallDatabase SmallDatabase::rotated() const
+{
+    SmallDatabase other = *this;
+    for (SmallTable& table : other.m_tables) {
+        if (!table.rows.empty())
+            std::rotate(table.rows.begin(), table.rows.begin() + 1, table.rows.end());
+    }
     return other;
 }
 

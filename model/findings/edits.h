@@ -5,6 +5,9 @@
 /// Building blocks for fixes. They keep the user's layout, letter case and comments.
 namespace joinlens::edits {
 
+/// The effect of a fix that only changes how the query reads. The prover is asked to confirm it.
+constexpr const char* resultStaysTheSame = "The result stays the same.";
+
 /// The keywords in lower case, if those in the range are.
 std::string inStyleOf(const BoundQuery& query, SourceRange range, std::string_view keywords);
 

@@ -40,10 +40,12 @@ std::string Wording::keys(const std::vector<Row>& first, Count all) const
 
 std::string Wording::effect(const std::optional<Effect>& effect) const
 {
-    if (!effect || !showsValues())
+    if (!effect)
         return {};
     const std::string text = amountText(effect->amount);
     const std::string total = describe(m_query, effect->total, 60);
+    if (!showsValues())
+        return fmt::format(" That {} {}.", text.starts_with('-') ? "lowers" : "raises", total);
     return text.starts_with('-') ? fmt::format(" That takes {} from {}.", text.substr(1), total)
                                  : fmt::format(" That adds {} to {}.", text, total);
 }

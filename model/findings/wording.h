@@ -30,7 +30,7 @@ public:
     std::string count(const RowExamples& examples, Source otherwise) const;
     /// "42, 77 and 3 more", or else "5 keys"
     std::string keys(const std::vector<Row>& first, Count all) const;
-    /// " That takes 240 from SUM(s.pence)." Empty without an effect, or without values.
+    /// " That takes 240 from SUM(s.pence).", or else " That lowers SUM(s.pence)." Empty without an effect.
     std::string effect(const std::optional<Effect>& effect) const;
     /// "927,564"
     std::string amount(const Value& amount) const;

@@ -93,6 +93,17 @@ std::string signatureOf(const Model& model, const Mapping& mapping, const std::v
     return label(0) + '\n' + model.filter + '\n' + joined(joins, "\n");
 }
 
+void spellOut(const Proof& proof, Audit& audit)
+{
+    std::vector<std::string> steps;
+    for (const joinlens::RewriteStep& step : proof.steps)
+        steps.push_back((step.query == 0 ? "The query: " : "The model: ") + step.words);
+    std::vector<std::string>& reasons = audit.comparison.reasons;
+    reasons.insert(reasons.begin(), steps.begin(), steps.end());
+    for (const std::string& assumption : proof.assumptions)
+        audit.assumptions.push_back(assumption + ".");
+}
+
 }  // namespace
 
 // A model may give an inferred table columns that its rows lack.
@@ -213,11 +224,14 @@ std::shared_ptr<const Audit> Auditor::audit(const BoundQuery& query, const Conte
     if (comparison.counterexample && readsComputedColumn(query))
         comparison = {
             Verdict::Unknown, {"The query names a computed column, whose values JoinLens does not work out."}, {}};
-    // A proof holds whatever keys another model declares, and so does a database with one row at most in each table.
+    // A proof that assumes nothing holds whatever keys another model declares, and so does a database with one row at
+    // most in each table.
     const auto hasOneRowAtMost = [](const NamedRows& table) { return table.rows.size() <= 1; };
     if (comparison.counterexample ? std::ranges::all_of(comparison.counterexample->tables, hasOneRowAtMost)
-                                  : comparison.verdict == Verdict::Equivalent)
+                                  : comparison.proof && comparison.proof->assumptions.empty())
         m_settled.emplace(signature, comparison);
+    if (const std::optional<Proof> proof = std::exchange(comparison.proof, std::nullopt))
+        spellOut(*proof, *audit);
     std::vector<std::string> assumed;
     for (std::size_t i = 0; i < kept.size(); ++i) {
         const GraphJoin& join = model.graph.joins[i];

@@ -147,10 +147,10 @@ Fix inModelsOrder(const Miss& miss, std::vector<std::string> filters = {})
     return fix;
 }
 
-enum class Proof { Needed, NotNeeded };
+enum class Sameness { Needed, NotNeeded };
 
 bool works(Interpreter& interpreter, const Miss& miss, const std::vector<TextEdit>& edits, const Settings& settings,
-           Proof proof)
+           Sameness sameness)
 {
     const auto isInside = [&miss](const TextEdit& edit) { return miss.statement.range.encloses(edit.range); };
     if (edits.empty() || !std::ranges::all_of(edits, isInside))
@@ -160,9 +160,8 @@ bool works(Interpreter& interpreter, const Miss& miss, const std::vector<TextEdi
         return false;
     const BoundQuery& query = *edited.statements[0].query;
     return answers(miss, query, edited.catalog, settings)
-           && (proof == Proof::NotNeeded
-               || compareQueries(interpreter, {*miss.statement.query, edited}, {query, edited}, Effort::Quick).verdict
-                      == Verdict::Equivalent);
+           && (sameness == Sameness::NotNeeded
+               || isPlainlyEquivalent(interpreter, {*miss.statement.query, edited}, {query, edited}));
 }
 
 }  // namespace
@@ -171,7 +170,7 @@ std::optional<Fix> matchingRewrite(Interpreter& interpreter, const Miss& miss)
 {
     for (Fix fix : {withModelsTypes(miss), inModelsOrder(miss)}) {
         fix.effect = "Proved to keep the results, and the model then matches.";
-        if (works(interpreter, miss, fix.edits, miss.settings, Proof::Needed))
+        if (works(interpreter, miss, fix.edits, miss.settings, Sameness::Needed))
             return fix;
     }
     return std::nullopt;
@@ -192,10 +191,10 @@ std::optional<Fix> leftJoinRemedy(Interpreter& interpreter, const Miss& miss)
         return std::nullopt;
     Fix fix{"Write LEFT JOIN … WHERE " + shortened(joined(tests, " AND "), 60), leftInPlace(miss, tests),
             "The rows stay the same, and the model then matches with every setting off."};
-    if (works(interpreter, miss, fix.edits, {}, Proof::NotNeeded))
+    if (works(interpreter, miss, fix.edits, {}, Sameness::NotNeeded))
         return fix;
     fix.edits = inModelsOrder(miss, tests).edits;
-    return works(interpreter, miss, fix.edits, {}, Proof::Needed) ? std::optional(fix) : std::nullopt;
+    return works(interpreter, miss, fix.edits, {}, Sameness::Needed) ? std::optional(fix) : std::nullopt;
 }
 
 std::vector<std::string> adviceFor(const Miss& miss)

@@ -118,7 +118,7 @@ private:
         const bool fromBefore = isOld || (!line.after && !hasOldBeside);
         const std::optional<Count> position = fromBefore ? line.before : line.after;
         if (!position)
-            return {.value = {}, .padded = true};
+            return {.value = {}, .absent = true};
         return (fromBefore ? m_before : m_after)->page({*position, 1}, Progress()).at(0).cells[source];
     }
 

@@ -1,6 +1,7 @@
 #include "model/base/text.h"
 #include "model/findings/explanation.h"
 #include "model/present/engine_output.h"
+#include "model/present/json_grid.h"
 #include "model/present/output.h"
 #include "model/query/describe.h"
 #include "model/query/stages.h"
@@ -22,22 +23,6 @@ std::string familyName(const SqlType& type)
     return typeName(spelledAsText ? TypeKind::Text : type.kind);
 }
 
-void writeGrid(JsonWriter& json, const Grid& grid, Count limit)
-{
-    std::vector<std::string> names;
-    for (const GridColumn& column : grid.columns()) {
-        if (!column.remark)
-            names.push_back(column.name);
-    }
-    json.key("columns").texts(names);
-    const auto rows = json.key("rows").array();
-    forEachRow(grid, {0, limit}, Progress(), [&](const GridRow& row) {
-        const auto cells = json.array(true);
-        for (std::size_t column = 0; column < names.size(); ++column)
-            json.value(row.cells[column].value.view(), grid.columns()[column].type);
-    });
-}
-
 void writeCounts(JsonWriter& json, const JoinCounts& counts)
 {
     const auto object = json.key("counts").object();
@@ -48,22 +33,6 @@ void writeCounts(JsonWriter& json, const JoinCounts& counts)
     json.key("right_only").number(counts.right.unmatched);
     json.key("output_rows").number(counts.outputRows);
     json.key("max_fan_out").number(counts.left.mostPartners);
-}
-
-void writeOnData(JsonWriter& json, const DataComparison& data)
-{
-    const auto object = json.key("on_data").object();
-    json.key("first_rows").number(data.firstRows);
-    json.key("second_rows").number(data.secondRows);
-    json.key("only_first").number(data.onlyFirst);
-    json.key("only_second").number(data.onlySecond);
-    if (data.changed) {
-        json.key("key").texts(data.key);
-        json.key("changed").number(*data.changed);
-    } else {
-        json.key("key").value({});
-        json.key("changed").value({});
-    }
 }
 
 class ReportWriter {
@@ -254,36 +223,6 @@ std::string jsonOf(const std::vector<Suggestion>& suggestions)
             else
                 json.key("counts").value({});
         });
-    }
-    return std::move(json).finish();
-}
-
-std::string jsonOf(const Comparison& comparison)
-{
-    JsonWriter json;
-    {
-        const auto whole = json.object();
-        json.key("format").number(1);
-        json.key("verdict").text(verdictName(comparison.verdict));
-        {
-            const auto reasons = json.key("reasons").array();
-            for (const std::string& reason : comparison.reasons) {
-                const auto object = json.object();
-                json.key("message").text(reason);
-            }
-        }
-        if (comparison.onData)
-            writeOnData(json, *comparison.onData);
-        const std::optional<Counterexample>& example = comparison.counterexample;
-        json.key("counterexample").value(example ? ValueView::ofText(example->inserts) : ValueView());
-        if (example) {
-            json.key("declarations").text(example->declarations);
-            const auto results = json.key("results").array();
-            for (const NamedRows& result : example->results) {
-                const auto object = json.object();
-                writeGrid(json, *gridOf(result), SIZE_MAX);
-            }
-        }
     }
     return std::move(json).finish();
 }

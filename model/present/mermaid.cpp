@@ -1,7 +1,10 @@
 #include "model/present/mermaid.h"
 
+#include "model/base/json.h"
 #include "model/base/text.h"
 
+#include <QRegularExpression>
+#include <QStringList>
 #include <fmt/core.h>
 
 #include <span>
@@ -13,14 +16,24 @@ namespace {
 // Mermaid reads labels as HTML and Markdown, so all that could be markup is written as an entity.
 std::string escaped(std::string_view text)
 {
-    std::string safe;
-    for (const char c : text) {
-        const bool plain = static_cast<unsigned char>(c) >= 0x80 || std::isalnum(static_cast<unsigned char>(c)) != 0
-                           || std::string_view(" .,=()'+/!?").find(c) != std::string_view::npos
-                           || (c == '_' && !safe.empty() && std::isalnum(static_cast<unsigned char>(safe.back())) != 0);
-        safe += plain ? std::string(1, c) : (c < ' ' ? " " : fmt::format("#{};", static_cast<int>(c)));
+    static const QRegularExpression markup(QStringList{
+        R"([^\w .,=()'+/!?\x{80}-\x{10FFFF}])", R"((?<![a-zA-Z0-9])_)",
+        R"(d(?=irection(?!\w)))",      // Its lexer takes a whole line with `direction TB` for that statement.
+        R"(^[+=]|^\d+\K[.)](?= |$))",  // The start of a list, or the line under a heading.
+        R"((?i)(?<=www)\.)",           // A link.
+        R"([\x{FB02}\x{B6}])",         // It marks entities with these while it works.
     }
-    return safe;
+                                               .join('|'));
+    static const QRegularExpression blank(R"([\x00-\x20\x{2028}\x{2029}])");
+    const QString line = qs(text).replace(blank, " ").trimmed();
+    QString safe;
+    qsizetype done = 0;
+    for (const QRegularExpressionMatch& match : markup.globalMatch(line)) {
+        safe += line.mid(done, match.capturedStart() - done)
+                + QString("#%1;").arg(static_cast<int>(line[match.capturedStart()].unicode()));
+        done = match.capturedEnd();
+    }
+    return (safe + line.mid(done)).toStdString();
 }
 
 std::string label(const std::vector<std::string>& lines)
@@ -97,14 +110,19 @@ std::string mermaidOf(const Tree& tree, const std::string& title, bool dark)
 std::string mermaidOf(const TableGraph& graph, const std::string& title, bool dark)
 {
     std::string text = heading(title, dark);
-    for (std::size_t i = 0; i < graph.nodes.size(); ++i)
-        text +=
-            fmt::format("  n{}[{}]\n", i, label({graph.nodes[i].title, graph.nodes[i].alias, graph.nodes[i].detail}));
+    for (std::size_t i = 0; i < graph.nodes.size(); ++i) {
+        std::vector<std::string> lines{graph.nodes[i].title, graph.nodes[i].alias, graph.nodes[i].detail};
+        append(lines, graph.nodes[i].keys);
+        text += fmt::format("  n{}[{}]\n", i, label(lines));
+    }
     for (const GraphEdge& edge : graph.edges) {
         const char* line = edge.kind == JoinKind::Full ? "<-.->" : (isOuter(edge.kind) ? "-.->" : "---");
+        const std::string kind = isOuter(edge.kind) ? joinKeyword(edge.kind) : "";
         text += fmt::format("  n{} {}|{}| n{}\n", edge.from, line,
-                            label({isOuter(edge.kind) ? joinKeyword(edge.kind) : "", edge.label}), edge.to);
+                            label({kind, edge.label, cardinalityText(graph, edge)}), edge.to);
     }
+    if (!graph.caption.empty())
+        text += fmt::format("  caption[{}]\n  style caption fill:none,stroke:none\n", label({graph.caption}));
     return text;
 }
 

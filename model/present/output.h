@@ -1,6 +1,5 @@
 #pragma once
 
-#include "model/compare/compare.h"
 #include "model/run/suggestions.h"
 #include "model/session/report.h"
 
@@ -22,11 +21,9 @@ struct OutputOptions {
 
 /// See docs/command-line.md for the fields.
 std::string jsonOf(const Report& report, const OutputOptions& options);
-std::string jsonOf(const Comparison& comparison);
 std::string jsonOf(const std::vector<Suggestion>& suggestions);
 
 std::string textOf(const Report& report, const OutputOptions& options);
-std::string textOf(const Comparison& comparison);
 std::string textOf(const std::vector<Suggestion>& suggestions);
 /// One line each, as `file:line:column: severity: message`, with their fixes.
 std::string diagnosticsText(const Report& report, const OutputOptions& options);

@@ -5,6 +5,11 @@
 #include "model/query/join_keys.h"
 #include "model/query/walk.h"
 
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <map>
+
 namespace joinlens {
 
 namespace {
@@ -13,7 +18,7 @@ class GraphBuilder {
 public:
     explicit GraphBuilder(const QueryReport& report) : m_report(report), m_query(report.query()) {}
 
-    TableGraph build() &&
+    TableGraph build(GraphKeys keys) &&
     {
         for (const RelationId id : m_query.relations.ids()) {
             if (!m_query[id].readsBlock() && m_query[id].kind != RelationKind::Recursion)
@@ -29,10 +34,95 @@ public:
             for (const ExprId term : block.where->terms)
                 addEdges(term, operandsOf(term), std::nullopt);
         }
+        markImpliedEdges();
+        if (keys == GraphKeys::Declared)
+            addKeys();
         return std::move(m_graph);
     }
 
 private:
+    // The equalities on a key are taken first, so that it is those between its users that follow.
+    void markImpliedEdges()
+    {
+        std::map<ColumnRef, ColumnRef> equalTo;
+        const auto leaderOf = [&equalTo](ColumnRef column) {
+            while (equalTo.contains(column))
+                column = equalTo.at(column);
+            return column;
+        };
+        const auto isKey = [this](const FixedColumn& end) {
+            return partnersIn(m_report, end.column.relation, {end.column}) == Partners::One;
+        };
+        for (const bool onKey : {true, false}) {
+            for (std::size_t i = 0; i < m_terms.size(); ++i) {
+                const std::vector<FixedColumn> ends = columnsFixedBy(m_query, m_terms[i]);
+                if (ends.size() != 2 || !isAmongInnerJoins(ends[0].column, ends[1].column)
+                    || std::ranges::any_of(ends, isKey) != onKey)
+                    continue;
+                const ColumnRef first = leaderOf(ends[0].column);
+                const ColumnRef second = leaderOf(ends[1].column);
+                m_graph.edges[i].isImplied = first == second;
+                if (first != second)
+                    equalTo.emplace(first, second);
+            }
+        }
+    }
+
+    bool isAmongInnerJoins(ColumnRef a, ColumnRef b) const
+    {
+        const BlockId block = m_query[a.relation].owner;
+        const auto isOtherJoin = [block](const Join& join) {
+            return join.owner == block && (isOuter(join.kind) || join.matching != Matching::Pairs);
+        };
+        return m_query[b.relation].owner == block && std::ranges::none_of(m_query.joins, isOtherJoin);
+    }
+
+    void addKeys()
+    {
+        for (GraphNode& node : m_graph.nodes)
+            node.keys = keyLines(m_report, node.relation);
+        std::map<std::tuple<std::optional<JoinId>, int, int>, std::vector<std::size_t>> links;
+        for (std::size_t i = 0; i < m_terms.size(); ++i) {
+            const GraphEdge& edge = m_graph.edges[i];
+            if (!membershipTest(m_query, m_terms[i]) && relationsIn(m_query, m_terms[i]).size() == 2)
+                links[{edge.join, std::min(edge.from, edge.to), std::max(edge.from, edge.to)}].push_back(i);
+        }
+        for (const auto& link : links) {
+            const std::vector<std::size_t>& edges = link.second;
+            const auto drawn =
+                std::ranges::find_if(edges, [this](std::size_t i) { return !m_graph.edges[i].isImplied; });
+            GraphEdge& edge = m_graph.edges[drawn == edges.end() ? edges.front() : *drawn];
+            edge.cardinality = cardinalityOf(edge, edges);
+            if (edge.cardinality.isKnown())
+                m_graph.caption = cardinalityCaption;
+        }
+    }
+
+    // An ON may also fix a part of a key with a constant.
+    DeclaredCardinality cardinalityOf(const GraphEdge& edge, const std::vector<std::size_t>& alongside) const
+    {
+        std::vector<ExprId> terms;
+        if (edge.join) {
+            terms = m_query[*edge.join].terms;
+            std::erase_if(terms, [this](ExprId term) { return relationsIn(m_query, term).size() != 1; });
+        }
+        for (const std::size_t i : alongside)
+            terms.push_back(m_terms[i]);
+        std::vector<ColumnRef> fixed;
+        std::vector<std::pair<ColumnRef, ColumnRef>> equated;
+        for (const ExprId term : terms) {
+            const std::vector<FixedColumn> ends = columnsFixedBy(m_query, term);
+            for (const FixedColumn& end : ends) {
+                if (!contains(relationsIn(m_query, end.other), end.column.relation))
+                    fixed.push_back(behind(end.column));
+            }
+            if (ends.size() == 2)
+                equated.emplace_back(behind(ends[0].column), behind(ends[1].column));
+        }
+        return {partnersIn(m_report, m_graph.nodes[edge.from].relation, fixed),
+                partnersIn(m_report, m_graph.nodes[edge.to].relation, fixed), followsForeignKey(m_report, equated)};
+    }
+
     int node(RelationId id)
     {
         const auto [known, isNew] = m_nodes.try_emplace(id, m_graph.nodes.size());
@@ -99,20 +189,42 @@ private:
             m_graph.edges.push_back({node(ends[i].relation), node(ends.back().relation), label, describe(m_query, term),
                                      plain && !equalsIgnoringCase(a, b) ? std::optional(std::pair(a, b)) : std::nullopt,
                                      kind, join, expr.range});
+            m_terms.push_back(term);
         }
     }
 
     const QueryReport& m_report;
     const BoundQuery& m_query;
     TableGraph m_graph;
+    std::vector<ExprId> m_terms;  // For each edge.
     std::map<RelationId, int> m_nodes;
 };
 
 }  // namespace
 
-TableGraph tableGraphOf(const QueryReport& report)
+TableGraph tableGraphOf(const QueryReport& report, GraphKeys keys)
 {
-    return GraphBuilder(report).build();
+    return GraphBuilder(report).build(keys);
+}
+
+TableGraph withoutImpliedEdges(TableGraph graph)
+{
+    const std::size_t implied = std::erase_if(graph.edges, [](const GraphEdge& edge) { return edge.isImplied; });
+    if (implied > 0)
+        graph.caption += fmt::format("{}Not drawn: {} that {} from the others", graph.caption.empty() ? "" : ". ",
+                                     counted(implied, "condition"), implied == 1 ? "follows" : "follow");
+    return graph;
+}
+
+std::string cardinalityText(const TableGraph& graph, const GraphEdge& edge)
+{
+    const auto name = [&graph](int node) {
+        return graph.nodes[node].alias.empty() ? graph.nodes[node].title : graph.nodes[node].alias;
+    };
+    if (!edge.cardinality.isKnown())
+        return {};
+    return fmt::format("{} {} {}{}", name(edge.from), edge.cardinality.text(), name(edge.to),
+                       edge.cardinality.byForeignKey ? ", foreign key" : "");
 }
 
 }  // namespace joinlens

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "model/session/report.h"
+#include "model/present/declared_keys.h"
 
 namespace joinlens {
 
@@ -10,6 +10,7 @@ struct GraphNode {
     std::string alias;
     std::string detail;
     SourceRange range;
+    std::vector<std::string> keys = {};
 };
 
 struct GraphEdge {
@@ -22,14 +23,23 @@ struct GraphEdge {
     JoinKind kind = JoinKind::Inner;  // In effect.
     std::optional<JoinId> join;
     SourceRange range;
+    DeclaredCardinality cardinality = {};  // Of `from` to `to`. Only one of a join's edges between them has it.
+    bool isImplied = false;                // It is an equality that follows from the others.
 };
 
 /// One node for each table, and one edge for each condition that links two.
 struct TableGraph {
     std::vector<GraphNode> nodes;
     std::vector<GraphEdge> edges;
+    std::string caption;
 };
 
-TableGraph tableGraphOf(const QueryReport& report);
+enum class GraphKeys { Omitted, Declared };
+
+TableGraph tableGraphOf(const QueryReport& report, GraphKeys keys = GraphKeys::Omitted);
+/// Its caption says what is left out.
+TableGraph withoutImpliedEdges(TableGraph graph);
+/// "o N:1 c, foreign key". Empty if it is not known.
+std::string cardinalityText(const TableGraph& graph, const GraphEdge& edge);
 
 }  // namespace joinlens

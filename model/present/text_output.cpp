@@ -186,18 +186,4 @@ std::string textOf(const std::vector<Suggestion>& suggestions)
     return text;
 }
 
-std::string textOf(const Comparison& comparison)
-{
-    std::string text = std::string(verdictName(comparison.verdict)) + "\n";
-    for (const std::string& reason : comparison.reasons)
-        text += "  " + reason + "\n";
-    if (const std::optional<Counterexample>& example = comparison.counterexample) {
-        text +=
-            "\n" + example->declarations + (example->inserts.empty() ? "-- All tables are empty.\n" : example->inserts);
-        text += "\nFirst query\n" + tableText(*gridOf(example->results[0]), SIZE_MAX) + "\nSecond query\n"
-                + tableText(*gridOf(example->results[1]), SIZE_MAX);
-    }
-    return text;
-}
-
 }  // namespace joinlens

@@ -94,6 +94,8 @@ private:
     }
 
     // The query's first table keeps the statements of one script apart.
+    std::string keyPrefix() const { return (m_query.relations.empty() ? "" : m_query[RelationId{}].name) + "/"; }
+
     std::string keyOf(const TreeNode& node)
     {
         std::string name = node.kind == NodeKind::Result ? "result" : node.sql.substr(0, node.sql.find(' '));
@@ -101,7 +103,7 @@ private:
             name = "table " + m_query[*relation].alias;
         else if (const auto* join = std::get_if<JoinId>(&node.step))
             name = "join " + m_query[relationsUnder(m_query, m_query[*join].right).front()].alias;
-        name = asciiLower((m_query.relations.empty() ? "" : m_query[RelationId{}].name) + "/" + name);
+        name = asciiLower(keyPrefix() + name);
         const int earlier = m_keysUsed[name]++;
         return earlier == 0 ? name : name + " " + std::to_string(earlier + 1);
     }
@@ -156,7 +158,7 @@ private:
             frame.details.push_back({{"drawn at its first use"}});
             return add(std::move(frame));
         }
-        frame.foldKey = frame.title + "/" + std::to_string(m_groupsCalled[frame.title]++);
+        frame.foldKey = keyPrefix() + frame.title + "/" + std::to_string(m_groupsCalled[frame.title]++);
         const auto chosen = m_options.opened.find(frame.foldKey);
         const bool startsOpen = m_options.foldsQuietGroups ? m_notable.contains(inner) : m_depth < deepestOpen;
         if (chosen == m_options.opened.end() ? startsOpen : chosen->second) {

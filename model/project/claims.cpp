@@ -74,6 +74,15 @@ Facts outputCount(const Report& /*report*/, const QueryReport& query)
     return replayedPart(query) ? Facts{std::to_string(replayedPart(query)->replay->outputs.size())} : Facts();
 }
 
+Facts earlyCount(const Report& /*report*/, const QueryReport& query)
+{
+    const ksqldb::QueryPart* part = replayedPart(query);
+    if (!part)
+        return {};
+    return {std::to_string(
+        std::ranges::count(part->replay->notes, ksqldb::Outcome::EarlyUnmatched, &ksqldb::Note::outcome))};
+}
+
 template <std::string_view (*VerdictOf)(const kylin::Match&)>
 Facts verdicts(const Report& /*report*/, const QueryReport& query)
 {
@@ -91,7 +100,7 @@ struct Aspect {
     Facts (*facts)(const Report&, const QueryReport&);
 };
 
-constexpr std::array<Aspect, 10> aspects{{
+constexpr std::array<Aspect, 11> aspects{{
     {"rows", "the number of rows", rowCount},
     {"result", "the result", resultRows},
     {"counts", "the counts", joinCounts},
@@ -100,6 +109,7 @@ constexpr std::array<Aspect, 10> aspects{{
     {"errors", "the errors", codes<Severity::Error>},
     {"key", "the key", keyColumns},
     {"outputs", "the number of output records", outputCount},
+    {"early", "the number of early unmatched records", earlyCount},
     {"match", "Kylin's verdict", verdicts<kylin::matchVerdict>},
     {"results", "the audit", verdicts<kylin::resultsVerdict>},
 }};

@@ -2,11 +2,15 @@
 
 #include "model/base/files.h"
 #include "model/present/tree.h"
+#include "model/project/export_choices.h"
 #include "model/session/document_content.h"
 
 namespace joinlens {
 
 struct Lesson;
+
+/// By their keys in the tree, whether the groups that the user has folded or unfolded are open.
+using Folds = std::map<std::string, bool>;
 
 /// A script or a workspace, with what it takes to save it as it came.
 struct DocumentFile {
@@ -18,6 +22,8 @@ struct DocumentFile {
     Pins pins = {};
     std::shared_ptr<const Lesson> lesson = {};
     std::string fingerprint = {};  // Of its file, as it was read or last written.
+    Folds folds = {};
+    ExportChoices exporting = {};
 };
 
 struct Example {

@@ -22,8 +22,8 @@ std::vector<Section> sectionsOf(std::string_view text)
 {
     std::vector<Section> sections(1);
     for (int number = 1; !text.empty(); ++number) {
-        std::string_view line = text.substr(0, text.find('\n'));
-        text.remove_prefix(std::min(line.size() + 1, text.size()));
+        std::string_view line = text.substr(0, text.find_first_of("\r\n"));
+        text.remove_prefix(std::min(line.size() + (text.substr(line.size()).starts_with("\r\n") ? 2 : 1), text.size()));
         while (!line.empty() && isSpace(line.back()))
             line.remove_suffix(1);
         if (line.starts_with("## "))
@@ -42,13 +42,13 @@ std::string sqlOf(const Section& section)
     return std::string(trimmed(sql));
 }
 
-// Lines run together, and an empty one starts a paragraph.
+// Lines run together. An empty one starts a paragraph, and so does an item of a list.
 std::string proseOf(std::span<const std::string_view> lines)
 {
     std::string prose;
     for (const std::string_view line : lines) {
         if (!prose.empty() && prose.back() != '\n')
-            prose += line.empty() ? '\n' : ' ';
+            prose += line.empty() || line.starts_with("- ") ? '\n' : ' ';
         prose += trimmed(line);
     }
     return std::string(trimmed(prose));
@@ -72,6 +72,8 @@ public:
                 fail(step.line, "the first step needs a '## query'");
             if (contains(m_exercises, step.line) != step.isExercise())
                 fail(step.line, "an exercise needs an '## answer', and a step has none");
+            if (!step.hints.empty() && !step.isExercise() && step.choices.empty())
+                fail(step.line, "a hint belongs to an exercise or a prediction");
         }
         return std::move(m_lesson);
     }
@@ -135,6 +137,8 @@ private:
             step.query = sqlOf(section);
         } else if (section.name == "answer") {
             step.answers.push_back(sqlOf(section));
+            if (step.answers.back().empty())
+                fail(section.line, "an answer needs a query");
         } else if (section.name == "show") {
             step.show = asciiLower(proseOf(section.lines));
             if (!contains(std::array{"tree", "graph", "matching", "totals", "timeline", "pipeline", "model"},
@@ -144,6 +148,12 @@ private:
             readPrediction(section, step);
         } else if (section.name == "reveal") {
             step.reveal = proseOf(section.lines);
+        } else if (section.name == "try") {
+            step.tryOut = proseOf(section.lines);
+        } else if (section.name == "hint") {
+            step.hints.push_back(proseOf(section.lines));
+            if (step.hints.back().empty())
+                fail(section.line, "a hint needs some text");
         } else if (section.name == "claims") {
             forEachField(section, [&](const std::string& aspect, const std::string& value, int line) {
                 if (!contains(claimAspects(), aspect))
@@ -190,6 +200,23 @@ DocumentContent Lesson::contentFor(const std::string& query) const
     DocumentContent content = options;
     content.script += (content.script.empty() ? "" : "\n\n") + query + '\n';
     return content;
+}
+
+std::vector<const LessonStep*> Lesson::exercises() const
+{
+    std::vector<const LessonStep*> found;
+    for (const LessonStep& step : steps) {
+        if (step.isExercise())
+            found.push_back(&step);
+    }
+    return found;
+}
+
+std::string_view Lesson::pictureAt(std::size_t step) const
+{
+    while (step > 0 && steps.at(step).show.empty())
+        --step;
+    return steps.at(step).show;
 }
 
 Lesson parseLesson(std::string_view text, const std::string& path)

@@ -23,6 +23,8 @@ struct LessonStep {
     std::string question;
     std::vector<Choice> choices;
     std::string reveal;
+    std::vector<std::string> hints;
+    std::string tryOut;                // Something to do in the window, which handouts leave out.
     std::vector<Claim> claims;         // Of an exercise: what a right answer must also meet.
     std::vector<std::string> answers;  // Only an exercise has any.
     int line = 0;
@@ -30,7 +32,7 @@ struct LessonStep {
     bool isExercise() const { return !answers.empty(); }
 };
 
-/// See docs/lessons.md for the file.
+/// See docs/lessons.md for the file, and markup.h for its prose.
 struct Lesson {
     std::string source;  // A path, or `lesson:ID`.
     std::string id;
@@ -41,6 +43,9 @@ struct Lesson {
     std::vector<LessonStep> steps;
 
     DocumentContent contentFor(const std::string& query) const;
+    std::vector<const LessonStep*> exercises() const;
+    /// The one that the step shows, or else the last step before it that shows any.
+    std::string_view pictureAt(std::size_t step) const;
 };
 
 constexpr std::string_view lessonPrefix = "lesson:";

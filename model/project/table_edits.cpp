@@ -132,7 +132,8 @@ std::vector<TextEdit> scriptEditsFor(const Report& report, const TableEdit& edit
     const int column = table.findColumn(edit.column).value_or(0);
     const auto cell = static_cast<std::size_t>(std::ranges::find(load.columns, column) - load.columns.begin());
     if (edit.kind == Kind::SetCell && cell < load.columns.size())
-        return {{written.cells[cell].range, cellSql(changed[column], table.columns[column].type)}};
+        return {
+            {written.cells[cell].range, cellSql(changed[column], table.columns[column].type, report.script->dialect)}};
     // The statement does not list the column, or the row is new: the row gets a statement of its own.
     const int after = afterStatement(script, statement.range);
     std::string lead;

@@ -21,6 +21,11 @@ using Names = std::map<Choice, QString>;
 
 const Names<Quoting> quotingNames{{Quoting::Always, "always"}, {Quoting::Never, "never"}};
 const Names<DateOrder> dateOrderNames{{DateOrder::DayFirst, "dmy"}, {DateOrder::MonthFirst, "mdy"}};
+const Names<bool> themeNames{{false, "light"}, {true, "dark"}};
+const std::map<QString, std::optional<std::string> ExportChoices::*> exportTexts{{"title", &ExportChoices::title},
+                                                                                 {"picture", &ExportChoices::picture},
+                                                                                 {"format", &ExportChoices::format},
+                                                                                 {"paper", &ExportChoices::paper}};
 
 QJsonObject optionsJson(const ImportOptions& options)
 {
@@ -46,6 +51,22 @@ QJsonObject optionsJson(const ImportOptions& options)
         types[qs(column)] = qs(typeName(type));
     if (!types.isEmpty())
         json["types"] = types;
+    return json;
+}
+
+QJsonObject exportJson(const ExportChoices& choices)
+{
+    QJsonObject json;
+    for (const auto& [name, on] : choices.switches)
+        json[qs(name)] = on;
+    for (const auto& [name, text] : exportTexts) {
+        if (const std::optional<std::string>& chosen = choices.*text)
+            json[name] = qs(*chosen);
+    }
+    if (choices.dark)
+        json["theme"] = themeNames.at(*choices.dark);
+    if (choices.scale)
+        json["scale"] = *choices.scale;
     return json;
 }
 
@@ -94,10 +115,36 @@ public:
             document.pins[pin.key().toStdString()] = {std::clamp(place[0].toDouble(), 0.0, farthestPin),
                                                       std::clamp(place[1].toDouble(), 0.0, farthestPin)};
         }
+        const QJsonObject folds = field(whole, "folds", QJsonValue::Object).toObject();
+        for (auto fold = folds.begin(); fold != folds.end(); ++fold) {
+            if (fold.value() != "open" && fold.value() != "folded")
+                damaged("folds");
+            document.folds[fold.key().toStdString()] = fold.value() == "open";
+        }
+        document.exporting = exportChoices(field(whole, "export", QJsonValue::Object));
         return document;
     }
 
 private:
+    ExportChoices exportChoices(const QJsonValue& json) const
+    {
+        ExportChoices read;
+        for (const auto& [name, text] : exportTexts) {
+            if (field(json, name, QJsonValue::String).isString())
+                read.*text = stringOf(json[name]);
+        }
+        if (read.paper && read.paper != noPaper && !paperNamed(*read.paper))
+            damaged("paper");
+        read.dark = choice(json, "theme", themeNames);
+        if (field(json, "scale", QJsonValue::Double).isDouble())
+            read.scale = std::clamp(json["scale"].toDouble(), smallestScale, largestScale);
+        for (const char* name : exportSwitchNames) {
+            if (field(json, name, QJsonValue::Bool).isBool())
+                read.switches[name] = json[name].toBool();
+        }
+        return read;
+    }
+
     void checkVersion(qint64 format) const
     {
         if (format > workspaceFormat)
@@ -225,6 +272,13 @@ std::string workspaceJson(const DocumentFile& document, const std::string& path)
                       {"max_rows", static_cast<qint64>(content.maxRows)},
                       {"generated_rows", content.generatedRows},
                       {"pins", pins}};
+    QJsonObject folds;
+    for (const auto& [group, open] : document.folds)
+        folds[qs(group)] = open ? "open" : "folded";
+    if (!folds.isEmpty())
+        whole["folds"] = folds;
+    if (document.exporting != ExportChoices())
+        whole["export"] = exportJson(document.exporting);
     if (!content.dbt.manifest.empty())
         whole["dbt"] = QJsonObject{{"manifest", link(content.dbt.manifest)}, {"model", qs(content.dbt.model)}};
     if (std::optional<Address> address = content.connection) {

@@ -34,7 +34,8 @@ std::pair<SqlType, Collation> BindContext::declaredType(const std::string& name)
     const bool array = name.ends_with("[]");
     if (const auto own = types.find(name.substr(0, name.size() - (array ? 2 : 0))); own != types.end())
         return {typeNamed(own->second.base + (array ? "[]" : ""), script.dialect),
-                own->second.isEnum ? Collation::Linguistic : Collation::Binary};
+                own->second.isEnum ? Collation::Linguistic
+                                   : (own->second.base == "CITEXT" ? Collation::NoCase : Collation::Binary)};
     SqlType type = typeNamed(spelledOut(name), script.dialect);
     if (const Collation own = collationOfType(name, script.dialect); own != Collation::Binary)
         return {type, own};

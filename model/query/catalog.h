@@ -31,10 +31,11 @@ struct TableColumn {
     bool shownWithRows = true;
     std::shared_ptr<const BoundQuery> defaultValue = {};
     bool computed = false;
-    bool inferred = false;    // Nothing declares it.
-    bool madeUp = false;      // Nothing names it. It is there so that the table has a column.
-    bool mayBeOuter = false;  // It was first named bare in a subquery, which may have meant an outer table's.
-    bool picked = false;      // It is only ever named bare, where another undeclared table may be the one to have it.
+    bool namesCollation = false;  // Even a binary one can sort otherwise than the database's own.
+    bool inferred = false;        // Nothing declares it.
+    bool madeUp = false;          // Nothing names it. It is there so that the table has a column.
+    bool mayBeOuter = false;      // It was first named bare in a subquery, which may have meant an outer table's.
+    bool picked = false;  // It is only ever named bare, where another undeclared table may be the one to have it.
 };
 
 struct ForeignKey {
@@ -42,6 +43,8 @@ struct ForeignKey {
     std::string parent;
     std::vector<std::string> parentColumns;  // Empty for the parent's primary key.
     bool changesChildren = false;
+    std::string parentDatabase = {};
+    bool checksOldRows = true;  // It is not NOT VALID, or the like.
 };
 
 struct View {

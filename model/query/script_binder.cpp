@@ -2,6 +2,7 @@
 
 #include "model/base/text.h"
 
+#include <QRegularExpression>
 #include <fmt/core.h>
 
 namespace joinlens {
@@ -334,13 +335,15 @@ void ScriptBinder::addElements(TableId id, const syntax::TableElements& elements
         type.declared = true;
         if (!column.collation.empty())
             collation = collationNamed(column.collation, dialect());
-        table.columns.push_back({.name = column.name.text,
-                                 .type = type,
-                                 .declaredType = column.type,
-                                 .collation = effectiveCollation(type, collation, dialect()),
-                                 .notNull = column.notNull,
-                                 .numbering = column.numbering,
-                                 .computed = column.computed});
+        table.columns.push_back(
+            {.name = column.name.text,
+             .type = type,
+             .declaredType = column.type,
+             .collation = effectiveCollation(type, collation, dialect()),
+             .notNull = column.notNull,
+             .numbering = column.numbering,
+             .computed = column.computed,
+             .namesCollation = !column.collation.empty() && !equalsIgnoringCase(column.collation, "default")});
         if (column.defaultValue) {
             QueryBinder binder(m_context, m_syntax, written);
             binder.bindSingleValue(*column.defaultValue);
@@ -363,7 +366,15 @@ void ScriptBinder::addConstraint(TableId id, const syntax::Constraint& constrain
     } else if (constraint.kind == Kind::Unique) {
         table.uniqueKeys.push_back(columns);
     } else if (constraint.kind == Kind::ForeignKey) {
-        table.foreignKeys.push_back({columns, constraint.parent.back().text, {}, constraint.changesChildren});
+        static const QRegularExpression unchecked(R"(\b(NOT\s+VALID|NOVALIDATE|NOCHECK|DISABLE)\b)",
+                                                  QRegularExpression::CaseInsensitiveOption);
+        const std::string_view text = textIn(*m_context.script.text, written.range);
+        table.foreignKeys.push_back({columns,
+                                     constraint.parent.back().text,
+                                     {},
+                                     constraint.changesChildren,
+                                     databaseOf(constraint.parent),
+                                     !QString::fromUtf8(text.data(), std::ssize(text)).contains(unchecked)});
         for (const syntax::Name& name : constraint.parentColumns)
             table.foreignKeys.back().parentColumns.push_back(name.text);
     } else {

@@ -26,16 +26,33 @@ std::string typeSql(const SqlType& type, const std::vector<Row>& rows, int colum
                                                                                                    : type);
 }
 
+// Some of the dialects that have backslashes know neither a doubled quote nor a line break in a string.
+std::string inDialect(const std::string& literal, Dialect dialect)
+{
+    if (!dialect->lexis.backslashEscapes || !literal.starts_with('\''))
+        return literal;
+    std::string escaped = "'";
+    for (std::size_t i = 1; i + 1 < literal.size(); ++i) {
+        const char c = literal[i];
+        if (c == '\n' || c == '\r')
+            escaped += c == '\n' ? "\\n" : "\\r";
+        else
+            escaped += c == '\\' || c == '\'' ? std::string{'\\', c} : std::string{c};
+        i += c == '\'' ? 1 : 0;
+    }
+    return escaped + "'";
+}
+
 }  // namespace
 
-std::string cellSql(const Value& value, const SqlType& type)
+std::string cellSql(const Value& value, const SqlType& type, Dialect dialect)
 {
     const ValueView view = value.view();
     if (type == TypeKind::Boolean && view.isNumber())
         return displayText(view, type);
     const bool spelledByType =
         !view.isNull() && (type == TypeKind::Array || type.withZone || !std::isfinite(view.real));
-    return spelledByType ? quotedWith(outputText(view, type), '\'') : sqlLiteral(view);
+    return inDialect(spelledByType ? quotedWith(outputText(view, type), '\'') : sqlLiteral(view), dialect);
 }
 
 std::string createStatement(const Table& table, const std::vector<Row>& rows, Dialect dialect)
@@ -71,7 +88,7 @@ std::string insertStatements(const Table& table, const std::vector<Row>& rows, D
         std::vector<std::string> cells;
         cells.reserve(written.size());
         for (const std::size_t i : written)
-            cells.push_back(cellSql(row[i], table.columns[i].type));
+            cells.push_back(cellSql(row[i], table.columns[i].type, dialect));
         tuples.push_back("(" + joined(cells, ", ") + ")");
     }
     const std::string head = fmt::format("INSERT INTO {} ({}) VALUES", nameOf(table, dialect), joined(names, ", "));

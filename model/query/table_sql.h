@@ -10,6 +10,6 @@ namespace joinlens {
 std::string createStatement(const Table& table, const std::vector<Row>& rows, Dialect dialect);
 /// Empty if there are no rows.
 std::string insertStatements(const Table& table, const std::vector<Row>& rows, Dialect dialect);
-std::string cellSql(const Value& value, const SqlType& type);
+std::string cellSql(const Value& value, const SqlType& type, Dialect dialect = {});
 
 }  // namespace joinlens

@@ -22,6 +22,9 @@ struct GridColumn {
 struct Cell {
     Value value;
     bool padded = false;  // NULL because an outer join found no partner, as against a stored NULL.
+    // Where two results are set against each other.
+    bool absent = false;   // That result has no such row, so this is no value, not even NULL.
+    bool changed = false;  // The other result has another value here.
 };
 
 enum class RowTone { Plain, Matched, LeftOnly, RightOnly };

@@ -25,6 +25,16 @@ std::string delimitedCell(ValueView value, const SqlType& type, const DelimitedO
     return quoted ? quotedWith(cell, '"') : cell;
 }
 
+// Quotes keep a text apart from NULL, and from a cell that is left blank.
+std::string alignedCell(const Cell& cell, const GridColumn& column, bool amongBlanks)
+{
+    if (cell.absent)
+        return {};
+    const std::string text = displayText(cell.value.view(), column.type);
+    const bool misleads = text == "NULL" || (amongBlanks && text.find_first_not_of(' ') == std::string::npos);
+    return cell.value.view().isText() && !column.remark && misleads ? "'" + text + "'" : withHiddenShown(text);
+}
+
 }  // namespace
 
 std::string tableText(const Grid& grid, Count limit)
@@ -35,9 +45,10 @@ std::string tableText(const Grid& grid, Count limit)
     std::vector<std::string> lines(shown + 2, " ");
     for (std::size_t column = 0; column < grid.columns().size(); ++column) {
         std::vector<std::string> cells{withHiddenShown(grid.columns()[column].name), ""};
+        const bool hasBlanks =
+            std::ranges::any_of(page, [column](const GridRow& row) { return row.cells[column].absent; });
         for (const GridRow& row : page)
-            cells.push_back(shortened(
-                withHiddenShown(displayText(row.cells[column].value.view(), grid.columns()[column].type)), widestCell));
+            cells.push_back(shortened(alignedCell(row.cells[column], grid.columns()[column], hasBlanks), widestCell));
         const std::size_t width =
             characterCount(std::ranges::max(cells, {}, [](const std::string& cell) { return characterCount(cell); }));
         cells[1].assign(width, '-');

@@ -13,6 +13,7 @@ struct TotalStep {
     Value repeated;
     Value filtered = {};  // The part of `dropped` that a filter removed, here or on the other side of a join.
     /// Parts of `dropped` by the join at fault: where a key has no partner, or which padded the rows that are dropped.
+    /// What a later test would have dropped anyway is no join's fault.
     std::map<JoinId, Value> lostBy = {};
 };
 

@@ -15,18 +15,21 @@ namespace joinlens {
 
 struct ScriptComparison {
     Comparison comparison;
-    std::array<Diagnostics, 2> errors;  // Of each script.
+    std::array<Diagnostics, 2> errors;  // Of each script. With any, there is no verdict.
+    /// Of each script. They have counts once the queries are compared on data.
+    std::array<SharedReport, 2> reports = {};
+
+    bool hasErrors() const;
+    /// They take the place of the verdict.
+    void setErrors(std::array<Diagnostics, 2> found);
+    /// The script must have one.
+    const QueryReport& query(std::size_t side) const { return reports.at(side)->queries.back(); }
 };
 
 /// The two scripts' last queries. `outside` are the tables of the document's files. A table that only one of the
 /// scripts declares counts for both.
 ScriptComparison compareScripts(const DocumentContent& first, const std::string& second, std::vector<Table> outside,
                                 const Progress& progress, std::array<std::string_view, 2> names = {});
-
-/// Adds how the two scripts' results differ in the report's engine, or why that is not known. Rows that differ there
-/// make the verdict "different".
-void compareOnServer(Comparison& comparison, const Report& report, const std::string& first, const std::string& second,
-                     const Progress& progress);
 
 /// The query against itself with one join made INNER.
 Comparison compareWithInnerJoin(const QueryReport& query, JoinId join, const Progress& progress);

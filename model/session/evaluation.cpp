@@ -35,6 +35,16 @@ void addRunError(QueryReport& query, Diagnostic error, MainAnswer mainAnswer)
     query.diagnostics.push_back(std::move(error));
 }
 
+void lendRows(const LentRows& lent, MemoryBackend& backend)
+{
+    for (const auto& [table, rows] : lent) {
+        std::vector<const Row*> places;
+        for (const Row& row : rows)
+            places.push_back(&row);
+        backend.setRows(table, places, std::vector<const InsertedRow*>(rows.size()));
+    }
+}
+
 class Evaluation {
 public:
     Evaluation(Report& report, const Job& job, std::function<void()> counted)
@@ -72,7 +82,10 @@ private:
                               .unreadFiles = unreadDataFiles(m_report, m_job),
                               .mayGenerate = m_job.request.content.generatedRows && !hasRecords(m_report),
                               .assumedKeys = kylin::lookupKeys(kylinPart(m_report), m_report.script->catalog)};
-        return std::make_unique<MemoryBackend>(m_job.interpreter, *m_report.script, std::move(sources));
+        auto backend = std::make_unique<MemoryBackend>(m_job.interpreter, *m_report.script, std::move(sources));
+        if (m_job.lentRows)
+            lendRows(*m_job.lentRows, *backend);
+        return backend;
     }
 
     std::unique_ptr<Backend> pushdownBackend()
@@ -132,7 +145,7 @@ private:
                 if (isWanted(nextQuery++))
                     runQuery(query, backend);
                 backend.follow(statement, query.run.get(), query.diagnostics);
-            } else {
+            } else if (!statement.load || !m_job.lentRows || !m_job.lentRows->contains(statement.load->table)) {
                 backend.follow(statement, nullptr, m_report.general);
             }
             if (statement.load)

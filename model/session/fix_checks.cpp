@@ -1,3 +1,5 @@
+#include "model/compare/compare.h"
+#include "model/findings/edits.h"
 #include "model/session/engine_parts.h"
 #include "model/session/finding_groups.h"
 #include "model/session/stages.h"
@@ -14,6 +16,7 @@ namespace {
 // Each check costs as much as the statement does, so a statement with hundreds of findings gets fixes for its first.
 constexpr std::size_t mostVetted = 40;
 constexpr std::size_t mostTried = 16;
+constexpr std::size_t mostExpressionsProved = 2000;
 
 bool hasCode(const Diagnostics& diagnostics, const std::string& code)
 {
@@ -40,7 +43,7 @@ std::string effectOnEngines(const QueryReport& before, QueryReport& after)
 }
 
 // False if the fix must be withheld.
-bool vet(Fix& fix, const QueryReport& before)
+bool vet(Fix& fix, const QueryReport& before, Interpreter& interpreter)
 {
     const BoundStatement& statement = *before.statement;
     if (!std::ranges::all_of(fix.edits,
@@ -60,13 +63,16 @@ bool vet(Fix& fix, const QueryReport& before)
         return false;
     after.statement = &after.script->statements.front();
     after.diagnostics = after.script->diagnostics;
+    if (fix.effect == edits::resultStaysTheSame && before.query().expressions.size() <= mostExpressionsProved
+        && isPlainlyEquivalent(interpreter, {before.query(), *before.script}, {after.query(), *after.script}))
+        fix.effect = "The result is proved to stay the same.";
     fix.effect += effectOnEngines(before, after);
     return std::ranges::none_of(after.diagnostics, [&before](const Diagnostic& problem) {
         return problem.severity == Severity::Error && !hasCode(before.diagnostics, problem.code);
     });
 }
 
-void vetFixesOf(QueryReport& query, std::size_t allowance, const Progress& progress)
+void vetFixesOf(QueryReport& query, std::size_t allowance, const Job& job)
 {
     for (Diagnostic& diagnostic : query.diagnostics) {
         // Mending one error may well bring the next to light.
@@ -77,8 +83,8 @@ void vetFixesOf(QueryReport& query, std::size_t allowance, const Progress& progr
             if (allowance == 0)
                 break;
             --allowance;
-            progress.check();
-            if (vet(fix, query))
+            job.progress.check();
+            if (vet(fix, query, job.interpreter))
                 kept.push_back(std::move(fix));
         }
         diagnostic.fixes = std::move(kept);
@@ -158,7 +164,7 @@ void vetFixes(Report& report, const Job& job)
     for (std::size_t i = 0; i < report.queries.size(); ++i) {
         // Only a query that is shown whole offers its fixes.
         const bool shown = report.focus.value_or(i) == i && !report.queries[i].statement->readsViewsAsTables;
-        vetFixesOf(report.queries[i], shown ? mostVetted : 0, job.progress);
+        vetFixesOf(report.queries[i], shown ? mostVetted : 0, job);
     }
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "model/session/finding_groups.h"
 #include "model/session/inputs.h"
 #include "model/session/request.h"
 
@@ -31,5 +32,18 @@ private:
 SharedReport reportOn(const Request& request, const Progress& progress = Progress());
 /// For one of many scripts whose files have been read once for all. Several threads may call it if there is no data.
 SharedReport reportOn(const Request& request, const Inputs& inputs, const Progress& progress);
+
+/// The query as it is without any rows: no counts, and only the findings that need none.
+QueryReport withoutData(const QueryReport& query);
+
+struct FindingScript {
+    std::string text;
+    std::size_t rows = 0;
+};
+
+/// A script that stands alone, with the query and a few of its own rows. It has been run, and gave that finding.
+/// Not for the UI thread. Throws `SqlError`, which says why there is none.
+FindingScript findingAsScript(const Report& report, const QueryReport& query, const FindingGroup& finding,
+                              const Progress& progress);
 
 }  // namespace joinlens

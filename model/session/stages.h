@@ -13,12 +13,16 @@
 
 namespace joinlens {
 
+/// Rows that tables have from the start, in place of those that the script inserts.
+using LentRows = std::map<TableId, std::vector<Row>>;
+
 /// What the stages share.
 struct Job {
     const Request& request;
     const Inputs& inputs;
     Interpreter& interpreter;
     Progress& progress;  // The interpreter's.
+    const LentRows* lentRows = nullptr;
 
     std::size_t maxMemory() const { return request.maxMemory.value_or(defaultMemoryBudget()); }
 };

@@ -373,7 +373,11 @@ ExprId Grammar::postfixed(ExprId operand)
         if (const std::optional<ExprId> part = member(operand)) {
             operand = *part;
         } else if (accept("::")) {
-            operand = operation(Op::Cast, {operand}, begin, typeText());
+            const std::string type = typeText();
+            // They cut the interval short, and must not be taken for an alias.
+            if (type == "INTERVAL" && atAny({"YEAR", "MONTH", "DAY", "HOUR", "MINUTE", "SECOND"}))
+                fail("INTERVAL without fields");
+            operand = operation(Op::Cast, {operand}, begin, type);
         } else if (accept("COLLATE")) {
             operand = operation(Op::Collate, {operand}, begin, collationName());
         } else if (at("[")) {

@@ -115,6 +115,10 @@ private slots:
                                     << "not a JoinLens workspace";
         QTest::newRow("an unknown engine") << R"({"format": 2, "script": "", "connection": "oracle:db"})"
                                            << "connection";
+        QTest::newRow("a wrong fold") << R"({"format": 1, "script": "", "folds": {"a": 1}})"
+                                      << "folds";
+        QTest::newRow("a wrong paper") << R"({"format": 1, "script": "", "export": {"paper": "a0"}})"
+                                       << "paper";
         QTest::newRow("a wrong field") << R"({"format": 1, "script": "", "pins": {"a": 1}})"
                                        << "pins";
     }

@@ -1,6 +1,7 @@
 // What only an engine's backend does. DuckDB is the engine, since it needs no server, and SQLite judges.
 
 #include "model/present/findings_text.h"
+#include "model/session/data_comparer.h"
 #include "tests/support/engine_tables.h"
 #include "tests/support/fixtures.h"
 
@@ -221,8 +222,12 @@ private slots:
     {
         const std::string second =
             "SELECT a.name, count(*) FROM posters p JOIN artists a ON a.id = p.artist AND p.id > 1 GROUP BY a.name";
-        Comparison comparison;
-        compareOnServer(comparison, *reportOn(requestFor("")), smallJoin, second, Progress());
+        DataComparer comparer(requestFor(""));
+        ScriptComparison compared =
+            compareScripts({.script = smallJoin, .dialect = duckdbDialect()}, second,
+                           comparer.prepare({smallJoin, second}, Progress()).tables, Progress());
+        comparer.compare(compared, Progress());
+        const Comparison& comparison = compared.comparison;
         const DataComparison data = comparison.onData.value();
         QCOMPARE(comparison.verdict, Verdict::Different);
         QCOMPARE(number(data.onlyFirst), judged("SELECT count(*) FROM (" + smallJoin + " EXCEPT " + second + ")"));

@@ -35,6 +35,13 @@ private slots:
         QCOMPARE(test::rowsText(written.sources.at(0).rows), "(2) (3) (77)");
         QCOMPARE(written.sources.at(1).rows.size(), 5U);
     }
+
+    void aBackslashStaysTextWhereItEscapes()
+    {
+        DocumentContent content{"CREATE TABLE t (s TEXT);\nINSERT INTO t VALUES ('a');", dialectNamed("mysql")};
+        const TableEdit edit{TableEdit::Kind::SetCell, {}, 0, "s", R"(C:\new)"};
+        QVERIFY(qstr(applyEdits(content.script, scriptEditsFor(test::run(content), edit))).endsWith(R"(('C:\\new');)"));
+    }
 };
 
 QTEST_GUILESS_MAIN(TableEditsTest)

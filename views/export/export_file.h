@@ -20,13 +20,17 @@ struct ExportFormat {
     /// Null for a picture, which goes to the clipboard as an image and as SVG.
     const char* mimeType = nullptr;
     bool previewsAsText = false;
+    bool takesPaper = true;
+    bool showsPicture = true;
+    /// Of a format that holds just the sheet: what `write` does once that is drawn.
+    QByteArray (*encode)(const Picture& sheet, const ExportOptions& options) = nullptr;
 };
 
 const std::vector<ExportFormat>& exportFormats();
 /// By the path's ending. Throws `FileError`.
 const ExportFormat& exportFormatOf(const std::string& path);
-/// Throws what its format does, and `FileError`.
-void exportFile(const PictureSubject& subject, const ExportOptions& options, const std::string& path,
-                const Progress& progress);
+/// Returns what the user should know about the file, if anything. Throws what its format does, and `FileError`.
+std::string exportFile(const PictureSubject& subject, const ExportOptions& options, const std::string& path,
+                       const Progress& progress);
 
 }  // namespace joinlens

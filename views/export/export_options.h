@@ -1,7 +1,9 @@
 #pragma once
 
+#include "model/project/export_choices.h"
 #include "views/pictures/picture_kind.h"
 
+#include <array>
 #include <string>
 
 namespace joinlens {
@@ -17,8 +19,30 @@ struct ExportOptions {
     bool footer = true;
     bool dark = false;
     double scale = 1;
+    bool structureOnly = false;
+    const Paper* paper = nullptr;  // Without one, the file is as large as its picture.
+    int finding = 1;               // The number of the one that a script is to show.
+    ExportChoices chosen = {};     // What `choose` was last given.
 
-    DataValues values() const { return hideValues ? DataValues::Hidden : DataValues::Shown; }
+    DataValues values() const { return hideValues || structureOnly ? DataValues::Hidden : DataValues::Shown; }
+    /// Takes those that are set. A name that is not known changes nothing.
+    void choose(const ExportChoices& choices);
 };
+
+struct ExportSwitch {
+    const char* name = "";  // One of `exportSwitchNames`. The command line has hyphens in it.
+    const char* title = "";
+    bool ExportOptions::*flag = nullptr;
+};
+
+inline constexpr std::array<ExportSwitch, exportSwitchNames.size()> exportSwitches{{
+    {"structure_only", "Structure only: keys, no counts", &ExportOptions::structureOnly},
+    {"callouts", "Findings as callouts", &ExportOptions::callouts},
+    {"legend", "Legend", &ExportOptions::legend},
+    {"sql", "SQL", &ExportOptions::sql},
+    {"key_tables", "Key tables", &ExportOptions::keyTables},
+    {"hide_values", "Hide the data's values", &ExportOptions::hideValues},
+    {"footer", "Footer with dialect and data", &ExportOptions::footer},
+}};
 
 }  // namespace joinlens

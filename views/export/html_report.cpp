@@ -1,9 +1,11 @@
 #include "views/export/html_report.h"
 
+#include "model/base/text.h"
 #include "model/findings/explanation.h"
 #include "model/present/engine_output.h"
 #include "model/present/output.h"
 #include "model/query/walk.h"
+#include "views/export/page.h"
 #include "views/export/picture_files.h"
 #include "views/export/sheet.h"
 
@@ -22,6 +24,13 @@ th, td { text-align: left; padding: 3px 12px; border-bottom: 1px solid @rule; wh
 th { background: @chrome; }
 th, footer, .padded, .aside { color: @muted; }
 .padded { font-style: italic; }
+figure { margin: 1em 0; break-inside: avoid; }
+li { margin-bottom: 1em; }
+li p { margin: 0.6em 0 0.3em; }
+li pre { margin: 0; }
+del, ins { display: block; text-decoration: none; }
+del { color: @muted; }
+ins { font-weight: bold; }
 footer { border-top: 1px solid @rule; margin-top: 2em; padding-top: 6px; font-size: 13px; }
 )";
 
@@ -30,13 +39,18 @@ QString element(const QString& tag, const QString& text)
     return '<' + tag + '>' + text.toHtmlEscaped() + "</" + tag.section(' ', 0, 0) + '>';
 }
 
-QString tableHtml(const QString& title, const Grid& grid, DataValues values, const Progress& progress)
+QString tableHtml(const QString& title, const Listing& rows, DataValues values, const Progress& progress)
 {
-    constexpr std::size_t mostRows = 200;
+    constexpr std::size_t mostListed = 200;
+    const Grid& grid = *rows.grid;
+    // An engine is not asked for more than it has given.
+    const std::size_t mostRows = grid.isRemote() ? std::min(rows.firstPage->size(), mostListed) : mostListed;
+    Page page = grid.isRemote() ? *rows.firstPage : grid.page({0, mostRows}, progress);
+    page.resize(std::min(page.size(), mostRows));
     QString html = element("h2", title) + "\n<table>\n<tr>";
     for (const GridColumn& column : grid.columns())
         html += element("th", qs(column.name));
-    for (const GridRow& row : grid.page({0, mostRows}, progress)) {
+    for (const GridRow& row : page) {
         html += "</tr>\n<tr>";
         for (std::size_t column = 0; column < grid.columns().size(); ++column)
             html += element(row.cells[column].padded ? "td class=\"padded\"" : "td",
@@ -53,11 +67,68 @@ QString tableHtml(const QString& title, const Grid& grid, DataValues values, con
                : html;
 }
 
+// The lines that they change, before and after. Whatever else stands on those, such as an INSERT, stays out.
+QString editsHtml(const std::string& script, SourceRange statement, std::vector<TextEdit> edits)
+{
+    sortEdits(edits);
+    QString html;
+    for (auto next = edits.begin(); next != edits.end();) {
+        SourceRange lines = lineAt(script, next->range.begin);
+        std::vector<TextEdit> here;
+        for (; next != edits.end() && next->range.begin <= lines.end + 1; ++next) {
+            lines.end = std::max(lines.end, lineAt(script, next->range.end).end);
+            here.push_back(*next);
+        }
+        lines = {std::max(lines.begin, std::min(statement.begin, here.front().range.begin)),
+                 std::min(lines.end, std::max(statement.end, here.back().range.end))};
+        for (TextEdit& edit : here)
+            edit.range = {edit.range.begin - lines.begin, edit.range.end - lines.begin};
+        const auto marked = [](const QString& sign, std::string_view text) {
+            return sign + qs(text).remove('\r').replace('\n', '\n' + sign);
+        };
+        const std::string after = applyEdits(textIn(script, lines), here);
+        html += element("del", marked("- ", textIn(script, lines)))
+                + (trimmed(after).empty() ? "" : element("ins", marked("+ ", after)));
+    }
+    return "<pre>" + html + "</pre>";
+}
+
+QString fixHtml(const QueryReport& query, const Fix& fix)
+{
+    const QString preview = qs(fix.preview).replace('\n', " · ");
+    return "\n<p>" + element("b", "Fix: " + qs(fix.title) + ". ") + qs(fix.effect).toHtmlEscaped()
+           + (preview.isEmpty() ? "" : ' ' + element("span class=\"aside\"", preview)) + "</p>"
+           + editsHtml(*query.script->text, query.statement->range, fix.edits);
+}
+
+QString resultHtml(const QueryReport& query, DataValues values, const Progress& progress)
+{
+    const SharedGrid records = engineOutput(query);
+    const Listing rows = records ? listingOf(records, progress) : query.result();
+    const QString title = records ? "Output records" : (query.generatedRows ? "Result, on generated rows" : "Result");
+    if (!rows)
+        return element("h2", "Result")
+               + element("p class=\"aside\"", "There is none, since the query was not run to its end.") + '\n';
+    if (values == DataValues::Shown)
+        return tableHtml(title + ": " + qs(counted(rows.size(), records ? "record" : "row")), rows, values, progress);
+    QStringList names;
+    for (const GridColumn& column : rows.grid->columns())
+        names << qs(column.name);
+    return element("h2", title)
+           + element("p", qs(counted(rows.size(), records ? "record" : "row")) + " of " + names.join(", ")
+                              + ". The values are hidden.")
+           + '\n';
+}
+
 QString findingsHtml(const QueryReport& query, DataValues values)
 {
     QString html;
-    for (const Callout& callout : calloutsOf(query, values))
-        html += "<li>" + element("b", callout.title + ". ") + callout.message.toHtmlEscaped() + "</li>\n";
+    for (const Callout& callout : calloutsOf(query, values)) {
+        html += "<li>" + element("b", callout.title + ". ") + callout.message.toHtmlEscaped();
+        for (const Fix& fix : callout.fixes)
+            html += fixHtml(query, fix);
+        html += "</li>\n";
+    }
     html = html.isEmpty() ? html : "<h2>Findings</h2>\n<ol>\n" + html + "</ol>\n";
     for (const JoinId id : joinsInTextOrder(query.query())) {
         if (!query.verdicts[id].reductions.empty())
@@ -73,18 +144,20 @@ QString findingsHtml(const QueryReport& query, DataValues values)
 
 }  // namespace
 
-QByteArray htmlReportOf(const PictureSubject& subject, const ExportOptions& options, const Progress& progress)
+QByteArray htmlReportOf(const PictureSubject& whole, const ExportOptions& options, const Progress& progress)
 {
+    const PictureSubject subject = subjectUnder(whole, options);
     const QueryReport& query = *subject.query;
     const QString title = options.title.empty() ? "JoinLens report" : qs(options.title);
     QString html = "<!DOCTYPE html>\n<html lang=\"en\">\n<head>\n<meta charset=\"utf-8\">\n<meta name=\"viewport\" "
                    "content=\"width=device-width\">\n"
                    + element("title", title) + "\n<style>" + theme::withColors(styleSheet, options.dark)
+                   + (options.paper ? "@page { size: " + qs(options.paper->name) + "; margin: 1cm; }\n" : "")
                    + "</style>\n</head>\n<body>\n" + element("h1", title) + '\n'
                    + element("p class=\"aside\"", qs(summaryOf(query))) + '\n';
     std::vector<const PictureKind*> kinds{options.picture};
     for (const PictureKind* kind : pictureKinds()) {
-        if (kind->inHtmlReport && kind->whyNot(subject).empty())
+        if (kind->inHtmlReport && (kind->showsStructure || !options.structureOnly) && kind->whyNot(subject).empty())
             appendOnce(kinds, kind);
     }
     for (const PictureKind* kind : kinds) {
@@ -93,22 +166,25 @@ QByteArray htmlReportOf(const PictureSubject& subject, const ExportOptions& opti
                                  .legend = options.legend,
                                  .hideValues = options.hideValues,
                                  .footer = false,
-                                 .dark = options.dark};
-        const QByteArray svg = svgOf(sheetOf(subject, bare, progress), options.scale);
+                                 .dark = options.dark,
+                                 .structureOnly = options.structureOnly};
+        // The page's heading and its summary stand above the first.
+        const QSizeF room = options.paper ? printableSize(*options.paper, Qt::Vertical) - QSizeF(60, 240) : QSizeF();
+        const Picture figure = sheetAround(diagramOf(subject, *kind, options.values(), progress, room), subject, bare);
+        const QByteArray svg = svgOf(figure, options.paper ? zoomToFit(figure.size, room) : options.scale);
         html += "<figure>\n" + QString::fromUtf8(svg.mid(svg.indexOf("<svg"))) + "</figure>\n";
     }
     if (options.callouts)
         html += findingsHtml(query, options.values());
     if (options.sql)
         html += "<h2>SQL</h2>\n" + element("pre", sqlOf(query, *options.picture)) + '\n';
+    if (!options.structureOnly)
+        html += resultHtml(query, options.values(), progress);
     if (options.keyTables) {
         for (const JoinId id : joinsInTextOrder(query.query())) {
             if (const JoinSummary* ran = query.ran(id); ran && ran->keyTable)
-                html += tableHtml(keyTableTitle(query, id), *ran->keyTable.grid, options.values(), progress);
+                html += tableHtml(keyTableTitle(query, id), ran->keyTable, options.values(), progress);
         }
-        const SharedGrid records = engineOutput(query);
-        if (const SharedGrid rows = records ? records : query.result().grid; rows && !options.hideValues)
-            html += tableHtml(records ? "Output records" : "Result", *rows, DataValues::Shown, progress);
     }
     return (html + (options.footer ? element("footer", footerText(subject, options.values())) + '\n' : "")
             + "</body>\n</html>\n")

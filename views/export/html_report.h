@@ -6,7 +6,8 @@
 
 namespace joinlens {
 
-/// One page that needs no other file: the chosen picture, the query's other pictures, its findings and its rows.
-QByteArray htmlReportOf(const PictureSubject& subject, const ExportOptions& options, const Progress& progress);
+/// One page that needs no other file: the chosen picture, the query's other pictures, its findings with their fixes,
+/// and its result.
+QByteArray htmlReportOf(const PictureSubject& whole, const ExportOptions& options, const Progress& progress);
 
 }  // namespace joinlens

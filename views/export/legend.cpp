@@ -2,12 +2,14 @@
 
 namespace joinlens {
 
-Picture legendOf(const PictureKind& kind, double width)
+Picture legendOf(const PictureKind& kind, double width, bool structureOnly)
 {
     constexpr double sample = 22;
     Picture legend;
     QPointF at(0, 9);
     for (const LegendEntry& entry : kind.legend()) {
+        if (structureOnly && entry.isAboutRows)
+            continue;
         if (at.x() + sample + 6 + textWidth(entry.text, TextStyle::Small) > width)
             at = {0, at.y() + 20};
         if (entry.fill.isValid())

@@ -5,6 +5,6 @@
 
 namespace joinlens {
 
-Picture legendOf(const PictureKind& kind, double width);
+Picture legendOf(const PictureKind& kind, double width, bool structureOnly = false);
 
 }  // namespace joinlens

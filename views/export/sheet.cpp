@@ -3,10 +3,12 @@
 #include "model/base/hidden_characters.h"
 #include "model/base/text.h"
 #include "model/present/engine_output.h"
+#include "model/present/hidden_values.h"
 #include "model/project/server_words.h"
 #include "model/query/walk.h"
 #include "model/session/diagnostic_kinds.h"
 #include "views/export/legend.h"
+#include "views/export/page.h"
 
 namespace joinlens {
 
@@ -67,13 +69,24 @@ Picture gridPicture(const QString& title, const Listing& listing, DataValues val
 class SheetPainter {
 public:
     SheetPainter(const PictureSubject& subject, const ExportOptions& options)
-        : m_subject(subject), m_query(*subject.query), m_options(options)
+        : m_subject(subject), m_query(*subject.query), m_options(options),
+          m_callouts(options.callouts && options.picture->marksFindings ? calloutsOf(m_query, options.values())
+                                                                        : std::vector<Callout>())
     {
     }
 
-    Picture paint(const Picture& diagram) &&
+    QSizeF sizeAround(QSizeF diagram, double width)
     {
-        m_width = std::max(diagram.size.width() - 2 * margin, 520.0);
+        Picture blank;
+        blank.size = diagram;
+        return paint(blank, width).size;
+    }
+
+    Picture paint(const Picture& diagram, double leastWidth)
+    {
+        m_sheet = {};
+        m_y = 0;
+        m_width = std::max(diagram.size.width(), leastWidth) - 2 * margin;
         if (!m_options.title.empty()) {
             m_y = margin;
             paragraph(qs(m_options.title), 0, TextStyle::Title, theme::ink);
@@ -81,9 +94,8 @@ public:
         m_sheet.add(diagram, {(m_width + 2 * margin - diagram.size.width()) / 2, m_y});
         m_y += diagram.size.height();
         if (m_options.legend)
-            add(legendOf(*m_options.picture, m_width));
-        if (m_options.callouts && m_options.picture->marksFindings)
-            addCallouts();
+            add(legendOf(*m_options.picture, m_width, m_options.structureOnly));
+        addCallouts();
         if (m_options.sql)
             addSql();
         if (m_options.keyTables)
@@ -117,7 +129,7 @@ private:
 
     void addCallouts()
     {
-        for (const Callout& callout : calloutsOf(m_query, m_options.values())) {
+        for (const Callout& callout : m_callouts) {
             m_sheet.marker({margin + 9, m_y + 9}, QString::number(callout.number));
             paragraph(callout.title, 26, TextStyle::Bold, theme::ink);
             paragraph(callout.message, 26, TextStyle::Body, theme::ink);
@@ -136,41 +148,120 @@ private:
     void addSql()
     {
         constexpr qsizetype mostLines = 400;
+        const QStringList written = sqlOf(m_query, *m_options.picture).remove('\r').replace('\t', "  ").split('\n');
+        double longest = 0;
+        for (const QString& line : written)
+            longest = std::max(longest, textWidth(line, TextStyle::Mono));
+        // A page has more width to spare than height.
+        const qsizetype columns =
+            m_options.paper && written.size() > 12
+                ? std::clamp<qsizetype>(static_cast<qsizetype>(m_width / (std::min(longest, 480.0) + 24)), 1, 8)
+                : 1;
+        const double width = m_width / static_cast<double>(columns);
         QStringList lines;
-        for (const QString& line : sqlOf(m_query, *m_options.picture).remove('\r').replace('\t', "  ").split('\n')) {
+        for (const QString& line : written) {
             if (lines.size() <= mostLines)
-                lines << (line.isEmpty() ? QStringList{""} : wrapped(line, TextStyle::Mono, m_width - 24, mostLines));
+                lines << (line.isEmpty() ? QStringList{""} : wrapped(line, TextStyle::Mono, width - 24, mostLines));
         }
         if (lines.size() > mostLines)
             lines = lines.mid(0, mostLines) << "…";
         Picture block;
-        block.size = {m_width, lineHeight * static_cast<double>(lines.size()) + 18};
+        const qsizetype rows = (lines.size() + columns - 1) / columns;
+        block.size = {m_width, lineHeight * static_cast<double>(rows) + 18};
         block.box({{}, block.size}, 8, theme::chrome, {theme::rule});
-        for (qsizetype i = 0; i < lines.size(); ++i)
-            block.text({12, 18 + lineHeight * static_cast<double>(i)}, lines[i], TextStyle::Mono, theme::ink);
+        for (qsizetype i = 0; i < lines.size(); ++i) {
+            const qsizetype column = i / rows;
+            block.text({12 + width * static_cast<double>(column), 18 + lineHeight * static_cast<double>(i % rows)},
+                       lines[i], TextStyle::Mono, theme::ink);
+        }
         add(block);
     }
 
     const PictureSubject& m_subject;
     const QueryReport& m_query;
     const ExportOptions& m_options;
+    std::vector<Callout> m_callouts;
     Picture m_sheet;
     double m_width = 0;
     double m_y = 0;
 };
 
+Picture pageOf(const PictureSubject& subject, const ExportOptions& options, Qt::Orientation longSide,
+               const Progress& progress)
+{
+    const Paper& paper = *options.paper;
+    const QSizeF printable = printableSize(paper, longSide);
+    SheetPainter painter(subject, options);
+    const auto zoomWith = [&](QSizeF diagram) {
+        return zoomThatFits(printable, [&](double width) { return painter.sizeAround(diagram, width); });
+    };
+    const auto diagramAt = [&](double zoom) {
+        const QSizeF all = printable / zoom;
+        const double around = painter.sizeAround({0, 0}, all.width()).height() + 1;
+        return diagramOf(subject, *options.picture, options.values(), progress,
+                         {all.width(), std::max(all.height() - around, all.height() / 4)});
+    };
+    Picture diagram = diagramAt(1);
+    double zoom = zoomWith(diagram.size);
+    // What stands around the diagram shrinks with it, and so leaves it room of another shape.
+    if (zoom < 0.9) {
+        Picture other = diagramAt(std::min(zoom * 1.15, 0.95));
+        if (const double otherZoom = zoomWith(other.size); otherZoom > zoom) {
+            diagram = std::move(other);
+            zoom = otherZoom;
+        }
+    }
+    return pageWith(painter.paint(diagram, printable.width() / zoom), paper, longSide, zoom);
+}
+
 }  // namespace
 
-Picture diagramOf(const PictureSubject& subject, const PictureKind& kind, DataValues values, const Progress& progress)
+Picture diagramOf(const PictureSubject& subject, const PictureKind& kind, DataValues values, const Progress& progress,
+                  QSizeF room)
 {
     if (const std::string_view why = kind.whyNot(subject); !why.empty())
         throw SqlError("no-picture", std::string(why), {});
-    return kind.draw(subject, {Labels::Whole, values}, progress);
+    return kind.draw(subject, {Labels::Whole, values, room}, progress);
+}
+
+Picture sheetAround(const Picture& diagram, const PictureSubject& subject, const ExportOptions& options)
+{
+    constexpr double narrowest = 552;
+    return SheetPainter(subject, options).paint(diagram, narrowest);
 }
 
 Picture sheetOf(const PictureSubject& subject, const ExportOptions& options, const Progress& progress)
 {
-    return SheetPainter(subject, options).paint(diagramOf(subject, *options.picture, options.values(), progress));
+    const PictureSubject shown = subjectUnder(subject, options);
+    if (!options.paper)
+        return sheetAround(diagramOf(shown, *options.picture, options.values(), progress), shown, options);
+    // A page is turned only for a clear gain.
+    constexpr double gain = 1.1;
+    Picture upright = pageOf(shown, options, Qt::Vertical, progress);
+    const double zoom = zoomOf(upright, *options.paper);
+    if (zoom * gain >= 1)
+        return upright;
+    Picture turned = pageOf(shown, options, Qt::Horizontal, progress);
+    const bool isBetter =
+        zoomOf(turned, *options.paper) > zoom * (smallTextNotice(upright, *options.paper).empty() ? gain : 1);
+    return std::move(isBetter ? turned : upright);
+}
+
+PictureSubject subjectUnder(const PictureSubject& subject, const ExportOptions& options)
+{
+    if (!options.structureOnly)
+        return subject;
+    if (!options.picture->showsStructure)
+        throw SqlError("no-picture",
+                       "the picture '" + std::string(options.picture->name)
+                           + "' is made of rows, so it cannot show the structure only; the tree and the graph can",
+                       {});
+    return subject.showsKeys ? subject : structureOf(subject);
+}
+
+double scaleOf(const Picture& sheet, const ExportOptions& options, bool asImage)
+{
+    return options.paper ? zoomOf(sheet, *options.paper) * (asImage ? options.scale : 1) : options.scale;
 }
 
 std::vector<Callout> calloutsOf(const QueryReport& query, DataValues values)
@@ -181,10 +272,17 @@ std::vector<Callout> calloutsOf(const QueryReport& query, DataValues values)
         if (group.number > mostCallouts)
             break;
         std::vector<std::string> messages;
-        for (const Diagnostic* member : group.members)
-            messages.push_back(values == DataValues::Shown ? member->message
-                                                           : messageWithoutValues(*member, query.query()));
-        callouts.push_back({group.number, qs(group.headline), qs(joined(messages, " "))});
+        std::vector<Fix> fixes;
+        for (const Diagnostic* member : group.members) {
+            const bool shown = values == DataValues::Shown;
+            messages.push_back(shown ? member->message : wordsWithoutValues(query, *member));
+            const std::vector<Fix> offered = shown ? member->fixes : fixesWithoutValues(query, *member);
+            for (const Fix& fix : offered) {
+                if (std::ranges::find(fixes, fix.title, &Fix::title) == fixes.end())
+                    fixes.push_back(fix);
+            }
+        }
+        callouts.push_back({group.number, qs(group.headline), qs(joined(messages, " ")), std::move(fixes)});
     }
     return callouts;
 }
@@ -220,6 +318,8 @@ QString keyTableTitle(const QueryReport& query, JoinId join)
 QString footerText(const PictureSubject& subject, DataValues values)
 {
     const QueryReport& query = *subject.query;
+    if (subject.showsKeys)
+        return "JoinLens · dialect: " + qs(query.script->dialect->title) + " · structure only";
     QString data = "not run";
     if (subject.report && subject.report->server)
         data = qs(countingOf(*subject.report, query));

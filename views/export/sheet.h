@@ -9,14 +9,22 @@
 namespace joinlens {
 
 /// The picture alone, with no name cut short. Throws `SqlError` if the query has none, and `Interrupted`.
-Picture diagramOf(const PictureSubject& subject, const PictureKind& kind, DataValues values, const Progress& progress);
-/// The picture with all that the options put around it.
+Picture diagramOf(const PictureSubject& subject, const PictureKind& kind, DataValues values, const Progress& progress,
+                  QSizeF room = {});
+/// That diagram with what the options put around it, on no paper.
+Picture sheetAround(const Picture& diagram, const PictureSubject& subject, const ExportOptions& options);
+/// The picture with all that the options put around it. With a paper it is the whole page.
 Picture sheetOf(const PictureSubject& subject, const ExportOptions& options, const Progress& progress);
+/// Only its structure, if the options ask for that. Throws `SqlError` if their picture is one of rows.
+PictureSubject subjectUnder(const PictureSubject& subject, const ExportOptions& options);
+/// By how much a file enlarges the sheet. A page keeps its size, and only its image gains pixels.
+double scaleOf(const Picture& sheet, const ExportOptions& options, bool asImage);
 
 struct Callout {
     int number = 0;
     QString title;
-    QString message;  // If values are hidden, only a finding has one.
+    QString message;
+    std::vector<Fix> fixes = {};
 };
 
 std::vector<Callout> calloutsOf(const QueryReport& query, DataValues values);

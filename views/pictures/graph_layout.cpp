@@ -29,10 +29,10 @@ bool passesThrough(QPointF a, QPointF b, QPointF node)
 /// Simulated annealing: nodes swap cells, at first freely and in the end only for the better.
 class Annealer {
 public:
-    Annealer(int nodeCount, std::vector<std::pair<int, int>> edges) : m_edges(std::move(edges)), m_places(nodeCount)
+    Annealer(int nodeCount, std::vector<std::pair<int, int>> edges, QSize grid)
+        : m_edges(std::move(edges)), m_places(nodeCount), m_columns(grid.width())
     {
-        m_columns = static_cast<int>(std::ceil(std::sqrt(nodeCount * 0.9)));
-        m_occupant.assign(static_cast<std::size_t>(m_columns) * (m_columns + 2), -1);
+        m_occupant.assign(static_cast<std::size_t>(grid.width()) * grid.height(), -1);
         m_cell.resize(nodeCount);
         std::iota(m_cell.begin(), m_cell.end(), 0);
         for (int node = 0; node < nodeCount; ++node)
@@ -105,15 +105,17 @@ private:
     std::vector<QPointF> m_places;
     std::vector<int> m_cell;
     std::vector<int> m_occupant;
-    int m_columns = 0;
+    int m_columns;
 };
 
 }  // namespace
 
-std::vector<QPointF> placeOnGrid(int nodeCount, const std::vector<std::pair<int, int>>& edges)
+std::vector<QPointF> placeOnGrid(int nodeCount, const std::vector<std::pair<int, int>>& edges, QSize grid)
 {
     assert(!UiThreadMark::isHere());
-    return nodeCount == 0 ? std::vector<QPointF>() : Annealer(nodeCount, edges).run();
+    const auto columns = static_cast<int>(std::ceil(std::sqrt(nodeCount * 0.9)));
+    return nodeCount == 0 ? std::vector<QPointF>()
+                          : Annealer(nodeCount, edges, grid.isValid() ? grid : QSize(columns, columns + 2)).run();
 }
 
 }  // namespace joinlens

@@ -8,9 +8,9 @@ namespace joinlens {
 
 namespace {
 
-constexpr double nodeHeight = 42;
-constexpr double columnGap = 94;
-constexpr double cellHeight = 126;
+constexpr double plainNodeHeight = 42;
+constexpr double keyLineHeight = 13;
+constexpr QSizeF usualGap(94, 84);
 constexpr double margin = 16;
 
 using Pair = std::pair<int, int>;
@@ -20,22 +20,42 @@ QString secondLine(const GraphNode& node)
     return qs(node.alias) + (node.alias.empty() || node.detail.empty() ? "" : " · ") + qs(node.detail);
 }
 
+QStringList linesOfKeys(const GraphNode& node)
+{
+    constexpr qsizetype mostLines = 4;
+    QStringList lines;
+    for (const std::string& key : node.keys)
+        lines << wrapped(qs(key), TextStyle::Small, 190, mostLines);
+    return lines.size() > mostLines ? lines.mid(0, mostLines - 1) << "and more" : lines;
+}
+
+QSizeF nodeSizeOf(const TableGraph& graph, double leastWidth)
+{
+    QSizeF size(leastWidth, plainNodeHeight);
+    for (const GraphNode& node : graph.nodes) {
+        const QStringList keys = linesOfKeys(node);
+        double width = textWidth(qs(node.title), TextStyle::Bold);
+        for (const QString& line : keys + QStringList{secondLine(node)})
+            width = std::max(width, textWidth(line, TextStyle::Small));
+        const auto lines = static_cast<double>(keys.size() - (secondLine(node).isEmpty() ? 1 : 0));
+        size = size.expandedTo({std::min(width + 17, 640.0), plainNodeHeight + keyLineHeight * lines});
+    }
+    return size;
+}
+
 class GraphPainter {
 public:
-    GraphPainter(const TableGraph& graph, const std::vector<QPointF>& places, double spread) : m_graph(graph)
+    GraphPainter(const TableGraph& graph, const std::vector<QPointF>& places, QSizeF node, QSizeF gap)
+        : m_graph(graph), m_node(node)
     {
         for (const GraphEdge& edge : graph.edges)
             m_bundles[std::minmax(edge.from, edge.to)].push_back(&edge);
-        for (const GraphNode& node : graph.nodes)
-            m_nodeWidth = std::clamp(
-                std::max(textWidth(qs(node.title), TextStyle::Bold), textWidth(secondLine(node), TextStyle::Small))
-                    + 17,
-                m_nodeWidth, 640.0);
+        const QSizeF cell = node + gap;
         for (const QPointF place : places)
-            m_taken.emplace_back(place.x() * (m_nodeWidth + columnGap * spread), place.y() * cellHeight * spread,
-                                 m_nodeWidth, nodeHeight);
+            m_taken.emplace_back(QPointF(place.x() * cell.width(), place.y() * cell.height()), node);
     }
 
+    void keepTight() { m_isTight = true; }
     bool isCrowded() const { return m_crowded; }
 
     Picture paint()
@@ -54,6 +74,11 @@ public:
         Picture framed;
         framed.size = bounds.size() + QSizeF(2 * margin, 2 * margin);
         framed.add(m_picture, QPointF(margin, margin) - bounds.topLeft());
+        const double room = std::max(bounds.width(), 480.0);
+        for (const QString& line : wrapped(qs(m_graph.caption), TextStyle::Small, room, 10)) {
+            const QRectF text = framed.text({margin, framed.size.height() + 2}, line, TextStyle::Small, theme::muted);
+            framed.size = {std::max(framed.size.width(), text.right() + margin), framed.size.height() + 16};
+        }
         return framed;
     }
 
@@ -96,8 +121,8 @@ private:
     void drawArrow(const QLineF& line, QColor color)
     {
         const QPointF unit = (line.p2() - line.p1()) / line.length();
-        const double reach = std::min(m_nodeWidth / 2 / std::max(std::abs(unit.x()), 1e-6),
-                                      nodeHeight / 2 / std::max(std::abs(unit.y()), 1e-6));
+        const double reach = std::min(m_node.width() / 2 / std::max(std::abs(unit.x()), 1e-6),
+                                      m_node.height() / 2 / std::max(std::abs(unit.y()), 1e-6));
         const QPointF tip = line.p2() - unit * (reach + 1);
         const QPointF across(-unit.y() * 5, unit.x() * 5);
         QPainterPath head;
@@ -129,13 +154,19 @@ private:
 
     void drawNode(const GraphNode& node, const QRectF& rect)
     {
-        const double inner = m_nodeWidth - 16;
+        const double inner = m_node.width() - 16;
         const QString second = secondLine(node);
+        const QStringList keys = linesOfKeys(node);
+        const auto lines = static_cast<double>(keys.size() + (second.isEmpty() ? 0 : 1));
+        QPointF at = rect.center() - QPointF(0, lines == 0 ? 0 : 8 + (lines - 1) * keyLineHeight / 2);
         m_picture.box(rect, 8, theme::paper, {theme::border});
-        m_picture.centredText(rect.center() - QPointF(0, second.isEmpty() ? 0 : 8),
-                              elided(qs(node.title), TextStyle::Bold, inner), TextStyle::Bold, theme::ink);
-        m_picture.centredText(rect.center() + QPointF(0, 9), elided(second, TextStyle::Small, inner), TextStyle::Small,
-                              theme::muted);
+        m_picture.centredText(at, elided(qs(node.title), TextStyle::Bold, inner), TextStyle::Bold, theme::ink);
+        at.ry() += 4;
+        if (!second.isEmpty())
+            m_picture.centredText(at += {0, keyLineHeight}, elided(second, TextStyle::Small, inner), TextStyle::Small,
+                                  theme::muted);
+        for (const QString& key : keys)
+            m_picture.centredText(at += {0, keyLineHeight}, key, TextStyle::Small, theme::ink);
         m_picture.hotspots.push_back(
             {.rect = rect, .step = node.relation, .range = node.range, .tip = qs(node.title + " " + node.alias)});
     }
@@ -178,8 +209,24 @@ private:
             return {elided(qs(first), TextStyle::Small, room), elided("= " + qs(second), TextStyle::Small, room)};
         if (textWidth(line, TextStyle::Small) <= room)
             return {line};
+        const QStringList stacked{qs(first), "= " + qs(second)};
+        const auto fits = [room](const QString& text) { return textWidth(text, TextStyle::Small) <= room; };
+        if (m_isTight && std::ranges::all_of(stacked, fits))
+            return stacked;
         m_crowded = true;
         return wrapped(qs(edge.label), TextStyle::Small, room, 2);
+    }
+
+    // In the same order as the columns.
+    QString cardinalityLine(const GraphEdge& edge) const
+    {
+        const QPointF along = m_taken[edge.to].center() - m_taken[edge.from].center();
+        DeclaredCardinality shown = edge.cardinality;
+        if (std::abs(along.x()) >= 1 && std::abs(along.y()) >= 1 && shown.first != shown.second)
+            return qs(cardinalityText(m_graph, edge));
+        if (along.x() + along.y() < 0)
+            std::swap(shown.first, shown.second);
+        return qs(shown.text()) + (shown.byForeignKey ? ", foreign key" : "");
     }
 
     void drawLabel(Pair pair, const std::vector<const GraphEdge*>& edges)
@@ -188,9 +235,10 @@ private:
         constexpr qsizetype mostLines = 5;
         const GraphEdge& first = *edges.front();
         const QLineF line = lineOf(pair);
-        const double room = std::abs(line.dy()) < 1
-                                ? std::min(std::abs(line.dx()) - m_nodeWidth - (isOuter(first.kind) ? 26 : 10), 150.0)
-                                : 150;
+        const double room =
+            std::abs(line.dy()) < 1
+                ? std::min(std::abs(line.dx()) - m_node.width() - (isOuter(first.kind) ? 26 : 10), 150.0)
+                : 150;
         QStringList lines;
         QStringList conditions;
         if (isOuter(first.kind))
@@ -198,19 +246,28 @@ private:
         for (const GraphEdge* edge : edges) {
             lines << labelLines(*edge, room);
             conditions << qs(edge->condition);
+            // In print no tool tip has the rest.
+            m_crowded = m_crowded || (m_isTight && room < 150 && lines.back().endsWith(u'…'));
         }
         if (lines.size() > mostLines)
             lines = lines.mid(0, mostLines - 1) << "…";
+        const qsizetype plainLines = lines.size();
+        for (const GraphEdge* edge : edges) {
+            if (edge->cardinality.isKnown())
+                lines << wrapped(cardinalityLine(*edge), TextStyle::SmallBold, room, 10);
+        }
+        const auto styleOf = [plainLines](qsizetype i) {
+            return i < plainLines ? TextStyle::Small : TextStyle::SmallBold;
+        };
         double width = 0;
-        for (const QString& text : std::as_const(lines))
-            width = std::max(width, textWidth(text, TextStyle::Small));
+        for (qsizetype i = 0; i < lines.size(); ++i)
+            width = std::max(width, textWidth(lines[i], styleOf(i)));
         const QRectF rect = m_taken.emplace_back(
             placeLabel(line, m_bends[pair], {width + 8, lineHeight * static_cast<double>(lines.size()) + 4}));
         m_picture.box(rect, 4, theme::canvas);
         for (qsizetype i = 0; i < lines.size(); ++i) {
             const QPointF centre(rect.center().x(), rect.top() + 2 + lineHeight * (static_cast<double>(i) + 0.5));
-            m_picture.centredText(centre, lines[i], TextStyle::Small,
-                                  isOuter(first.kind) ? theme::accent : theme::muted);
+            m_picture.centredText(centre, lines[i], styleOf(i), isOuter(first.kind) ? theme::accent : theme::muted);
         }
         m_picture.hotspots.push_back({.rect = rect,
                                       .step = first.join ? std::optional<Step>(*first.join) : std::nullopt,
@@ -219,7 +276,8 @@ private:
     }
 
     const TableGraph& m_graph;
-    double m_nodeWidth = 132;
+    QSizeF m_node;
+    bool m_isTight = false;  // A label may take more lines, so that its tables can stand closer.
     bool m_crowded = false;  // A label covers something, or lacks room.
     std::map<Pair, std::vector<const GraphEdge*>> m_bundles;
     std::map<Pair, QPointF> m_bends;
@@ -228,20 +286,69 @@ private:
     Picture m_picture;
 };
 
-Picture graphPicture(const TableGraph& graph)
+std::vector<QPointF> placesOf(const TableGraph& graph, QSize grid = {})
 {
     std::vector<Pair> pairs;
     for (const GraphEdge& edge : graph.edges)
         appendOnce(pairs, Pair(std::minmax(edge.from, edge.to)));
     std::ranges::sort(pairs);
-    const std::vector<QPointF> places = placeOnGrid(static_cast<int>(graph.nodes.size()), pairs);
-    const int mostAttempts = graph.edges.size() <= 100 ? 6 : 1;
+    return placeOnGrid(static_cast<int>(graph.nodes.size()), pairs, grid);
+}
+
+bool isLarge(const TableGraph& graph)
+{
+    return graph.edges.size() > 100;
+}
+
+Picture graphPicture(const TableGraph& graph)
+{
+    const std::vector<QPointF> places = placesOf(graph);
+    const QSizeF node = nodeSizeOf(graph, 132);
+    const int mostAttempts = isLarge(graph) ? 1 : 6;
     for (int attempt = 1;; ++attempt) {
-        GraphPainter painter(graph, places, std::pow(1.25, attempt - 1));
+        const double spread = std::pow(1.25, attempt - 1);
+        GraphPainter painter(graph, places, node,
+                             {usualGap.width() * spread, (usualGap.height() + node.height()) * spread - node.height()});
         Picture picture = painter.paint();
         if (!painter.isCrowded() || attempt == mostAttempts)
             return picture;
     }
+}
+
+// On a grid of the room's shape, which grows past the room until no label covers anything.
+Picture graphWithin(const TableGraph& graph, QSizeF room, const Progress& progress)
+{
+    constexpr QSizeF leastGap(64, 48);
+    constexpr QSizeF widestGap(160, 120);
+    const QSizeF node = nodeSizeOf(graph, 90);
+    const QSizeF cell = node + usualGap;
+    const double cells = 1.15 * static_cast<double>(graph.nodes.size());
+    const double columns = std::max(std::round(std::sqrt(cells * (room.width() + usualGap.width()) / cell.width()
+                                                         * cell.height() / (room.height() + usualGap.height()))),
+                                    1.0);
+    const std::vector<QPointF> places =
+        placesOf(graph, {static_cast<int>(columns), static_cast<int>(std::ceil(cells / columns))});
+    const QSizeF span = QPolygonF(QList<QPointF>(places.begin(), places.end())).boundingRect().size();
+    const QSizeF tightest(span.width() * (node.width() + leastGap.width()),
+                          span.height() * (node.height() + leastGap.height()));
+    room /= zoomToFit(tightest + node, room);
+    const int mostAttempts = isLarge(graph) ? 1 : 16;
+    for (int attempt = 1;; ++attempt, room *= 1.06) {
+        progress.check();
+        const QSizeF spare = room - node - QSizeF(2 * margin, graph.caption.empty() ? 2 * margin : 4 * margin);
+        const QSizeF even(spare.width() / std::max(span.width(), 1.0), spare.height() / std::max(span.height(), 1.0));
+        const QSizeF gap = (even - node).expandedTo(isLarge(graph) ? usualGap : leastGap);
+        GraphPainter painter(graph, places, node, attempt == 1 ? gap.boundedTo(widestGap) : gap);
+        painter.keepTight();
+        Picture picture = painter.paint();
+        if (!painter.isCrowded() || attempt == mostAttempts)
+            return picture;
+    }
+}
+
+TableGraph graphToShow(const PictureSubject& subject)
+{
+    return tableGraphOf(*subject.query, subject.showsKeys ? GraphKeys::Declared : GraphKeys::Omitted);
 }
 
 std::string_view whyNot(const PictureSubject& subject)
@@ -249,9 +356,17 @@ std::string_view whyNot(const PictureSubject& subject)
     return std::ranges::any_of(subject.query->query().relations, &Relation::isTable) ? "" : "the query reads no table";
 }
 
-Picture draw(const PictureSubject& subject, PictureStyle /*style*/, const Progress& /*progress*/)
+Picture draw(const PictureSubject& subject, PictureStyle style, const Progress& progress)
 {
-    return graphPicture(tableGraphOf(*subject.query));
+    constexpr double leastZoom = 0.9;
+    const TableGraph graph = graphToShow(subject);
+    if (!style.room.isValid())
+        return graphPicture(graph);
+    Picture whole = graphWithin(graph, style.room, progress);
+    if (zoomToFit(whole.size, style.room) >= leastZoom || std::ranges::none_of(graph.edges, &GraphEdge::isImplied))
+        return whole;
+    Picture thinned = graphWithin(withoutImpliedEdges(graph), style.room, progress);
+    return std::move(zoomToFit(thinned.size, style.room) > zoomToFit(whole.size, style.room) ? thinned : whole);
 }
 
 std::vector<LegendEntry> legend()
@@ -262,7 +377,7 @@ std::vector<LegendEntry> legend()
 
 std::string mermaid(const PictureSubject& subject, const std::string& title, bool dark)
 {
-    return mermaidOf(tableGraphOf(*subject.query), title, dark);
+    return mermaidOf(graphToShow(subject), title, dark);
 }
 
 }  // namespace
@@ -276,6 +391,7 @@ extern const PictureKind graphPictureKind{
     .legend = legend,
     .mermaid = mermaid,
     .plainTab = PlainTab{.placeholder = "Type or paste a query, or pick one from Examples."},
+    .showsStructure = true,
 };
 
 }  // namespace joinlens

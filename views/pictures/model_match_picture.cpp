@@ -323,6 +323,7 @@ const PictureKind modelMatchPictureKind{
     .draw = draw,
     .legend = legend,
     .inHtmlReport = true,
+    .showsStructure = true,
 };
 
 }  // namespace joinlens

@@ -49,11 +49,10 @@ public:
             card.box(rect, 8, fill(), outline());
         const QString tip = qs(m_node.sql.empty() ? m_node.title : m_node.sql);
         const bool cut = m_title.endsWith(u'…') || (!m_sql.isEmpty() && m_sql.back().endsWith(u'…'));
-        const QString hint = m_isJoin ? "Right-click to change the join, or to add a note" : "";
         card.hotspots.push_back({.rect = rect,
                                  .step = m_node.step,
                                  .range = m_node.range,
-                                 .tip = cut ? tip : hint,
+                                 .tip = cut ? tip : QString(),
                                  .flagged = !m_node.findings.empty()});
         card.add(m_content, {});
         return card;

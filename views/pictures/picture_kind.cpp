@@ -1,8 +1,10 @@
 #include "views/pictures/picture_kind.h"
 
 #include "model/session/engine_parts.h"
+#include "model/session/session.h"
 
 #include <algorithm>
+#include <cassert>
 
 namespace joinlens {
 
@@ -35,6 +37,25 @@ PictureSubject subjectOf(SharedReport report, const QueryReport& query)
     if (const kylin::QueryPart* part = kylinPart(query))
         subject.match = kylin::nearestFirst(part->matches).front();
     return subject;
+}
+
+PictureSubject structureOf(PictureSubject subject)
+{
+    auto report = std::make_shared<Report>(*subject.report);
+    report->server.reset();
+    const auto own = std::ranges::find(report->queries, subject.query->statement, &QueryReport::statement);
+    assert(own != report->queries.end());
+    *own = withoutData(*subject.query);
+    subject.query = &*own;
+    subject.report = std::move(report);
+    subject.followedRecord.reset();
+    subject.showsKeys = true;
+    return subject;
+}
+
+double zoomToFit(QSizeF picture, QSizeF room)
+{
+    return std::min({1.0, room.width() / picture.width(), room.height() / picture.height()});
 }
 
 }  // namespace joinlens

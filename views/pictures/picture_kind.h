@@ -22,20 +22,29 @@ struct PictureSubject {
     std::optional<std::size_t> followedRecord = {};  // Among the events of a replay.
     TreeOptions tree = {};
     Pins pins = {};
+    bool showsKeys = false;  // Declared ones, with the cardinality that follows from them.
 };
 
 /// With the join and the model that tell the most.
 PictureSubject subjectOf(SharedReport report, const QueryReport& query);
+/// With declared keys in place of all that comes from rows.
+PictureSubject structureOf(PictureSubject subject);
 
 struct PictureStyle {
     Labels labels = Labels::Short;
     DataValues values = DataValues::Shown;
+    /// If it is valid, the picture will be shrunk to fit into it, and may choose a layout that needs less of that.
+    QSizeF room = {};
 };
+
+/// How much a picture must shrink to fit. At most 1.
+double zoomToFit(QSizeF picture, QSizeF room);
 
 struct LegendEntry {
     QString text;
     QColor fill;  // Invalid for a line.
     Stroke stroke = {};
+    bool isAboutRows = false;
 };
 
 /// The tab of a picture that needs no gestures but clicks on its nodes and counts.
@@ -64,6 +73,7 @@ struct PictureKind {
     bool ofWholeScript = false;
     /// Without this, a feature of the window gives it a tab.
     std::optional<PlainTab> plainTab = {};
+    bool showsStructure = false;  // It needs no rows.
 };
 
 /// In the order of their tabs. The first is the default.

@@ -180,7 +180,7 @@ std::vector<LegendEntry> legend()
 {
     return {{"records flow", {}, {theme::faint, 1.5}},
             {"through a repartition topic", {}, {repartitionColor(), 1.5, true}},
-            {"the record that is followed", {}, {theme::matched, 2.6}}};
+            {"the record that is followed", {}, {theme::matched, 2.6}, true}};
 }
 
 std::string mermaid(const PictureSubject& subject, const std::string& title, bool dark)
@@ -200,6 +200,7 @@ const PictureKind pipelinePictureKind{
     .mermaid = mermaid,
     .inHtmlReport = true,
     .ofWholeScript = true,
+    .showsStructure = true,
 };
 
 }  // namespace joinlens

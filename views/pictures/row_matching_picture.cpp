@@ -20,18 +20,49 @@ Tone toneOf(Truth truth)
     return truth == Truth::True ? Tone::Good : (truth == Truth::False ? Tone::Bad : Tone::Warning);
 }
 
+// A NULL under each of the heading's names, which two spaces part. Columns that are too narrow for it are widened.
+std::string paddingFor(RowMatching::Input& input)
+{
+    std::vector<std::u32string> lines{qs(input.heading).toStdU32String()};
+    for (const std::string& label : input.labels)
+        lines.push_back(qs(label).toStdU32String());
+    std::string padding = "NULL";
+    for (std::size_t at = 2; at < lines[0].size(); ++at) {
+        const auto hasGap = [at](const std::u32string& line) {
+            return line.size() >= at && line.compare(at - 2, 2, U"  ") == 0;
+        };
+        if (lines[0][at] == U' ' || !std::ranges::all_of(lines, hasGap))
+            continue;
+        const std::size_t start = std::max(at, padding.size() + 2);
+        for (std::u32string& line : lines)
+            line.insert(at, start - at, U' ');
+        padding.append(start - padding.size(), ' ').append("NULL");
+        at = start;
+    }
+    input.heading = QString::fromStdU32String(lines[0]).toStdString();
+    for (std::size_t i = 0; i < input.labels.size(); ++i)
+        input.labels[i] = QString::fromStdU32String(lines[i + 1]).toStdString();
+    return padding;
+}
+
 class MatchingPainter {
 public:
     MatchingPainter(const RowMatching& matching, std::size_t step)
-        : m_matching(matching), m_done(matching.steps.data(), step + 1), m_step(m_done.back())
+        : m_matching(matching), m_inputs(matching.inputs), m_done(matching.steps.data(), step + 1),
+          m_step(m_done.back())
     {
         for (std::size_t side = 0; side < 2; ++side) {
-            m_widths.at(side) =
-                std::clamp(textWidth(qs(matching.inputs.at(side).heading), TextStyle::SmallMono), 47.0, widestLabel)
-                + 17;
-            for (const std::string& label : matching.inputs.at(side).labels)
-                m_widths.at(side) =
-                    std::max(m_widths.at(side), std::min(textWidth(qs(label), TextStyle::SmallMono), widestLabel) + 17);
+            RowMatching::Input& input = m_inputs.at(side);
+            const auto isPadded = [side](const RowMatching::Output& row) {
+                return (side == 0 ? row.left : row.right) < 0;
+            };
+            if (!matching.onlyFilters && std::ranges::any_of(matching.outputs, isPadded))
+                m_paddings.at(side) = paddingFor(input);
+            const auto widthOf = [](const std::string& line) { return textWidth(qs(line), TextStyle::SmallMono); };
+            double width = std::max({47.0, widthOf(input.heading), widthOf(m_paddings.at(side))});
+            for (const std::string& label : input.labels)
+                width = std::max(width, widthOf(label));
+            m_widths.at(side) = std::min(width, widestLabel) + 17;
         }
     }
 
@@ -41,11 +72,10 @@ public:
         const bool filtered = std::ranges::any_of(
             m_matching.steps, [](const RowMatching::Step& step) { return step.kind == Kind::Filter; });
         const double width = std::max(outputLeft + outputWidth() + (filtered ? 88 : 0) + margin, 440.0);
-        const std::size_t rows = std::max(
-            {m_matching.inputs[0].labels.size(), m_matching.inputs[1].labels.size(), m_matching.outputs.size()});
+        const std::size_t rows =
+            std::max({m_inputs[0].labels.size(), m_inputs[1].labels.size(), m_matching.outputs.size()});
         m_picture.size = {width, top + rowHeight * static_cast<double>(rows) + 4};
-        if (std::ranges::any_of(m_matching.inputs,
-                                [](const auto& input) { return input.labels.size() < input.total; })) {
+        if (std::ranges::any_of(m_inputs, [](const auto& input) { return input.labels.size() < input.total; })) {
             m_picture.text({margin, m_picture.size.height() + 6}, "A sample of the rows; the counts are of all.",
                            TextStyle::Small, theme::muted);
             m_picture.size.rheight() += 18;
@@ -63,7 +93,7 @@ public:
         const std::size_t sidesInOutput = m_matching.onlyFilters ? 1 : 2;
         for (std::size_t side = 0; side < sidesInOutput; ++side)
             drawLabel({outputLeft + (side == 0 ? 0 : m_widths[0]), top - cardHeight + 2, m_widths.at(side), cardHeight},
-                      m_matching.inputs.at(side).heading, theme::muted);
+                      m_inputs.at(side).heading, theme::muted);
         drawInput(0);
         drawInput(1);
         for (const RowMatching::Step& step : m_done) {
@@ -122,7 +152,7 @@ private:
 
     void drawInput(std::size_t side)
     {
-        const RowMatching::Input& input = m_matching.inputs.at(side);
+        const RowMatching::Input& input = m_inputs.at(side);
         const QString sample = input.labels.size() < input.total
                                    ? qs(" · " + std::to_string(input.labels.size()) + " of "
                                         + withThousands(static_cast<std::int64_t>(input.total)))
@@ -159,11 +189,11 @@ private:
         m_picture.box(rect, 5, dropped ? theme::paper : theme::faded(color, 0.1),
                       {color, m_step.output == index ? 2.4 : 1.1, dropped});
         drawLabel({rect.topLeft(), QSizeF(m_widths[0], cardHeight)},
-                  output.left < 0 ? "NULL" : m_matching.inputs[0].labels[output.left],
+                  output.left < 0 ? m_paddings[0] : m_inputs[0].labels[output.left],
                   dropped || output.left < 0 ? theme::muted : theme::ink);
         if (!m_matching.onlyFilters)
             drawLabel(rect.adjusted(m_widths[0], 0, 0, 0),
-                      output.right < 0 ? "NULL" : m_matching.inputs[1].labels[output.right],
+                      output.right < 0 ? m_paddings[1] : m_inputs[1].labels[output.right],
                       dropped || output.right < 0 ? theme::muted : theme::ink);
         if (tested)
             m_picture.pill({rect.right() + 6, rect.center().y()},
@@ -175,6 +205,8 @@ private:
     }
 
     const RowMatching& m_matching;
+    std::array<RowMatching::Input, 2> m_inputs;
+    std::array<std::string, 2> m_paddings;
     std::span<const RowMatching::Step> m_done;
     const RowMatching::Step& m_step;
     std::array<double, 2> m_widths{};

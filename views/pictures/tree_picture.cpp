@@ -2,6 +2,7 @@
 
 #include "model/present/mermaid.h"
 #include "views/pictures/node_cards.h"
+#include "views/pictures/page_tree_picture.h"
 
 #include <cmath>
 
@@ -251,24 +252,40 @@ std::string_view whyNot(const PictureSubject& /*subject*/)
     return "";
 }
 
+Tree treeToShow(const PictureSubject& subject)
+{
+    Tree tree = treeOf(*subject.query, subject.tree);
+    if (subject.showsKeys)
+        addDeclaredKeys(*subject.query, tree);
+    return tree;
+}
+
+// What the user has arranged with pins stays for as long as it can be read.
 Picture draw(const PictureSubject& subject, PictureStyle style, const Progress& /*progress*/)
 {
-    return treePicture(treeOf(*subject.query, subject.tree), subject.pins, style.labels);
+    const Tree tree = treeToShow(subject);
+    Picture whole = treePicture(tree, subject.pins, style.labels);
+    const auto isPinned = [&subject](const TreeNode& node) { return subject.pins.contains(node.key); };
+    const double leastZoom = std::ranges::any_of(tree.nodes, isPinned) ? 0.75 : 0.9;
+    if (!style.room.isValid() || zoomToFit(whole.size, style.room) >= leastZoom)
+        return whole;
+    Picture rows = pageTreePicture(tree, style.room);
+    return std::move(zoomToFit(rows.size, style.room) > zoomToFit(whole.size, style.room) ? rows : whole);
 }
 
 std::vector<LegendEntry> legend()
 {
-    return {{"left only (first in the bar)", theme::partColor(0)},
-            {"matched (middle)", theme::partColor(1)},
-            {"right only (last)", theme::partColor(2)},
-            {"pale: dropped", theme::faded(theme::partColor(0), 0.35)},
-            {"rows; thicker is more", {}, {theme::faint, 3}},
+    return {{"left only (first in the bar)", theme::partColor(0), {}, true},
+            {"matched (middle)", theme::partColor(1), {}, true},
+            {"right only (last)", theme::partColor(2), {}, true},
+            {"pale: dropped", theme::faded(theme::partColor(0), 0.35), {}, true},
+            {"rows; thicker is more", {}, {theme::faint, 3}, true},
             {"drops that join's padded rows", {}, {theme::colorsOf(Tone::Warning).text, 1.3, true}}};
 }
 
 std::string mermaid(const PictureSubject& subject, const std::string& title, bool dark)
 {
-    return mermaidOf(treeOf(*subject.query, subject.tree), title, dark);
+    return mermaidOf(treeToShow(subject), title, dark);
 }
 
 }  // namespace
@@ -283,6 +300,7 @@ const PictureKind treePictureKind{
     .mermaid = mermaid,
     .marksFindings = true,
     .inHtmlReport = true,
+    .showsStructure = true,
 };
 
 }  // namespace joinlens

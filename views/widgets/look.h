@@ -15,7 +15,11 @@ struct Look {
     bool large = false;
 
     bool operator==(const Look&) const = default;
-    double scale() const { return large ? 1.45 : 1; }
+    double scale() const { return large ? 1.25 : 1; }
+    /// Enough for a picture's smallest text to be larger than any around it.
+    double pictureScale() const { return large ? 1.55 : 1; }
+    /// For one that has the room.
+    double mostPictureScale() const { return large ? 2 : 1; }
 };
 
 /// The application's font, palette and style sheet. Widgets learn of it from `QEvent::StyleChange`.

@@ -6,12 +6,12 @@
 
 namespace joinlens {
 
-Overview::Overview(const Picture& picture, QSizeF view) : m_picture(picture)
+Overview::Overview(const Picture& picture, QSizeF view, double strip) : m_picture(picture)
 {
     constexpr double inset = 8;
     // A long strip is widened, so that there is something to point at.
-    const QSizeF size =
-        picture.size.scaled(QSizeF(120, view.height() * 0.45), Qt::KeepAspectRatio).expandedTo({44, 30});
+    const QSizeF size = picture.size.scaled(QSizeF(strip - 2 * inset, view.height() * 0.45), Qt::KeepAspectRatio)
+                            .expandedTo({leastStrip - 2 * inset, 30});
     m_rect = {QPointF(view.width() - size.width() - inset, view.height() - size.height() - inset), size};
 }
 

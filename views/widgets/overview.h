@@ -9,7 +9,11 @@ namespace joinlens {
 /// A small map of a picture that is larger than its view, in a corner of that view.
 class Overview {
 public:
-    Overview(const Picture& picture, QSizeF view);
+    /// Of the strip at the view's right edge that it takes.
+    static constexpr double leastStrip = 60;
+    static constexpr double mostStrip = 136;
+
+    Overview(const Picture& picture, QSizeF view, double strip);
 
     QRectF rect() const { return m_rect; }
     QPointF toPicture(QPointF position) const;

@@ -21,6 +21,7 @@ void PictureView::setPicture(Picture picture)
 {
     m_picture = std::move(picture);
     m_hovered = {};
+    emit pictureChanged();
     if (QAccessible::isActive())
         setAccessibleDescription(m_picture.words().left(4000));
     if (m_held && m_dragged) {
@@ -68,6 +69,8 @@ const Hotspot* PictureView::selectedHotspot() const
 
 const Hotspot* PictureView::hotspotAt(QPointF position, bool wholeNode) const
 {
+    if (position.x() > pictureWidth())
+        return nullptr;
     const QPointF point = (position - m_offset) / m_zoom;
     const auto found =
         std::find_if(m_picture.hotspots.rbegin(), m_picture.hotspots.rend(), [&](const Hotspot& hotspot) {
@@ -76,12 +79,20 @@ const Hotspot* PictureView::hotspotAt(QPointF position, bool wholeNode) const
     return found == m_picture.hotspots.rend() ? nullptr : &*found;
 }
 
+// Where little more than its margins would be cut off, it is shrunk that bit further.
+bool PictureView::showsWhole(QSizeF picture) const
+{
+    constexpr double margins = 16;
+    return picture.width() - margins <= room().width() && picture.height() - margins <= room().height();
+}
+
 void PictureView::adjust()
 {
     if (m_mode != Mode::Manual && !m_picture.size.isEmpty()) {
-        const double whole = std::min(
-            {width() / m_picture.size.width(), height() / m_picture.size.height(), m_mostZoom * theme::look().scale()});
-        m_zoom = m_mode == Mode::Whole ? whole : std::max(whole, m_leastZoom * theme::look().scale());
+        const double whole = std::min({width() / m_picture.size.width(), height() / m_picture.size.height(),
+                                       m_mostZoom * theme::look().mostPictureScale()});
+        m_zoom =
+            m_mode == Mode::Whole || showsWhole(m_picture.size) ? whole : m_leastZoom * theme::look().pictureScale();
     }
     panBy({});
 }
@@ -96,23 +107,35 @@ void PictureView::panBy(QPointF distance)
                    : std::clamp(offset, std::min(spare, 0.0) - slack, std::max(spare, 0.0) + slack);
     };
     m_offset += distance;
-    m_offset = {bounded(m_offset.x(), width() - m_picture.size.width() * m_zoom),
+    m_offset = {bounded(m_offset.x(), pictureWidth() - m_picture.size.width() * m_zoom),
                 bounded(m_offset.y(), height() - m_picture.size.height() * m_zoom)};
     update();
 }
 
-std::optional<Overview> PictureView::overview() const
+bool PictureView::needsOverview() const
 {
     const QSizeF shown = m_picture.size * m_zoom;
-    if (m_sheet || (shown.width() <= width() + 1 && shown.height() <= height() + 1))
+    return !m_sheet && (shown.width() > width() + 1 || shown.height() > height() + 1);
+}
+
+double PictureView::stripWidth() const
+{
+    if (!m_overviewAside || !needsOverview())
+        return 0;
+    return std::clamp(width() - m_picture.size.width() * m_zoom, Overview::leastStrip, Overview::mostStrip);
+}
+
+std::optional<Overview> PictureView::overview() const
+{
+    if (!needsOverview())
         return std::nullopt;
-    return Overview(m_picture, size());
+    return Overview(m_picture, size(), m_overviewAside ? stripWidth() : Overview::mostStrip);
 }
 
 void PictureView::steerTo(QPointF position)
 {
     if (const std::optional<Overview> map = overview())
-        panBy(QRectF(rect()).center() - toWidget(map->toPicture(position)));
+        panBy(QPointF(pictureWidth(), height()) / 2 - toWidget(map->toPicture(position)));
 }
 
 void PictureView::reveal(const QRectF& rect)
@@ -120,7 +143,7 @@ void PictureView::reveal(const QRectF& rect)
     constexpr double room = 24;
     const QPointF first = toWidget(rect.topLeft()) - QPointF(room, room);
     const QPointF last = toWidget(rect.bottomRight()) + QPointF(room, room);
-    panBy({std::max(-first.x(), std::min(width() - last.x(), 0.0)),
+    panBy({std::max(-first.x(), std::min(pictureWidth() - last.x(), 0.0)),
            std::max(-first.y(), std::min(height() - last.y(), 0.0))});
 }
 
@@ -140,7 +163,7 @@ void PictureView::zoomBy(double factor)
 
 double PictureView::widthFor(double pictureHeight) const
 {
-    return naturalWidth() / std::clamp(height() / theme::look().scale() / pictureHeight, m_leastZoom, 1.0);
+    return naturalWidth() / std::clamp(height() / theme::look().pictureScale() / pictureHeight, m_leastZoom, 1.0);
 }
 
 void PictureView::fit()
@@ -188,9 +211,11 @@ void PictureView::paintEvent(QPaintEvent* /*event*/)
         painter.drawText(rect().adjusted(40, 0, -40, 0), Qt::AlignCenter | Qt::TextWordWrap, m_placeholder);
         return;
     }
+    const QSizeF area(pictureWidth(), height());
+    painter.setClipRect(QRectF({}, area));
     painter.translate(m_offset);
     painter.scale(m_zoom, m_zoom);
-    const QRectF visible(-m_offset / m_zoom, QSizeF(size()) / m_zoom);
+    const QRectF visible(-m_offset / m_zoom, area / m_zoom);
     if (m_sheet)
         painter.fillRect(QRectF({}, m_picture.size), m_picture.painted(theme::paper));
     m_picture.paint(painter, visible);
@@ -207,6 +232,7 @@ void PictureView::paintEvent(QPaintEvent* /*event*/)
         painter.drawRoundedRect(hotspot->rect, radius, radius);
     }
     painter.resetTransform();
+    painter.setClipping(false);
     if (const std::optional<Overview> map = overview())
         map->paint(painter, visible);
 }

@@ -34,10 +34,16 @@ public:
     /// How far a picture is shrunk to fit, unless the user asks for more.
     void setLeastZoom(double zoom) { m_leastZoom = zoom; }
     /// The largest picture that it shows whole without shrinking it further.
-    QSizeF room() const { return QSizeF(size()) / (m_leastZoom * theme::look().scale()); }
+    QSizeF room() const { return QSizeF(size()) / (m_leastZoom * theme::look().pictureScale()); }
+    /// Whether a picture of that size is all in sight, unless the user zooms.
+    bool showsWhole(QSizeF picture) const;
+    /// The overview gets a strip of its own, and so covers nothing.
+    void keepOverviewAside() { m_overviewAside = true; }
+    /// The widest picture that then needs no panning sideways.
+    double widthBesideOverview() const { return room().width() * (1 - Overview::leastStrip / width()); }
     /// Nothing while all of the picture is in sight.
     std::optional<Overview> overview() const;
-    double naturalWidth() const { return width() / theme::look().scale(); }
+    double naturalWidth() const { return width() / theme::look().pictureScale(); }
     /// How wide a picture of that height can be without being shown any smaller.
     double widthFor(double pictureHeight) const;
     void fit();
@@ -51,6 +57,7 @@ signals:
     void dragged(const joinlens::Hotspot& hotspot, QPointF distance, bool released);
     void menuRequested(const joinlens::Hotspot& hotspot, QPoint globalPosition);
     void resized();
+    void pictureChanged();
 
 protected:
     bool event(QEvent* event) override;
@@ -69,6 +76,9 @@ private:
     const Hotspot* hotspotAt(QPointF position, bool wholeNode = false) const;
     const Hotspot* selectedHotspot() const;
     void zoomAround(QPointF position, double factor);
+    bool needsOverview() const;
+    double stripWidth() const;
+    double pictureWidth() const { return width() - stripWidth(); }
     void adjust();
     void panBy(QPointF distance);
     void steerTo(QPointF position);
@@ -92,6 +102,7 @@ private:
     double m_leastZoom = 0.68;
     bool m_steering = false;  // By the overview.
     bool m_sheet = false;
+    bool m_overviewAside = false;
 };
 
 }  // namespace joinlens

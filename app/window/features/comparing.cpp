@@ -32,9 +32,10 @@ void ComparingFeature::compare()
         first.script = first.script.substr(0, range.end) + ";\n";
         second = hasViews ? first.script : first.script.substr(range.begin);
     }
-    auto* dialog = new CompareDialog(std::move(first), second, std::move(outside), &m_window);
+    auto* dialog = new CompareDialog({.content = std::move(first), .maxMemory = m_maxMemory}, second,
+                                     std::move(outside), &m_window);
     if (const SharedReport& report = m_selection.report(); report && report->server && report->server->tables)
-        dialog->offerEngine(report);
+        dialog->offerEngine(*report->server);
     dialog->show();
 }
 

@@ -9,12 +9,17 @@ namespace joinlens {
 /// Compares the query at the cursor with another, in a window of its own.
 class ComparingFeature : public Feature {
 public:
-    explicit ComparingFeature(const Workbench& bench) : Feature(bench) {}
+    ComparingFeature(const Workbench& bench, std::optional<std::size_t> maxMemory)
+        : Feature(bench), m_maxMemory(maxMemory)
+    {
+    }
 
     QAction* compareAction();
 
 private:
     void compare();
+
+    std::optional<std::size_t> m_maxMemory;
 };
 
 }  // namespace joinlens

@@ -49,7 +49,13 @@ void EditingFeature::showMarks()
 {
     if (const SharedReport report = m_selection.currentReport()) {
         m_editor.setDialect(report->script->dialect);
-        m_editor.setDiagnostics(m_selection.isVeiled() ? Diagnostics() : report->diagnostics());
+        Diagnostics marks = m_selection.isVeiled() ? Diagnostics() : report->diagnostics();
+        if (m_selection.withholdsAnswers()) {
+            std::erase_if(marks, [](const Diagnostic& mark) { return mark.severity != Severity::Error; });
+            for (Diagnostic& error : marks)
+                error.fixes.clear();
+        }
+        m_editor.setDiagnostics(std::move(marks));
     }
 }
 

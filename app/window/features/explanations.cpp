@@ -64,7 +64,7 @@ void ExplanationsFeature::showFindings()
     if (query && !m_document.lesson() && std::ranges::any_of(query->diagnostics, harmsRows)
         && !std::exchange(m_cameForward, true))
         m_docks[Area::Explanation].showPage(m_findings);
-    const bool counted = m_selection.currentReport() && !m_selection.isVeiled() && m_findings->count() > 0;
+    const bool counted = m_selection.currentReport() && !m_selection.withholdsAnswers() && m_findings->count() > 0;
     m_docks[Area::Explanation].setPageTitle(m_findings,
                                             counted ? QString("Findings (%1)").arg(m_findings->count()) : "Findings");
 }

@@ -18,7 +18,7 @@ namespace joinlens {
 namespace {
 
 constexpr auto scriptFilter = "SQL script (*.sql)";
-constexpr auto workspaceFilter = "Workspace, with its data links, models and pins (*.joinlens)";
+constexpr auto workspaceFilter = "Workspace, with its data links, models, pins and export options (*.joinlens)";
 
 /// For a dump, or a script with too many rows to type in with ease: the queries that it has besides.
 std::optional<std::string> queriesOfDataScript(const DocumentFile& file)
@@ -35,6 +35,11 @@ std::optional<std::string> queriesOfDataScript(const DocumentFile& file)
     } catch (const FileError&) {
         return std::nullopt;  // The editor shows where it is broken.
     }
+}
+
+bool hasArrangement(const Document& document)
+{
+    return !document.folds().empty() || document.exportChoices() != ExportChoices();
 }
 
 }  // namespace
@@ -260,10 +265,11 @@ bool FilesFeature::save()
 bool FilesFeature::saveAs()
 {
     const DocumentContent& options = m_document.options();
-    const bool workspace = isWorkspacePath(m_document.path()) || m_document.needsWorkspace()
-                           || (m_document.path().empty()
-                               && (!options.files.empty() || !options.models.empty() || !options.events.empty()
-                                   || !options.dbt.manifest.empty() || options.connection));
+    const bool workspace =
+        isWorkspacePath(m_document.path()) || m_document.needsWorkspace()
+        || (m_document.path().empty()
+            && (!options.files.empty() || !options.models.empty() || !options.events.empty()
+                || !options.dbt.manifest.empty() || options.connection || hasArrangement(m_document)));
     QFileDialog dialog(&m_window,
                        m_document.needsWorkspace() ? "Save as a workspace, to keep the pins and models" : "Save as",
                        suggestedPath() + (workspace ? ".joinlens" : ".sql"));
@@ -284,8 +290,12 @@ bool FilesFeature::saveTo(const std::string& path)
         return false;
     m_changedBar->hide();
     addToRecentFiles(path);
-    say(m_document.needsWorkspace() ? "Saved the script. Pins and written models are kept only in a workspace."
-                                    : "Saved " + qs(path));
+    if (m_document.needsWorkspace())
+        say("Saved the script. Pins and written models are kept only in a workspace.");
+    else if (!isWorkspacePath(path) && hasArrangement(m_document))
+        say("Saved the script. The title, folds and export options are kept only in a workspace.");
+    else
+        say("Saved " + qs(path));
     return true;
 }
 

@@ -32,6 +32,12 @@ void JoinHintsFeature::answer()
     const SharedReport report = m_selection.currentReport();
     if (!report || !m_selection.hasSources())
         return;
+    if (m_selection.withholdsAnswers()) {
+        m_offset.reset();
+        if (std::exchange(m_tables, {}))
+            say("Suggestions come back once you have answered the lesson.");
+        return;
+    }
     if (const std::optional<int> offset = std::exchange(m_offset, {}); offset == m_editor.cursorOffset())
         complete(report, m_editor.cursorOffset());
     if (const auto tables = std::exchange(m_tables, {}))

@@ -16,8 +16,17 @@
 namespace joinlens {
 
 namespace {
+
 constexpr std::size_t mostTerms = 8;
+
+Tree withoutFindings(Tree tree)
+{
+    for (TreeNode& node : tree.nodes)
+        node.findings.clear();
+    return tree;
 }
+
+}  // namespace
 
 TreeFeature::TreeFeature(const Workbench& bench) : Feature(bench), m_view(new PictureView), m_staleBanner(bannerLabel())
 {
@@ -30,6 +39,7 @@ TreeFeature::TreeFeature(const Workbench& bench) : Feature(bench), m_view(new Pi
 
     const auto redraw = [this] { draw(m_document.pins()); };
     connect(&m_selection, &Selection::treeChanged, this, redraw);
+    connect(&m_selection, &Selection::secrecyChanged, this, redraw);
     connect(&m_document, &Document::pinsChanged, this, redraw);
     connect(&m_selection, &Selection::verdictsChanged, this, &TreeFeature::showStaleness);
     connect(&m_selection, &Selection::choiceChanged, this, [this] {
@@ -46,6 +56,12 @@ TreeFeature::TreeFeature(const Workbench& bench) : Feature(bench), m_view(new Pi
         m_view->setPicture({});
         m_view->setSelected({});
         m_view->resetView();
+        for (const auto& [key, open] : m_document.folds())
+            m_selection.setOpened(key, open);
+    });
+    connect(&m_selection, &Selection::treeChanged, this, [this] {
+        if (m_selection.shownQuery())
+            m_document.setFolds(m_selection.subject().tree.opened);
     });
 
     connect(m_view, &PictureView::activated, this, &TreeFeature::activate);
@@ -72,7 +88,10 @@ void TreeFeature::draw(const Pins& pins)
         return picture.size.width() <= room.width() && picture.size.height() <= room.height();
     };
     const auto isPinned = [&pins](const TreeNode& node) { return pins.contains(node.key); };
-    m_drawn = m_selection.tree();
+    const auto shown = [this](Tree tree) {
+        return m_selection.withholdsAnswers() ? withoutFindings(std::move(tree)) : std::move(tree);
+    };
+    m_drawn = shown(m_selection.tree());
     const bool insists = m_wholeCards || std::ranges::any_of(m_drawn.nodes, isPinned);
     Picture picture = insists || m_drawn.nodes.size() <= mostWholeCards ? treePicture(m_drawn, pins) : Picture();
     m_compact = !insists && (picture.shapes.empty() || !fits(picture));
@@ -86,8 +105,13 @@ void TreeFeature::draw(const Pins& pins)
         TreeOptions options = m_selection.subject().tree;
         options.foldsQuietGroups = true;
         options.inSight = open;
-        m_drawn = treeOf(*m_selection.shownQuery(), options);
+        m_drawn = shown(treeOf(*m_selection.shownQuery(), options));
         picture = compactTreePicture(m_drawn, open, room.width());
+    }
+    for (Hotspot& hotspot : picture.hotspots) {
+        const bool isJoin = hotspot.step && std::holds_alternative<JoinId>(*hotspot.step);
+        if (isJoin && hotspot.tip.isEmpty() && !m_selection.withholdsAnswers())
+            hotspot.tip = "Right-click to change the join, or to add a note";
     }
     m_view->setPicture(std::move(picture));
 }
@@ -143,10 +167,11 @@ void TreeFeature::fillMenu(QMenu& menu, std::optional<int> node)
     }
     const BoundQuery& query = m_selection.shownQuery()->query();
     const TreeNode& chosen = tree.nodes.at(*node);
-    if (const auto* join = std::get_if<JoinId>(&chosen.step))
+    const bool offersEdits = !m_selection.withholdsAnswers();
+    if (const auto* join = std::get_if<JoinId>(&chosen.step); join && offersEdits)
         addJoinActions(menu, *join);
     const auto* stage = std::get_if<StageId>(&chosen.step);
-    if (stage && stagesOf(query, stage->block)[stage->index].kind == StageKind::Where)
+    if (stage && offersEdits && stagesOf(query, stage->block)[stage->index].kind == StageKind::Where)
         addWhereActions(menu, query[stage->block]);
     menu.addSeparator();
     menu.addAction(chosen.notes.empty() ? "Add a &note…" : "Edit the &note…", this, [this, node] { editNote(*node); });

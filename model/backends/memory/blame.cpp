@@ -2,6 +2,10 @@
 
 #include "model/columns/key_groups.h"
 #include "model/query/walk.h"
+#include "model/run/afterlife.h"
+
+#include <algorithm>
+#include <iterator>
 
 namespace joinlens {
 
@@ -65,7 +69,35 @@ const std::vector<Blame>& Blamer::of(JoinId join, Side side)
             m_evaluator.progress().check();
         }
     }
+    markUnwanted(join, side, blames);
     return m_known[{join, side}] = std::move(blames);
+}
+
+void Blamer::markUnwanted(JoinId join, Side side, std::vector<Blame>& blames)
+{
+    RowNumbers rows;
+    for (const MissedRows& missed : m_misses.at(join).side(side).groups) {
+        std::ranges::copy_if(missed.rows, std::back_inserter(rows), [&](RowNumber row) {
+            return blames[row].kind == Blame::Kind::Missing && blames[row].join == join;
+        });
+    }
+    const Afterlife later = afterlifeOf(m_query, join, side);
+    const auto wasRun = [this](RelationId relation) { return m_run.relations[relation] != nullptr; };
+    if (rows.empty() || later.tests.empty() || !std::ranges::all_of(later.padded, wasRun))
+        return;
+    SharedRowSet kept = RowSet::picked(m_run.joins[join].value().side(side).rows, share(rows));
+    const SharedRows each = share(allRows(rows.size()));
+    const SharedRows none = share(RowNumbers(rows.size(), noRow));
+    for (const RelationId relation : later.padded)
+        kept = RowSet::pairs({kept, each}, {m_run.relations[relation], none});
+    try {
+        const std::vector<char> passed = m_evaluator.passes(kept, later.tests);
+        for (std::size_t i = 0; i < rows.size(); ++i)
+            blames[rows[i]].wanted = passed[i] != 0;
+    } catch (const SqlError&) {
+        // The join guards a test from rows on which it fails, so nothing says that they are unwanted.
+        m_evaluator.progress().check();
+    }
 }
 
 void Blamer::lookUpstream(JoinId join, Side side, const RowNumbers& rows, std::vector<Blame>& blames)

@@ -19,6 +19,7 @@ struct Blame {
 
     Kind kind = Kind::Missing;
     JoinId join{};
+    bool wanted = true;  // If not, a later test would drop the row even if that join kept it.
 };
 
 /// Looks for the keys that a join misses among the rows that never got to it.
@@ -33,6 +34,7 @@ public:
     const std::vector<Blame>& of(JoinId join, Side side);
 
 private:
+    void markUnwanted(JoinId join, Side side, std::vector<Blame>& blames);
     void lookUpstream(JoinId join, Side side, const RowNumbers& rows, std::vector<Blame>& blames);
 
     Evaluator& m_evaluator;

@@ -79,16 +79,19 @@ Column aggregated(Evaluator& evaluator, const SharedRowSet& rows, ExprId id, con
     return column;
 }
 
-// A key is NULL in the rows of the sets that lack it.
+// A key is NULL in the rows of the sets that lack it. Each set may have its own mention of it.
 Columns keysOfSets(Evaluator& evaluator, const Block& block, const StageRun& run,
                    const std::vector<Grouping>& groupings)
 {
     Columns keys = evaluator.values(run.input, block.groupBy);
     for (int key = 0; key < std::ssize(keys); ++key) {
+        const auto isKey = [&](int other) {
+            return evaluator.query().sameShape(block.groupBy[key], block.groupBy[other]);
+        };
         RowNumbers rows;
         for (const Grouping& grouping : groupings)
-            append(rows,
-                   contains(grouping.keys, key) ? grouping.groups.firstRows() : RowNumbers(grouping.size(), noRow));
+            append(rows, std::ranges::any_of(grouping.keys, isKey) ? grouping.groups.firstRows()
+                                                                   : RowNumbers(grouping.size(), noRow));
         keys[key].rows = compose(keys[key].rows, share(std::move(rows)));
     }
     return keys;

@@ -3,35 +3,10 @@
 #include "model/backends/memory/row_labels.h"
 #include "model/columns/key_groups.h"
 #include "model/query/walk.h"
-#include "model/run/afterlife.h"
 
 #include <algorithm>
 
 namespace joinlens {
-
-namespace {
-
-void removeUnwanted(Evaluator& evaluator, const Evidence& evidence, JoinId id, Side side, RowNumbers& rows)
-{
-    const Afterlife later = afterlifeOf(*evidence.query, id, side);
-    const auto wasRun = [&evidence](RelationId relation) { return evidence.run.relations[relation] != nullptr; };
-    if (rows.empty() || later.tests.empty() || !std::ranges::all_of(later.padded, wasRun))
-        return;
-    SharedRowSet kept = RowSet::picked(evidence.join(id).side(side).rows, share(rows));
-    const SharedRows each = share(allRows(rows.size()));
-    const SharedRows none = share(RowNumbers(rows.size(), noRow));
-    for (const RelationId relation : later.padded)
-        kept = RowSet::pairs({kept, each}, {evidence.run.relations[relation], none});
-    const std::vector<char> passed = evaluator.passes(kept, later.tests);
-    RowNumbers wanted;
-    for (std::size_t i = 0; i < rows.size(); ++i) {
-        if (passed[i] != 0)
-            wanted.push_back(rows[i]);
-    }
-    rows = std::move(wanted);
-}
-
-}  // namespace
 
 LostRows lostRows(const Evidence& evidence, JoinId join, Side side, const Progress& progress)
 {
@@ -44,12 +19,12 @@ LostRows lostRows(const Evidence& evidence, JoinId join, Side side, const Progre
             const bool wantsKey = missed.cause != MissCause::Padded && missed.cause != MissCause::OtherCondition;
             if (blames[row].kind == Blame::Kind::Filtered)
                 ++lost.filtered;
-            else if (wantsKey && blames[row].kind == Blame::Kind::Missing && blames[row].join == join)
+            else if (wantsKey && blames[row].wanted && blames[row].kind == Blame::Kind::Missing
+                     && blames[row].join == join)
                 lost.rows.push_back(row);
         }
     }
     std::ranges::sort(lost.rows);
-    removeUnwanted(followUp.evaluator(), evidence, join, side, lost.rows);
     return lost;
 }
 

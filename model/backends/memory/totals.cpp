@@ -89,7 +89,7 @@ private:
                 continue;
             if (!blames || (*blames)[row].kind == Blame::Kind::Filtered)
                 addAmount(filtered, amount);
-            else if ((*blames)[row].kind == Blame::Kind::Missing)
+            else if ((*blames)[row].kind == Blame::Kind::Missing && (*blames)[row].wanted)
                 addAmount(lostBy[(*blames)[row].join], amount);
             const auto padding = std::ranges::find_if(
                 paddings, [row](const auto& one) { return one.second && (*one.second)[row] == noRow; });

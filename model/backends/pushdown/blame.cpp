@@ -43,13 +43,29 @@ Upstream upstreamOf(const JoinInput& input)
     return upstream;
 }
 
+// So that the later tests can be put to them.
+Rows paddedFor(const Inquiry& inquiry, const Afterlife& later, Rows rows)
+{
+    const Items own = rows.columns;
+    for (const RelationId relation : later.padded) {
+        const auto readsIt = [&](ExprId test) { return contains(relationsIn(inquiry.query, test), relation); };
+        if (std::ranges::any_of(later.tests, readsIt))
+            rows = rows.paddedWith(rowsAt(inquiry, relation));
+    }
+    rows.columns = own;
+    return rows;
+}
+
+enum class Unwanted { Blamed, SetApart };
+
 class Blamer {
 public:
     // Each level repeats the statements of those beneath it.
     static constexpr int deepest = 2;
 
-    Blamer(const JoinInput& input, int depth)
-        : m_input(input), m_query(input.inquiry.query), m_depth(depth), m_upstream(upstreamOf(input))
+    Blamer(const JoinInput& input, int depth, Unwanted unwanted)
+        : m_input(input), m_query(input.inquiry.query), m_depth(depth), m_unwanted(unwanted),
+          m_upstream(upstreamOf(input))
     {
     }
 
@@ -72,7 +88,15 @@ public:
             const auto isFilter = [](const Passage& drop) { return std::holds_alternative<StageId>(drop.to); };
             otherwise = std::ranges::any_of(m_upstream.drops, isFilter) ? filteredBlame : unknownBlame;
         }
-        return m_rows.with({{m_input.named("blame"), fmt::format("CASE{} ELSE {} END", m_branches, otherwise)}});
+        const std::string blame = fmt::format("CASE{} ELSE {} END", m_branches, otherwise);
+        const Afterlife later = afterlifeOf(m_query, m_input.join, m_input.side);
+        if (m_unwanted == Unwanted::Blamed || later.tests.empty())
+            return m_rows.with({{m_input.named("blame"), blame}});
+        const std::string first = m_input.named("cause");
+        return paddedFor(m_input.inquiry, later, m_rows.with({{first, blame}}))
+            .with({{m_input.named("blame"),
+                    fmt::format("CASE WHEN {0} = {1} AND {2} = 0 THEN {3} ELSE {0} END", first, own,
+                                flagOf(m_input.inquiry.text.condition(later.tests)), unwantedBlame)}});
     }
 
 private:
@@ -116,11 +140,14 @@ private:
         const std::size_t level = std::ranges::find_if(m_upstream.origins, isThere) - m_upstream.origins.begin();
         const JoinInput earlier(m_input.inquiry, *join, sideOf(m_query, drop));
         std::string blame;
-        if (isToBlameForAll(earlier) || m_depth == deepest) {
+        const bool mayBeUnwanted =
+            m_unwanted == Unwanted::SetApart && !afterlifeOf(m_query, *join, earlier.side).tests.empty();
+        if ((isToBlameForAll(earlier) && !mayBeUnwanted) || m_depth == deepest) {
             blame = lookUp(earlier.unmatched(earlier.rows(wantedAt(level))), level,
                            std::to_string(isToBlameForAll(earlier) ? static_cast<int>(*join) : unknownBlame));
         } else {
-            blame = lookUp(Blamer(earlier, m_depth + 1).blamed(wantedAt(level)), level, earlier.named("blame"));
+            blame =
+                lookUp(Blamer(earlier, m_depth + 1, m_unwanted).blamed(wantedAt(level)), level, earlier.named("blame"));
         }
         add(blame + " IS NOT NULL", blame);
     }
@@ -128,6 +155,7 @@ private:
     const JoinInput& m_input;
     const BoundQuery& m_query;
     int m_depth;
+    Unwanted m_unwanted;
     Upstream m_upstream;
     Rows m_rows;
     std::string m_branches;
@@ -144,7 +172,12 @@ bool isToBlameForAll(const JoinInput& input)
 
 Rows blamedRows(const JoinInput& input, const Wanted& wanted)
 {
-    return Blamer(input, 0).blamed(wanted);
+    return Blamer(input, 0, Unwanted::Blamed).blamed(wanted);
+}
+
+Rows blamedOrUnwantedRows(const JoinInput& input, const Wanted& wanted)
+{
+    return Blamer(input, 0, Unwanted::SetApart).blamed(wanted);
 }
 
 Rows lostRows(const JoinInput& input, const Wanted& wanted)
@@ -155,16 +188,7 @@ Rows lostRows(const JoinInput& input, const Wanted& wanted)
                     .where(fmt::format("{} = {}", input.named("blame"), indexOf(input.join)))
                     .where(fmt::format("NOT ({} OR {})", hasCause(input, MissCause::Padded),
                                        hasCause(input, MissCause::OtherCondition)));
-    if (later.tests.empty())
-        return rows;
-    const Items own = rows.columns;
-    for (const RelationId relation : later.padded) {
-        const auto readsIt = [&](ExprId test) { return contains(relationsIn(inquiry.query, test), relation); };
-        if (std::ranges::any_of(later.tests, readsIt))
-            rows = rows.paddedWith(rowsAt(inquiry, relation));
-    }
-    rows.columns = own;
-    return rows.where(inquiry.text.condition(later.tests));
+    return later.tests.empty() ? rows : paddedFor(inquiry, later, rows).where(inquiry.text.condition(later.tests));
 }
 
 }  // namespace joinlens::pushdown

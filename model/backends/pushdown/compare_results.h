@@ -6,7 +6,8 @@
 
 namespace joinlens::pushdown {
 
-/// Of the two scripts' last queries, in the engine, which sends back only the numbers. Throws `SqlError`.
+/// Of the two scripts' last queries, in the engine, which sends back only the numbers and the first rows that differ.
+/// It has no `results`. Throws `SqlError`.
 DataComparison compareResults(Link& link, const BoundScript& first, const BoundScript& second,
                               const Progress& progress);
 

@@ -4,6 +4,7 @@
 #include "model/backends/pushdown/blame.h"
 #include "model/query/describe.h"
 #include "model/query/walk.h"
+#include "model/run/afterlife.h"
 
 #include <fmt/core.h>
 
@@ -19,7 +20,8 @@ void shareOutBlame(const Inquiry& inquiry, const FollowedTotal& followed, TotalS
     const JoinInput input(inquiry, join, sideOf(inquiry.query, step.passage));
     if (!mayDropRows(inquiry.evidence, step.passage))
         return;
-    if (isToBlameForAll(input) || inquiry.query[join].matching == Matching::Anti) {
+    const bool allWanted = afterlifeOf(inquiry.query, join, input.side).tests.empty();
+    if ((isToBlameForAll(input) && allWanted) || inquiry.query[join].matching == Matching::Anti) {
         step.lostBy[join] = step.dropped;
         return;
     }
@@ -27,7 +29,7 @@ void shareOutBlame(const Inquiry& inquiry, const FollowedTotal& followed, TotalS
     const std::vector<std::size_t> totals = totalsThrough(inquiry.evidence, step.passage);
     Wanted wanted{.mayBeWeighted = true};
     const std::vector<std::string> amounts = amountsOf(inquiry, totals, inquiry.query[join].owner, wanted);
-    const Rows rows = blamedRows(input, wanted);
+    const Rows rows = blamedOrUnwantedRows(input, wanted);
     std::vector<std::string> items{input.named("blame")};
     std::size_t own = 0;
     for (std::size_t i = 0; i < totals.size(); ++i) {
@@ -39,7 +41,7 @@ void shareOutBlame(const Inquiry& inquiry, const FollowedTotal& followed, TotalS
         const std::int64_t blame = row[0].view().integer;
         if (blame == filteredBlame)
             step.filtered = amountOf(row.at(own));
-        else if (blame != unknownBlame)
+        else if (blame != unknownBlame && blame != unwantedBlame)
             step.lostBy[static_cast<JoinId>(blame)] = amountOf(row.at(own));
     }
 }

@@ -117,7 +117,8 @@ TableColumn columnFrom(const Row& row)
             .type = type,
             .declaredType = textOf(row[Declared]),
             .collation = collation,
-            .notNull = isTruth(row[IsNotNull])};
+            .notNull = isTruth(row[IsNotNull]),
+            .namesCollation = !textOf(row[CollationName]).empty() && textOf(row[CollationName]) != "default"};
 }
 
 std::vector<std::string> namesIn(const Value& array)

@@ -16,10 +16,12 @@ struct Facts {
 
     std::string operator()(const Wording& words) const
     {
-        return fmt::format("{} matches {} here, since {} and {} are read as numbers. If they are codes, choose TEXT "
-                           "for both in the preview, or declare them.",
-                           words.data(plainText(values.left.view())), words.data(plainText(values.right.view())),
-                           describe(words.query(), key.left), describe(words.query(), key.right));
+        const std::string match = words.showsValues()
+                                      ? plainText(values.left.view()) + " matches " + plainText(values.right.view())
+                                      : "Keys that are written differently match";
+        return fmt::format("{} here, since {} and {} are read as numbers. If they are codes, choose TEXT for both in "
+                           "the preview, or declare them.",
+                           match, describe(words.query(), key.left), describe(words.query(), key.right));
     }
 };
 

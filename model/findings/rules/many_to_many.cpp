@@ -34,14 +34,15 @@ struct Facts {
             const auto* column = query[written].as<ColumnRef>();
             names.push_back(column ? query[*column].name : "the key");
         }
-        const std::string keys =
-            (words.showsValues() ? joined(names, " / ") + " " : "") + words.keys(repeats.firstKeys, repeats.keys);
+        const std::string name = joined(names, " / ");
+        const std::string keys = words.showsValues() ? name + " " + words.keys(repeats.firstKeys, repeats.keys)
+                                                     : counted(repeats.keys, "value") + " of " + name;
         return fmt::format(
-            "{} {} {}, so the join repeats {}: {} become {}.{}", holderHas(query, holder), keys,
+            "{} {} {}, so the join repeats {}: {} {} {}.{}", holderHas(query, holder), keys,
             repeats.mostPartners == 2 ? "twice" : fmt::format("up to {} times", withThousands(repeats.mostPartners)),
             words.count(repeats.rows, query[join].input(otherSide(found.nearlyUnique))),
-            counted(repeats.inputRows, isOuter(query[join].kind) ? "matched row" : "row"), withThousands(repeats.pairs),
-            words.effect(effect));
+            counted(repeats.inputRows, isOuter(query[join].kind) ? "matched row" : "row"),
+            repeats.inputRows == 1 ? "becomes" : "become", withThousands(repeats.pairs), words.effect(effect));
     }
 };
 

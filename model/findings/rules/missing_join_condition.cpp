@@ -166,7 +166,7 @@ Finding findingFor(const FindingInput& input, JoinId id)
     if (join.form == JoinForm::Bare && join.kind == JoinKind::Inner)
         finding.fixes.push_back({"Write CROSS JOIN",
                                  {{join.keywords, edits::inStyleOf(query, join.keywords, "CROSS JOIN")}},
-                                 "The result stays the same."});
+                                 edits::resultStaysTheSame});
     return finding;
 }
 

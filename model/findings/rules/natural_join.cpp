@@ -43,7 +43,7 @@ Findings find(const FindingInput& input)
             names.push_back(spellName(column, query.dialect));
         Finding finding{.range = join.keywords, .facts = Facts{id, names}};
         if (!names.empty() && join.matching == Matching::Pairs)
-            finding.fixes.push_back(withUsing(query, join, joined(names, ", "), "The result stays the same."));
+            finding.fixes.push_back(withUsing(query, join, joined(names, ", "), edits::resultStaysTheSame));
         if (names.size() > 1 && join.matching == Matching::Pairs)
             finding.fixes.push_back(
                 withUsing(query, join, names.front(), "Changes the result: the other columns need no longer agree."));

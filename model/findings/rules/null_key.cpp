@@ -19,13 +19,14 @@ struct Facts {
     {
         std::vector<std::string> values;
         for (const Value& value : matches.firstKey)
-            values.push_back(value.isNull() ? "NULL" : words.data(shortened(sqlLiteral(value.view()), 30)));
+            values.push_back(value.isNull() ? "NULL" : shortened(sqlLiteral(value.view()), 30));
+        const std::string key = values.size() == 1 ? values[0] : "(" + joined(values, ", ") + ")";
         const BoundQuery& query = words.query();
         const std::string message =
-            fmt::format("The key {} is on both sides but does not match, because {} is UNKNOWN "
+            fmt::format("{} is on both sides but does not match, because {} is UNKNOWN "
                         "for NULL. That leaves {} without a partner",
-                        values.size() == 1 ? values[0] : "(" + joined(values, ", ") + ")",
-                        describe(query, unknownTerms), words.count(matches.rows, query[join].left));
+                        words.showsValues() ? "The key " + key : "A key with a NULL", describe(query, unknownTerms),
+                        words.count(matches.rows, query[join].left));
         return message + (words.showsValues() ? ": " + words.rows(matches.rows) + "." : ".");
     }
 };

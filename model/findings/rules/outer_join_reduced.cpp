@@ -107,7 +107,7 @@ std::vector<Fix> fixesFor(const BoundQuery& query, JoinId id, const JoinVerdict&
         }
     }
     if (const std::optional<Fix> fix = withJoinKind(query, id, verdict.effective))
-        fixes.emplace_back(*fix).effect = "The result stays the same.";
+        fixes.emplace_back(*fix).effect = edits::resultStaysTheSame;
     return fixes;
 }
 

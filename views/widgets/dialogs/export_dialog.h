@@ -5,8 +5,10 @@
 
 #include <QDialog>
 
+class QCheckBox;
 class QComboBox;
 class QFormLayout;
+class QLabel;
 class QLineEdit;
 class QPlainTextEdit;
 
@@ -19,21 +21,26 @@ class ExportDialog : public QDialog {
     Q_OBJECT
 
 public:
-    /// `path` is the file to offer, without its ending.
-    ExportDialog(PictureSubject subject, const PictureKind& picture, const QString& title, QString path,
-                 QWidget* parent);
+    /// It starts with those choices. `path` is the file to offer, without its ending.
+    ExportDialog(PictureSubject subject, const ExportChoices& choices, QString path, QWidget* parent);
 
     void saveAs(const QString& path);
     void copy();
 
 signals:
     void exported(const QString& message);
+    /// The user has changed something, or has exported with them.
+    void chosen(const joinlens::ExportChoices& choices);
 
 private:
     QComboBox* addChoice(QFormLayout* form, const QString& name, const QStringList& choices);
-    void addSwitches(QFormLayout* form);
+    void addChoices(QFormLayout* form, const ExportChoices& choices);
+    void addSwitches(QFormLayout* form, const ExportChoices& choices);
     void addPictureChoice(QFormLayout* form, const PictureKind& wanted);
     const ExportFormat& format() const;
+    ExportChoices choices() const;
+    void follow();
+    void updateOptions();
     void updatePreview();
     void chooseFileAndSave();
     void fail(const std::string& message);
@@ -45,7 +52,10 @@ private:
     QComboBox* m_format = nullptr;
     QComboBox* m_theme = nullptr;
     QComboBox* m_scale = nullptr;
+    QComboBox* m_paper = nullptr;
+    std::vector<QCheckBox*> m_switches;  // In the order of `exportSwitches`.
     QLineEdit* m_title;
+    QLabel* m_pageNote;
     PictureView* m_preview;
     QPlainTextEdit* m_text;
     LatestTask m_drawing;

@@ -1,9 +1,7 @@
 #include "views/widgets/dialogs/lesson_gallery.h"
 
-#include "model/project/lesson.h"
-#include "model/session/session.h"
-#include "views/export/picture_files.h"
-#include "views/export/sheet.h"
+#include "model/project/lesson_progress.h"
+#include "views/pictures/picture.h"
 #include "views/widgets/look.h"
 
 #include <QBoxLayout>
@@ -20,15 +18,34 @@ namespace {
 constexpr QSize tileSize(252, 196);
 constexpr QSize thumbnailSize(228, 104);
 
-QImage thumbnailOf(const Lesson& lesson, bool dark, const Progress& progress)
+constexpr int standingRole = Qt::AccessibleDescriptionRole;
+
+// Any picture of what the query does would answer the lesson's question.
+void drawOpeningQuery(Picture& tile, const QRectF& area, const Lesson& lesson)
 {
-    const LessonStep& first = lesson.steps.front();
-    const SharedReport report =
-        reportOn({.content = lesson.contentFor(first.query), .mainAnswer = MainAnswer::Engine}, progress);
-    const PictureKind* kind = first.show.empty() ? pictureKinds().front() : pictureNamed(first.show);
-    Picture picture = diagramOf(subjectOf(report, report->queries.back()), *kind, DataValues::Shown, progress);
-    picture.dark = dark;
-    return imageOf(picture, 0.75).scaled(thumbnailSize * 2, Qt::KeepAspectRatio, Qt::SmoothTransformation);
+    constexpr double lineHeight = 15;
+    constexpr qsizetype mostLines = 6;
+    const auto asks = std::ranges::find_if(lesson.steps, [](const LessonStep& step) { return !step.choices.empty(); });
+    QStringList lines;
+    const LessonStep& shown = asks == lesson.steps.end() ? lesson.steps.front() : *asks;
+    for (const QString& line : qs(shown.query).split('\n')) {
+        const QStringList parts = wrapped(line, TextStyle::SmallMono, area.width() - 26, 2);
+        for (qsizetype i = 0; i < parts.size() && lines.size() < mostLines; ++i)
+            lines << (i == 0 ? "" : "  ") + parts[i];
+    }
+    tile.box(area, 5, theme::chrome);
+    QPointF at(area.left() + 7, area.center().y() - lineHeight * static_cast<double>(lines.size() + 1) / 2);
+    for (const QString& line : lines)
+        tile.text(at += QPointF(0, lineHeight), line, TextStyle::SmallMono,
+                  line.contains("JOIN") ? theme::accent : theme::muted);
+}
+
+QString standingIn(const Lesson& lesson)
+{
+    const LessonProgress progress = rememberedProgress(lesson);
+    if (progress.isComplete(lesson))
+        return "done";
+    return progress.isBegun() ? QString("step %1 of %2").arg(progress.step + 1).arg(lesson.steps.size()) : "";
 }
 
 class TileDelegate final : public QStyledItemDelegate {
@@ -55,13 +72,12 @@ public:
         at.ry() += 3;
         for (const QString& line : wrapped(qs(lesson.summary), TextStyle::Small, room, 2))
             tile.text(at += QPointF(0, 14), line, TextStyle::Small, theme::muted);
+        drawOpeningQuery(tile, {rect.topLeft() + QPointF(7, 6), thumbnailSize - QSize(0, 4)}, lesson);
+        if (const QString standing = index.data(standingRole).toString(); !standing.isEmpty())
+            tile.pill({rect.right() - 7 - pillWidth(standing), rect.top() + thumbnailSize.height() + 15}, standing,
+                      standing == "done" ? Tone::Good : Tone::Info);
         painter->save();
         tile.paint(*painter, option.rect);
-        const auto image = index.data(Qt::UserRole).value<QImage>();
-        QRectF target({}, QSizeF(image.size()) / 2);
-        target.moveCenter({rect.center().x(), rect.top() + 6 + thumbnailSize.height() / 2.0});
-        painter->setRenderHint(QPainter::SmoothPixmapTransform);
-        painter->drawImage(target, image);
         painter->restore();
     }
 };
@@ -80,8 +96,10 @@ LessonGallery::LessonGallery(QWidget* parent) : QDialog(parent), m_list(new QLis
     m_list->setFrameShape(QFrame::NoFrame);
     m_list->setMouseTracking(true);
     m_list->setItemDelegate(new TileDelegate(m_list));
-    for (const std::shared_ptr<const Lesson>& lesson : lessons())
-        m_list->addItem(qs(lesson->title));
+    for (const std::shared_ptr<const Lesson>& lesson : lessons()) {
+        auto* item = new QListWidgetItem(qs(lesson->title), m_list);
+        item->setData(standingRole, standingIn(*lesson));
+    }
     m_list->setCurrentRow(0);
     auto* own = new QPushButton("&Open a lesson file…");
     own->setAutoDefault(false);
@@ -101,19 +119,6 @@ LessonGallery::LessonGallery(QWidget* parent) : QDialog(parent), m_list(new QLis
     connect(own, &QPushButton::clicked, this, [this] {
         choose(QFileDialog::getOpenFileName(this, "Open a lesson", {}, "Lessons (*.lesson)").toStdString());
     });
-    drawThumbnail(0);
-}
-
-void LessonGallery::drawThumbnail(int row)
-{
-    if (row < m_list->count()) {
-        m_drawing.start([lesson = lessons().at(row), dark = theme::look().dark](
-                            const Progress& progress) { return thumbnailOf(*lesson, dark, progress); },
-                        [this, row](const QImage& image) {
-                            m_list->item(row)->setData(Qt::UserRole, image);
-                            drawThumbnail(row + 1);
-                        });
-    }
 }
 
 void LessonGallery::choose(const std::string& source)

@@ -1,14 +1,14 @@
 #pragma once
 
-#include "views/widgets/latest_task.h"
-
 #include <QDialog>
+
+#include <string>
 
 class QListWidget;
 
 namespace joinlens {
 
-/// The lessons, each with a thumbnail of its first picture.
+/// The lessons, each with the query that it asks about and how far the learner has come.
 class LessonGallery : public QDialog {
     Q_OBJECT
 
@@ -20,11 +20,9 @@ signals:
     void lessonChosen(const std::string& source);
 
 private:
-    void drawThumbnail(int row);
     void choose(const std::string& source);
 
     QListWidget* m_list;
-    LatestTask m_drawing;
 };
 
 }  // namespace joinlens

@@ -142,6 +142,13 @@ QString CardList::words() const
     return all;
 }
 
+void CardList::setOffersFixes(bool offers)
+{
+    m_offersFixes = offers;
+    for (QWidget* group : findChildren<QWidget*>("fixes"))
+        group->setVisible(offers);
+}
+
 void CardList::rebuild(const std::function<void()>& build)
 {
     const int position = verticalScrollBar()->value();
@@ -221,12 +228,22 @@ QPushButton* CardList::addButton(QBoxLayout* card, const QString& text)
 
 void CardList::addFixes(QBoxLayout* card, const std::vector<Fix>& fixes)
 {
+    if (fixes.empty())
+        return;
+    auto* group = new QWidget;
+    group->setObjectName("fixes");
+    auto* column = new QVBoxLayout(group);
+    column->setContentsMargins({});
+    column->setSpacing(card->spacing());
+    card->addWidget(group);
+    if (!m_offersFixes)
+        group->hide();
     for (const Fix& fix : fixes) {
-        connect(addButton(card, qs(fix.title)), &QPushButton::clicked, this, [this, fix] { emit fixRequested(fix); });
+        connect(addButton(column, qs(fix.title)), &QPushButton::clicked, this, [this, fix] { emit fixRequested(fix); });
         if (!fix.effect.empty())
-            card->addWidget(new TextLine(qs(fix.effect), TextStyle::Small, theme::muted));
+            column->addWidget(new TextLine(qs(fix.effect), TextStyle::Small, theme::muted));
         if (!fix.preview.empty())
-            card->addWidget(new TextLine(qs(fix.preview), TextStyle::SmallBold, theme::ink));
+            column->addWidget(new TextLine(qs(fix.preview), TextStyle::SmallBold, theme::ink));
     }
 }
 

@@ -64,6 +64,7 @@ public:
 
     /// All of its text, one label or button to a line.
     QString words() const;
+    void setOffersFixes(bool offers);
 
 signals:
     void highlightRequested(joinlens::SourceRange range);
@@ -83,6 +84,7 @@ protected:
 
 private:
     QBoxLayout* m_column = nullptr;
+    bool m_offersFixes = true;
 };
 
 }  // namespace joinlens

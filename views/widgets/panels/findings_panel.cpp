@@ -207,6 +207,9 @@ void FindingsPanel::addGroup(const FindingGroup& group, const LineIndex& lines)
     menu->addAction("Copy &all as Markdown", this, [report = m_report, query = m_query] {
         QApplication::clipboard()->setText(qs(markdownOf(*query, findingGroups(*query))));
     });
+    if (first.severity == Severity::Warning)
+        menu->addAction("Copy as a &script, with a few rows", this,
+                        [this, number = group.number] { emit scriptRequested(m_report, m_query, number); });
     card->addLayout(row);
     if (open)
         addMembers(card, group);

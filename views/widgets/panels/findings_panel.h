@@ -23,6 +23,8 @@ public:
 signals:
     void optionsRequested(const std::string& path);
     void previewsRequested();
+    /// `finding` is the number of one of the query's.
+    void scriptRequested(const joinlens::SharedReport& report, const joinlens::QueryReport* query, int finding);
     void joinRequested(joinlens::JoinId join);
     void rowsRequested(const joinlens::RowChoice& choice);
 

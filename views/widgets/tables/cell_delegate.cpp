@@ -66,7 +66,8 @@ void CellDelegate::paint(QPainter* painter, const QStyleOptionViewItem& option, 
     if (option.state.testFlag(QStyle::State_Selected))
         painter->fillRect(cell, theme::shown(theme::faded(theme::accent, 0.24)));
     else if (tone != RowTone::Plain)
-        painter->fillRect(cell, theme::shown(theme::faded(color, 0.08)));
+        painter->fillRect(cell,
+                          theme::shown(theme::faded(color, index.data(GridModel::ChangedRole).toBool() ? 0.28 : 0.08)));
     if (tone != RowTone::Plain && index.column() == 0)
         painter->fillRect(QRectF(0, 1, 3, cell.height() - 3), theme::shown(color));
     painter->fillRect(QRectF(0, cell.height() - 1, cell.width(), 1), theme::shown(theme::rule));

@@ -113,7 +113,9 @@ int GridModel::columnCount(const QModelIndex& parent) const
 QVariant GridModel::data(const QModelIndex& index, int role) const
 {
     if (!index.isValid()
-        || !contains(std::array<int, 5>{Qt::DisplayRole, Qt::EditRole, Qt::ToolTipRole, CellKindRole, ToneRole}, role))
+        || !contains(
+            std::array<int, 6>{Qt::DisplayRole, Qt::EditRole, Qt::ToolTipRole, CellKindRole, ToneRole, ChangedRole},
+            role))
         return {};
     const GridRow* row = rowAt(index.row());
     if (!row)
@@ -123,6 +125,10 @@ QVariant GridModel::data(const QModelIndex& index, int role) const
     const GridColumn& column = grid()->columns()[index.column()];
     const Cell& cell = row->cells[index.column()];
     const ValueView value = cell.value.view();
+    if (role == ChangedRole)
+        return cell.changed;
+    if (cell.absent)
+        return role == CellKindRole ? QVariant(static_cast<int>(CellKind::Value)) : QVariant();
     if (role == CellKindRole && value.isNull())
         return static_cast<int>(cell.padded ? CellKind::PaddedNull : CellKind::StoredNull);
     if (role == CellKindRole && value.isNumber() && holdsNumbers(column))

@@ -19,7 +19,7 @@ class GridModel : public QAbstractTableModel {
     Q_OBJECT
 
 public:
-    enum Role { CellKindRole = Qt::UserRole, ToneRole };
+    enum Role { CellKindRole = Qt::UserRole, ToneRole, ChangedRole };
     /// An amount is a number that is grouped in thousands, unlike an id or a year.
     enum class CellKind { Value, Number, Amount, Remark, StoredNull, PaddedNull };
 
