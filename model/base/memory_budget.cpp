@@ -11,7 +11,7 @@ namespace joinlens {
 namespace {
 
 constexpr std::int64_t noLimit = INT64_MAX / 2;
-thread_local std::int64_t bytesLeft = noLimit;
+thread_local MemoryBudget* budgetOfThread = nullptr;
 
 std::size_t usableMemory()
 {
@@ -36,19 +36,27 @@ std::size_t defaultMemoryBudget()
 }
 
 MemoryBudget::MemoryBudget(std::size_t bytes)
-    : m_size(std::min<std::size_t>(bytes, noLimit)),
-      m_leftBefore(std::exchange(bytesLeft, static_cast<std::int64_t>(m_size)))
+    : m_size(std::min<std::size_t>(bytes, noLimit)), m_left(static_cast<std::int64_t>(m_size)), m_use(this)
 {
 }
 
-MemoryBudget::~MemoryBudget()
+MemoryBudget::~MemoryBudget() = default;
+
+MemoryBudget::Loan::Loan(MemoryBudget* budget) : m_own(std::exchange(budgetOfThread, budget)) {}
+
+MemoryBudget::Loan::~Loan()
 {
-    bytesLeft = m_leftBefore;
+    budgetOfThread = m_own;
+}
+
+MemoryBudget* MemoryBudget::current()
+{
+    return budgetOfThread;
 }
 
 bool MemoryBudget::hasRoom(std::size_t bytes)
 {
-    return std::cmp_less_equal(bytes, bytesLeft);
+    return std::cmp_less_equal(bytes, budgetOfThread != nullptr ? budgetOfThread->m_left.load() : noLimit);
 }
 
 void MemoryBudget::requireRoom(std::size_t bytes)
@@ -59,12 +67,14 @@ void MemoryBudget::requireRoom(std::size_t bytes)
 
 void MemoryBudget::take(std::size_t bytes)
 {
-    bytesLeft -= static_cast<std::int64_t>(bytes);
+    if (budgetOfThread != nullptr)
+        budgetOfThread->m_left -= static_cast<std::int64_t>(bytes);
 }
 
 void MemoryBudget::giveBack(std::size_t bytes)
 {
-    bytesLeft += static_cast<std::int64_t>(bytes);
+    if (budgetOfThread != nullptr)
+        budgetOfThread->m_left += static_cast<std::int64_t>(bytes);
 }
 
 }  // namespace joinlens

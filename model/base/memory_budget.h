@@ -1,5 +1,6 @@
 #pragma once
 
+#include <atomic>
 #include <cstddef>
 #include <cstdint>
 #include <memory>
@@ -17,7 +18,21 @@ public:
     MemoryBudget(const MemoryBudget&) = delete;
     MemoryBudget& operator=(const MemoryBudget&) = delete;
 
+    /// While it lives, this thread draws on the budget of another, for which it works.
+    class Loan {
+    public:
+        explicit Loan(MemoryBudget* budget);
+        ~Loan();
+        Loan(const Loan&) = delete;
+        Loan& operator=(const Loan&) = delete;
+
+    private:
+        MemoryBudget* m_own;
+    };
+
     std::size_t size() const { return m_size; }
+    /// Null if this thread has none.
+    static MemoryBudget* current();
 
     static bool hasRoom(std::size_t bytes);
     /// Throws `std::bad_alloc` if there is none.
@@ -27,7 +42,8 @@ public:
 
 private:
     std::size_t m_size;
-    std::int64_t m_leftBefore;
+    std::atomic<std::int64_t> m_left;
+    Loan m_use;
 };
 
 /// An allocator for what grows with the rows of a query.

@@ -1,43 +1,17 @@
 #include "model/check/check.h"
 
-#include "model/base/limits.h"
+#include "model/base/parallel.h"
 #include "model/check/checked_file.h"
 #include "model/check/targets.h"
 #include "model/project/dbt_document.h"
 #include "model/session/session.h"
 
-#include <QThread>
-
 #include <algorithm>
-#include <atomic>
 #include <mutex>
 
 namespace joinlens {
 
 namespace {
-
-/// Runs the work on each core, the calling thread's included, and waits for all. The work must throw nothing.
-void onAllCores(const std::function<void()>& work)
-{
-    // Qt's own locks order a start and an end too, but inside Qt, where ThreadSanitizer cannot see them.
-    std::mutex handOver;
-    const auto passThrough = [&handOver] { const std::scoped_lock lock(handOver); };
-    std::vector<std::unique_ptr<QThread>> threads;
-    for (int core = 1; core < QThread::idealThreadCount(); ++core) {
-        const std::scoped_lock lock(handOver);
-        threads.emplace_back(QThread::create([&] {
-            passThrough();
-            work();
-            passThrough();
-        }));
-        threads.back()->setStackSize(analysisStackBytes);
-        threads.back()->start();
-    }
-    work();
-    for (const std::unique_ptr<QThread>& thread : threads)
-        thread->wait();
-    passThrough();
-}
 
 class Checker {
 public:
@@ -64,11 +38,7 @@ public:
         std::ranges::stable_sort(order, {}, [this](const CheckedFile* file) {
             return file->node ? m_project->manifest()[*file->node].depth : INT_MAX;
         });
-        std::atomic<std::size_t> next = 0;
-        onAllCores([&] {
-            for (std::size_t i = next++; i < order.size() && !m_progress.shouldStop(); i = next++)
-                checkOrExplain(*order[i]);
-        });
+        forEachPart(order.size(), m_progress, [&](std::size_t i) { checkOrExplain(*order[i]); });
         m_progress.check();
         finish();
         return std::move(m_result);
