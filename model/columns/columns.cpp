@@ -1,5 +1,6 @@
 #include "model/columns/columns.h"
 
+#include <algorithm>
 #include <map>
 #include <numeric>
 
@@ -22,33 +23,107 @@ RowNumbers allRows(std::size_t count)
     return rows;
 }
 
-void Column::reserve(std::size_t count)
+void Column::reserve(std::size_t count, std::size_t bytes)
 {
-    m_kinds.reserve(count);
-    m_payloads.reserve(count);
+    if (m_wide.empty())
+        m_narrow.reserve(count);
+    else
+        m_wide.reserve(count);
+    if (!m_kinds.empty())
+        m_kinds.reserve(count);
+    if (bytes > m_bytes.capacity())
+        m_bytes.reserve(bytes);
 }
 
-void Column::append(ValueView value)
+void Column::spellOutKinds()
 {
-    m_kinds.push_back(value.kind);
+    if (!m_kinds.empty())
+        return;
+    m_kinds.reserve(capacity());
+    m_kinds.assign(size(), m_onlyKind);
+}
+
+void Column::appendKinds(ValueKind kind, std::size_t count)
+{
+    m_kindsSeen |= bitOf(kind);
+    if (m_kindsSeen == bitOf(kind)) {
+        m_onlyKind = kind;
+        return;
+    }
+    spellOutKinds();
+    for (std::size_t i = 0; i < count; ++i)
+        m_kinds.push_back(kind);
+}
+
+void Column::appendPayload(std::int64_t payload)
+{
+    if (m_wide.empty() && std::in_range<std::int32_t>(payload)) {
+        m_narrow.push_back(static_cast<std::int32_t>(payload));
+        return;
+    }
+    if (m_wide.empty()) {
+        m_wide.reserve(std::max(m_narrow.capacity(), m_narrow.size() + 1));
+        m_wide.assign(m_narrow.begin(), m_narrow.end());
+        m_narrow = decltype(m_narrow)();
+    }
+    m_wide.push_back(payload);
+}
+
+void Column::appendAny(ValueView value)
+{
+    if (m_kindsSeen != bitOf(value.kind))
+        appendKinds(value.kind, 1);
     if (value.kind == ValueKind::Real) {
-        m_payloads.push_back(std::bit_cast<std::int64_t>(value.real));
+        appendPayload(std::bit_cast<std::int64_t>(value.real));
     } else if (value.kind == ValueKind::Integer || value.isNull()) {
-        m_payloads.push_back(value.integer);
+        appendPayload(value.isNull() ? 0 : value.integer);
     } else {
         const auto length = static_cast<std::uint32_t>(value.bytes.size());
-        m_payloads.push_back(static_cast<std::int64_t>(m_bytes.size()));
-        m_bytes.append(reinterpret_cast<const char*>(&length), sizeof length)
-            .append(value.bytes.data(), value.bytes.size());
+        appendPayload(std::ssize(m_bytes));
+        m_bytes.push_back(static_cast<char>(std::min<std::uint32_t>(length, longLength)));
+        if (length >= longLength)
+            m_bytes.append(reinterpret_cast<const char*>(&length), sizeof length);
+        m_bytes.append(value.bytes.data(), value.bytes.size());
     }
+}
+
+void Column::appendAll(const Column& more)
+{
+    const std::size_t count = more.size();
+    if (count == 0)
+        return;
+    if (more.m_kinds.empty()) {
+        appendKinds(more.m_onlyKind, count);
+    } else {
+        spellOutKinds();
+        m_kinds.insert(m_kinds.end(), more.m_kinds.begin(), more.m_kinds.end());
+        m_kindsSeen |= more.m_kindsSeen;
+    }
+    const std::int64_t bytesBefore = std::ssize(m_bytes);
+    m_bytes.append(more.m_bytes);
+    const auto shiftAt = [&](std::size_t row) {
+        const ValueKind kind = more.kindAt(row);
+        const bool hasBytes = kind == ValueKind::Text || kind == ValueKind::Decimal || kind == ValueKind::Blob;
+        return hasBytes ? bytesBefore : 0;
+    };
+    if (!m_wide.empty() || !more.m_wide.empty() || !std::in_range<std::int32_t>(m_bytes.size())) {
+        for (std::size_t row = 0; row < count; ++row)
+            appendPayload(more.payloadAt(row) + shiftAt(row));
+        return;
+    }
+    const std::size_t first = m_narrow.size();
+    m_narrow.insert(m_narrow.end(), more.m_narrow.begin(), more.m_narrow.end());
+    if (more.m_bytes.empty())
+        return;
+    for (std::size_t row = 0; row < count; ++row)
+        m_narrow[first + row] += static_cast<std::int32_t>(shiftAt(row));
 }
 
 Column Column::failed(std::size_t size, const SqlError& failure)
 {
     Column column;
     column.append(ValueView::ofText("‹not computed›"));
-    column.m_kinds.resize(size, ValueKind::Text);
-    column.m_payloads.resize(size);
+    column.m_narrow.resize(size);
     column.m_failure = std::make_shared<const SqlError>(failure);
     return column;
 }

@@ -1,3 +1,4 @@
+#include "model/columns/columns.h"
 #include "tests/support/data_files.h"
 
 #include <QTest>
@@ -90,6 +91,37 @@ private slots:
                     .startsWith("t:4: the column n is read as text"));
         QCOMPARE(imported("1,2\n3,4\n"), "column1,column2 (1, 2) (3, 4)");
         QCOMPARE(imported("price\n1,5\n2,25\n"), "price (1.5) (2.25)");
+    }
+
+    void aColumnGivesBackWhatItWasGiven()
+    {
+        const Row samples = {Value(),
+                             Value::ofInteger(INT32_MIN),
+                             Value::ofInteger(std::int64_t{INT32_MAX} + 1),
+                             Value::ofReal(0.5),
+                             Value::ofText(""),
+                             Value::ofText(std::string(254, 'a')),
+                             Value::ofText(std::string(255, 'b')),
+                             Value(ValueView::ofDecimal("1.50"))};
+        const std::size_t count = samples.size();
+        for (std::size_t choice = 0; choice < count * count * count * count; ++choice) {
+            const Row values = {samples[choice % count], samples[choice / count % count],
+                                samples[choice / count / count % count], samples[choice / count / count / count]};
+            std::array<Column, 2> halves;
+            for (std::size_t row = 0; row < values.size(); ++row)
+                halves.at(row / 2).append(values[row].view());
+            Column whole;
+            for (const Column& half : halves)
+                whole.appendAll(half);
+            QCOMPARE(whole.size(), values.size());
+            for (std::size_t row = 0; row < values.size(); ++row)
+                QVERIFY(Value(whole[row]) == values[row]);
+            const auto isWhole = [](const Value& value) {
+                return value.isNull() || value.view().kind == ValueKind::Integer;
+            };
+            QCOMPARE(whole.holdsOnly(ValueKind::Integer), std::ranges::all_of(values, isWhole));
+            QCOMPARE(whole.hasNulls(), std::ranges::any_of(values, &Value::isNull));
+        }
     }
 
     void errorsNameTheLineAndTheCause()
