@@ -3,6 +3,7 @@
 #include "model/base/text.h"
 #include "model/functions/patterns.h"
 #include "model/query/describe.h"
+#include "model/query/walk.h"
 #include "model/types/composite.h"
 
 #include <fmt/core.h>
@@ -188,6 +189,40 @@ const Implementation& implementationOf(const BoundQuery& query, ExprId id)
     for (const SqlType& type : callTypesOf(query, id).arguments)
         types.push_back(type == TypeKind::Unknown ? "a value of no known type" : typeName(type));
     throw cannotRun(fmt::format("{} cannot be run on {}.", name, listed(types)), expr.range);
+}
+
+bool differsEachTime(const Expr& expr)
+{
+    return expr.as<Call>() && (expr.as<Call>()->is("random") || expr.as<Call>()->is("uuid"));
+}
+
+bool isRepeatable(const BoundQuery& query, ExprId id)
+{
+    const Expr& expr = query[id];
+    if (!expr.unpredictable && !expr.hasSubquery)
+        return true;
+    if (differsEachTime(expr) || (expr.as<Subquery>() && !isRepeatable(query, expr.as<Subquery>()->block)))
+        return false;
+    return std::ranges::all_of(expr.operands, [&query](ExprId operand) { return isRepeatable(query, operand); });
+}
+
+// A block that does not repeat is run only once.
+bool isRepeatable(const BoundQuery& query, BlockId id)
+{
+    if (!query[id].repeats())
+        return true;
+    bool differs = false;
+    for (const BlockId block : blocksNeededFor(query, id)) {
+        if (!query[block].repeats())
+            continue;
+        for (const ExprId root : allExpressions(query, block)) {
+            walk(query, root, [&](ExprId part) {
+                differs = differs || differsEachTime(query[part]);
+                return query[part].unpredictable;
+            });
+        }
+    }
+    return !differs;
 }
 
 Computation computationOf(const BoundQuery& query, ExprId id)

@@ -27,6 +27,12 @@ CallTypes callTypesOf(const BoundQuery& query, ExprId id);
 /// Of a call, or an operator that is a function. Throws `SqlError` if there is none.
 const Implementation& implementationOf(const BoundQuery& query, ExprId id);
 
+/// Whether it is a call such as `random()`.
+bool differsEachTime(const Expr& expr);
+/// Whether it gives the same value whenever it reads the same values, so that it may be computed once for them.
+bool isRepeatable(const BoundQuery& query, ExprId id);
+bool isRepeatable(const BoundQuery& query, BlockId id);
+
 /// Of a scalar call, an operator, a cast, a pattern test, or ANY or ALL over an array. It throws `ValueError`.
 /// Throws `SqlError` for what cannot be run.
 Computation computationOf(const BoundQuery& query, ExprId id);

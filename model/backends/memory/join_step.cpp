@@ -1,6 +1,7 @@
 #include "model/backends/memory/join_step.h"
 
 #include "model/backends/memory/key_values.h"
+#include "model/backends/memory/range_partners.h"
 #include "model/columns/key_groups.h"
 #include "model/query/walk.h"
 
@@ -33,6 +34,14 @@ public:
     std::span<const RowNumber> partners(std::size_t leftRow) const
     {
         return m_groups->members(m_leftPasses[leftRow] != 0 ? m_groupOfLeft[leftRow] : noRow);
+    }
+
+    /// Null unless sorting narrows the partners by the other terms.
+    std::unique_ptr<const RangePartners> ranges(Evaluator& evaluator, const Join& join, const JoinRun& run,
+                                                const JoinTerms& terms) const
+    {
+        return RangePartners::of(evaluator, join, run, terms.other, *m_groups,
+                                 [this](std::size_t row) { return partners(row); });
     }
 
 private:
@@ -74,6 +83,20 @@ public:
         m_right.insert(m_right.end(), rightRows.begin(), rightRows.end());
         if (m_left.size() - m_tested >= batchSize)
             test();
+    }
+
+    /// For a semi or anti join, in place of candidates.
+    void addMatches(RangePartners::Matches matches)
+    {
+        for (RowNumber row = 0; row < std::ssize(matches.firstPartners); ++row) {
+            if (matches.firstPartners[row] != noRow) {
+                m_left.push_back(row);
+                m_right.push_back(matches.firstPartners[row]);
+            }
+        }
+        m_tested = m_left.size();
+        m_run.matchedPairs = matches.pairs;
+        m_run.right.partners = std::move(matches.rightMatched);
     }
 
     JoinRun finish() &&
@@ -272,7 +295,7 @@ void addPairsByPlace(JoinBuilder& builder)
         builder.addCandidates(row, {&row, 1});
 }
 
-// The branches of an OR, if each can be looked up: by a key, or by terms on each side alone.
+// The branches of an OR, if each can be looked up: by a key, by a range, or by terms on each side alone.
 std::vector<JoinTerms> indexableBranches(const BoundQuery& query, const Join& join, const JoinTerms& terms)
 {
     constexpr std::size_t mostBranches = 16;
@@ -289,9 +312,15 @@ std::vector<JoinTerms> indexableBranches(const BoundQuery& query, const Join& jo
                 append(parts, shared);
             branches.push_back(classifyTerms(query, join, parts));
         }
-        if (std::ranges::all_of(branches,
-                                [](const JoinTerms& branch) { return !branch.keys.empty() || branch.other.empty(); }))
-            return branches;
+        const auto canBeLookedUp = [&](const JoinTerms& branch) {
+            return !branch.keys.empty() || branch.other.empty()
+                   || (hasRangeTerms(query, join, branch.other) && !hasRangeTerms(query, join, terms.other));
+        };
+        if (!std::ranges::all_of(branches, canBeLookedUp))
+            continue;
+        for (JoinTerms& branch : branches)
+            std::ranges::remove_copy(terms.other, std::back_inserter(branch.other), term);
+        return branches;
     }
     return {terms};
 }
@@ -320,20 +349,37 @@ JoinRun runJoin(Evaluator& evaluator, JoinId id, SharedRowSet left, SharedRowSet
     const std::vector<JoinTerms> branches =
         pairing == Pairing::Hashed ? indexableBranches(query, join, terms) : std::vector{terms};
     std::vector<PartnerIndex> indexes;
-    for (const JoinTerms& branch : branches)
-        indexes.emplace_back(evaluator, builder.run(), branch);
+    std::vector<std::unique_ptr<const RangePartners>> ranges;
+    for (const JoinTerms& branch : branches) {
+        const PartnerIndex& index = indexes.emplace_back(evaluator, builder.run(), branch);
+        ranges.push_back(pairing == Pairing::Hashed ? index.ranges(evaluator, join, builder.run(), branch) : nullptr);
+    }
+    if (indexes.size() == 1 && ranges[0]) {
+        builder.testCandidatesWith(ranges[0]->undecided());
+        if (onlyFilters(join.matching) && ranges[0]->undecided().empty()) {
+            const auto withItsKeys = [&indexes](std::size_t row) { return indexes[0].partners(row); };
+            builder.addMatches(ranges[0]->matches(builder.run(), withItsKeys, evaluator.progress()));
+            return std::move(builder).finish();
+        }
+    }
     RowNumbers merged;
     for (std::size_t row = 0; row < leftSize; ++row) {
         evaluator.progress().tick(row + 1);
-        if (indexes.size() == 1) {
+        if (indexes.size() == 1 && !ranges[0]) {
             builder.addCandidates(row, indexes[0].partners(row));
             continue;
         }
         merged.clear();
-        for (const PartnerIndex& index : indexes)
-            std::ranges::copy(index.partners(row), std::back_inserter(merged));
-        std::ranges::sort(merged);
-        merged.erase(std::unique(merged.begin(), merged.end()), merged.end());
+        for (std::size_t i = 0; i < indexes.size(); ++i) {
+            if (ranges[i])
+                ranges[i]->appendCandidates(row, indexes[i].partners(row), merged);
+            else
+                std::ranges::copy(indexes[i].partners(row), std::back_inserter(merged));
+        }
+        if (indexes.size() > 1) {
+            std::ranges::sort(merged);
+            merged.erase(std::unique(merged.begin(), merged.end()), merged.end());
+        }
         builder.addCandidates(row, merged);
     }
     return std::move(builder).finish();

@@ -5,7 +5,7 @@
 namespace joinlens {
 
 enum class Pairing {
-    Hashed,    // Equality keys are paired by hashing; SQLite tests the rest of the condition on those pairs.
+    Hashed,    // Equal keys are paired by hashing, and ranges by sorting. SQLite tests the rest on those pairs.
     AllPairs,  // SQLite tests the whole condition on every pair. Slow, and so simple that it serves as a reference.
 };
 

@@ -146,7 +146,8 @@ std::string SqlPrinter::quantified(ExprId id)
 
     for (std::size_t i = 0; i < expr.operands.size(); ++i) {
         const SqlType& type = m_query[node.block].columns[i].type;
-        const Comparison comparison = comparisonAmong({m_query[expr.operands[i]].type, type}, node.coercions[i], id);
+        const ValueComparison comparison =
+            comparisonAmong({m_query[expr.operands[i]].type, type}, node.coercions[i], id);
         values.push_back(compared(expr.operands[i], comparison));
         members.push_back(compared(fmt::format("q.c{}", i), type, comparison));
     }

@@ -15,11 +15,6 @@ namespace {
 constexpr int deepestInPlace = 6;
 constexpr std::size_t mostTermsInPlace = 100;
 
-bool holdsDecimals(const SqlType& type)
-{
-    return type == TypeKind::Decimal || type == TypeKind::Money;
-}
-
 SqlError needsRows(SourceRange range)
 {
     return cannotRun("A subquery cannot be run for single records.", range);
@@ -154,8 +149,7 @@ std::string SqlPrinter::applied(ExprId id)
             return Value();
         }
     };
-    const bool differsEachTime = expr.as<Call>() && (expr.as<Call>()->is("random") || expr.as<Call>()->is("uuid"));
-    return callback(computation, passed, differsEachTime ? "jl_volatile" : "jl");
+    return callback(computation, passed, differsEachTime(expr) ? "jl_volatile" : "jl");
 }
 
 std::string SqlPrinter::convertedSql(ExprId id, const SqlType& type)
@@ -173,39 +167,21 @@ std::string SqlPrinter::asTruth(ExprId id)
     return asItIs ? expression(id) : convertedSql(id, TypeKind::Boolean);
 }
 
-SqlPrinter::Comparison SqlPrinter::comparisonAmong(const std::vector<SqlType>& types, Coercion coercion, ExprId blamed)
-{
-    const bool numbers = coercion == Coercion::Decimal || coercion == Coercion::Number;
-    return {coercion, numbers && std::ranges::any_of(types, holdsDecimals), blamed};
-}
-
-SqlPrinter::Comparison SqlPrinter::comparisonIn(ExprId operation) const
-{
-    const Operation& node = *m_query[operation].as<Operation>();
-    std::vector<SqlType> types;
-    for (const ExprId operand : comparedOperands(node.op, m_query[operation].operands))
-        types.push_back(m_query[operand].type);
-    return comparisonAmong(types, node.coercion, operation);
-}
-
-SqlPrinter::Comparison SqlPrinter::comparisonOf(ExprId key, Comparing comparing) const
+ValueComparison SqlPrinter::comparisonOf(ExprId key, Comparing comparing) const
 {
     return comparisonAmong({m_query[key].type}, coercionFor(m_query[key], comparing), key);
 }
 
-std::string SqlPrinter::compared(ExprId id, const Comparison& comparison)
+std::string SqlPrinter::compared(ExprId id, const ValueComparison& comparison)
 {
     return compared(expression(id), m_query[id].type, comparison);
 }
 
-std::string SqlPrinter::compared(std::string sql, const SqlType& type, const Comparison& comparison)
+std::string SqlPrinter::compared(std::string sql, const SqlType& type, const ValueComparison& comparison)
 {
     if (changesValues(comparison.coercion, type)) {
         const auto prepare = [&query = m_query, type, comparison](Values values) {
-            const Value key =
-                blaming(query, comparison.blamed, [&] { return comparable(values[0], type, comparison.coercion); });
-            return key.view().kind == ValueKind::Decimal && !comparison.boxed ? Value::ofReal(key.view().number())
-                                                                              : key;
+            return comparedValue(query, values[0], type, comparison);
         };
         sql = callback(prepare, {sql});
     }
@@ -265,7 +241,7 @@ std::string SqlPrinter::test(ExprId id)
 {
     const Expr& expr = m_query[id];
     const Op op = expr.as<Operation>()->op;
-    const Comparison comparison = comparisonIn(id);
+    const ValueComparison comparison = comparisonIn(m_query, id);
     const auto operand = [&](std::size_t i) { return compared(expr.operands[i], comparison); };
     if (isComparison(op) || op == Op::NotDistinct)
         return fmt::format("{} {} {}", operand(0), infixSymbol(op), operand(1));
@@ -274,7 +250,7 @@ std::string SqlPrinter::test(ExprId id)
     return op == Op::InList ? inList(expr, comparison) : applied(id);
 }
 
-std::string SqlPrinter::inList(const Expr& expr, const Comparison& comparison)
+std::string SqlPrinter::inList(const Expr& expr, const ValueComparison& comparison)
 {
     const std::string value = compared(expr.operands[0], comparison);
     const auto isLiteral = [this](ExprId id) { return m_query[id].as<Literal>() != nullptr; };
@@ -301,7 +277,7 @@ std::string SqlPrinter::caseExpression(ExprId id)
 {
     const Expr& expr = m_query[id];
     const bool simple = expr.is(Op::SimpleCase);
-    const Comparison comparison = comparisonIn(id);
+    const ValueComparison comparison = comparisonIn(m_query, id);
     std::string sql = simple ? "CASE " + compared(expr.operands[0], comparison) : "CASE";
     const std::size_t firstWhen = simple ? 1 : 0;
     for (std::size_t i = firstWhen; i + 1 < expr.operands.size(); i += 2) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "model/backends/memory/compared_values.h"
 #include "model/backends/memory/computations.h"
 #include "model/backends/memory/sqlite_host.h"
 
@@ -57,29 +58,20 @@ public:
     PrintLeases leases() && { return std::move(m_leases); }
 
 private:
-    /// How values are made ready for SQLite to compare them.
-    struct Comparison {
-        Coercion coercion = Coercion::None;
-        bool boxed = false;  // There may be decimals among them.
-        ExprId blamed{};
-    };
-
     // print_expressions.cpp
     std::string computed(ExprId id);
     std::string column(ColumnRef ref);
     std::string operation(ExprId id);
     std::string test(ExprId id);
-    std::string inList(const Expr& expr, const Comparison& comparison);
+    std::string inList(const Expr& expr, const ValueComparison& comparison);
     std::string caseExpression(ExprId id);
     std::string call(ExprId id);
     std::string applied(ExprId id);
     std::string asTruth(ExprId id);
     std::string convertedSql(ExprId id, const SqlType& type);
-    static Comparison comparisonAmong(const std::vector<SqlType>& types, Coercion coercion, ExprId blamed);
-    Comparison comparisonIn(ExprId operation) const;
-    Comparison comparisonOf(ExprId key, Comparing comparing) const;
-    std::string compared(ExprId id, const Comparison& comparison);
-    std::string compared(std::string sql, const SqlType& type, const Comparison& comparison);
+    ValueComparison comparisonOf(ExprId key, Comparing comparing) const;
+    std::string compared(ExprId id, const ValueComparison& comparison);
+    std::string compared(std::string sql, const SqlType& type, const ValueComparison& comparison);
 
     // print_lambdas.cpp
     std::string lambdaCall(ExprId id, LambdaFunction function);
