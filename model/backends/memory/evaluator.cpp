@@ -1,13 +1,22 @@
 #include "model/backends/memory/evaluator.h"
 
+#include "model/backends/memory/block_statement.h"
+#include "model/backends/memory/remembered.h"
+#include "model/backends/memory/row_collector.h"
 #include "model/backends/memory/runner.h"
 #include "model/backends/memory/sql_printer.h"
+#include "model/backends/memory/subquery_members.h"
 #include "model/base/text.h"
 #include "model/query/type_rules.h"
 
 #include <fmt/core.h>
 
 namespace joinlens {
+
+struct Evaluator::Lookups {
+    std::map<RelationId, std::unique_ptr<const RowFinder>> finders;
+    std::map<ExprId, SubqueryMembers> members;
+};
 
 /// One statement over a set of rows. While it is printed, it collects the columns that it reads;
 /// SQLite then sees just those, as the table `f`.
@@ -40,16 +49,13 @@ public:
     }
 
     std::optional<std::string> computedAhead(Op op, const std::vector<ExprId>& terms) override;
+    Evaluator* evaluator() override { return &m_owner; }
     SharedTable rowsOf(const Relation& table) override { return m_owner.rowsOf(table); }
     SharedTable resultOf(const Block& /*block*/, BlockId id) override { return m_owner.resultOf(id); }
     SharedTable stepwiseResultOf(const Block& block, BlockId id, Values outer) override
     {
         return m_owner.within(block, outer).resultOf(id);
     }
-
-    /// From now on columns are printed as parameters, to be given row by row.
-    void readThroughParameters() { m_asParameters = true; }
-    const Columns& columns() const { return m_columns; }
 
     void scan(const std::vector<std::string>& list, const std::function<void(Values)>& onRow)
     {
@@ -74,12 +80,11 @@ private:
     {
         values.requireValues();
         m_columns.push_back(std::move(values));
-        return m_asParameters ? fmt::format("?{}", m_columns.size()) : fmt::format("f.c{}", m_columns.size() - 1);
+        return fmt::format("f.c{}", m_columns.size() - 1);
     }
 
     Evaluator& m_owner;
     SharedRowSet m_rows;
-    bool m_asParameters = false;
     Columns m_columns;
     std::map<ColumnRef, std::string> m_names;
 };
@@ -88,25 +93,6 @@ namespace {
 
 // SQLite allows 2,000 columns in a table or a result.
 constexpr std::size_t mostAtOnce = 100;
-
-/// Gathers rows into columns.
-class RowCollector {
-public:
-    explicit RowCollector(std::size_t width) : m_columns(width) {}
-
-    void add(Values row)
-    {
-        for (std::size_t i = 0; i < m_columns.size(); ++i)
-            m_columns[i].append(row[i]);
-        ++m_size;
-    }
-    std::size_t size() const { return m_size; }
-    SharedTable table() && { return tableOf(viewsOf(std::move(m_columns)), m_size); }
-
-private:
-    std::vector<Column> m_columns;
-    std::size_t m_size = 0;
-};
 
 }  // namespace
 
@@ -153,7 +139,8 @@ std::optional<std::string> Evaluator::Frame::computedAhead(Op op, const std::vec
 
 Evaluator::Evaluator(SqliteHost& sqlite, const BoundQuery& query, const QueryRun& run, TableReader tables,
                      std::size_t maxRows)
-    : m_sqlite(sqlite), m_query(query), m_run(run), m_tables(std::move(tables)), m_maxRows(maxRows)
+    : m_sqlite(sqlite), m_query(query), m_run(run), m_tables(std::move(tables)), m_maxRows(maxRows),
+      m_lookups(std::make_shared<Lookups>())
 {
 }
 
@@ -198,14 +185,36 @@ SharedTable Evaluator::resultOf(BlockId block) const
     return runRepeatingBlock(*this, block);
 }
 
-const KeyGroups& Evaluator::indexOn(ColumnRef column) const
+SharedRowSet Evaluator::narrowed(RelationId relation, SharedRowSet rows)
 {
-    if (const auto known = m_indexes->find(column); known != m_indexes->end())
-        return known->second;
-    const SharedTable table = rowsOf(m_query[column.relation]);
-    table->columns.at(column.column).requireValues();
-    return m_indexes->try_emplace(column, Columns{table->columns[column.column]}, table->size, progress())
-        .first->second;
+    const RowFinder* finder = m_surroundings.outerValues.empty() ? nullptr : finderFor(relation);
+    if (!finder)
+        return rows;
+    const auto given = [this](ExprId id) {
+        const auto* column = m_query[id].as<ColumnRef>();
+        const auto outer = column ? m_surroundings.outerValues.find(*column) : m_surroundings.outerValues.end();
+        return outer != m_surroundings.outerValues.end() ? outer->second
+                                                         : Value(values(RowSet::unit(), id, Coercion::None)[0]);
+    };
+    const RowRuns found = finder->find(given, RowFinder::Order::OfTable);
+    RowNumbers picks;
+    for (const std::span<const RowNumber> run : found.runs)
+        picks.insert(picks.end(), run.begin(), run.end());
+    return RowSet::picked(std::move(rows), share(std::move(picks)));
+}
+
+const RowFinder* Evaluator::finderFor(RelationId relation)
+{
+    auto known = m_lookups->finders.find(relation);
+    if (known == m_lookups->finders.end())
+        known = m_lookups->finders.emplace(relation, RowFinder::of(*this, relation)).first;
+    return known->second.get();
+}
+
+SubqueryMembers& Evaluator::membersOf(ExprId subquery)
+{
+    const SharedTable rows = resultOf(m_query[subquery].as<Subquery>()->block);
+    return m_lookups->members.try_emplace(subquery, m_query, subquery, *rows, progress()).first->second;
 }
 
 void Evaluator::checkRowCount(std::size_t rows, std::string_view what, SourceRange range) const
@@ -303,22 +312,33 @@ SharedTable Evaluator::recursionInSqlite(BlockId block, std::optional<std::size_
 std::pair<SharedTable, RowNumbers> Evaluator::lateral(const SharedRowSet& left, BlockId block)
 {
     return inFrame(left, m_query[block].range, [&](Frame& frame) {
-        frame.readThroughParameters();
-        const std::string sql = frame.printer.query(block);
+        BlockStatement statement(frame.printer, block, BlockStatement::Use::Rows);
+        const Columns arguments = statement.arguments().empty() ? Columns() : frame.select(statement.arguments());
+        const bool repeatable = isRepeatable(m_query, block);
         RowCollector rows(m_query[block].columns.size());
+        Remembered<std::pair<std::size_t, std::size_t>> known;  // Where the rows begin and end.
+        RowNumbers picks;
         RowNumbers owners;
+        std::vector<ValueView> outer(arguments.size());
         for (std::size_t leftRow = 0; leftRow < left->size(); ++leftRow) {
             progress().tick(leftRow * 64);
-            std::vector<ValueView> parameters;
-            for (const ColumnView& column : frame.columns())
-                parameters.push_back(column[leftRow]);
-            m_sqlite.run(sql, parameters, [&](Values row) {
-                owners.push_back(static_cast<RowNumber>(leftRow));
-                checkRowCount(owners.size(), "subquery", m_query[block].range);
-                rows.add(row);
-            });
+            std::ranges::transform(arguments, outer.begin(), [leftRow](const ColumnView& one) { return one[leftRow]; });
+            const auto* own = repeatable ? known.find(outer) : nullptr;
+            if (!own) {
+                const std::size_t begin = rows.size();
+                statement.run(outer, [&](Values row) {
+                    rows.add(row);
+                    checkRowCount(rows.size(), "subquery", m_query[block].range);
+                });
+                own = &known.add({begin, rows.size()}, 0);
+            }
+            checkRowCount(picks.size() + own->second - own->first, "subquery", m_query[block].range);
+            for (std::size_t row = own->first; row < own->second; ++row)
+                picks.push_back(static_cast<RowNumber>(row));
+            owners.resize(picks.size(), static_cast<RowNumber>(leftRow));
         }
-        return std::pair(std::move(rows).table(), owners);
+        const SharedTable computed = std::move(rows).table();
+        return std::pair(tableOf(pick(computed->columns, share(std::move(picks))), owners.size()), owners);
     });
 }
 

@@ -6,6 +6,9 @@
 
 namespace joinlens {
 
+class RowFinder;
+class SubqueryMembers;
+
 /// The rows of a stored table. May throw `SqlError`.
 using TableReader = std::function<SharedTable(const Relation&)>;
 
@@ -32,8 +35,12 @@ public:
     SharedTable rowsOf(const Relation& relation) const;
     /// One that repeats is run now, in these surroundings.
     SharedTable resultOf(BlockId block) const;
-    /// An index on a column of a relation whose rows do not change, shared by all runs within this one.
-    const KeyGroups& indexOn(ColumnRef column) const;
+    /// Those rows of a relation that can pass the conditions of its block, in these surroundings.
+    SharedRowSet narrowed(RelationId relation, SharedRowSet rows);
+    /// For a relation of a block that repeats. It may be null.
+    const RowFinder* finderFor(RelationId relation);
+    /// Of an IN, ANY or ALL whose block does not repeat.
+    SubqueryMembers& membersOf(ExprId subquery);
     void checkRowCount(std::size_t rows, std::string_view what, SourceRange range) const;
 
     Columns values(const SharedRowSet& rows, const std::vector<ExprId>& expressions);
@@ -51,6 +58,7 @@ public:
 
 private:
     class Frame;
+    struct Lookups;
     template <typename Work>
     auto inFrame(const SharedRowSet& rows, SourceRange range, const Work& work);
 
@@ -60,7 +68,7 @@ private:
     TableReader m_tables;
     std::size_t m_maxRows;
     Surroundings m_surroundings;
-    std::shared_ptr<std::map<ColumnRef, KeyGroups>> m_indexes = std::make_shared<std::map<ColumnRef, KeyGroups>>();
+    std::shared_ptr<Lookups> m_lookups;  // Shared by all runs within this one.
 };
 
 }  // namespace joinlens

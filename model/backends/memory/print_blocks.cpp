@@ -1,48 +1,16 @@
-// Subqueries that repeat are left to SQLite where its SQL can say the same, since it then looks their rows up by index.
+// A block that repeats is printed whole where SQLite's SQL can say the same, which is far quicker than step by step.
 
 #include "model/backends/memory/aggregate_call.h"
 #include "model/backends/memory/sql_printer.h"
 #include "model/base/text.h"
 #include "model/query/type_rules.h"
 #include "model/query/walk.h"
-#include "model/types/composite.h"
 
 #include <fmt/core.h>
 
 namespace joinlens {
 
 namespace {
-
-class SingleValue final : public Accumulation {
-public:
-    explicit SingleValue(SourceRange subquery) : m_subquery(subquery) {}
-    void add(Values row) override
-    {
-        if (m_value)
-            throw cannotRun("This subquery is used as one value, but has several rows.", m_subquery);
-        m_value.emplace(row[0]);
-    }
-    Value result() const override { return m_value.value_or(Value()); }
-
-private:
-    SourceRange m_subquery;
-    std::optional<Value> m_value;
-};
-
-class ArrayOfRows final : public Accumulation {
-public:
-    ArrayOfRows(const BoundQuery& query, ExprId subquery) : m_query(query), m_subquery(subquery) {}
-    void add(Values row) override { m_elements.emplace_back(row[0]); }
-    Value result() const override
-    {
-        return blaming(m_query, m_subquery, [this] { return compositeOf(m_elements, m_query[m_subquery].type); });
-    }
-
-private:
-    const BoundQuery& m_query;
-    ExprId m_subquery;
-    std::vector<Value> m_elements;
-};
 
 std::string columnList(std::size_t width)
 {
@@ -119,79 +87,19 @@ std::string SqlPrinter::query(BlockId id)
                : fmt::format("SELECT {} FROM {}", columnList(block.columns.size()), table(id));
 }
 
-std::string SqlPrinter::subquery(ExprId id)
-{
-    const Expr& expr = m_query[id];
-    const Subquery& node = *expr.as<Subquery>();
-    const Block& block = m_query[node.block];
-    if (node.kind == SubqueryKind::Exists)
-        return "EXISTS (" + query(node.block) + ")";
-    if (!block.repeats())
-        std::ranges::for_each(m_sources.resultOf(block, node.block)->columns, &ColumnView::requireValues);
-    if (node.kind == SubqueryKind::Any || node.kind == SubqueryKind::All)
-        return quantified(id);
-    AccumulationMaker make = [range = expr.range] { return std::make_unique<SingleValue>(range); };
-    if (node.kind == SubqueryKind::Array)
-        make = [&query = m_query, id] { return std::make_unique<ArrayOfRows>(query, id); };
-    return fmt::format("(SELECT {} FROM {})", accumulated(make, {"c0"}), table(node.block));
-}
-
-std::string SqlPrinter::quantified(ExprId id)
-{
-    const Expr& expr = m_query[id];
-    const Subquery& node = *expr.as<Subquery>();
-    const std::string rows = table(node.block);
-    std::vector<std::string> values;
-    std::vector<std::string> members;
-
-    for (std::size_t i = 0; i < expr.operands.size(); ++i) {
-        const SqlType& type = m_query[node.block].columns[i].type;
-        const ValueComparison comparison =
-            comparisonAmong({m_query[expr.operands[i]].type, type}, node.coercions[i], id);
-        values.push_back(compared(expr.operands[i], comparison));
-        members.push_back(compared(fmt::format("q.c{}", i), type, comparison));
-    }
-    const std::string value = "(" + joined(values, ", ") + ")";
-    // `x op ALL (...)` is `NOT (x opposite-op ANY (...))`.
-    const bool all = node.kind == SubqueryKind::All;
-    const Op op = all ? opposite(node.comparison) : node.comparison;
-    std::string any = fmt::format("({} IN (SELECT {} FROM {} q))", value, joined(members, ", "), rows);
-    if (op != Op::Equal) {
-        // The least value, the greatest and a NULL decide as all the rows would, and SQLite finds them only once.
-        const bool shortens = members.size() == 1 && !m_query[node.block].repeats();
-        const std::string deciding =
-            !shortens ? fmt::format("SELECT {} FROM {}", columnList(members.size()), rows)
-                      : fmt::format(
-                          "SELECT min({0}) AS c0 FROM {1} q HAVING count(*) > 0 UNION ALL SELECT max({0}) FROM {1} q "
-                          "HAVING count(*) > 0 UNION ALL SELECT max(NULL) FROM {1} q HAVING count(*) > count(q.c0)",
-                          members[0], rows);
-        any = fmt::format("(WITH q AS {} ({}) SELECT CASE max(coalesce(2 * ({} {} ({})), 1)) WHEN 2 THEN 1 WHEN 1 THEN "
-                          "NULL ELSE 0 END FROM q)",
-                          shortens ? "MATERIALIZED" : "", deciding, value, infixSymbol(op),
-                          shortens ? "q.c0" : joined(members, ", "));
-    }
-    return all ? "(NOT " + any + ")" : any;
-}
-
-std::string SqlPrinter::accumulated(AccumulationMaker make, const std::vector<std::string>& arguments,
-                                    const std::string& filter)
-{
-    const Value overNoRows = make()->result();
-    const std::size_t number = m_leases.callbacks.emplace_back(m_sqlite.callbacks().lend(std::move(make)))->number;
-    const std::string sql =
-        fmt::format("jl_aggregate({}{}{}){}", number, arguments.empty() ? "" : ", ", joined(arguments, ", "), filter);
-    return overNoRows.isNull() ? sql : fmt::format("coalesce({}, {})", sql, constant(overNoRows.view()));
-}
-
 std::string SqlPrinter::aggregate(ExprId id)
 {
     const auto call = std::make_shared<const AggregateCall>(m_query, id);
     std::vector<std::string> inputs;
     for (const ExprId input : call->inputs())
         inputs.push_back(expression(input));
-    const std::optional<ExprId>& filter = m_query[id].as<Call>()->clauses->filter;
-    return accumulated([call] { return std::make_unique<AggregateCall::Running>(*call); }, inputs,
-                       filter ? " FILTER (WHERE " + asTruth(*filter) + ")" : "");
+    const AccumulationMaker make = [call] { return std::make_unique<AggregateCall::Running>(*call); };
+    const std::size_t number = m_leases.callbacks.emplace_back(m_sqlite.callbacks().lend(make))->number;
+    std::string sql = fmt::format("jl_aggregate({}{}{})", number, inputs.empty() ? "" : ", ", joined(inputs, ", "));
+    if (const std::optional<ExprId>& filter = m_query[id].as<Call>()->clauses->filter)
+        sql += " FILTER (WHERE " + asTruth(*filter) + ")";
+    const Value overNoRows = make()->result();
+    return overNoRows.isNull() ? sql : fmt::format("coalesce({}, {})", sql, constant(overNoRows.view()));
 }
 
 std::string SqlPrinter::printed(BlockId id)
@@ -295,6 +203,8 @@ std::string SqlPrinter::source(Source from)
         std::string rows;
         if (relation.kind == RelationKind::Recursion && contains(m_recursions, relation.block))
             rows = fmt::format("b{}", indexOf(relation.block));
+        else if (const std::optional<std::string> narrowed = m_sources.narrowed(relation, *id))
+            rows = *narrowed;
         else if (!relation.readsBlock())
             rows = lend(m_sources.rowsOf(relation));
         else

@@ -32,6 +32,11 @@ std::optional<std::string> PrintSources::computedAhead(Op /*op*/, const std::vec
     return std::nullopt;
 }
 
+std::optional<std::string> PrintSources::narrowed(const Relation& /*relation*/, RelationId /*id*/)
+{
+    return std::nullopt;
+}
+
 SharedTable PrintSources::rowsOf(const Relation& table)
 {
     throw needsRows(table.range);

@@ -31,20 +31,37 @@ QVarLengthArray<std::optional<ValueView>, 4> givenIn(const std::vector<EndValues
     return given;
 }
 
+SharedRowSet neededAmong(const SharedRowSet& rows, const std::vector<char>& needed)
+{
+    RowNumbers numbers = allRows(rows->size());
+    std::erase_if(numbers, [&needed](RowNumber row) { return needed[row] == 0; });
+    return numbers.size() == rows->size() ? rows : RowSet::picked(rows, share(std::move(numbers)));
+}
+
 }  // namespace
+
+Columns valuesWhere(Evaluator& evaluator, const SharedRowSet& rows, const std::vector<char>& needed,
+                    const std::vector<ExprId>& expressions)
+{
+    const SharedRowSet some = neededAmong(rows, needed);
+    Columns values = evaluator.values(some, expressions);
+    if (some == rows)
+        return values;
+    RowNumbers places(rows->size(), noRow);
+    for (RowNumber row = 0, next = 0; row < std::ssize(places); ++row) {
+        if (needed[row] != 0)
+            places[row] = next++;
+    }
+    return pick(values, share(std::move(places)));
+}
 
 EndValues endValuesOf(Evaluator& evaluator, const SharedRowSet& rows, std::vector<char> needed, const RangeBound& bound,
                       RowsRead side)
 {
     const RangeEnd& end = bound.end(side);
-    const auto neededRows = [&] {
-        RowNumbers numbers = allRows(rows->size());
-        std::erase_if(numbers, [&needed](RowNumber row) { return needed[row] == 0; });
-        return numbers.size() == rows->size() ? rows : RowSet::picked(rows, share(std::move(numbers)));
-    };
     std::vector<char> exempt(rows->size());
     for (const ExprId exemption : end.exemptions) {
-        const std::vector<char> passed = evaluator.passes(neededRows(), {exemption});
+        const std::vector<char> passed = evaluator.passes(neededAmong(rows, needed), {exemption});
         for (std::size_t row = 0, next = 0; row < needed.size(); ++row) {
             if (needed[row] != 0 && passed[next++] != 0)
                 std::swap(needed[row], exempt[row]);
@@ -53,16 +70,13 @@ EndValues endValuesOf(Evaluator& evaluator, const SharedRowSet& rows, std::vecto
     std::vector<ExprId> expressions{end.value};
     if (end.second)
         expressions.push_back(*end.second);
-    const Columns computed = evaluator.values(neededRows(), expressions);
+    const Columns computed = valuesWhere(evaluator, rows, needed, expressions);
     Column values;
     values.reserve(rows->size());
-    for (std::size_t row = 0, next = 0; row < needed.size(); ++row) {
+    for (std::size_t row = 0; row < needed.size(); ++row) {
         evaluator.progress().tick(row + 1);
-        std::optional<Value> value = Value();
-        if (needed[row] != 0) {
-            value = endValue(evaluator.query(), bound, side, computed.front()[next], computed.back()[next]);
-            ++next;
-        }
+        const std::optional<Value> value =
+            endValue(evaluator.query(), bound, side, computed.front()[row], computed.back()[row]);
         if (!value)
             exempt[row] = 1;
         values.append(value ? value->view() : ValueView());

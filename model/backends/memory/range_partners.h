@@ -6,6 +6,10 @@
 
 namespace joinlens {
 
+/// They are computed only for the rows that are `needed`, and are NULL in the others. Throws `SqlError`.
+Columns valuesWhere(Evaluator& evaluator, const SharedRowSet& rows, const std::vector<char>& needed,
+                    const std::vector<ExprId>& expressions);
+
 /// One end of a bound in each of the rows. It is computed only for those that are `needed`. Throws `SqlError`.
 EndValues endValuesOf(Evaluator& evaluator, const SharedRowSet& rows, std::vector<char> needed, const RangeBound& bound,
                       RowsRead side);

@@ -147,7 +147,7 @@ private:
     {
         if (const auto* relation = std::get_if<RelationId>(&source))
             return m_run.relations[*relation] =
-                       narrowed(*relation, RowSet::of(*relation, m_evaluator.rowsOf(m_query[*relation])));
+                       m_evaluator.narrowed(*relation, RowSet::of(*relation, m_evaluator.rowsOf(m_query[*relation])));
         const JoinId id = std::get<JoinId>(source);
         const Join& join = m_query[id];
         const SharedRowSet left = runLeftSide(join);
@@ -183,32 +183,6 @@ private:
             }
             throw;
         }
-    }
-
-    // A block that runs for each outer row would read a whole table each time. `column = outer column` spares it that.
-    SharedRowSet narrowed(RelationId id, SharedRowSet rows) const
-    {
-        const Relation& relation = m_query[id];
-        const Block& block = m_query[relation.owner];
-        const std::map<ColumnRef, Value>& outer = m_evaluator.surroundings().outerValues;
-        const bool sameEachTime = relation.isTable() || (relation.readsBlock() && !m_query[relation.block].repeats());
-        if (outer.empty() || !block.where || !sameEachTime)
-            return rows;
-        for (const ExprId term : block.where->terms) {
-            const Expr& test = m_query[term];
-            for (std::size_t side = 0; test.is(Op::Equal) && side < 2; ++side) {
-                const auto* own = m_query[test.operands[side]].as<ColumnRef>();
-                const auto* given = m_query[test.operands[1 - side]].as<ColumnRef>();
-                const Coercion coercion = test.as<Operation>()->coercion;
-                if (!own || !given || own->relation != id || !outer.contains(*given)
-                    || (coercion != Coercion::None && coercion != Coercion::Decimal))
-                    continue;
-                const KeyGroups& index = m_evaluator.indexOn(*own);
-                const std::span<const RowNumber> found = index.members(index.find({outer.at(*given).view()}));
-                return RowSet::picked(std::move(rows), share({found.begin(), found.end()}));
-            }
-        }
-        return rows;
     }
 
     bool isLateralOver(RelationId id, const RowSet& left) const

@@ -6,6 +6,8 @@
 
 namespace joinlens {
 
+class Evaluator;
+
 /// What printed SQL reads from. Unless they are overridden, the members that give rows throw `SqlError`.
 class PrintSources {
 public:
@@ -16,6 +18,10 @@ public:
     virtual std::optional<std::string> knownColumn(ColumnRef column);
     /// SQL for the terms' AND or OR, computed ahead because SQLite could not parse it in place.
     virtual std::optional<std::string> computedAhead(Op op, const std::vector<ExprId>& terms);
+    /// The name of a table with those of the relation's rows that can pass the conditions of its block.
+    virtual std::optional<std::string> narrowed(const Relation& relation, RelationId id);
+    /// Null just where no rows can be read.
+    virtual Evaluator* evaluator() { return nullptr; }
     virtual SharedTable rowsOf(const Relation& table);
     /// Of a block that does not repeat.
     virtual SharedTable resultOf(const Block& block, BlockId id);
@@ -58,6 +64,8 @@ public:
     PrintLeases leases() && { return std::move(m_leases); }
 
 private:
+    friend class BlockStatement;
+
     // print_expressions.cpp
     std::string computed(ExprId id);
     std::string column(ColumnRef ref);
@@ -76,15 +84,17 @@ private:
     // print_lambdas.cpp
     std::string lambdaCall(ExprId id, LambdaFunction function);
 
+    // print_subqueries.cpp
+    std::string subquery(ExprId id);
+    std::string quantified(ExprId id);
+    std::optional<std::string> membersAsKeys(ExprId id);
+    std::string subqueryCall(BlockId block, Computation computation, const std::vector<std::string>& arguments);
+
     // print_blocks.cpp
     bool isPrintable(BlockId id) const;
     std::string table(BlockId id);
     std::string lend(SharedTable rows);
-    std::string subquery(ExprId id);
-    std::string quantified(ExprId id);
     std::string aggregate(ExprId id);
-    std::string accumulated(AccumulationMaker make, const std::vector<std::string>& arguments,
-                            const std::string& filter = {});
     std::string select(const Block& block);
     std::string setOperation(BlockId id);
     std::string source(Source from);

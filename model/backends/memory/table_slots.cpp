@@ -14,9 +14,11 @@ struct TableSlot {
     std::string name;
     std::size_t width = 0;
     bool computed = false;
+    bool indexed = false;  // A prepared statement keeps its plan, so a slot offers the same ones to each table.
     const Progress* progress = nullptr;
     bool lent = false;
     SharedTable table = {};
+    RowSearch search = {};
     std::map<std::string, KeyGroups> indexes = {};  // By the list of their columns.
 };
 
@@ -31,7 +33,21 @@ struct Cursor : sqlite3_vtab_cursor {
     const RowNumber* matches = nullptr;  // Null in a full scan.
     std::size_t position = 0;
     std::size_t end = 0;
+    std::span<const std::span<const RowNumber>> laterRuns;
 
+    void startRun(std::span<const RowNumber> run)
+    {
+        matches = run.data();
+        position = 0;
+        end = run.size();
+    }
+    void goToNextRun()
+    {
+        if (laterRuns.empty())
+            return;
+        startRun(laterRuns.front());
+        laterRuns = laterRuns.subspan(1);
+    }
     std::size_t row() const { return matches ? matches[position] : position; }
 };
 
@@ -83,7 +99,7 @@ int bestIndex(sqlite3_vtab* table, sqlite3_index_info* plan)
         return planComputed(slot, plan);
     std::string columns;
     int used = 0;
-    for (int i = 0; i < plan->nConstraint; ++i) {
+    for (int i = 0; slot.indexed && i < plan->nConstraint; ++i) {
         const auto& constraint = plan->aConstraint[i];
         if (constraint.usable != 0 && constraint.op == SQLITE_INDEX_CONSTRAINT_EQ && constraint.iColumn >= 0
             && comparesAsIndexDoes(sqlite3_vtab_collation(plan, i))) {
@@ -91,7 +107,9 @@ int bestIndex(sqlite3_vtab* table, sqlite3_index_info* plan)
             columns += std::to_string(constraint.iColumn) + " ";
         }
     }
-    const std::size_t rows = slot.table ? slot.table->size : 0;
+    std::size_t rows = slot.table ? slot.table->size : 0;
+    if (slot.search.find)
+        rows = slot.search.expectedRows;
     plan->estimatedRows = used > 0 ? std::max(8 - used, 1) : static_cast<sqlite3_int64>(rows) + 20;
     plan->estimatedCost = static_cast<double>(plan->estimatedRows);
     plan->idxStr = sqlite3_mprintf("%s", columns.c_str());
@@ -117,16 +135,21 @@ int filter(sqlite3_vtab_cursor* base, int /*plan*/, const char* columns, int cou
     cursor.matches = nullptr;
     cursor.position = 0;
     cursor.end = slot.table->size;
-    if (count == 0 || slot.computed)
+    cursor.laterRuns = {};
+    if (slot.computed || (count == 0 && !slot.search.find))
         return SQLITE_OK;
     try {
+        if (count == 0) {
+            cursor.end = 0;
+            cursor.laterRuns = slot.search.find().runs;
+            cursor.goToNextRun();
+            return SQLITE_OK;
+        }
         std::vector<ValueView> key;
         std::transform(values, values + count, std::back_inserter(key),
                        [](sqlite3_value* value) { return unboxed(viewOf(value)); });
         const KeyGroups& index = indexOn(slot, columns);
-        const auto matches = index.members(std::ranges::any_of(key, &ValueView::isNull) ? noRow : index.find(key));
-        cursor.matches = matches.data();
-        cursor.end = matches.size();
+        cursor.startRun(index.members(std::ranges::any_of(key, &ValueView::isNull) ? noRow : index.find(key)));
         return SQLITE_OK;
     } catch (const Interrupted&) {
         return SQLITE_INTERRUPT;
@@ -153,8 +176,9 @@ sqlite3_module makeModule()
         delete &cursorOf(cursor);
         return SQLITE_OK;
     };
-    module.xNext = [](sqlite3_vtab_cursor* cursor) {
-        ++cursorOf(cursor).position;
+    module.xNext = [](sqlite3_vtab_cursor* base) {
+        if (Cursor& cursor = cursorOf(base); ++cursor.position == cursor.end)
+            cursor.goToNextRun();
         return SQLITE_OK;
     };
     module.xEof = [](sqlite3_vtab_cursor* cursor) { return cursorOf(cursor).position >= cursorOf(cursor).end ? 1 : 0; };
@@ -173,10 +197,19 @@ sqlite3_module makeModule()
 
 }  // namespace
 
+RowRuns RowRuns::of(RowNumbers rows)
+{
+    RowRuns all{.runs = {}, .held = share(std::move(rows))};
+    if (!all.held->empty())
+        all.runs.emplace_back(*all.held);
+    return all;
+}
+
 TableSlots::Lease::Lease(TableSlot* slot)
     : m_slot(slot, [](TableSlot* returned) {
           returned->lent = false;
           returned->table.reset();
+          returned->search = {};
           returned->indexes.clear();
       })
 {
@@ -200,32 +233,37 @@ TableSlots::TableSlots(const SqliteConnection& connection, const Progress& progr
 TableSlots::~TableSlots() = default;
 
 // Slots are used again, so that the same work prints the same SQL and finds it prepared.
-TableSlot& TableSlots::freeSlot(std::size_t columns, bool computed)
+TableSlot& TableSlots::freeSlot(std::size_t columns, bool computed, bool indexed)
 {
     static const sqlite3_module module = makeModule();
     constexpr std::size_t widthStep = 16;
     const std::size_t width = std::max<std::size_t>((columns + widthStep - 1) / widthStep, 1) * widthStep;
-    auto free = std::ranges::find_if(
-        m_slots, [&](const auto& slot) { return !slot->lent && slot->width == width && slot->computed == computed; });
+    auto free = std::ranges::find_if(m_slots, [&](const auto& slot) {
+        return !slot->lent && slot->width == width && slot->computed == computed && slot->indexed == indexed;
+    });
     if (free == m_slots.end()) {
         const std::string name = "t" + std::to_string(m_slots.size());
-        free = m_slots.insert(free, std::make_unique<TableSlot>(TableSlot{name, width, computed, &m_progress}));
+        free = m_slots.insert(
+            free,
+            std::make_unique<TableSlot>(TableSlot{
+                .name = name, .width = width, .computed = computed, .indexed = indexed, .progress = &m_progress}));
         sqlite3_create_module(m_connection.handle(), name.c_str(), &module, free->get());
     }
     (*free)->lent = true;
     return **free;
 }
 
-TableSlots::Lease TableSlots::lend(SharedTable table)
+TableSlots::Lease TableSlots::lend(SharedTable table, RowSearch search)
 {
-    TableSlot& slot = freeSlot(table->columns.size(), false);
+    TableSlot& slot = freeSlot(table->columns.size(), false, !search.isBestWay);
+    slot.search = std::move(search);
     slot.table = std::move(table);
     return Lease(&slot);
 }
 
 TableSlots::Lease TableSlots::lendComputed(std::size_t width)
 {
-    return Lease(&freeSlot(width, true));
+    return Lease(&freeSlot(width, true, false));
 }
 
 }  // namespace joinlens

@@ -3,9 +3,27 @@
 #include "model/columns/columns.h"
 #include "model/columns/sqlite.h"
 
+#include <functional>
+#include <span>
+
 namespace joinlens {
 
 struct TableSlot;
+
+/// Some rows of a table, as runs of their numbers. No run is empty.
+struct RowRuns {
+    static RowRuns of(RowNumbers rows);
+
+    std::vector<std::span<const RowNumber>> runs;
+    SharedRows held = {};  // What they point into, unless that outlives this.
+};
+
+/// Says which rows a statement needs of a table. It is harmless for it to see others.
+struct RowSearch {
+    std::function<const RowRuns&()> find;  // They last until the statement ends.
+    std::size_t expectedRows = 0;
+    bool isBestWay = false;  // Otherwise SQLite may look rows up by their columns instead.
+};
 
 /// Lends tables in memory to SQLite as virtual tables with the columns c0, c1, ..., without copying them.
 /// A lookup by equality uses a hash index that is built on first use.
@@ -25,12 +43,12 @@ public:
     TableSlots(const SqliteConnection& connection, const Progress& progress);
     ~TableSlots();
 
-    Lease lend(SharedTable table);
+    Lease lend(SharedTable table, RowSearch search = {});
     /// For `name(x)` in FROM, where computing x puts other rows into the lease each time.
     Lease lendComputed(std::size_t width);
 
 private:
-    TableSlot& freeSlot(std::size_t columns, bool computed);
+    TableSlot& freeSlot(std::size_t columns, bool computed, bool indexed);
 
     const SqliteConnection& m_connection;
     const Progress& m_progress;
