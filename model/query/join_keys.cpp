@@ -13,15 +13,37 @@ struct Reads {
     bool only(Side side) const { return left != right && left == (side == Side::Left); }
 };
 
+std::optional<Side> sideOfSource(const BoundQuery& query, const Join& join, Source source)
+{
+    while (source != join.left && source != join.right) {
+        const std::optional<JoinId> parent = parentOf(query, source);
+        if (!parent)
+            return std::nullopt;
+        source = *parent;
+    }
+    return source == join.left ? Side::Left : Side::Right;
+}
+
 Reads readsOf(const BoundQuery& query, const Join& join, ExprId id)
 {
     if (!isPredictableAsPicked(query, id))
         return {true, true};
     Reads reads;
-    for (const RelationId relation : relationsIn(query, id)) {
-        if (const std::optional<Side> side = sideOf(query, join, relation))
+    const auto note = [&](Source source) {
+        const std::optional<Side> side = sideOfSource(query, join, source);
+        if (side)
             (*side == Side::Left ? reads.left : reads.right) = true;
+        return side.has_value();
+    };
+    // In a chain of FULL JOINs a merged key reads every table so far, and they are all under its join.
+    if (const auto* merged = query[asWritten(query, id)].as<MergedKey>(); merged && note(merged->join))
+        return reads;
+    if (query[id].is(Op::Equal)) {
+        const Reads first = readsOf(query, join, query[id].operands[0]);
+        const Reads second = readsOf(query, join, query[id].operands[1]);
+        return {first.left || second.left, first.right || second.right};
     }
+    std::ranges::for_each(relationsIn(query, id), note);
     return reads;
 }
 
@@ -42,14 +64,7 @@ std::optional<JoinKey> asKey(const BoundQuery& query, const Join& join, ExprId t
 
 std::optional<Side> sideOf(const BoundQuery& query, const Join& join, RelationId relation)
 {
-    for (Source source = relation;;) {
-        if (source == join.left || source == join.right)
-            return source == join.left ? Side::Left : Side::Right;
-        const std::optional<JoinId> parent = parentOf(query, source);
-        if (!parent)
-            return std::nullopt;
-        source = *parent;
-    }
+    return sideOfSource(query, join, relation);
 }
 
 bool isLateral(const BoundQuery& query, const Join& join)

@@ -1,6 +1,7 @@
 #include "model/backends/memory/evaluator.h"
 
 #include "model/backends/memory/block_statement.h"
+#include "model/backends/memory/merged_keys.h"
 #include "model/backends/memory/remembered.h"
 #include "model/backends/memory/row_collector.h"
 #include "model/backends/memory/runner.h"
@@ -32,7 +33,7 @@ public:
         const Expr& expr = m_owner.m_query[id];
         if (expr.as<Literal>() || expr.as<ColumnRef>())
             return std::nullopt;
-        const std::optional<ColumnView> values = m_rows->find(m_owner.m_query, id);
+        const std::optional<ColumnView> values = m_owner.atHand(*m_rows, id);
         return values ? std::optional(add(*values)) : std::nullopt;
     }
 
@@ -217,6 +218,12 @@ SubqueryMembers& Evaluator::membersOf(ExprId subquery)
     return m_lookups->members.try_emplace(subquery, m_query, subquery, *rows, progress()).first->second;
 }
 
+std::optional<ColumnView> Evaluator::atHand(const RowSet& rows, ExprId id) const
+{
+    std::optional<ColumnView> values = rows.find(m_query, id);
+    return values ? values : mergedKeyValues(m_query, m_run, rows, id);
+}
+
 void Evaluator::checkRowCount(std::size_t rows, std::string_view what, SourceRange range) const
 {
     if (rows > m_maxRows) {
@@ -235,7 +242,7 @@ Columns Evaluator::values(const SharedRowSet& rows, const std::vector<ExprId>& e
     for (std::size_t next = 0; next < expressions.size();) {
         std::vector<std::size_t> places;
         for (; next < expressions.size() && places.size() < mostAtOnce; ++next) {
-            if (std::optional<ColumnView> ready = rows->find(m_query, expressions[next])) {
+            if (std::optional<ColumnView> ready = atHand(*rows, expressions[next])) {
                 ready->requireValues();
                 columns[next] = std::move(*ready);
             } else {

@@ -59,6 +59,7 @@ public:
 private:
     class Frame;
     struct Lookups;
+    std::optional<ColumnView> atHand(const RowSet& rows, ExprId id) const;
     template <typename Work>
     auto inFrame(const SharedRowSet& rows, SourceRange range, const Work& work);
 

@@ -21,15 +21,17 @@ struct Facts {
     }
 };
 
+using KeysOfJoins = std::map<JoinId, std::vector<JoinKey>>;
+
 // The other columns that earlier FULL JOINs made equal to the key, and which hold it where it is padded.
-std::vector<ExprId> standIns(const FindingInput& input, const Join& join, ExprId key)
+std::vector<ExprId> standIns(const FindingInput& input, const KeysOfJoins& keys, const Join& join, ExprId key)
 {
     const BoundQuery& query = input.query;
     std::vector<ExprId> same{key};
     for (const JoinId earlier : joinsUnder(query, join.left)) {
         if (input.verdicts[earlier].effective != JoinKind::Full)
             continue;
-        for (const JoinKey& other : classifyTerms(query, earlier).keys) {
+        for (const JoinKey& other : keys.at(earlier)) {
             for (const Side side : {Side::Left, Side::Right}) {
                 if (containsShape(query, same, other.on(side))
                     && !containsShape(query, same, other.on(otherSide(side))))
@@ -44,12 +46,15 @@ Findings find(const FindingInput& input)
 {
     Findings found;
     const BoundQuery& query = input.query;
+    KeysOfJoins keys;
     for (const JoinId id : query.joins.ids()) {
-        if (query[id].kind != JoinKind::Full)
-            continue;
-        for (const JoinKey& key : classifyTerms(query, id).keys) {
+        if (query[id].kind == JoinKind::Full)
+            keys[id] = classifyTerms(query, id).keys;
+    }
+    for (const auto& [id, own] : keys) {
+        for (const JoinKey& key : own) {
             std::vector<std::string> others;
-            for (const ExprId other : standIns(input, query[id], key.left))
+            for (const ExprId other : standIns(input, keys, query[id], key.left))
                 others.push_back(sqlOf(query, other));
             if (others.empty())
                 continue;
