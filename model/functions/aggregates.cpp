@@ -1,5 +1,6 @@
 #include "model/base/text.h"
 #include "model/functions/function_table.h"
+#include "model/functions/merging_aggregator.h"
 #include "model/types/composite.h"
 #include "model/types/json_text.h"
 #include "model/types/sum.h"
@@ -9,7 +10,7 @@
 namespace joinlens {
 namespace {
 
-class Count final : public Aggregator {
+class Count final : public MergesAs<Count> {
 public:
     void add(const Arguments& /*row*/) override { ++m_count; }
     bool removeOldest(const Arguments& /*row*/) override
@@ -17,6 +18,7 @@ public:
         --m_count;
         return true;
     }
+    void merge(const Count& later) { m_count += later.m_count; }
     Value result(const SqlType& /*type*/) const override { return Value::ofInteger(m_count); }
 
 private:
@@ -24,7 +26,7 @@ private:
 };
 
 template <bool Average>
-class NumberSum final : public Aggregator {
+class NumberSum final : public MergesAs<NumberSum<Average>> {
 public:
     void add(const Arguments& row) override
     {
@@ -44,6 +46,12 @@ public:
             return false;
         m_sum.add(row[0], -1);
         return true;
+    }
+
+    void merge(const NumberSum& later)
+    {
+        m_sum.add(later.m_sum.value().view());
+        m_count += later.m_count;
     }
 
     Value result(const SqlType& type) const override
@@ -71,12 +79,17 @@ private:
 };
 
 template <bool Average>
-class IntervalSum final : public Aggregator {
+class IntervalSum final : public MergesAs<IntervalSum<Average>> {
 public:
     void add(const Arguments& row) override
     {
         m_sum = m_sum + row.interval(0);
         ++m_count;
+    }
+    void merge(const IntervalSum& later)
+    {
+        m_sum = m_sum + later.m_sum;
+        m_count += later.m_count;
     }
     Value result(const SqlType& /*type*/) const override
     {
@@ -90,7 +103,7 @@ private:
 
 /// Of equal values, the last counts.
 template <int Direction>
-class Extreme final : public Aggregator {
+class Extreme final : public MergesAs<Extreme<Direction>> {
 public:
     void add(const Arguments& row) override
     {
@@ -107,6 +120,14 @@ public:
         --m_rows;
         return --m_rowsBeforeBest >= 0;
     }
+    void merge(const Extreme& later)
+    {
+        if (!later.m_best.isNull()
+            && (m_best.isNull() || compareValues(later.m_key.view(), m_key.view()) * Direction >= 0)) {
+            m_key = later.m_key;
+            m_best = later.m_best;
+        }
+    }
     Value result(const SqlType& /*type*/) const override { return m_best; }
 
 private:
@@ -118,11 +139,16 @@ private:
 
 /// Combines each value with the result so far.
 template <Value (*Combine)(ValueView sofar, const Arguments& row)>
-class Fold final : public Aggregator {
+class Fold final : public MergesAs<Fold<Combine>> {
 public:
     void add(const Arguments& row) override
     {
         m_value = m_value.isNull() ? Value(row[0]) : Combine(m_value.view(), row);
+    }
+    void merge(const Fold& later)
+    {
+        if (!later.m_value.isNull())
+            add(Arguments(std::array{later.m_value.view()}, CallTypes()));
     }
     Value result(const SqlType& /*type*/) const override { return m_value; }
 
@@ -201,9 +227,10 @@ private:
 };
 
 /// SQLite's TOTAL.
-class FloatTotal final : public Aggregator {
+class FloatTotal final : public MergesAs<FloatTotal> {
 public:
     void add(const Arguments& row) override { m_total += row[0].isNull() ? 0 : row.real(0); }
+    void merge(const FloatTotal& later) { m_total += later.m_total; }
     Value result(const SqlType& /*type*/) const override { return Value::ofReal(m_total); }
 
 private:

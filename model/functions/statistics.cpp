@@ -1,25 +1,37 @@
 // Variances, correlations and percentiles.
 
 #include "model/functions/function_table.h"
+#include "model/functions/merging_aggregator.h"
 #include "model/types/composite.h"
 #include "model/types/sum.h"
 
 #include <algorithm>
 #include <cmath>
+#include <set>
 
 namespace joinlens {
 namespace {
 
 /// `Lost` is 1 for a sample, and 0 for a whole population.
 template <int Lost, bool Root>
-class ExactSpread final : public Aggregator {
+class ExactSpread final : public MergesAs<ExactSpread<Lost, Root>> {
 public:
-    void add(const Arguments& row) override
+    void add(const Arguments& row) override { change(row, 1); }
+
+    // Taking a decimal back would leave its scale behind.
+    bool removeOldest(const Arguments& row) override
     {
-        const Decimal number = row.decimal(0);
-        m_sum.add(number.value().view());
-        m_squares.add((number * number).value().view());
-        ++m_count;
+        if (m_scalesDiffer || m_count == 1)
+            return false;
+        change(row, -1);
+        return true;
+    }
+
+    void merge(const ExactSpread& later)
+    {
+        m_sum.add(later.m_sum.value().view());
+        m_squares.add(later.m_squares.value().view());
+        m_count += later.m_count;
     }
 
     Value result(const SqlType& /*type*/) const override
@@ -35,9 +47,28 @@ public:
     }
 
 private:
+    void change(const Arguments& row, int times)
+    {
+        int scale = 0;
+        if (row[0].kind == ValueKind::Integer && row[0].integer != INT64_MIN) {
+            m_sum.add(row[0], times);
+            m_squares.add(row[0], times * row[0].integer);
+        } else {
+            const Decimal number = row.decimal(0);
+            scale = number.scale();
+            m_sum.add(number.value().view(), times);
+            m_squares.add((number * number).value().view(), times);
+        }
+        m_scalesDiffer = m_scalesDiffer || (m_count > 0 && scale != m_scale);
+        m_scale = scale;
+        m_count += times;
+    }
+
     Sum m_sum;
     Sum m_squares;
     std::int64_t m_count = 0;
+    int m_scale = 0;
+    bool m_scalesDiffer = false;
 };
 
 /// Sums of products of deviations from the means, updated row by row as Youngs and Cramer describe.
@@ -61,17 +92,36 @@ struct Moments {
         xy += dx * dy / pairs;
         yy += dy * dy / pairs;
     }
+
+    void merge(const Moments& later)
+    {
+        if (count > 0 && later.count > 0) {
+            const double dx = sumX / count - later.sumX / later.count;
+            const double dy = sumY / count - later.sumY / later.count;
+            const double weight = count * later.count / (count + later.count);
+            xx += weight * dx * dx;
+            xy += weight * dx * dy;
+            yy += weight * dy * dy;
+        }
+        count += later.count;
+        sumX += later.sumX;
+        sumY += later.sumY;
+        xx += later.xx;
+        xy += later.xy;
+        yy += later.yy;
+    }
 };
 
 /// Of one argument with itself, or of two.
 template <int Lost, bool Root>
-class FloatSpread final : public Aggregator {
+class FloatSpread final : public MergesAs<FloatSpread<Lost, Root>> {
 public:
     void add(const Arguments& row) override
     {
         if (!row[row.size() - 1].isNull())
             m_moments.add(row.real(0), row.real(row.size() - 1));
     }
+    void merge(const FloatSpread& later) { m_moments.merge(later.m_moments); }
     Value result(const SqlType& /*type*/) const override
     {
         if (m_moments.count <= Lost)
@@ -84,13 +134,14 @@ private:
     Moments m_moments;
 };
 
-class Correlation final : public Aggregator {
+class Correlation final : public MergesAs<Correlation> {
 public:
     void add(const Arguments& row) override
     {
         if (!row[1].isNull())
             m_moments.add(row.real(0), row.real(1));
     }
+    void merge(const Correlation& later) { m_moments.merge(later.m_moments); }
     Value result(const SqlType& /*type*/) const override
     {
         const double spread = std::sqrt(m_moments.xx * m_moments.yy);
@@ -152,18 +203,50 @@ private:
     Value m_fractions;
 };
 
+/// It keeps the lesser and the greater half apart, so that a window's frame can ask after each row.
 class Median final : public Aggregator {
 public:
-    void add(const Arguments& row) override { m_values.emplace_back(row[0]); }
+    void add(const Arguments& row) override
+    {
+        Value value(row[0]);
+        halfFor(value).insert(std::move(value));
+        balance();
+    }
+    bool removeOldest(const Arguments& row) override
+    {
+        const Value value(row[0]);
+        Half& half = halfFor(value);
+        half.erase(half.find(value));
+        balance();
+        return true;
+    }
     Value result(const SqlType& type) const override
     {
-        std::vector<Value> sorted = m_values;
-        std::ranges::sort(sorted, [](const Value& a, const Value& b) { return compareValues(a.view(), b.view()) < 0; });
-        return sorted.empty() ? Value() : interpolated(sorted, 0.5, type);
+        if (m_lesser.size() > m_greater.size())
+            return *m_lesser.rbegin();
+        return m_lesser.empty() ? Value() : interpolated({*m_lesser.rbegin(), *m_greater.begin()}, 0.5, type);
     }
 
 private:
-    std::vector<Value> m_values;
+    struct IsLess {
+        bool operator()(const Value& a, const Value& b) const { return compareValues(a.view(), b.view()) < 0; }
+    };
+    using Half = std::multiset<Value, IsLess>;
+
+    Half& halfFor(const Value& value)
+    {
+        return m_lesser.empty() || !IsLess()(*m_lesser.rbegin(), value) ? m_lesser : m_greater;
+    }
+    void balance()
+    {
+        if (m_lesser.size() > m_greater.size() + 1)
+            m_greater.insert(m_greater.begin(), m_lesser.extract(std::prev(m_lesser.end())));
+        else if (m_lesser.size() < m_greater.size())
+            m_lesser.insert(m_lesser.end(), m_greater.extract(m_greater.begin()));
+    }
+
+    Half m_lesser;  // With the middle value, if there is one.
+    Half m_greater;
 };
 
 /// Its rows come sorted, so equal values are neighbours.

@@ -1,5 +1,6 @@
 #include "model/backends/memory/aggregate_call.h"
 
+#include "model/functions/merging_aggregator.h"
 #include "model/query/type_rules.h"
 
 namespace joinlens {
@@ -27,9 +28,27 @@ AggregateCall::AggregateCall(const BoundQuery& query, ExprId id)
         m_order.push_back({m_inputs.size(), key, coercionFor(query[key.expr], Comparing::Order)});
         m_inputs.push_back(key.expr);
     }
+    if (m_distinct && m_inputs.size() == 1) {
+        const bool addsIntegers = (call.is("sum") || call.is("avg")) && m_types.arguments[0] == TypeKind::Integer;
+        if (call.is("count") || addsIntegers) {
+            m_countsCopies = coercionFor(query[m_inputs[0]], Comparing::Equality);
+            return;
+        }
+    }
     // Like PostgreSQL, it finds equal rows by sorting them.
     for (std::size_t i = 0; m_distinct && i < m_types.arguments.size(); ++i)
         m_order.push_back({i, {m_inputs[i]}, coercionFor(query[m_inputs[i]], Comparing::Equality)});
+}
+
+bool AggregateCall::canMerge() const
+{
+    const std::unique_ptr<Aggregator> aggregator = m_make();
+    return m_order.empty() && !m_distinct && dynamic_cast<MergingAggregator*>(aggregator.get()) != nullptr;
+}
+
+Value AggregateCall::distinctKey(Values inputs) const
+{
+    return comparable(inputs[0], m_types.arguments[0], m_countsCopies.value());
 }
 
 Value AggregateCall::resultOver(const std::vector<Row>& waiting) const
@@ -66,6 +85,8 @@ void AggregateCall::Running::add(Values inputs)
     if (call.skips(inputs))
         return;
     blaming(call.m_query, call.m_id, [&] {
+        if (call.m_countsCopies && ++m_copies[call.distinctKey(inputs)] > 1)
+            return;
         if (call.m_order.empty()) {
             m_aggregator->add(call.argumentsIn(inputs));
             return;
@@ -81,8 +102,23 @@ void AggregateCall::Running::add(Values inputs)
 
 bool AggregateCall::Running::removeOldest(Values inputs)
 {
-    return m_call->skips(inputs)
-           || (m_call->m_order.empty() && m_aggregator->removeOldest(m_call->argumentsIn(inputs)));
+    if (m_call->skips(inputs))
+        return true;
+    if (m_call->m_countsCopies) {
+        const auto copies = m_copies.find(m_call->distinctKey(inputs));
+        if (copies == m_copies.end())
+            return false;
+        if (--copies->second > 0)
+            return true;
+        m_copies.erase(copies);
+    }
+    return m_call->m_order.empty() && m_aggregator->removeOldest(m_call->argumentsIn(inputs));
+}
+
+void AggregateCall::Running::merge(const Running& later)
+{
+    blaming(m_call->m_query, m_call->m_id,
+            [&] { static_cast<MergingAggregator&>(*m_aggregator).mergeWith(*later.m_aggregator); });
 }
 
 Value AggregateCall::Running::result() const

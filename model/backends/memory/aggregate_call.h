@@ -3,6 +3,8 @@
 #include "model/backends/memory/computations.h"
 #include "model/columns/columns.h"
 
+#include <unordered_map>
+
 namespace joinlens {
 
 /// An aggregate as one call has it: with its types, its NULL rule, DISTINCT and ORDER BY. FILTER is left to the caller.
@@ -16,12 +18,22 @@ public:
         void add(Values inputs) override;
         /// As `Aggregator::removeOldest`.
         bool removeOldest(Values inputs);
+        /// As `MergingAggregator::mergeWith`, if the call can merge.
+        void merge(const Running& later);
         Value result() const override;
 
     private:
+        struct KeyHash {
+            std::size_t operator()(const Value& key) const { return mixHash(0, hashValue(key.view())); }
+        };
+        struct KeysEqual {
+            bool operator()(const Value& a, const Value& b) const { return compareValues(a.view(), b.view()) == 0; }
+        };
+
         const AggregateCall* m_call;
         std::unique_ptr<Aggregator> m_aggregator;
         std::vector<Row> m_waiting;  // For DISTINCT or ORDER BY: the arguments, then what they are sorted by.
+        std::unordered_map<Value, std::size_t, KeyHash, KeysEqual> m_copies;  // If the call counts them.
     };
 
     /// Throws `SqlError` for what cannot be run.
@@ -29,6 +41,7 @@ public:
 
     /// The expressions whose values each row must give.
     const std::vector<ExprId>& inputs() const { return m_inputs; }
+    bool canMerge() const;
 
 private:
     struct Order {
@@ -39,6 +52,7 @@ private:
 
     bool skips(Values inputs) const { return m_skipsNull && inputs[0].isNull(); }
     Arguments argumentsIn(Values inputs) const { return {inputs.first(m_types.arguments.size()), m_types}; }
+    Value distinctKey(Values inputs) const;
     Value resultOver(const std::vector<Row>& waiting) const;
 
     const BoundQuery& m_query;
@@ -48,6 +62,8 @@ private:
     std::vector<ExprId> m_inputs;
     std::vector<Order> m_order;
     bool m_distinct = false;
+    /// Where the order of the distinct values is of no account, they are told by their copies and not by sorting.
+    std::optional<Coercion> m_countsCopies;
     bool m_skipsNull = false;
 };
 

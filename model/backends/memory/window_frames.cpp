@@ -95,10 +95,21 @@ WindowFrames::Bound WindowFrames::readBound(Evaluator& evaluator, const FrameBou
     return bound;
 }
 
-Extent WindowFrames::around(const Partition& partition, int place) const
+FramePieces WindowFrames::around(const Partition& partition, int place) const
 {
     const int begin = edge(partition, place, m_start, false);
-    return {begin, std::max(begin, edge(partition, place, m_end, true))};
+    const int end = std::max(begin, edge(partition, place, m_end, true));
+    if (!excludesRows())
+        return {Extent{begin, end}, Extent{end, end}, Extent{end, end}};
+    const auto inFrame = [begin, end](Extent places) {
+        return Extent{std::clamp(places.begin, begin, end), std::clamp(places.end, begin, end)};
+    };
+    const std::string& exclusion = m_window.frameExclusion;
+    const Extent own = inFrame({place, place + 1});
+    const bool takesPeers = exclusion == "EXCLUDE GROUP" || exclusion == "EXCLUDE TIES";
+    const Extent excluded = takesPeers ? inFrame(partition.peersOf(place)) : own;
+    const Extent kept = exclusion == "EXCLUDE TIES" ? own : Extent{excluded.end, excluded.end};
+    return {Extent{begin, excluded.begin}, kept, Extent{excluded.end, end}};
 }
 
 int WindowFrames::edge(const Partition& partition, int place, const Bound& bound, bool isEnd) const
@@ -127,14 +138,6 @@ int WindowFrames::edgeByValue(const Partition& partition, int place, const Bound
         return compareFor(order, m_keys[row], limit.view()) < (isEnd ? 1 : 0);
     };
     return static_cast<int>(std::ranges::partition_point(partition.rows, comesBefore) - partition.rows.begin());
-}
-
-bool WindowFrames::excludes(const Partition& partition, int place, int other) const
-{
-    if (!excludesRows() || partition.peerGroupOf[place] != partition.peerGroupOf[other])
-        return false;
-    const std::string& exclusion = m_window.frameExclusion;
-    return exclusion == "EXCLUDE GROUP" || (exclusion == "EXCLUDE TIES") == (place != other);
 }
 
 }  // namespace joinlens

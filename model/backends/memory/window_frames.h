@@ -8,8 +8,14 @@ namespace joinlens {
 struct Extent {
     int begin = 0;
     int end = 0;
+
+    int size() const { return end - begin; }
     bool operator==(const Extent&) const = default;
 };
+
+/// A frame, in order: the part before what EXCLUDE takes out, the row itself if only its ties go, and the rest.
+/// Without EXCLUDE the first is all of it.
+using FramePieces = std::array<Extent, 3>;
 
 /// The rows of one partition of a window, in the window's order.
 struct Partition {
@@ -30,10 +36,8 @@ public:
     WindowFrames(Evaluator& evaluator, const SharedRowSet& rows, const Window& window);
 
     /// Throws `ValueError`.
-    Extent around(const Partition& partition, int place) const;
+    FramePieces around(const Partition& partition, int place) const;
     bool excludesRows() const { return !m_window.frameExclusion.empty(); }
-    /// Whether EXCLUDE takes the other row out of the frame around `place`.
-    bool excludes(const Partition& partition, int place, int other) const;
 
 private:
     struct Bound {

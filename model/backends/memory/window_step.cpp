@@ -1,62 +1,10 @@
-#include "model/backends/memory/aggregate_call.h"
+#include "model/backends/memory/window_aggregates.h"
 #include "model/backends/memory/window_frames.h"
 
 #include <utility>
 
 namespace joinlens {
 namespace {
-
-/// An aggregate over frames that move through a partition. It starts again only where it cannot take rows back.
-class MovingAggregate {
-public:
-    MovingAggregate(Evaluator& evaluator, const SharedRowSet& rows, ExprId id)
-        : m_progress(evaluator.progress()), m_call(evaluator.query(), id),
-          m_inputs(evaluator, rows, id, m_call.inputs())
-    {
-    }
-
-    void appendFor(const Partition& partition, const WindowFrames& frames, Column& results)
-    {
-        std::optional<AggregateCall::Running> running;
-        Extent held;
-        Value result;
-        for (int place = 0; place < partition.size(); ++place) {
-            const Extent frame = frames.around(partition, place);
-            if (!running || frame != held || frames.excludesRows()) {
-                if (!running || frames.excludesRows() || !movedOn(*running, partition, held, frame)) {
-                    running.emplace(m_call);
-                    held.end = frame.begin;
-                }
-                for (int other = held.end; other < frame.end; ++other) {
-                    m_progress.tick(++m_added);
-                    if (const auto inputs = m_inputs.at(partition.rows[other]);
-                        inputs && !frames.excludes(partition, place, other))
-                        running->add(*inputs);
-                }
-                held = frame;
-                result = running->result();
-            }
-            results.append(result.view());
-        }
-    }
-
-private:
-    bool movedOn(AggregateCall::Running& running, const Partition& partition, Extent held, Extent frame)
-    {
-        if (frame.begin < held.begin || frame.begin > held.end || frame.end < held.end)
-            return false;
-        for (int place = held.begin; place < frame.begin; ++place) {
-            if (const auto inputs = m_inputs.at(partition.rows[place]); inputs && !running.removeOldest(*inputs))
-                return false;
-        }
-        return true;
-    }
-
-    const Progress& m_progress;
-    AggregateCall m_call;
-    AggregateInputs m_inputs;
-    std::size_t m_added = 0;
-};
 
 // The first buckets are one row larger than the others.
 std::int64_t bucketOf(std::int64_t place, std::int64_t size, std::int64_t buckets)
@@ -77,8 +25,13 @@ public:
     {
     }
 
-    void appendFor(const Partition& partition, const WindowFrames& frames, Column& results) const
+    void appendFor(const Partition& partition, const WindowFrames& frames, Column& results)
     {
+        m_counted.clear();
+        for (int place = 0; !m_arguments.empty() && place < partition.size(); ++place) {
+            if (!m_call.clauses->ignoreNulls || !m_arguments[0][partition.rows[place]].isNull())
+                m_counted.push_back(place);
+        }
         for (int place = 0; place < partition.size(); ++place)
             results.append(m_arguments.empty() ? rank(partition, place) : ofArguments(partition, frames, place));
     }
@@ -109,44 +62,48 @@ private:
             return ValueView::ofInteger(bucketOf(place, partition.size(), number));
         if (!m_call.is("lag") && !m_call.is("lead"))
             return nthInFrame(partition, frames, place, number);
-        const std::int64_t offset = m_call.is("lag") ? -number : number;
-        const std::int64_t other =
-            m_call.clauses->ignoreNulls ? placeAmongValues(partition, place, offset) : place + offset;
-        if (other >= 0 && other < partition.size())
+        if (const int other = placeAway(place, m_call.is("lag") ? -number : number); other >= 0)
             return m_arguments[0][partition.rows[other]];
         return m_arguments.size() > 2 ? m_arguments[2][row] : ValueView();
     }
 
-    /// As many rows away as `offset` says, not counting those whose value is NULL. It may lie outside the partition.
-    std::int64_t placeAmongValues(const Partition& partition, std::int64_t place, std::int64_t offset) const
+    std::int64_t countedBefore(int place) const
     {
-        const int step = offset < 0 ? -1 : 1;
-        while (offset != 0) {
-            place += step;
-            if (place < 0 || place >= partition.size())
-                break;
-            offset -= m_arguments[0][partition.rows[place]].isNull() ? 0 : step;
-        }
-        return place;
+        if (!m_call.clauses->ignoreNulls)
+            return place;
+        return std::ranges::lower_bound(m_counted, place) - m_counted.begin();
+    }
+
+    /// As many counted rows away as `offset` says, or -1 if there is none.
+    int placeAway(int place, std::int64_t offset) const
+    {
+        if (offset == 0)
+            return place;
+        const std::int64_t index = offset < 0 ? countedBefore(place) + offset : countedBefore(place + 1) + offset - 1;
+        return index >= 0 && index < std::ssize(m_counted) ? m_counted[index] : -1;
     }
 
     ValueView nthInFrame(const Partition& partition, const WindowFrames& frames, int place, std::int64_t number) const
     {
         if (number <= 0)
             throw ValueError("the position must be greater than zero");
-        const Extent frame = frames.around(partition, place);
+        FramePieces pieces = frames.around(partition, place);
         const bool fromEnd = m_call.is("last_value");
-        for (int i = 0; i < frame.end - frame.begin; ++i) {
-            const int other = fromEnd ? frame.end - 1 - i : frame.begin + i;
-            const bool ignored = m_call.clauses->ignoreNulls && m_arguments[0][partition.rows[other]].isNull();
-            if (!ignored && !frames.excludes(partition, place, other) && --number == 0)
-                return m_arguments[0][partition.rows[other]];
+        if (fromEnd)
+            std::swap(pieces.front(), pieces.back());
+        for (const Extent piece : pieces) {
+            const std::int64_t first = countedBefore(piece.begin);
+            const std::int64_t end = countedBefore(piece.end);
+            if (number <= end - first)
+                return m_arguments[0][partition.rows[m_counted[fromEnd ? end - number : first + number - 1]]];
+            number -= end - first;
         }
         return {};
     }
 
     const Call& m_call;
     Columns m_arguments;
+    RowNumbers m_counted;  // The places in the partition that IGNORE NULLS does not pass over.
 };
 
 template <typename Function>

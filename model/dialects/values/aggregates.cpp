@@ -1,6 +1,7 @@
 #include "model/dialects/values/aggregates.h"
 
 #include "model/base/text.h"
+#include "model/functions/merging_aggregator.h"
 #include "model/types/composite.h"
 #include "model/types/json_text.h"
 
@@ -10,9 +11,14 @@ namespace joinlens::dialect_values {
 namespace {
 
 template <bool ZeroOverNothing>
-class TrueCount final : public Aggregator {
+class TrueCount final : public MergesAs<TrueCount<ZeroOverNothing>> {
 public:
     void add(const Arguments& row) override { m_count = m_count.value_or(0) + (row[0].integer != 0 ? 1 : 0); }
+    void merge(const TrueCount& later)
+    {
+        if (later.m_count)
+            m_count = m_count.value_or(0) + *later.m_count;
+    }
     Value result(const SqlType& /*type*/) const override
     {
         return m_count || ZeroOverNothing ? Value::ofInteger(m_count.value_or(0)) : Value();
@@ -22,9 +28,10 @@ private:
     std::optional<std::int64_t> m_count;
 };
 
-class CompleteRowCount final : public Aggregator {
+class CompleteRowCount final : public MergesAs<CompleteRowCount> {
 public:
     void add(const Arguments& row) override { m_count += std::ranges::any_of(row, &ValueView::isNull) ? 0 : 1; }
+    void merge(const CompleteRowCount& later) { m_count += later.m_count; }
     Value result(const SqlType& /*type*/) const override { return Value::ofInteger(m_count); }
 
 private:
@@ -32,7 +39,7 @@ private:
 };
 
 template <int Direction>
-class ValueAtExtreme final : public Aggregator {
+class ValueAtExtreme final : public MergesAs<ValueAtExtreme<Direction>> {
 public:
     void add(const Arguments& row) override
     {
@@ -40,6 +47,14 @@ public:
         if (!key.isNull() && (m_key.isNull() || compareValues(key.view(), m_key.view()) * Direction > 0)) {
             m_key = std::move(key);
             m_value = Value(row[0]);
+        }
+    }
+    void merge(const ValueAtExtreme& later)
+    {
+        if (!later.m_key.isNull()
+            && (m_key.isNull() || compareValues(later.m_key.view(), m_key.view()) * Direction > 0)) {
+            m_key = later.m_key;
+            m_value = later.m_value;
         }
     }
     Value result(const SqlType& /*type*/) const override { return m_value; }
@@ -98,12 +113,17 @@ private:
 };
 
 template <bool Last>
-class ValueAtEnd final : public Aggregator {
+class ValueAtEnd final : public MergesAs<ValueAtEnd<Last>> {
 public:
     void add(const Arguments& row) override
     {
         if (Last || !m_value)
             m_value = Value(row[0]);
+    }
+    void merge(const ValueAtEnd& later)
+    {
+        if (later.m_value && (Last || !m_value))
+            m_value = later.m_value;
     }
     Value result(const SqlType& /*type*/) const override { return m_value.value_or(Value()); }
 
