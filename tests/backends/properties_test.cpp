@@ -5,6 +5,7 @@
 #include "model/backends/memory/script_tables.h"
 #include "model/columns/table_grid.h"
 #include "model/query/walk.h"
+#include "tests/backends/shape_generators.h"
 #include "tests/support/fixtures.h"
 
 #include <QTest>
@@ -139,101 +140,6 @@ private:
     int m_aliases = 0;
 };
 
-/// Two tables `a` and `b` of one type of values, with enough rows for sorting to pay, and conditions on their ranges.
-class RangeGenerator {
-public:
-    explicit RangeGenerator(int number) : m_random(qEnvironmentVariableIntValue("JOINLENS_SEED") * 100'000 + number)
-    {
-        const Names numbers{"-3", "0", "1", "2", "3", "5", "8", "13", "21"};
-        const Names decimals{"-0.5", "0", "1", "1.0", "1.00", "1.5", "2.25", "10", "100000000000000000000.1"};
-        const Names floats{"'NaN'", "'Infinity'", "'-Infinity'", "0", "'-0'", "0.1", "0.3", "1", "2.1", "3"};
-        const Names texts{"''", "'a'", "'A'", "'a '", "'ab'", "'B'", "'b'", "'é'", "'z'"};
-        const Names days{"'1999-12-31'", "'2000-01-01'", "'2000-01-02'", "'2000-01-04'", "'2000-02-01'"};
-        const Names moments{"'2000-01-01'", "'2000-01-01 12:00'", "'2000-01-02'", "'2000-01-03'", "'2000-03-01'"};
-        const std::vector<std::pair<Kind, Kind>> kinds{
-            {{"INTEGER", numbers, "2"}, {"INTEGER", numbers}},
-            {{"INTEGER", numbers, "2"}, {"NUMERIC", decimals}},
-            {{"NUMERIC", decimals, "0.5"}, {"NUMERIC", decimals}},
-            {{"DOUBLE PRECISION", floats, "2"}, {"NUMERIC", decimals}},
-            {{"REAL", floats, "2"}, {"REAL", floats}},
-            {{"TEXT", texts}, {"TEXT", texts}},
-            {{"TEXT COLLATE NOCASE", texts}, {"TEXT COLLATE NOCASE", texts}},
-            {{"CHAR(3)", texts}, {"VARCHAR(3)", texts}},
-            {{"DATE", days, "2"}, {"DATE", days}},
-            {{"TIMESTAMP", moments, "INTERVAL '1 day'"}, {"DATE", days}},
-            {{"TIMESTAMP", moments, "INTERVAL '1 day'"}, {"TIMESTAMP", moments}},
-        };
-        std::tie(m_a, m_b) = kinds[number % kinds.size()];
-    }
-
-    std::string tables() { return table("a", m_a) + table("b", m_b); }
-
-    std::string condition()
-    {
-        const std::string first = range();
-        const std::string second = range();
-        return pick({"", "", "a.k = b.k AND "})
-               + pick({first, first, first + " AND " + second, "(" + first + " OR " + second + ")",
-                       first + " AND a.id <> b.id", first + " AND b.id > 3 AND a.id > 2"});
-    }
-
-    using Names = std::vector<std::string>;
-    std::string pick(const Names& choices) { return choices[m_random() % choices.size()]; }
-
-private:
-    struct Kind {
-        std::string type;
-        Names values;
-        std::string step = {};  // What can be added to them, if anything.
-    };
-
-    std::string table(const std::string& name, const Kind& kind)
-    {
-        std::string sql = "CREATE TABLE " + name + " (id INTEGER, k INTEGER, lo " + kind.type + ", hi " + kind.type
-                          + "); INSERT INTO " + name + " VALUES ";
-        Names cells = kind.values;
-        cells.emplace_back("NULL");
-        for (int id = 0; id < 36; ++id) {
-            sql += (id == 0 ? "(" : ", (") + std::to_string(id) + ", " + pick({"1", "1", "1", "2", "2", "NULL"});
-            sql += ", " + pick(cells);
-            sql += ", " + pick(cells) + ")";
-        }
-        return sql + ";\n";
-    }
-
-    std::string range()
-    {
-        const std::string x = pick({"a", "b"});
-        const std::string y = x == "a" ? "b" : "a";
-        const std::string op = pick({" < ", " <= ", " > ", " >= "});
-        Names forms{x + ".lo" + op + y + ".hi",
-                    x + ".lo BETWEEN " + y + ".lo AND " + y + ".hi",
-                    x + ".lo >= " + y + ".lo AND " + x + ".lo < " + y + ".hi",
-                    x + ".lo >= " + y + ".lo AND (" + y + ".hi IS NULL OR " + x + ".lo < " + y + ".hi)",
-                    x + ".k IS NULL OR " + y + ".id = 1 OR " + x + ".lo BETWEEN " + y + ".lo AND " + y + ".hi",
-                    x + ".lo BETWEEN " + y + ".lo AND coalesce(" + y + ".hi, " + y + ".lo)",
-                    x + ".lo BETWEEN " + x + ".hi AND " + y + ".hi",
-                    x + ".lo < " + y + ".hi AND " + y + ".lo < " + x + ".hi",
-                    "NOT (" + x + ".hi < " + y + ".lo OR " + x + ".lo > " + y + ".hi)",
-                    x + ".lo NOT BETWEEN " + y + ".lo AND " + y + ".hi",
-                    y + ".k <> 1 AND " + x + ".id" + op + "20 / (" + y + ".k - 1)"};
-        if (const std::string& step = m_a.step; !step.empty()) {
-            forms.push_back(x + ".lo BETWEEN " + y + ".lo - " + step + " AND " + y + ".lo + " + step);
-            forms.push_back(x + ".lo - " + y + ".lo" + op + step);
-            forms.push_back(x + ".lo - " + y + ".lo BETWEEN -" + step + " AND " + step);
-            if (m_a.type == "TIMESTAMP")
-                forms.push_back("(" + x + ".lo, " + x + ".hi) OVERLAPS (" + y + ".lo, " + y + ".hi)");
-            else
-                forms.push_back("abs(" + x + ".lo - " + y + ".lo) <= " + pick({step, x + ".k", y + ".k"}));
-        }
-        return "(" + pick(forms) + ")";
-    }
-
-    std::mt19937 m_random;
-    Kind m_a;
-    Kind m_b;
-};
-
 QueryRun runOf(Interpreter& interpreter, const BoundScript& script, const BoundQuery& query, Pairing pairing)
 {
     ScriptTables tables(interpreter, script, {.mayGenerate = false});
@@ -309,7 +215,7 @@ private slots:
     void sortingAgreesWithTestingEveryPair()
     {
         for (int number = 0; number < scaled(500); ++number) {
-            RangeGenerator generator(number);
+            test::RangeGenerator generator(number);
             std::string sql = generator.tables() + "SELECT a.id FROM a ";
             sql += generator.pick({"", "LEFT", "RIGHT", "FULL", "SEMI", "ANTI"});
             sql += " JOIN b ON " + generator.condition();
@@ -319,6 +225,39 @@ private slots:
             QVERIFY2(pairAlike(runOf(m_interpreter, script, query, Pairing::Hashed).joins[JoinId{0}].value(),
                                runOf(m_interpreter, script, query, Pairing::AllPairs).joins[JoinId{0}].value()),
                      sql.c_str());
+        }
+    }
+
+    void subqueriesAgreeWithSqlite()
+    {
+        for (int number = 0; number < scaled(600); ++number) {
+            test::SubqueryGenerator generator(number);
+            const std::string setup = generator.tables();
+            const test::JudgedQuery query = generator.query();
+            const BoundScript script = bindScript(setup + query.ours, {});
+            QVERIFY2(resultOf(m_interpreter, script, *script.statements.back().query)
+                         == test::sqliteRows(setup, query.sqlite),
+                     script.text->c_str());
+        }
+    }
+
+    void wideFramesAgreeWithSqlite()
+    {
+        const std::string with = "WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < 700), "
+                                 "t AS (SELECT i, i / 3 AS g, nullif(i * i % 101 / 10, 4) + i / 50 AS x FROM n) ";
+        for (int number = 0; number < scaled(60); ++number) {
+            test::Chooser choose(number);
+            const std::string unit = choose.pick({"i ROWS", "g RANGE", "g GROUPS"});
+            std::string call = choose.pick({"sum(x)", "count(x)", "min(x)", "max(x) FILTER (WHERE i % 2 = 0)",
+                                            "first_value(g)", "last_value(g)", "nth_value(g, 5)"});
+            call += " OVER (ORDER BY " + unit + " BETWEEN ";
+            call += choose.pick({"UNBOUNDED PRECEDING", "550 PRECEDING", "2 PRECEDING", "CURRENT ROW"}) + " AND ";
+            call += choose.pick({"UNBOUNDED FOLLOWING", "550 FOLLOWING", "1 FOLLOWING", "CURRENT ROW"});
+            call += choose.pick({"", "", " EXCLUDE CURRENT ROW", " EXCLUDE GROUP", " EXCLUDE TIES"});
+            const BoundScript script = bindScript(with + "SELECT i, " + call + ") FROM t", {});
+            QVERIFY2(resultOf(m_interpreter, script, *script.statements.back().query)
+                         == test::sqliteRows("", *script.text),
+                     script.text->c_str());
         }
     }
 
