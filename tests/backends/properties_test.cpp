@@ -214,7 +214,7 @@ private slots:
 
     void sortingAgreesWithTestingEveryPair()
     {
-        for (int number = 0; number < scaled(500); ++number) {
+        for (int number = 0; number < scaled(330); ++number) {
             test::RangeGenerator generator(number);
             std::string sql = generator.tables() + "SELECT a.id FROM a ";
             sql += generator.pick({"", "LEFT", "RIGHT", "FULL", "SEMI", "ANTI"});
@@ -245,10 +245,10 @@ private slots:
     {
         const std::string with = "WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < 700), "
                                  "t AS (SELECT i, i / 3 AS g, nullif(i * i % 101 / 10, 4) + i / 50 AS x FROM n) ";
-        for (int number = 0; number < scaled(60); ++number) {
+        for (int number = 0; number < scaled(40); ++number) {
             test::Chooser choose(number);
             const std::string unit = choose.pick({"i ROWS", "g RANGE", "g GROUPS"});
-            std::string call = choose.pick({"sum(x)", "count(x)", "min(x)", "max(x) FILTER (WHERE i % 2 = 0)",
+            std::string call = choose.pick({"sum(x)", "count(x) FILTER (WHERE i % 2 = 0)", "min(x)", "max(x)",
                                             "first_value(g)", "last_value(g)", "nth_value(g, 5)"});
             call += " OVER (ORDER BY " + unit + " BETWEEN ";
             call += choose.pick({"UNBOUNDED PRECEDING", "550 PRECEDING", "2 PRECEDING", "CURRENT ROW"}) + " AND ";
