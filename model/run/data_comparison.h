@@ -43,6 +43,8 @@ struct DataComparison {
     std::array<std::vector<std::string>, 2> ownColumns = {};
     std::size_t sharedColumns = 0;
     std::array<Listing, 2> results = {};
+    /// The same with partners on one line, and blank lines where a row has none. Not if an engine compared them.
+    std::array<Listing, 2> aligned = {};
     std::optional<Parting> parting = {};
     std::string engine = {};  // As `Run` has it.
     std::string doubt = {};   // Why a difference in these rows does not show that the queries differ.

@@ -1,6 +1,7 @@
 #include "model/run/row_differences.h"
 
 #include "model/base/text.h"
+#include "model/run/aligned_results.h"
 #include "model/run/difference_grids.h"
 #include "model/types/decimal.h"
 
@@ -109,6 +110,9 @@ public:
         for (const std::size_t side : {0U, 1U})
             m_comparison.results.at(side) = listingOf(
                 markedResult(m_grids.at(side), side, m_differences, std::move(m_changedCells.at(side))), m_progress);
+        const std::array aligned =
+            alignedResults({m_comparison.results[0].grid, m_comparison.results[1].grid}, m_pairs);
+        m_comparison.aligned = {listingOf(aligned[0], m_progress), listingOf(aligned[1], m_progress)};
         m_comparison.differences =
             listingOf(differenceGrid(m_grids, m_columns, std::move(m_differences), m_changedColumns), m_progress);
         m_columns.complete(m_comparison);
@@ -200,8 +204,10 @@ private:
     {
         std::ranges::for_each(m_rest, [](PrintedRows& rows) { std::ranges::sort(rows); });
         std::vector<Fingerprint> inBoth;
-        takeOutPairs(m_rest, orderOfPrints,
-                     [&inBoth](const PrintedRow& row, const PrintedRow& /*twin*/) { inBoth.push_back(row.print); });
+        takeOutPairs(m_rest, orderOfPrints, [this, &inBoth](const PrintedRow& row, const PrintedRow& twin) {
+            inBoth.push_back(row.print);
+            m_pairs.push_back({row.row, twin.row});
+        });
         for (PrintedRows& rows : m_rest) {
             for (PrintedRow& row : rows)
                 row.hasTwin = std::ranges::binary_search(inBoth, row.print);
@@ -238,8 +244,10 @@ private:
         const auto compare = [&](const PrintedRow& a, const PrintedRow& b) {
             return a.print != b.print ? orderOfPrints(a, b) : orderOfFloats(floats[0][a.row], floats[1][b.row], true);
         };
-        takeOutPairs(m_rest, compare,
-                     [this](const PrintedRow& /*row*/, const PrintedRow& /*twin*/) { ++m_comparison.roundedRows; });
+        takeOutPairs(m_rest, compare, [this](const PrintedRow& row, const PrintedRow& twin) {
+            ++m_comparison.roundedRows;
+            m_pairs.push_back({row.row, twin.row});
+        });
     }
 
     void markCell(const RowDifference& difference, std::size_t column)
@@ -260,6 +268,7 @@ private:
         }
         takeOutPairs(m_rest, orderOfPrints, [this](const PrintedRow& before, const PrintedRow& after) {
             m_differences.push_back({RowChange::Changed, {before.row, after.row}});
+            m_pairs.push_back({before.row, after.row});
         });
         std::ranges::sort(m_differences, {}, &RowDifference::rows);
         m_comparison.key = m_columns.namesOf(key);
@@ -340,6 +349,7 @@ private:
 
     std::array<PrintedRows, 2> m_rest;                      // The rows that have no counterpart so far.
     std::array<std::vector<std::uint64_t>, 2> m_keyPrints;  // Of each row, if there is a key.
+    std::vector<RowPair> m_pairs;
     std::vector<RowDifference> m_differences;
     SharedKey m_changedColumns;
     std::array<ChangedCells, 2> m_changedCells;

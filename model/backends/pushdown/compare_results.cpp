@@ -111,6 +111,7 @@ public:
             listed.firstRows = counted.firstRows;
             listed.secondRows = counted.secondRows;
             listed.results = {};
+            listed.aligned = {};
             return listed;
         }
         counted.differences = {asSample(listed.differences.grid), listed.differences.firstPage};
