@@ -14,3 +14,9 @@ target_include_directories(joinlens_widgets SYSTEM PUBLIC ${QSCINTILLA_INCLUDE_D
 target_precompile_headers(joinlens_widgets PRIVATE
     <any> <chrono> <deque> <mutex> <set> <variant> <QAction> <QApplication> <QBoxLayout> <QDialog> <QJsonValue> <QKeyEvent> <QLabel>
     <QMainWindow> <QPainter> <QPushButton> <QScrollArea> <QTimer>)
+
+# The manual is inside the program. Its pictures are a resource of their own, so that a changed page compiles quickly.
+file(GLOB pages CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/README.md ${PROJECT_SOURCE_DIR}/docs/*.md)
+file(GLOB pictures CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/docs/images/*.png)
+qt_add_resources(joinlens_widgets manual_pages PREFIX /manual BASE ${PROJECT_SOURCE_DIR} FILES ${pages})
+qt_add_resources(joinlens_widgets manual_pictures PREFIX /manual BASE ${PROJECT_SOURCE_DIR} FILES ${pictures})

@@ -21,7 +21,7 @@ MainWindow::MainWindow(std::optional<std::size_t> maxMemory)
       m_joinHints(m_bench, m_data.sources()), m_kylin(m_bench, m_data), m_matching(m_bench), m_files(m_bench, m_data),
       m_project(m_bench, m_files, maxMemory), m_modelSource(m_bench, m_project), m_lessons(m_bench, m_files),
       m_lessonTables(m_bench), m_teaching(m_bench, m_lessons), m_comparing(m_bench, maxMemory),
-      m_exporting(m_bench, m_files, m_kylin, m_pipeline), m_looks(m_bench),
+      m_exporting(m_bench, m_files, m_kylin, m_pipeline), m_looks(m_bench), m_help(m_bench),
       m_running(
           m_bench, m_asking,
           [this](Request& request) {

@@ -6,6 +6,7 @@
 #include "app/window/features/editing.h"
 #include "app/window/features/explanations.h"
 #include "app/window/features/exporting.h"
+#include "app/window/features/help.h"
 #include "app/window/features/join_hints.h"
 #include "app/window/features/join_list.h"
 #include "app/window/features/ksqldb.h"
@@ -108,6 +109,7 @@ private:
     ComparingFeature m_comparing;
     ExportingFeature m_exporting;
     LooksFeature m_looks;
+    HelpFeature m_help;
     RunningFeature m_running;
     CountingFeature m_counting;
 };

@@ -4,7 +4,6 @@
 #include <QKeySequence>
 #include <QMenu>
 #include <QMenuBar>
-#include <QMessageBox>
 #include <QPushButton>
 #include <QSizePolicy>
 #include <QToolBar>
@@ -66,13 +65,7 @@ void MainWindow::createMenus()
     fill(menuBar()->addMenu("&View"), {m_looks.zoomActions() << m_tree.wholeCardsAction(), m_looks.focusActions(),
                                        m_looks.lookActions(), m_looks.layoutActions()});
     createLearnMenu(*bar);
-    menuBar()->addMenu("&Help")->addAction("&About JoinLens", this, [this] {
-        QMessageBox::about(
-            this, "About JoinLens",
-            "JoinLens " JOINLENS_VERSION
-            " shows what each join in a SQL query really does.\n\nIt models ksqlDB 8.5 and Apache Kylin 5."
-            "\n\nIt links QScintilla, so this program is distributed under the GNU General Public License, version 3.");
-    });
+    fill(menuBar()->addMenu("&Help"), {m_help.helpActions(), {m_help.aboutAction()}});
     addSourceButtons(*bar, dialects);
     finishToolBar(*bar);
 }
@@ -103,6 +96,10 @@ void MainWindow::createFileMenu(QToolBar& bar)
     auto* modelMenu = new QMenu(this);
     modelMenu->addActions(models);
     addMenuButton(bar, "Add Kylin model  ▾", modelMenu);
+    QAction* modelPlace = bar.actions().back();
+    modelPlace->setVisible(false);
+    connect(&m_docks, &Docks::needsChanged, modelPlace,
+            [this, modelPlace] { modelPlace->setVisible(m_docks.needs().models); });
 }
 
 // Returns its menu of dialects.

@@ -30,11 +30,15 @@ constexpr const char* styleSheet = R"(
 QMainWindow::separator { background: @rule; width: 1px; height: 1px; }
 QSplitter::handle { background: @rule; }
 QMenuBar { background: @chrome; padding: 2px 6px 0 6px; }
+QMenu { background: @paper; border: 1px solid @border; selection-background-color: @accent; selection-color: @paper; }
 QToolBar { background: @chrome; border: none; border-bottom: 1px solid @rule; padding: 5px 8px; spacing: 4px; }
 QToolButton { border: 1px solid transparent; border-radius: 5px; padding: 4px 8px; }
 QToolButton:focus { border-color: @accent; }
 QToolButton:hover, QToolButton:focus { background: @rule; }
+QToolButton:disabled { color: @faint; }
 QToolButton#tight { padding: 0 4px; }
+QFileDialog QToolButton { padding: 2px; }
+QDialogButtonBox { dialogbuttonbox-buttons-have-icons: 0; }
 QToolButton::menu-indicator { image: none; }
 QStatusBar { background: @chrome; border-top: 1px solid @rule; color: @muted; }
 QStatusBar::item { border: none; }
@@ -61,6 +65,7 @@ QLineEdit:focus { border-color: @accent; }
 QTableView QLineEdit { border-radius: 0; padding: 0 6px; }
 #panelHeader { background: @chrome; border-bottom: 1px solid @rule; }
 #panelHeader QToolButton { color: @muted; padding: 2px 3px; }
+#panelHeader QToolButton:disabled { color: @faint; }
 #panelHeader QTabBar::tab { background: transparent; color: @muted; font-weight: 600; border-bottom: 2px solid transparent; padding: 8px 5px 6px 5px; margin-left: 6px; }
 #panelHeader QTabBar::tab:selected { color: @ink; border-bottom-color: @accent; }
 #panelHeader QTabBar::tab:selected:focus { background: @wash; }
@@ -68,6 +73,11 @@ QTableView QLineEdit { border-radius: 0; padding: 0 6px; }
 #stepBar QToolButton { padding: 3px 8px; }
 #banner { background: @caution; color: @ink; padding: 5px 12px; }
 #notice { background: @caution; }
+#sidebar { background: @chrome; border-right: 1px solid @rule; }
+#sidebar QListView { background: @chrome; border: none; outline: none; }
+#sidebar QListView::item { padding: 0 4px; border-radius: 4px; }
+#sidebar QListView::item:selected { background: @rule; color: @ink; }
+#sidebar QListView::item:selected:focus { background: @accent; color: @paper; }
 #cards, QScrollArea { background: @paper; border: none; }
 QTableView, QTreeView { background: @paper; border: 1px solid @paper; selection-background-color: @wash; selection-color: @ink; }
 QTableView:focus, QTreeView:focus { border-color: @accent; }

@@ -15,6 +15,15 @@ PictureView::PictureView(QWidget* parent) : QWidget(parent)
     setMouseTracking(true);
     setFocusPolicy(Qt::StrongFocus);
     setMinimumSize(240, 160);
+    const auto addKey = [this](const QString& name, const QKeySequence& keys, const std::function<void()>& act) {
+        addAction(name, keys, this, act)->setShortcutContext(Qt::WidgetShortcut);
+    };
+    addKey("Select the previous node", Qt::Key_Up, [this] { selectNeighbour(-1); });
+    addKey("Select the next node", Qt::Key_Down, [this] { selectNeighbour(1); });
+    addKey("Move the selection left", Qt::SHIFT | Qt::Key_Left, [this] { nudge(Qt::Horizontal, -1); });
+    addKey("Move the selection right", Qt::SHIFT | Qt::Key_Right, [this] { nudge(Qt::Horizontal, 1); });
+    addKey("Move the selection up", Qt::SHIFT | Qt::Key_Up, [this] { nudge(Qt::Vertical, -1); });
+    addKey("Move the selection down", Qt::SHIFT | Qt::Key_Down, [this] { nudge(Qt::Vertical, 1); });
 }
 
 void PictureView::setPicture(Picture picture)
@@ -336,28 +345,19 @@ void PictureView::selectNeighbour(int step)
                                                                                       std::ssize(nodes) - 1)]));
 }
 
-bool PictureView::nudge(int key)
+void PictureView::nudge(Qt::Orientation orientation, int direction)
 {
-    constexpr double stride = 20;
+    const double distance = direction * 20;
     const auto current = std::ranges::find(m_picture.hotspots, true, &Hotspot::current);
     const Hotspot* hotspot = current == m_picture.hotspots.end() ? selectedHotspot() : &*current;
-    const bool sideways = key == Qt::Key_Left || key == Qt::Key_Right;
-    const bool upright = key == Qt::Key_Up || key == Qt::Key_Down;
-    if (!hotspot || m_stale || !(sideways || upright)
-        || !hotspot->drag.testFlag(sideways ? Qt::Horizontal : Qt::Vertical))
-        return false;
-    const double distance = key == Qt::Key_Left || key == Qt::Key_Up ? -stride : stride;
-    emit dragged(Hotspot(*hotspot), sideways ? QPointF(distance, 0) : QPointF(0, distance), true);
-    return true;
+    if (hotspot && !m_stale && hotspot->drag.testFlag(orientation))
+        emit dragged(Hotspot(*hotspot), orientation == Qt::Horizontal ? QPointF(distance, 0) : QPointF(0, distance),
+                     true);
 }
 
 void PictureView::keyPressEvent(QKeyEvent* event)
 {
-    if (event->modifiers().testFlag(Qt::ShiftModifier) && nudge(event->key()))
-        return;
     switch (event->key()) {
-    case Qt::Key_Up: selectNeighbour(-1); break;
-    case Qt::Key_Down: selectNeighbour(1); break;
     case Qt::Key_Left: panBy({60, 0}); break;
     case Qt::Key_Right: panBy({-60, 0}); break;
     case Qt::Key_PageUp: panBy({0, height() * 0.8}); break;

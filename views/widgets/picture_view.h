@@ -84,7 +84,7 @@ private:
     void steerTo(QPointF position);
     void reveal(const QRectF& rect);
     void selectNeighbour(int step);
-    bool nudge(int key);
+    void nudge(Qt::Orientation orientation, int direction);
     QPointF dragDistance(QPointF position) const;
 
     Picture m_picture;
