@@ -29,11 +29,15 @@ void addGridTools(TabbedPanel& panel, const Docks& docks)
         panel.addButton("CSV", "Save these rows as CSV", [current] { current()->chooseFileAndSave(); })};
     for (QToolButton* button : buttons) {
         const auto update = [button, current, &docks] {
-            button->setVisible(current() && docks.needs().secrecy != Secrecy::Prediction);
+            button->setVisible(current() && current()->grid() && docks.needs().secrecy != Secrecy::Prediction);
         };
         update();
         QObject::connect(&panel, &TabbedPanel::pageChanged, button, update);
         QObject::connect(&docks, &Docks::needsChanged, button, update);
+        QObject::connect(&panel, &TabbedPanel::pageAdded, button, [button, update](QWidget* page) {
+            if (const auto* grid = qobject_cast<GridView*>(page))
+                QObject::connect(grid, &GridView::gridChanged, button, update);
+        });
     }
 }
 
@@ -106,6 +110,11 @@ void Docks::addPicture(const PictureKind& kind, QWidget* page)
 void Docks::showPicture(const PictureKind& kind) const
 {
     m_panels.at(Area::Diagram)->showPage(m_pictures.at(&kind));
+}
+
+bool Docks::showsPicture() const
+{
+    return m_pictures.at(&currentPictureKind()) == m_panels.at(Area::Diagram)->currentPage();
 }
 
 const PictureKind& Docks::currentPictureKind() const
@@ -233,20 +242,19 @@ void Docks::sizeDocks() const
         return;
     }
     const bool lesson = m_needs.lesson;
-    const int bottomWidth = m_needs.project ? 70 : 100;
     resize(Qt::Horizontal, {{Editor, 29},
                             {Lesson, 25},
                             {Explanation, 25},
                             {Models, 25},
-                            {Detail, bottomWidth * 3 / 5},
-                            {Result, bottomWidth * 2 / 5}});
-    resize(Qt::Vertical, {{Editor, lesson ? 34 : 38},
-                          {Sources, lesson ? 56 : 28},
+                            {Detail, m_needs.project ? 47 : 60},
+                            {Result, m_needs.project ? 24 : 40}});
+    resize(Qt::Vertical, {{Editor, lesson ? 34 : 37},
+                          {Sources, lesson ? 56 : 27},
                           {Lesson, 62},
                           {Explanation, lesson ? 28 : 16},
                           {Models, lesson ? 28 : 48},
-                          {Detail, 23},
-                          {Result, 23}});
+                          {Detail, 25},
+                          {Result, 25}});
 }
 
 // Shows and hides docks for a change of needs, and leaves the others as the user has put them.

@@ -58,6 +58,7 @@ public:
     /// The page is a `PictureView` or a `SteppedView`. Its tab stands where the registry has its kind.
     void addPicture(const PictureKind& kind, QWidget* page);
     void showPicture(const PictureKind& kind) const;
+    bool showsPicture() const;
     /// The first, while a page that is no picture is in front.
     const PictureKind& currentPictureKind() const;
     PictureView& currentPicture() const;

@@ -10,7 +10,7 @@ namespace joinlens {
 GridView* Feature::addGrid(Area area, const char* name, const QString& title)
 {
     GridView* grid = addPage(area, name, title, new GridView(name));
-    grid->setContentsMargins(14, 10, 10, 4);
+    grid->setContentsMargins(14, 6, 10, 0);
     connect(&m_selection, &Selection::fetchingStopped, grid, &GridView::stopFetching);
     return grid;
 }

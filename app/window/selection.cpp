@@ -10,7 +10,9 @@ namespace joinlens {
 
 Selection::Selection(SqlEditor& editor) : m_editor(editor)
 {
-    connect(&editor, &QsciScintilla::cursorPositionChanged, this, [this] { followCursor(true); });
+    // The editor tells of its cursor only when it is next painted, which may be after the report has followed it.
+    connect(&editor, &QsciScintilla::cursorPositionChanged, this,
+            [this] { followCursor(m_editor.cursorOffset() != m_followedOffset); });
 }
 
 void Selection::setReport(SharedReport report)
@@ -105,7 +107,7 @@ void Selection::followCursor(bool moved)
 {
     if (!m_reportIsCurrent)
         return;
-    const int offset = m_editor.cursorOffset();
+    const int offset = m_followedOffset = m_editor.cursorOffset();
     if (const std::optional<std::size_t> index = m_report->queryAt(offset); index != m_queryIndex) {
         m_queryIndex = index;
         reset();
@@ -116,7 +118,11 @@ void Selection::followCursor(bool moved)
     const std::optional<int> node = m_stale ? std::nullopt : m_tree.nodeAt(offset);
     if (moved)
         m_editor.highlight({});
-    if (node && m_tree.nodes[*node].step != m_selected && (moved || (m_editor.hasFocus() && offset > 0)))
+    if (!node || m_tree.nodes[*node].step == m_selected)
+        return;
+    // A script opens with the cursor at its query's start, and then the join that the panels speak of is outlined.
+    const bool isAtOpening = !m_selected && m_tree.nodes[*node].step == Step(m_shown->query().root);
+    if (moved || (m_editor.hasFocus() && offset > 0 && !isAtOpening))
         select(m_tree.nodes[*node].step);
 }
 

@@ -139,6 +139,7 @@ private:
     TreeOptions m_treeOptions = {.tablesForPassThroughs = true};
     std::optional<Step> m_selected;
     std::optional<JoinId> m_join;
+    int m_followedOffset = 0;
     bool m_joinChosen = false;  // By the user, as against a default that should follow the query.
     std::optional<RowChoice> m_chosenRows;
 };

@@ -54,7 +54,7 @@ public:
             lost.emplace(row.second, row.first);
         addChanges(lost, gained);
         append(m_lines, same);
-        addColumns();
+        addColumns(progress);
     }
 
     Count size() const override { return m_lines.size(); }
@@ -78,6 +78,11 @@ private:
         RowTone tone{};
     };
 
+    struct ColumnSource {
+        std::size_t column = 0;
+        bool isOld = false;
+    };
+
     void addChanges(const std::multimap<std::string, Count>& lost, std::multimap<std::string, Count>& gained)
     {
         for (const auto& [key, row] : lost) {
@@ -93,17 +98,36 @@ private:
         });
     }
 
-    void addColumns()
+    /// For each column, whether a changed row has another value in it.
+    std::vector<bool> changedColumns(const Progress& progress) const
     {
-        const bool sideBySide = !m_lines.empty() && m_lines.front().tone == changedTone;
+        std::vector<bool> changed(m_after->columns().size());
+        for (const Line& line : m_lines) {
+            if (line.tone != changedTone)
+                break;
+            progress.check();
+            const Page before = m_before->page({line.before.value(), 1}, progress);
+            const Page after = m_after->page({line.after.value(), 1}, progress);
+            for (std::size_t i = m_keyWidth; i < changed.size(); ++i) {
+                changed[i] =
+                    changed[i]
+                    || sqlLiteral(before.at(0).cells[i].value.view()) != sqlLiteral(after.at(0).cells[i].value.view());
+            }
+        }
+        return changed;
+    }
+
+    void addColumns(const Progress& progress)
+    {
+        const std::vector<bool> changed = changedColumns(progress);
         for (std::size_t i = 0; i < m_after->columns().size(); ++i) {
             const GridColumn& column = m_after->columns()[i];
-            if (sideBySide && i >= m_keyWidth) {
+            if (changed[i]) {
                 m_columns.push_back({column.name + " before", m_before->columns()[i].type});
-                m_sources.emplace_back(i, true);
+                m_sources.push_back({.column = i, .isOld = true});
             }
             m_columns.push_back(column);
-            m_sources.emplace_back(i, false);
+            m_sources.push_back({.column = i});
         }
         m_columns.push_back({.name = "change", .type = TypeKind::Text, .remark = true});
     }
@@ -114,7 +138,7 @@ private:
         if (column == m_sources.size())
             return {Value::ofText(line.change)};
         const auto [source, isOld] = m_sources[column];
-        const bool hasOldBeside = column > 0 && m_sources[column - 1].second;
+        const bool hasOldBeside = column > 0 && m_sources[column - 1].isOld;
         const bool fromBefore = isOld || (!line.after && !hasOldBeside);
         const std::optional<Count> position = fromBefore ? line.before : line.after;
         if (!position)
@@ -128,8 +152,7 @@ private:
     SharedGrid m_after;
     std::size_t m_keyWidth;
     std::vector<Line> m_lines;
-    std::vector<std::pair<std::size_t, bool>>
-        m_sources;  // For each column: which it shows, and whether as it was before.
+    std::vector<ColumnSource> m_sources;
 };
 
 }  // namespace

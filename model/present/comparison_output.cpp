@@ -23,7 +23,7 @@ std::vector<std::string> openingSentences(const ScriptComparison& compared)
     const Comparison& comparison = compared.comparison;
     std::vector<std::string> sentences{sentenceOnScope(compared)};
     std::erase(sentences, "");
-    if (!comparison.whyNotOnData.empty()) {
+    if (needsOwnWordsForNoData(comparison)) {
         sentences.push_back("They are not compared on your data. " + comparison.whyNotOnData);
     } else if (comparison.onData) {
         sentences.push_back(headlineOf(*comparison.onData).title + ".");

@@ -93,6 +93,11 @@ std::string sentenceOnScope(const ScriptComparison& compared)
         lineOf(0), lineOf(1));
 }
 
+bool needsOwnWordsForNoData(const Comparison& comparison)
+{
+    return !comparison.whyNotOnData.empty() && !contains(comparison.reasons, comparison.whyNotOnData);
+}
+
 std::string differenceCounts(const DataComparison& data)
 {
     return fmt::format("{}{} lost, {} gained", data.changed ? withThousands(*data.changed) + " changed, " : "",

@@ -24,6 +24,8 @@ Headline headlineOf(const DataComparison& data);
 std::vector<std::string> sentencesOn(const DataComparison& data);
 /// Which queries are compared, if a script has more than one. Else empty.
 std::string sentenceOnScope(const ScriptComparison& compared);
+/// Whether they are not compared on the data for a reason that the verdict does not give too.
+bool needsOwnWordsForNoData(const Comparison& comparison);
 /// "3 changed, 1 lost, 4 gained"
 std::string differenceCounts(const DataComparison& data);
 /// "It assumes that orders.id is unique." Empty if it assumes nothing.

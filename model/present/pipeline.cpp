@@ -1,6 +1,7 @@
 #include "model/present/pipeline.h"
 
 #include "model/base/text.h"
+#include "model/ksqldb/clauses.h"
 #include "model/ksqldb/formats.h"
 #include "model/ksqldb/journey.h"
 #include "model/ksqldb/plan_words.h"
@@ -58,6 +59,16 @@ std::vector<std::string> clausesOf(const ksqldb::QueryPart& part)
     addList("GROUP BY ", block.groupBy);
     addList("PARTITION BY ", own.partitionBy);
     return clauses;
+}
+
+// A record is shown as bare values, whose order may differ from one stream to the next.
+void nameValueColumns(PipelineVisit& visit, const Table& table)
+{
+    std::vector<std::string> names;
+    for (const int column : ksqldb::valueColumnsOf(table))
+        names.push_back(table.columns[column].name);
+    if (names.size() > 1 && !visit.records.empty())
+        visit.sentences.push_back("The value's columns are " + shortened(listed(names), longestClause) + ".");
 }
 
 class PipelineBuilder {
@@ -137,6 +148,7 @@ private:
             node.visit = {{fmt::format("It is on the topic {} at {}.", node.topic, ksqldb::timeText(record.timestamp))},
                           {recordText(source, ksqldb::keyWords(source, record), ksqldb::valueWords(source, record))},
                           1};
+            nameValueColumns(*node.visit, source);
         }
         return m_nodeOf[id] = add(std::move(node));
     }
@@ -165,6 +177,7 @@ private:
         }
         for (const ksqldb::Output* output : std::span(outputs).first(std::min(outputs.size(), mostListed)))
             visit.records.push_back(recordText(part.replay->result, words.key(*output), words.value(*output)));
+        nameValueColumns(visit, part.replay->result);
         return visit;
     }
 

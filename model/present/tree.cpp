@@ -22,7 +22,7 @@ public:
 
     Tree build() &&
     {
-        if (m_options.foldsQuietGroups)
+        if (m_options.folding != Folding::Deep)
             findNotableBlocks();
         TreeNode result = resultNode(m_report);
         if (const std::optional<int> input = block(m_query.root))
@@ -56,8 +56,10 @@ private:
     void findNotableBlocks()
     {
         std::vector<SourceRange> places;
-        for (const FindingGroup& group : findingGroups(m_report))
-            places.push_back(group.members[0]->range);
+        if (m_options.folding == Folding::WithoutFindings) {
+            for (const FindingGroup& group : findingGroups(m_report))
+                places.push_back(group.members[0]->range);
+        }
         if (m_options.inSight && !std::holds_alternative<BlockId>(*m_options.inSight))
             places.push_back(rangeOf(m_query, *m_options.inSight));
         for (const BlockId id : m_query.bottomUp) {
@@ -160,7 +162,7 @@ private:
         }
         frame.foldKey = keyPrefix() + frame.title + "/" + std::to_string(m_groupsCalled[frame.title]++);
         const auto chosen = m_options.opened.find(frame.foldKey);
-        const bool startsOpen = m_options.foldsQuietGroups ? m_notable.contains(inner) : m_depth < deepestOpen;
+        const bool startsOpen = m_options.folding == Folding::Deep ? m_depth < deepestOpen : m_notable.contains(inner);
         if (chosen == m_options.opened.end() ? startsOpen : chosen->second) {
             ++m_depth;
             const std::optional<int> body = block(inner);

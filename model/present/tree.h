@@ -70,10 +70,13 @@ struct Pin {
 using Pins = std::map<std::string, Pin>;
 constexpr double farthestPin = 100'000;
 
+/// Which groups start folded. One that holds `TreeOptions::inSight` is open with the last two.
+enum class Folding { Deep, WithoutFindings, All };
+
 struct TreeOptions {
     std::map<std::string, bool> opened = {};  // The groups that the user has folded or unfolded.
     bool tablesForPassThroughs = false;       // A CTE that only picks a table's columns is drawn as that table.
-    bool foldsQuietGroups = false;            // Those without a finding, unless they hold `inSight`.
+    Folding folding = Folding::Deep;
     std::optional<Step> inSight = {};
     std::optional<std::size_t> model = {};  // Whose matched joins light up; the first that matches if not set.
 };

@@ -81,6 +81,40 @@ private slots:
                  qPrintable(text));
     }
 
+    void aReasonIsGivenOnce()
+    {
+        const auto script = [](const char* name, const std::string& type) {
+            return qstr(
+                scratchFile(name, "CREATE TABLE t (x " + type + "); INSERT INTO t VALUES (1); SELECT x FROM t"));
+        };
+        const std::string picture = scratchPath("once.svg");
+        const QString text =
+            call({"compare", script("a.sql", "INT"), script("b.sql", "REAL"), "-o", qstr(picture)}).out;
+        QCOMPARE(text, "unknown\n  The two scripts declare t differently.\n");
+        QCOMPARE(textsOfSvg(picture).count("declare t differently"), 1);
+    }
+
+    void bothResultsAreLinedUpByTheirKey()
+    {
+        editor()->load(
+            "CREATE TABLE t (id INT PRIMARY KEY, x INT); INSERT INTO t VALUES (1, 10), (2, 20), (3, 30), (4, 40);\n"
+            "SELECT id, x FROM t WHERE id <> 3 ORDER BY id");
+        settle();
+        labelled(m_window.get(), "Compare")->click();
+        auto* dialog = m_window->findChild<CompareDialog*>();
+        dialog->findChild<SqlEditor*>("second")->load("SELECT id, least(x, 35) FROM t WHERE id <> 2 ORDER BY id DESC");
+        settle();
+        const auto linesOf = [dialog](const char* side) {
+            const GridModel& lines = dialog->findChild<GridView*>(side)->model();
+            QStringList texts;
+            for (int line = 0; line < lines.rowCount(); ++line)
+                texts << lines.index(line, 1).data().toString();
+            return texts;
+        };
+        QCOMPARE(linesOf("first"), (QStringList{"10", "20", "40", ""}));
+        QCOMPARE(linesOf("second"), (QStringList{"10", "", "35", "30"}));
+    }
+
     void itIsSaidThatEarlierQueriesAreNotCompared()
     {
         const QString said = "Only the last query of each script is compared: on line 1 of the first, and line 2";
@@ -133,6 +167,24 @@ private slots:
         // Only its margin would be cut off.
         tree.resize(480, static_cast<int>(view->picture().size.height() * view->zoom()) - 5);
         QTRY_VERIFY(!view->overview());
+    }
+
+    void aTreeThatIsTooHighIsFolded()
+    {
+        const std::string query =
+            "WITH chain AS (" + chainOf(12).toStdString() + ") SELECT * FROM chain JOIN vets USING (id)";
+        const auto compared =
+            std::async(std::launch::async, [&query] {
+                return std::make_shared<const ScriptComparison>(compareScripts({query}, "SELECT 1", {}, Progress()));
+            }).get();
+        ComparedTreeView tree(0);
+        tree.resize(480, 300);
+        tree.show();
+        tree.setComparison(compared);
+        auto* view = tree.findChild<PictureView*>();
+        QVERIFY(!view->overview() && !view->picture().words().contains("pets"));
+        clickText(view, "chain");
+        QVERIFY(view->picture().words().contains("pets"));
     }
 
     void anErrorIsAllThatIsSaid()
@@ -196,6 +248,9 @@ private slots:
         auto* dialog = m_window->findChild<CompareDialog*>();
         auto* verdict = dialog->findChild<ComparisonView*>();
         SqlEditor* second = dialog->findChild<SqlEditor*>("second");
+        settle();
+        QVERIFY2(verdict->words().contains("is a copy") && !verdict->words().contains("equivalent"),
+                 qPrintable(verdict->words()));
         second->load(after);
         settle();
         QVERIFY(dialog->findChild<PictureView*>("first")->picture().words().contains("LEFT JOIN"));
@@ -204,7 +259,7 @@ private slots:
         for (GridView* grid : dialog->findChild<ComparedResults*>()->findChildren<GridView*>())
             rows << std::async(std::launch::async, [shown = grid->grid()] { return rowsText(*shown); }).get();
         rows.sort();
-        QCOMPARE(rows, (QStringList{"('<b>bo&', 1) ('ann', 2)", "('ann', 2)", "('lost', '<b>bo&', 1)"}));
+        QCOMPARE(rows, (QStringList{"('<b>bo&', 1) ('ann', 2)", "('ann', 2) (NULL, NULL)", "('lost', '<b>bo&', 1)"}));
         QTest::mouseClick(labelled<QLabel>(verdict, "They part at"), Qt::LeftButton);
         QCOMPARE(textIn(after, second->highlighted()), "JOIN pets p ON p.owner = o.id");
 

@@ -95,7 +95,7 @@ private slots:
     void aRecordIsFollowedThroughTheStages()
     {
         open("example:pipeline");
-        panels().diagramTabs->showPage(panels().pipeline);
+        QVERIFY(panels().pipeline->isVisible());
         const auto follow = [this](int record) {
             panels().pipeline->setPosition(record);
             settle();
@@ -105,6 +105,7 @@ private slots:
         QVERIFY(panels().record->words().contains("key 'Oslo': 3\nkey 'Oslo': 7"));
         QVERIFY(panels().record->words().contains("It comes out later, when a record of LONG_TRIPS arrives"));
         QVERIFY(follow(2).contains("key 7: 3, 'Oslo'"));
+        QVERIFY(panels().record->words().contains("The value's columns are DOCK and KM.\n7, 3"));
         QCOMPARE(follow(2).count("not reached"), 1);
         QVERIFY(follow(3).contains("it goes no further"));
         QCOMPARE(follow(3).count("not reached"), 3);

@@ -8,6 +8,7 @@
 #include <QHeaderView>
 #include <QLineEdit>
 #include <QMenu>
+#include <QTabBar>
 #include <QTableView>
 
 using namespace joinlens;
@@ -32,7 +33,7 @@ class FindingsWindowTest : public WindowTest {
     // Kiln 1 is listed twice, and firing 13 names no kiln that exists.
     void openPottery(const std::string& query = "") const
     {
-        m_window->resize(1366, 740);
+        m_window->resize(1366, 690);
         open("example:pottery");
         editor()->append(qstr(query));
         editor()->setCursorOffset(static_cast<int>(editor()->script().size()) - 1);
@@ -66,6 +67,39 @@ private slots:
 
         actionIn(m_window.get(), "Whole window for the diagram")->trigger();
         QTRY_VERIFY(view->width() > m_window->width() - 20);
+    }
+
+    void theFirstScreenHasOnlyWhatItNeeds()
+    {
+        m_window->resize(1362, 728);
+        QCoreApplication::processEvents();
+        m_window->docks().arrange();
+        open("example:unpaid-orders");
+        editor()->viewport()->repaint();
+        settle();
+        QVERIFY_THROWS_EXCEPTION(std::runtime_error, labelled(m_window.get(), "Kylin"));
+        QVERIFY_THROWS_EXCEPTION(std::runtime_error, labelled(panels().sources, "⋯"));
+        QVERIFY(!m_window->docks().dock(Area::Sources)->findChild<QTabBar*>()->isTabVisible(1));
+        QVERIFY2(tree().contains("c.id = o.customer_id") && tree().contains("o.id = p.order_id"), qPrintable(tree()));
+        QVERIFY(std::holds_alternative<JoinId>(panels().tree->selected().value()));
+        const auto* keys = panels().keyTable->findChild<QTableView*>();
+        QTRY_VERIFY(keys->viewport()->height() >= 4 * keys->rowHeight(0));
+
+        labelled(panels().sources, "orders")->click();
+        QVERIFY(labelled(panels().sources, "⋯"));
+        open("example:scene-3-miss");
+        QVERIFY(labelled(m_window.get(), "Add Kylin model"));
+        m_window->files().newScript();
+        settle();
+        QVERIFY_THROWS_EXCEPTION(std::runtime_error, labelled(m_window.get(), "Filter"));
+    }
+
+    void onlyAColumnThatAFixChangesIsShownTwice()
+    {
+        openPottery("SELECT min(f.firing_id) AS lowest, count(*) AS n FROM firings f LEFT JOIN kilns k ON k.kiln_id = "
+                    "f.kiln_id WHERE k.kiln_id > 0\n");
+        press("Move the test into ON");
+        QCOMPARE(shownRows(panels().result), "10 6 7 changed");
     }
 
     void theListOfJoinsSortsAndSelects()

@@ -285,6 +285,7 @@ private slots:
         QTRY_VERIFY(m_window->findChild<ComparisonView*>()->words().contains("Second, with INNER JOIN · 0 rows"));
         labelled(m_window.get(), "Compare")->click();
         auto* dialog = m_window->findChild<CompareDialog*>();
+        dialog->findChildren<SqlEditor*>().at(1)->load("SELECT p.k FROM q RIGHT JOIN p ON q.k = p.k");
         QTRY_VERIFY(dialog->findChild<ComparisonView*>()->words().contains("Proved"));
         dialog->findChildren<SqlEditor*>().at(1)->load("SELECT q.k FROM p LEFT JOIN q ON q.k = p.k");
         QTRY_VERIFY(dialog->findChild<ComparisonView*>()->words().contains("tells them apart"));

@@ -116,7 +116,7 @@ private:
         }
         for (const std::string& reason : m_comparison.reasons)
             addText(qs(reason));
-        if (!m_comparison.whyNotOnData.empty())
+        if (needsOwnWordsForNoData(m_comparison))
             addText("They are not compared on the data. "
                     + (m_options.values() == DataValues::Shown ? qs(m_comparison.whyNotOnData) : ""));
         m_y += 14;

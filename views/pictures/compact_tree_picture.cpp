@@ -6,6 +6,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <functional>
 
 namespace joinlens {
 
@@ -72,9 +73,11 @@ void mergeIntoResult(Tree& tree)
     }
 }
 
+using IsOpen = std::function<bool(const TreeNode&)>;
+
 class CompactLayout {
 public:
-    CompactLayout(const Tree& tree, std::optional<Step> open) : m_tree(tree), m_open(open) {}
+    CompactLayout(const Tree& tree, const IsOpen& isOpen) : m_tree(tree), m_isOpen(isOpen) {}
 
     Branch branchOf(int index, double width) const
     {
@@ -96,7 +99,7 @@ private:
 
     Picture cardOf(const TreeNode& node, double leastWidth = 0) const
     {
-        return compactCardOf(m_tree, node, node.step == m_open, leastWidth);
+        return compactCardOf(m_tree, node, m_isOpen(node), leastWidth);
     }
 
     static Stroke strokeOf(const TreeNode& from)
@@ -209,16 +212,14 @@ private:
     }
 
     const Tree& m_tree;
-    std::optional<Step> m_open;
+    const IsOpen& m_isOpen;
 };
 
-}  // namespace
-
-Picture compactTreePicture(Tree tree, std::optional<Step> open, double width)
+Picture compactPicture(Tree tree, const IsOpen& isOpen, double width)
 {
     mergeIntoResult(tree);
     const Picture whole =
-        CompactLayout(tree, open).branchOf(static_cast<int>(tree.nodes.size()) - 1, width - 2 * margin).picture;
+        CompactLayout(tree, isOpen).branchOf(static_cast<int>(tree.nodes.size()) - 1, width - 2 * margin).picture;
     Picture picture;
     picture.add(whole, {margin, margin});
     picture.size = whole.size + QSizeF(2 * margin, 2 * margin);
@@ -227,6 +228,20 @@ Picture compactTreePicture(Tree tree, std::optional<Step> open, double width)
         picture.size = picture.size.expandedTo({caption.right() + margin, caption.bottom() + margin});
     }
     return picture;
+}
+
+}  // namespace
+
+Picture compactTreePicture(Tree tree, std::optional<Step> open, double width)
+{
+    const auto isOpen = [open](const TreeNode& node) { return node.step == open; };
+    return compactPicture(std::move(tree), isOpen, width);
+}
+
+Picture compactTreeWithWholeJoins(Tree tree, double width)
+{
+    const auto isJoin = [](const TreeNode& node) { return node.kind == NodeKind::Join; };
+    return compactPicture(std::move(tree), isJoin, width);
 }
 
 }  // namespace joinlens

@@ -76,8 +76,9 @@ public:
             std::max({m_inputs[0].labels.size(), m_inputs[1].labels.size(), m_matching.outputs.size()});
         m_picture.size = {width, top + rowHeight * static_cast<double>(rows) + 4};
         if (std::ranges::any_of(m_inputs, [](const auto& input) { return input.labels.size() < input.total; })) {
-            m_picture.text({margin, m_picture.size.height() + 6}, "A sample of the rows; the counts are of all.",
-                           TextStyle::Small, theme::muted);
+            m_picture.text({margin, m_picture.size.height() + 6},
+                           "A sample of the rows. One that stays grey has partners outside it.", TextStyle::Small,
+                           theme::muted);
             m_picture.size.rheight() += 18;
         }
         const QString said = qs(narration(m_matching, m_step))

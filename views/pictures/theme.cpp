@@ -1,4 +1,5 @@
 #include "views/pictures/theme.h"
+
 #include <map>
 
 namespace joinlens::theme {

@@ -8,8 +8,7 @@ namespace joinlens {
 namespace {
 
 constexpr double margin = 16;
-
-constexpr double plotWidth = 230;
+constexpr double plotWidth = 200;
 constexpr double figureWidth = 130;
 constexpr double rowHeight = 24;
 
@@ -68,13 +67,25 @@ std::vector<Bar> barsOf(const QueryReport& report, const Total& total, DataValue
     return bars;
 }
 
-double drawWaterfall(Picture& picture, const std::vector<Bar>& bars, double top, Labels labels)
+TextStyle labelStyleOf(const Bar& bar, const std::vector<Bar>& bars)
 {
-    double labelWidth = 200;
-    if (labels == Labels::Whole) {
+    return &bar == &bars.front() || &bar == &bars.back() ? TextStyle::Body : TextStyle::SmallMono;
+}
+
+// One for all waterfalls, so that their bars start beneath one another.
+double labelWidthOf(const std::vector<std::vector<Bar>>& waterfalls, Labels labels)
+{
+    constexpr double widestShortLabel = 260;
+    double width = 200;
+    for (const std::vector<Bar>& bars : waterfalls) {
         for (const Bar& bar : bars)
-            labelWidth = std::max(labelWidth, textWidth(bar.label, TextStyle::Mono) + 12);
+            width = std::max(width, textWidth(bar.label, labelStyleOf(bar, bars)) + 12);
     }
+    return labels == Labels::Whole ? width : std::min(width, widestShortLabel);
+}
+
+double drawWaterfall(Picture& picture, const std::vector<Bar>& bars, double top, double labelWidth)
+{
     picture.size.setWidth(std::max(picture.size.width(), 2 * margin + labelWidth + plotWidth + figureWidth));
     double lowest = 0;
     double highest = 0;
@@ -89,7 +100,7 @@ double drawWaterfall(Picture& picture, const std::vector<Bar>& bars, double top,
     double y = top + rowHeight / 2;
     for (const Bar& bar : bars) {
         const bool isEnd = &bar == &bars.front() || &bar == &bars.back();
-        const TextStyle style = isEnd ? TextStyle::Body : TextStyle::SmallMono;
+        const TextStyle style = labelStyleOf(bar, bars);
         picture.text({margin, y}, elided(bar.label, style, labelWidth - 10), style, theme::ink);
         if (&bar != &bars.back())
             picture.line({xOf(bar.to), y}, {xOf(bar.to), y + rowHeight}, {theme::border});
@@ -114,12 +125,18 @@ double drawWaterfall(Picture& picture, const std::vector<Bar>& bars, double top,
 // A waterfall for each total. Hidden amounts become shares of the largest.
 Picture totalsPicture(const QueryReport& query, PictureStyle style)
 {
+    const auto& totals = query.allTotals();
+    std::vector<std::vector<Bar>> waterfalls;
+    for (const Total& total : totals)
+        waterfalls.push_back(barsOf(query, total, style.values));
+    const double labelWidth = labelWidthOf(waterfalls, style.labels);
     Picture picture;
     picture.size = {0, margin};
-    for (const Total& total : query.allTotals()) {
+    for (std::size_t i = 0; i < totals.size(); ++i) {
+        const Total& total = totals[i];
         const double top = picture.size.height();
         picture.text({margin, top + 10}, qs(describe(query.query(), total.aggregate, 70)), TextStyle::Bold, theme::ink);
-        picture.size.setHeight(drawWaterfall(picture, barsOf(query, total, style.values), top + 24, style.labels) + 6);
+        picture.size.setHeight(drawWaterfall(picture, waterfalls[i], top + 24, labelWidth) + 6);
     }
     if (query.generatedRows)
         picture.size.setHeight(

@@ -189,7 +189,6 @@ void FilesFeature::open(const std::string& source)
         if (!file.example && !isWorkspacePath(source) && !m_document.isUntouchedExample()) {
             file.content.files = m_document.options().files;
             file.content.models = m_document.options().models;
-
             file.content.settings = file.content.models.empty() ? kylin::Settings() : m_document.options().settings;
             file.content.maxRows = m_document.options().maxRows;
             file.content.connection = m_document.options().connection;
@@ -205,6 +204,9 @@ void FilesFeature::open(const std::string& source)
 
 void FilesFeature::startWith(DocumentFile file)
 {
+    // Its data most likely lies beside it, however it was opened.
+    if (!file.path.empty())
+        rememberFolderOf(qs(file.path));
     if (std::optional<std::string> queries = queriesOfDataScript(file)) {
         QMessageBox question(QMessageBox::Question, "Load as data",
                              plainTip(qs(fileName(file.name))

@@ -22,9 +22,11 @@ void JoinListFeature::showJoins()
         query && !m_selection.isVeiled() ? joinListOf(*query) : std::vector<JoinListEntry>();
     TabbedPanel& panel = m_docks[Area::Sources];
     panel.setPageTitle(m_list, joins.empty() ? "Joins" : QString("Joins (%1)").arg(joins.size()));
-    panel.setPageVisible(m_list, !m_document.lesson());
-    if (joins.size() >= several && !m_document.lesson() && !m_docks.needs().project
-        && !std::exchange(m_hadSeveral, true))
+    // The tree shows a join or two at a glance. Once the list has come it stays, so that it does not come and go as one
+    // types.
+    const bool isFirstNeeded = joins.size() >= several && !m_document.lesson() && !std::exchange(m_hadSeveral, true);
+    panel.setPageVisible(m_list, m_hadSeveral || m_docks.needs().project || m_document.options().connection);
+    if (isFirstNeeded && !m_docks.needs().project)
         panel.showPage(m_list);
     std::vector<JoinId> uncounted;
     for (const JoinListEntry& entry : joins) {

@@ -8,6 +8,7 @@
 
 #include <QMenu>
 #include <QMessageBox>
+#include <QToolButton>
 
 namespace joinlens {
 
@@ -16,8 +17,8 @@ LessonsFeature::LessonsFeature(const Workbench& bench, FilesFeature& files)
       m_brokenFile(new NoticeBar)
 {
     m_docks[Area::Lesson].addBanner(m_brokenFile);
-    m_docks[Area::Lesson].addButton("‹", "The step before (Alt+Left)", [this] { go(-1); });
-    m_docks[Area::Lesson].addButton("›", "The next step (Alt+Right)", [this] { go(1); });
+    m_backButton = m_docks[Area::Lesson].addButton("‹", "The step before (Alt+Left)", [this] { go(-1); });
+    m_onButton = m_docks[Area::Lesson].addButton("›", "The next step (Alt+Right)", [this] { go(1); });
     m_docks[Area::Lesson].addButton("×", "Leave the lesson, and keep its script", [this] {
         keepQuery();
         m_document.leaveLesson();
@@ -195,6 +196,8 @@ void LessonsFeature::showStep()
     else
         setSecrecy(step().isExercise() && !done().solved ? Secrecy::Exercise : Secrecy::None);
     m_checkAction->setEnabled(step().isExercise());
+    m_backButton->setEnabled(m_progress.step > 0);
+    m_onButton->setEnabled(m_progress.step + 1 < m_lesson->steps.size());
     m_panel->setStep(*m_lesson, m_progress, m_check);
     m_docks[Area::Lesson].setCaption(m_panel, QString("%1 of %2").arg(m_progress.step + 1).arg(m_lesson->steps.size()));
     rememberProgress(*m_lesson, m_progress);

@@ -57,6 +57,8 @@ private:
     LessonPanel* m_panel;
     NoticeBar* m_brokenFile;
     Actions m_stepActions;
+    QToolButton* m_backButton = nullptr;
+    QToolButton* m_onButton = nullptr;
     QAction* m_checkAction = nullptr;
     std::shared_ptr<const Lesson> m_lesson;
     LessonProgress m_progress;

@@ -12,7 +12,10 @@
 #include <QLayout>
 #include <QSettings>
 #include <QTableView>
+#include <QToolButton>
 #include <QtMath>
+
+#include <array>
 
 namespace joinlens {
 
@@ -36,9 +39,14 @@ int spareHeightOf(const QWidget* page)
 LooksFeature::LooksFeature(const Workbench& bench) : Feature(bench)
 {
     TabbedPanel& diagrams = m_docks[Area::Diagram];
-    diagrams.addButton("−", "Zoom out", [this] { zoomOut(); });
-    diagrams.addButton("+", "Zoom in", [this] { zoomIn(); });
-    diagrams.addButton("Fit", "Fit the whole diagram", [this] { fit(); });
+    const std::array zoomButtons{
+        diagrams.addButton("−", "Zoom out", [this] { zoomOut(); }),
+        diagrams.addButton("+", "Zoom in", [this] { zoomIn(); }),
+        diagrams.addButton("Fit", "Fit the whole diagram", [this] { fit(); }),
+    };
+    for (QToolButton* button : zoomButtons)
+        connect(&diagrams, &TabbedPanel::pageChanged, button,
+                [this, button] { button->setVisible(m_docks.showsPicture()); });
     diagrams.addButton("⤢", "Give the diagram the whole window (F12)", [this] { toggleDiagramOnly(); });
 
     m_fitting.setSingleShot(true);

@@ -26,13 +26,13 @@ PipelineFeature::PipelineFeature(const Workbench& bench, KsqldbFeature& ksqldb)
     m_page->view().setPlaceholder("Each stream, table and query of the script is drawn here.");
 
     connect(&m_selection, &Selection::queryShown, this, &PipelineFeature::showScript);
-
     connect(&m_editor, &QsciScintilla::cursorPositionChanged, this, [this] {
         if (m_selection.rangesAreValid())
             draw();
     });
     connect(&m_docks[Area::Diagram], &TabbedPanel::pageChanged, this, &PipelineFeature::draw);
     connect(&m_document, &Document::replaced, this, [this] {
+        m_isJustOpened = true;
         m_page->setPosition(0);
         m_page->view().resetView();
     });
@@ -69,7 +69,18 @@ void PipelineFeature::showScript()
         m_page->setCount(replayOf(report) ? static_cast<int>(replayOf(report)->events.size()) + 1 : 1);
         m_page->setPosition(position);
     }
+    if (std::exchange(m_isJustOpened, false) && opensOnPipeline())
+        m_docks[Area::Diagram].showPage(m_page);
     draw();
+}
+
+// A script's last statement often only adds up what the others have joined, and its tree says little.
+bool PipelineFeature::opensOnPipeline() const
+{
+    const Report& report = *m_selection.shownReport();
+    const SharedQuery& query = m_selection.shownQuery();
+    return ksqldbPart(report) && !m_document.lesson() && report.queries.size() > 1 && query
+           && query->query().joins.empty();
 }
 
 void PipelineFeature::draw()

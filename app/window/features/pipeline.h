@@ -21,6 +21,7 @@ public:
 
 private:
     bool isInFront() const;
+    bool opensOnPipeline() const;
     void showScript();
     void draw();
     void goTo(SourceRange statement);
@@ -29,6 +30,7 @@ private:
     RecordPanel& m_record;
     LatestTask m_drawing;
     SharedReport m_drawn;
+    bool m_isJustOpened = false;
 };
 
 }  // namespace joinlens

@@ -19,13 +19,6 @@ namespace {
 
 constexpr std::size_t mostTerms = 8;
 
-Tree withoutFindings(Tree tree)
-{
-    for (TreeNode& node : tree.nodes)
-        node.findings.clear();
-    return tree;
-}
-
 }  // namespace
 
 TreeFeature::TreeFeature(const Workbench& bench) : Feature(bench), m_view(new PictureView), m_staleBanner(bannerLabel())
@@ -44,7 +37,7 @@ TreeFeature::TreeFeature(const Workbench& bench) : Feature(bench), m_view(new Pi
     connect(&m_selection, &Selection::verdictsChanged, this, &TreeFeature::showStaleness);
     connect(&m_selection, &Selection::choiceChanged, this, [this] {
         const bool moved = m_view->selected() != m_selection.step();
-        if (m_compact && moved)
+        if (m_opensSelected && moved)
             draw(m_document.pins());
         m_view->setSelected(m_selection.step());
     });
@@ -75,39 +68,58 @@ TreeFeature::TreeFeature(const Workbench& bench) : Feature(bench), m_view(new Pi
     });
 }
 
+Tree TreeFeature::withoutAnswers(Tree tree) const
+{
+    if (m_selection.withholdsAnswers()) {
+        for (TreeNode& node : tree.nodes)
+            node.findings.clear();
+    }
+    return tree;
+}
+
 // Cards become compact before text becomes small, and then what has no finding is folded. Pins need whole cards.
-void TreeFeature::draw(const Pins& pins)
+Picture TreeFeature::pictureThatFits(const Pins& pins)
 {
     constexpr std::size_t mostWholeCards = 40;
-    if (!m_selection.shownQuery() || m_selection.tree().nodes.empty()) {
-        m_view->setPicture({});
-        return;
-    }
     const QSizeF room = m_view->room();
     const auto fits = [room](const Picture& picture) {
         return picture.size.width() <= room.width() && picture.size.height() <= room.height();
     };
     const auto isPinned = [&pins](const TreeNode& node) { return pins.contains(node.key); };
-    const auto shown = [this](Tree tree) {
-        return m_selection.withholdsAnswers() ? withoutFindings(std::move(tree)) : std::move(tree);
-    };
-    m_drawn = shown(m_selection.tree());
-    const bool insists = m_wholeCards || std::ranges::any_of(m_drawn.nodes, isPinned);
-    Picture picture = insists || m_drawn.nodes.size() <= mostWholeCards ? treePicture(m_drawn, pins) : Picture();
-    m_compact = !insists && (picture.shapes.empty() || !fits(picture));
+    m_drawn = withoutAnswers(m_selection.tree());
+    m_opensSelected = false;
+    if (m_wholeCards || std::ranges::any_of(m_drawn.nodes, isPinned))
+        return treePicture(m_drawn, pins);
+    if (m_drawn.nodes.size() <= mostWholeCards) {
+        if (Picture picture = treePicture(m_drawn, pins); fits(picture))
+            return picture;
+        if (Picture picture = compactTreeWithWholeJoins(m_drawn, room.width()); fits(picture))
+            return picture;
+    }
+
+    m_opensSelected = true;
+    const QueryReport& query = *m_selection.shownQuery();
     // The join whose key table is shown stays whole while the query as such is selected.
-    const bool atRoot = m_selection.step() == Step(m_selection.shownQuery()->query().root);
+    const bool atRoot = m_selection.step() == Step(query.query().root);
     const std::optional<JoinId> join = m_selection.join();
     const std::optional<Step> open = atRoot && join ? *join : m_selection.step();
-    if (m_compact)
-        picture = compactTreePicture(m_drawn, open, room.width());
-    if (m_compact && !fits(picture) && m_selection.shownQuery()->query().blocks.size() > 1) {
-        TreeOptions options = m_selection.subject().tree;
-        options.foldsQuietGroups = true;
-        options.inSight = open;
-        m_drawn = shown(treeOf(*m_selection.shownQuery(), options));
-        picture = compactTreePicture(m_drawn, open, room.width());
+    Picture picture = compactTreePicture(m_drawn, open, room.width());
+    if (fits(picture) || query.query().blocks.size() == 1)
+        return picture;
+    TreeOptions options = m_selection.subject().tree;
+    options.folding = Folding::WithoutFindings;
+    options.inSight = open;
+    m_drawn = withoutAnswers(treeOf(query, options));
+    return compactTreePicture(m_drawn, open, room.width());
+}
+
+void TreeFeature::draw(const Pins& pins)
+{
+    if (!m_selection.shownQuery() || m_selection.tree().nodes.empty()) {
+        m_view->setPicture({});
+        return;
     }
+    Picture picture = pictureThatFits(pins);
     for (Hotspot& hotspot : picture.hotspots) {
         const bool isJoin = hotspot.step && std::holds_alternative<JoinId>(*hotspot.step);
         if (isJoin && hotspot.tip.isEmpty() && !m_selection.withholdsAnswers())

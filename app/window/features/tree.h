@@ -22,6 +22,9 @@ public:
     QAction* wholeCardsAction();
 
 private:
+    Tree withoutAnswers(Tree tree) const;
+    /// Also sets `m_drawn`.
+    Picture pictureThatFits(const Pins& pins);
     void draw(const Pins& pins);
     void activate(const Hotspot& hotspot);
     void showStaleness();
@@ -35,8 +38,8 @@ private:
     PictureView* m_view;
     QLabel* m_staleBanner;
     Tree m_drawn;
-    bool m_compact = false;
-    bool m_wholeCards = false;  // Even where they do not fit.
+    bool m_opensSelected = false;  // Only the selected join has its whole card.
+    bool m_wholeCards = false;     // Even where they do not fit.
 };
 
 }  // namespace joinlens

@@ -41,8 +41,9 @@ bool mayHaveOwnRows(const DocumentContent& content, const ScriptComparison& comp
 }  // namespace
 
 CompareDialog::CompareDialog(Request first, const std::string& second, std::vector<Table> tables, QWidget* parent)
-    : QDialog(parent), m_first(std::move(first)), m_tables(std::move(tables)), m_results(new ComparedResults),
-      m_view(new ComparisonView), m_engineBar(new NoticeBar)
+    : QDialog(parent), m_first(std::move(first)), m_openedWith{m_first.content.script, second},
+      m_tables(std::move(tables)), m_results(new ComparedResults), m_view(new ComparisonView),
+      m_engineBar(new NoticeBar)
 {
     // An engine is not asked as one types.
     if (!std::exchange(m_first.content.connection, {}))
@@ -121,7 +122,6 @@ QWidget* CompareDialog::verdictPanel()
         ->setCheckable(true);
     m_exportButton = m_verdict->addButton("Export", "Export as one before-and-after picture", [] {});
     m_exportButton->setMenu(menu);
-    m_exportButton->setStyleSheet(theme::withColors("QToolButton:disabled { color: @faint; }", theme::look().dark));
     m_exportButton->setPopupMode(QToolButton::InstantPopup);
     return m_verdict;
 }
@@ -183,7 +183,13 @@ void CompareDialog::compareOnData()
 void CompareDialog::showComparison(SharedComparison compared, const QString& activity)
 {
     m_shown = std::move(compared);
-    m_view->setScripts(*m_shown, activity);
+    // "Equivalent" would be taken for a verdict on whatever the user has just rewritten in the main window.
+    const bool isCopy =
+        !m_shown->hasErrors() && m_editors[0]->script() == m_openedWith[0] && m_editors[1]->script() == m_openedWith[1];
+    if (isCopy)
+        m_view->setWaiting("The second query is a copy of the first. Edit either one, or open another version of it.");
+    else
+        m_view->setScripts(*m_shown, activity);
     for (std::size_t side = 0; side < m_editors.size(); ++side) {
         m_editors.at(side)->setDialect(m_shown->reports.at(side)->script->dialect);
         m_editors.at(side)->setDiagnostics(m_shown->errors.at(side));

@@ -43,6 +43,7 @@ private:
     void copyPicture();
 
     Request m_first;
+    std::array<std::string, 2> m_openedWith;
     std::vector<Table> m_tables;
     std::shared_ptr<DataComparer> m_comparer;  // Null if the rows are in an engine that is not connected.
     QString m_engine;                          // Its name, if one does the counting.

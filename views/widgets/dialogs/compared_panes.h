@@ -5,6 +5,7 @@
 #include "views/widgets/panels/tabbed_panel.h"
 
 #include <array>
+#include <map>
 #include <memory>
 
 class QLabel;
@@ -38,7 +39,7 @@ private:
     std::size_t m_side;
     PictureView* m_view;
     SharedComparison m_compared;
-    TreeOptions m_options;
+    std::map<std::string, bool> m_opened;  // As `TreeOptions` has them.
     Tree m_tree;
     bool m_stale = false;
 };
@@ -59,6 +60,7 @@ private:
     std::array<QLabel*, 2> m_titles{};
     QWidget* m_both = nullptr;
     GridView* m_differences;
+    bool m_isAligned = false;
 };
 
 }  // namespace joinlens

@@ -97,7 +97,7 @@ void ComparisonView::addErrors(const ScriptComparison& compared, const std::arra
 
 void ComparisonView::addOnData(const Comparison& comparison, std::array<SourceRange, 2> parting)
 {
-    if (!comparison.whyNotOnData.empty()) {
+    if (needsOwnWordsForNoData(comparison)) {
         QBoxLayout* card = addCard();
         addHeading(card, nullptr, "Not compared on your data", {});
         card->addWidget(new TextLine(qs(comparison.whyNotOnData)));

@@ -146,7 +146,6 @@ void ConnectionDialog::addFields()
 void ConnectionDialog::addButtons()
 {
     auto* buttons = new QDialogButtonBox(QDialogButtonBox::Cancel);
-    buttons->button(QDialogButtonBox::Cancel)->setIcon({});
     m_test = buttons->addButton("Test", QDialogButtonBox::ResetRole);
     m_test->setAutoDefault(false);
     QPushButton* accept = buttons->addButton("Connect", QDialogButtonBox::AcceptRole);

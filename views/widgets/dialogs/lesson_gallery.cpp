@@ -20,6 +20,16 @@ constexpr QSize thumbnailSize(228, 104);
 
 constexpr int standingRole = Qt::AccessibleDescriptionRole;
 
+// A join that is too long for one line breaks before its condition.
+QStringList partsOfQueryLine(const QString& line, double width)
+{
+    const QStringList parts = wrapped(line, TextStyle::SmallMono, width, 2);
+    const qsizetype condition = line.indexOf(" ON ");
+    if (parts.size() < 2 || condition < 0 || textWidth(line.left(condition), TextStyle::SmallMono) > width)
+        return parts;
+    return {line.left(condition), elided(line.mid(condition + 1), TextStyle::SmallMono, width)};
+}
+
 // Any picture of what the query does would answer the lesson's question.
 void drawOpeningQuery(Picture& tile, const QRectF& area, const Lesson& lesson)
 {
@@ -29,7 +39,7 @@ void drawOpeningQuery(Picture& tile, const QRectF& area, const Lesson& lesson)
     QStringList lines;
     const LessonStep& shown = asks == lesson.steps.end() ? lesson.steps.front() : *asks;
     for (const QString& line : qs(shown.query).split('\n')) {
-        const QStringList parts = wrapped(line, TextStyle::SmallMono, area.width() - 26, 2);
+        const QStringList parts = partsOfQueryLine(line, area.width() - 26);
         for (qsizetype i = 0; i < parts.size() && lines.size() < mostLines; ++i)
             lines << (i == 0 ? "" : "  ") + parts[i];
     }

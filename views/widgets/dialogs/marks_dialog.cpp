@@ -42,6 +42,7 @@ MarksDialog::MarksDialog(std::shared_ptr<const Lesson> lesson, std::string folde
     m_table->setHeaderLabels({"File", "Mark", "Reason"});
     m_table->setRootIsDecorated(false);
     m_table->setUniformRowHeights(true);
+    m_table->setAllColumnsShowFocus(true);
     m_table->setStyleSheet("QTreeView::item { padding: 3px 8px 3px 2px; }");
     m_table->sortByColumn(-1, Qt::AscendingOrder);
     m_table->setSortingEnabled(true);
@@ -162,6 +163,7 @@ void MarksDialog::showChosen()
     m_reason->setText(marked ? qs(shortened(marked->grade.reason, 400)) : "");
     m_script->setSource(marked ? marked->script : "", {});
     const bool hasEvidence = marked && marked->grade.comparison.verdict != Verdict::Unknown;
+    m_reason->setVisible(!hasEvidence || !contains(marked->grade.comparison.reasons, marked->grade.reason));
     if (hasEvidence)
         m_evidence->setComparison(marked->grade.comparison, {"This query", "The answer"});
     else

@@ -112,6 +112,7 @@ void SqlEditor::applyStyle()
     setMarginsForegroundColor(theme::shown(theme::faint));
     setMarginLineNumbers(0, true);
     setMarginWidth(1, 10);
+    SendScintilla(SCI_SETMARGINRIGHT, 0, 4);
     fitMargin();
     setExtraAscent(3);
     setExtraDescent(3);

@@ -123,6 +123,7 @@ private:
         m_origin->setText(
             qs((m_source.size ? counted(*m_source.size, "row") + " · " : "") + originText(*m_report, m_source)));
         m_origin->setToolTip(plainTip(qs(m_source.path)));
+        m_more->setVisible(m_open || !m_source.path.empty());
         m_removal->setVisible(!m_source.path.empty() && !m_source.ofProject);
         m_options->setVisible(m_source.hasOptions);
         if (m_open && !m_grid)

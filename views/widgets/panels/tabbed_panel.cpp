@@ -57,6 +57,7 @@ void TabbedPanel::addPage(QWidget* page, const QString& title, int place)
     m_tabs->updateGeometry();
     m_tabs->setAccessibleName(m_tabs->count() == 1 ? title : m_tabs->accessibleName() + ", " + title);
     m_tabs->setFocusPolicy(m_tabs->count() == 1 ? Qt::NoFocus : Qt::TabFocus);
+    emit pageAdded(page);
 }
 
 void TabbedPanel::setPageTitle(QWidget* page, const QString& title)

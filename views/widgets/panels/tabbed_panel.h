@@ -50,6 +50,7 @@ public:
     QDockWidget* inDock(const QString& name, const QString& title);
 
 signals:
+    void pageAdded(QWidget* page);
     void pageChanged();
 
 private:

@@ -21,7 +21,9 @@ void WhyPanel::setQuery(SharedQuery query, std::optional<JoinId> selected)
     m_query = std::move(query);
     rebuild([&] {
         if (!m_query || m_query->query().joins.empty()) {
-            addHint("Type a query with a join, and this panel explains what the join really does.");
+            addHint(QString(m_query ? "The query at the cursor has no join. Go to one that has, or type one"
+                                    : "Type a query with a join")
+                    + ", and this panel explains what the join really does.");
             return;
         }
         const std::vector<int> numbers = findingNumbers(*m_query);
@@ -80,7 +82,6 @@ void WhyPanel::addOtherWarnings()
 void WhyPanel::addRejection(const Diagnostic& diagnostic, int number)
 {
     QBoxLayout* card = addCard();
-
     addHeading(card, markerLabel(QString::number(number), Tone::Bad),
                isKsqldbRejection(*m_query, diagnostic) ? "ksqlDB rejects this statement" : "This query cannot be run",
                diagnostic.range);

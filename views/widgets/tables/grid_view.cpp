@@ -81,7 +81,6 @@ GridView::GridView(const std::string& name, QWidget* parent)
     m_table->verticalHeader()->setSectionResizeMode(QHeaderView::Fixed);
     QHeaderView* header = m_table->horizontalHeader();
     header->setDefaultAlignment(Qt::AlignLeft | Qt::AlignVCenter);
-
     header->setSectionsClickable(true);
     header->setTextElideMode(Qt::ElideRight);
     header->disconnect(SIGNAL(sectionPressed(int)), m_table);
@@ -262,6 +261,11 @@ void GridView::sizeColumns()
     m_table->horizontalHeader()->setStretchLastSection((lastAlignment & Qt::AlignRight) == 0);
 }
 
+QScrollBar* GridView::rowScrollBar() const
+{
+    return m_table->verticalScrollBar();
+}
+
 void GridView::setPlaceholder(const QString& text)
 {
     m_placeholder->setText(text);
@@ -374,7 +378,7 @@ void GridView::chooseFileAndSave()
                          ? ""
                          : " They are only the first of " + qs(withThousands(m_model->grid()->size())) + '.'))
         return;
-    const QString name = grid() && grid()->isSample() ? m_name + " sample" : m_name;
+    const QString name = grid()->isSample() ? m_name + " sample" : m_name;
     const QString path = QFileDialog::getSaveFileName(this, "Save as CSV", name + ".csv", "CSV (*.csv)");
     if (!path.isEmpty())
         saveAs(path);

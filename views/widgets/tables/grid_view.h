@@ -7,6 +7,7 @@
 
 class QLabel;
 class QLineEdit;
+class QScrollBar;
 class QTableView;
 
 namespace joinlens {
@@ -29,6 +30,7 @@ public:
     /// Before any arrangement.
     const SharedGrid& grid() const { return m_whole.grid; }
     GridModel& model() { return *m_model; }
+    QScrollBar* rowScrollBar() const;
     void setPlaceholder(const QString& text);
     void setEditable(bool editable);
     /// Also lets rows be moved up and down.
