@@ -138,13 +138,17 @@ Value moneyResult(double amount)
     return Decimal::of(ValueView::ofReal(std::rint(amount * 100))).dividedBy(Decimal(100), 2).value();
 }
 
+// A SMALLINT is shifted as an INTEGER, and then cut to its own size.
 Value shiftedBits(const Arguments& a, bool left)
 {
-    const int width = a.result() == SqlType::integer() ? 32 : 64;
+    const bool isSmall = a.result() == SqlType::smallInt();
+    const int width = isSmall || a.result() == SqlType::integer() ? 32 : 64;
     const std::int64_t by = a.integer(1) & (width - 1);
     if (!left)
         return Value::ofInteger(a.integer(0) >> by);
     const std::uint64_t bits = static_cast<std::uint64_t>(a.integer(0)) << by;
+    if (isSmall)
+        return Value::ofInteger(static_cast<std::int16_t>(bits));
     return Value::ofInteger(width == 32 ? static_cast<std::int32_t>(bits) : static_cast<std::int64_t>(bits));
 }
 
@@ -254,8 +258,8 @@ void addBitOperators(FunctionTable& table)
     table.strict("|", {{"whole, whole -> whole", either}, {"loose, loose -> loose", either}});
     table.strict("#", {{"whole, whole -> whole",
                         [](const Arguments& a) { return Value::ofInteger(a.integer(0) ^ a.integer(1)); }}});
-    table.strict("<<", {{"int, int -> int", left}, {"bigint, int -> bigint", left}});
-    table.strict(">>", {{"int, int -> int", right}, {"bigint, int -> bigint", right}});
+    table.strict("<<", {{"whole, int -> whole", left}});
+    table.strict(">>", {{"whole, int -> whole", right}});
 }
 
 }  // namespace

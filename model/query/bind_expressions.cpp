@@ -119,7 +119,8 @@ ExprId QueryBinder::operation(const syntax::Expr& expr, Scope& scope)
     if (written.op == Op::IsNull)
         return nullTest(operands[0], false, expr.range);
     // As in `LIKE ANY ('a%', 'b%')`.
-    if ((written.op == Op::AnyElement || written.op == Op::AllElements) && m_query[operands[1]].is(Op::Row))
+    const bool testsElements = written.op == Op::AnyElement || written.op == Op::AllElements;
+    if (testsElements && m_query[operands[1]].is(Op::Row))
         operands[1] = addCall(m_query, "array", m_query[operands[1]].operands, m_query[operands[1]].range);
     if (isComparison(written.op) || written.op == Op::Between)
         m_context.engine.adaptCompared(operands, m_query);
@@ -138,6 +139,11 @@ ExprId QueryBinder::operation(const syntax::Expr& expr, Scope& scope)
     if (m_query[operands[0]].is(Op::Row)) {
         if (isComparison(written.op) || written.op == Op::NotDistinct)
             return rowComparison(written.op, operands[0], operands[1], expr.range);
+        if (written.op == Op::Between) {
+            const ExprId fromLowest = rowComparison(Op::GreaterOrEqual, operands[0], operands[1], expr.range);
+            const ExprId toHighest = rowComparison(Op::LessOrEqual, operands[0], operands[2], expr.range);
+            return addOperation(m_query, {Op::And}, {fromLowest, toHighest}, expr.range);
+        }
         if (written.op == Op::InList) {
             std::vector<ExprId> tests;
             for (std::size_t i = 1; i < operands.size(); ++i)
@@ -146,10 +152,11 @@ ExprId QueryBinder::operation(const syntax::Expr& expr, Scope& scope)
         }
     }
     const ExprId id = addOperation(m_query, bound, std::move(operands), expr.range);
-    if (written.nullIsEmpty) {
+    if (written.nullIsEmpty || (testsElements && findFunction("(no elements)", m_query.dialect))) {
         const ExprId isNull = addOperation(m_query, {Op::IsNull}, {m_query[id].operands[1]}, expr.range);
-        const ExprId no = addLiteral(m_query, Value::ofInteger(0), TypeKind::Boolean, expr.range);
-        return addOperation(m_query, {Op::Case}, {isNull, no, id}, expr.range);
+        const ExprId ofNoElements =
+            addLiteral(m_query, Value::ofBoolean(written.op == Op::AllElements), TypeKind::Boolean, expr.range);
+        return addOperation(m_query, {Op::Case}, {isNull, ofNoElements, id}, expr.range);
     }
     return written.op == Op::Field ? checkedField(id) : id;
 }

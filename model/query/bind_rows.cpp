@@ -7,6 +7,53 @@
 
 namespace joinlens {
 
+namespace {
+
+/// Compares one field of two rows. In a dialect with its own test for equal fields, NULL is a value like any other.
+class FieldComparer {
+public:
+    FieldComparer(BoundQuery& query, SourceRange range)
+        : m_query(query), m_range(range), m_nullIsValue(findFunction("(same field)", query.dialect) != nullptr)
+    {
+    }
+
+    ExprId compared(Op op, ExprId a, ExprId b) const
+    {
+        if (!m_nullIsValue)
+            return implied(op, {a, b});
+        switch (op) {
+        case Op::NotEqual: return implied(Op::Not, {implied(Op::NotDistinct, {a, b})});
+        case Op::Less: return comesBefore(a, b);
+        case Op::Greater: return comesBefore(b, a);
+        case Op::LessOrEqual: return implied(Op::Not, {comesBefore(b, a)});
+        case Op::GreaterOrEqual: return implied(Op::Not, {comesBefore(a, b)});
+        default: return implied(Op::NotDistinct, {a, b});
+        }
+    }
+
+private:
+    ExprId implied(Op op, std::vector<ExprId> operands) const
+    {
+        return addOperation(m_query, {op}, std::move(operands), m_range, true);
+    }
+
+    // As ORDER BY would have them. It is never NULL.
+    ExprId comesBefore(ExprId a, ExprId b) const
+    {
+        const bool nullsFirst = m_query.dialect->semantics.nullsFirst(false);
+        const ExprId absent = implied(Op::IsNull, {nullsFirst ? a : b});
+        const ExprId present = implied(Op::Not, {implied(Op::IsNull, {nullsFirst ? b : a})});
+        const ExprId less = implied(Op::IsTrue, {implied(Op::Less, {a, b})});
+        return implied(Op::Or, {less, implied(Op::And, {absent, present})});
+    }
+
+    BoundQuery& m_query;
+    SourceRange m_range;
+    bool m_nullIsValue;
+};
+
+}  // namespace
+
 ExprId QueryBinder::presence(RelationId relation, SourceRange range)
 {
     if (m_query[relation].columns.empty())
@@ -67,22 +114,20 @@ ExprId QueryBinder::rowComparison(Op op, ExprId left, ExprId right, SourceRange 
         return addOperation(m_query, {op}, {left, right}, range);
     if (!m_query[right].is(Op::Row) || a.size() != b.size())
         return error("column-count-mismatch", fmt::format("Both sides must be rows of {} values.", a.size()), range);
-    const auto member = [&](Op comparison, std::size_t i) {
-        return addOperation(m_query, {comparison}, {a[i], b[i]}, range, true);
-    };
+    const FieldComparer fields(m_query, range);
     std::vector<ExprId> parts;
     if (op == Op::Equal || op == Op::NotEqual || op == Op::NotDistinct) {
         for (std::size_t i = 0; i < a.size(); ++i)
-            parts.push_back(member(op, i));
+            parts.push_back(fields.compared(op, a[i], b[i]));
         return addOperation(m_query, {op == Op::NotEqual ? Op::Or : Op::And}, parts, range);
     }
     const Op strict = op == Op::Less || op == Op::LessOrEqual ? Op::Less : Op::Greater;
     std::vector<ExprId> equalSoFar;
     for (std::size_t i = 0; i < a.size(); ++i) {
         std::vector<ExprId> terms = equalSoFar;
-        terms.push_back(member(i + 1 == a.size() ? op : strict, i));
+        terms.push_back(fields.compared(i + 1 == a.size() ? op : strict, a[i], b[i]));
         parts.push_back(addOperation(m_query, {Op::And}, std::move(terms), range, true));
-        equalSoFar.push_back(member(Op::Equal, i));
+        equalSoFar.push_back(fields.compared(Op::Equal, a[i], b[i]));
     }
     return addOperation(m_query, {Op::Or}, parts, range);
 }

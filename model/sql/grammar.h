@@ -222,6 +222,7 @@ private:
     std::optional<ExprId> continued(ExprId left, Precedence weakest);
     bool atJunction(Op op) const;
     ExprId chain(Op op, ExprId first);
+    std::optional<ExprId> borrowedOperator(ExprId left, Precedence weakest);
     std::optional<ExprId> namedOperator(ExprId left, Precedence weakest);
     ExprId comparison(Op op, ExprId left);
     bool atQuantifier() const { return atAny({"ANY", "SOME", "ALL"}) && at("(", 1); }

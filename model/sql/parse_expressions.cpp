@@ -87,7 +87,6 @@ std::optional<ExprId> Grammar::continued(ExprId left, Precedence weakest)
     };
     static constexpr std::array<Infix, 20> infixes = {{
         {"=", Op::Equal, Precedence::Comparison},
-
         {"==", Op::Equal, Precedence::Comparison},
         {"<>", Op::NotEqual, Precedence::Comparison},
         {"!=", Op::NotEqual, Precedence::Comparison},
@@ -151,6 +150,12 @@ std::optional<ExprId> Grammar::continued(ExprId left, Precedence weakest)
                   "~~*", "!~~*"},
                  at("NOT") ? 1 : 0))
         return patternTest(left);
+    return borrowedOperator(left, weakest);
+}
+
+// The operators that few dialects have. Each is a call of a function.
+std::optional<ExprId> Grammar::borrowedOperator(ExprId left, Precedence weakest)
+{
     if (borrows() && at("OPERATOR") && at("(", 1) && Precedence::Concat > weakest) {
         advance();
         skipBrackets();
@@ -159,8 +164,11 @@ std::optional<ExprId> Grammar::continued(ExprId left, Precedence weakest)
     const bool isWordOperator = borrows() && !atAny({",", ")", "FROM", ";"}, 1) && peek(1).kind != TokenKind::End
                                 && atAny({"DIV", "XOR", "GLOB"});
     if (isWordOperator || at("//")) {
-        const Precedence precedence =
-            at("XOR") ? Precedence::Or : (at("GLOB") ? Precedence::Pattern : Precedence::Multiplicative);
+        Precedence precedence = Precedence::Multiplicative;
+        if (at("XOR"))
+            precedence = Precedence::Or;
+        else if (at("GLOB"))
+            precedence = Precedence::Pattern;
         if (precedence <= weakest)
             return std::nullopt;
         const std::string name = asciiLower(advance().text);
@@ -269,7 +277,11 @@ ExprId Grammar::inTest(ExprId left)
     if (borrows() && at("UNNEST") && at("(", 1))
         return inArray(left);
     if (borrows() && at("[")) {
-        const Expr list = m_script.expressions[primary()];
+        const ExprId written = primary();
+        // A dialect that looks through a list in its own way has a function for that.
+        if (findFunction("(in list)", m_script.dialect))
+            return callOf("(in list)", {written, left}, beginOf(left));
+        const Expr list = m_script.expressions[written];
         std::vector<ExprId> operands{left};
         append(operands, list.operands);
         return list.operands.empty() ? callOf("IN []", operands, beginOf(left))

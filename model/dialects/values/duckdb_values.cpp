@@ -90,6 +90,13 @@ Value substring(const Arguments& a)
     return substringFromEitherEnd<OddPlaces::BothAreFirst>(a);
 }
 
+Value partBetweenSeparators(const Arguments& a)
+{
+    if (a.text(1).empty())
+        throw UnknownValue("text cannot be split here without a separator");
+    return standardValue("split_part", a);
+}
+
 Value extracted(const Arguments& a)
 {
     const Value group = regexGroup(a, a.size() > 2 ? a.integer(2) : 0);
@@ -126,11 +133,7 @@ void addTexts(FunctionSet& set)
     set.scalar("concat_ws", NullRule::Unknown, {{"text, text... -> text", joinedWithSeparator}});
     set.strict("substring substr", {{"text, int, int? -> text", substring}});
     addPadding(set);
-    set.strict("split_part", {{"text, text, int -> text", [](const Arguments& a) {
-                                   return a.text(1).empty()
-                                              ? throw UnknownValue("text cannot be split here without a separator")
-                                              : standardValue("split_part", a);
-                               }}});
+    set.strict("split_part", {{"text, text, int -> text", partBetweenSeparators}});
     addSearching(set, "starts_with prefix", {"text, text -> boolean", startsWithText});
     set.strict("ends_with suffix", {{"text, text -> boolean", endsWithText}});
     set.strict("contains", {{"text, text -> boolean", containsText}, {"T[], T -> boolean", arrayContains<false>}});
@@ -219,10 +222,14 @@ void addSeries(FunctionSet& set)
 void addLists(FunctionSet& set)
 {
     addArraysAndStructs(set, "array list_value", "struct");
+    addStructComparison(set);
     addSeries(set);
     set.inherit("unnest array_length=cardinality generate_subscripts");
     set.strict("list_extract list_element []", {{"T[], int -> T", elementAt<1, Outside::Null, true>}});
     set.strict("list_contains array_contains list_has", {{"T[], T -> boolean", arrayContains<false>}});
+    set.strict("(in list)", {{"T[], T -> boolean", arrayContains<false>}});
+    // ANY and ALL unnest their list, so one that is NULL counts as empty.
+    set.shorthand("(no elements)", Shorthand::IsNull, "any -> boolean");
     set.strict("array_to_string", {{"T[], text -> text", arrayJoined}});
     set.scalar(
         "string_split str_split split string_to_array", NullRule::Unknown,

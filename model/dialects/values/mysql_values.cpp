@@ -118,8 +118,10 @@ int meanScale(int scale)
 template <char Sign>
 Value unsignedBits(const Arguments& a)
 {
-    const Value bits = Sign == '^' ? bitwiseXor(a) : standardValue(Sign == '&' ? "&" : "|", a);
-    return bits.view().integer >= 0 ? bits : throw UnknownValue("the result is too large for BIGINT");
+    Value bits = Sign == '^' ? bitwiseXor(a) : standardValue(Sign == '&' ? "&" : "|", a);
+    if (bits.view().integer < 0)
+        throw UnknownValue("the result is too large for BIGINT");
+    return bits;
 }
 
 Value withGroupedDigits(const Arguments& a)

@@ -49,13 +49,20 @@ Value signOfNumber(const Arguments& a)
     return converted(sign, {}, a.result());
 }
 
+int bitsBesideSign(const SqlType& integer)
+{
+    if (integer == SqlType::smallInt())
+        return 15;
+    return integer == SqlType::integer() ? 31 : 63;
+}
+
 // Dialects differ in the bits that a shift loses, and in the sign.
 template <bool Left>
 Value shiftedWithinRange(const Arguments& a)
 {
     const std::int64_t number = a.integer(0);
     const std::int64_t places = a.integer(1);
-    const int width = a.result() == SqlType::integer() ? 31 : 63;
+    const int width = bitsBesideSign(a.result());
     if (number < 0 || places < 0 || places >= width || (Left && (number >> (width - places)) != 0))
         throw UnknownValue("a shift can be run only if it loses no high bits, and nothing is negative");
     return Value::ofInteger(Left ? number << places : number >> places);

@@ -72,8 +72,10 @@ Collation collationFor(std::string_view name)
         pads = pads || specifier == "rtrim";
         hasLocale = hasLocale || specifier.starts_with("en");
     }
+    if (ignoresAccents && !ignoresCase)
+        return Collation::Unknown;
     if (ignoresAccents)
-        return !ignoresCase ? Collation::Unknown : (pads ? Collation::AccentlessPadded : Collation::Accentless);
+        return pads ? Collation::AccentlessPadded : Collation::Accentless;
     if (ignoresCase)
         return pads ? Collation::CaselessPadded : Collation::Caseless;
     if (hasLocale)
@@ -219,9 +221,12 @@ void addTexts(FunctionSet& set)
 // TO_TIMESTAMP(number, digits of a second)
 Value instantFromFractions(const Arguments& a)
 {
-    if (a.integer(1) != 0 && a.integer(1) != 3 && a.integer(1) != 6)
-        throw UnknownValue("only seconds, milliseconds and microseconds can be run");
-    return instantFromEpoch(a, a.integer(1) == 0 ? microsPerSecond : (a.integer(1) == 3 ? 1000 : 1));
+    switch (a.integer(1)) {
+    case 0: return instantFromEpoch(a, microsPerSecond);
+    case 3: return instantFromEpoch(a, 1000);
+    case 6: return instantFromEpoch(a, 1);
+    default: throw UnknownValue("only seconds, milliseconds and microseconds can be run");
+    }
 }
 
 void addDates(FunctionSet& set)

@@ -215,12 +215,15 @@ void exploded(const Arguments& a, const RowSink& add)
 // Outside ANSI mode the size of NULL is -1.
 Value size(const Arguments& a)
 {
-    return a[0].isNull() ? throw UnknownValue("the size of NULL depends on a setting") : arraySize(a);
+    if (a[0].isNull())
+        throw UnknownValue("the size of NULL depends on a setting");
+    return arraySize(a);
 }
 
 void addArrays(FunctionSet& set)
 {
     addArraysAndStructs(set, "array", "struct named_struct");
+    addStructComparison(set);
     addSequence(set);
     set.strict("[]", {{"T[], int -> T", elementAt<0, Outside::Fails>}});
     set.strict("element_at", {{"T[], int -> T", elementAt<1, Outside::Fails, true>}});

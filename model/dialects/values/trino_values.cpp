@@ -72,7 +72,9 @@ void addNumbers(FunctionSet& set)
 
 Value replaced(const Arguments& a)
 {
-    return a.text(1).empty() ? throw UnknownValue("empty text cannot be replaced here") : replacedText(a);
+    if (a.text(1).empty())
+        throw UnknownValue("empty text cannot be replaced here");
+    return replacedText(a);
 }
 
 Value splitPart(const Arguments& a)
