@@ -18,9 +18,10 @@ std::optional<SqlType> digitsOf(const BoundQuery& query, ExprId id)
     }
     if (expr.is(Op::Negate))
         return digitsOf(query, expr.operands[0]);
+    if (expr.type == SqlType::smallInt())
+        return SqlType(TypeKind::Decimal, 5);
     if (expr.type == TypeKind::Integer)
-        return SqlType(TypeKind::Decimal,
-                       expr.type == SqlType::bigInt() ? 19 : (expr.type == SqlType::smallInt() ? 5 : 10));
+        return SqlType(TypeKind::Decimal, expr.type == SqlType::bigInt() ? 19 : 10);
     if (expr.type == TypeKind::Decimal && expr.type.precision != SqlType::unlimited)
         return expr.type;
     return std::nullopt;

@@ -43,8 +43,10 @@ Value ordinaryStructure(const SqlType& type, int n)
     QJsonObject object;
     if (type == TypeKind::Map && !type.members().empty())
         object[qs(plainText(ordinaryValue(type.members().front().type, n).view()))] = ordinary(type.element());
-    for (const auto& [name, member] : type == TypeKind::Struct ? type.members() : std::vector<TypeMember>())
-        object[qs(name)] = ordinary(member);
+    if (type == TypeKind::Struct) {
+        for (const auto& [name, member] : type.members())
+            object[qs(name)] = ordinary(member);
+    }
     return fromJson(object);
 }
 

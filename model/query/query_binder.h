@@ -179,28 +179,31 @@ private:
     std::optional<NameSite> siteOf(const Scope& scope) const;
     ExprId bareColumn(const syntax::Name& name, SourceRange range, Scope& scope);
     std::optional<RelationId> findRelation(std::span<const syntax::Name> qualifier, Scope& scope);
-    std::optional<ExprId> undeclaredColumn(const syntax::Name& name, SourceRange range, const Entry* known,
-                                           const Scope& level);
     std::optional<ExprId> sessionValue(const syntax::Name& name, SourceRange range);
     bool isVariable(const syntax::Name& name) const;
     bool isSessionWord(const syntax::Name& name) const;
-    bool isOnlyAnAlias(const syntax::Name& name) const;
-    bool mayBeFurtherOut(const std::string& name, const Scope& level) const;
     Names* findJoinAlias(const syntax::Name& name, const Scope& scope) const;
     std::vector<std::size_t> findEntries(Names& names, const std::string& name) const;
     std::optional<ExprId> findOutput(const Block& block, const std::string& name) const;
-    bool mayHaveMoreColumns(RelationId id) const;
-    std::optional<ColumnRef> inferColumn(RelationId id, const std::string& name);
-    std::vector<RelationId> openUnder(const Block& block) const;
-    ExprId unownedColumn(const syntax::Name& name, SourceRange range, std::vector<RelationId> open);
     ExprId reference(ColumnRef column, SourceRange range, bool implied);
     ExprId reference(const Entry& entry, SourceRange range, bool implied);
     void noteOuterColumn(ColumnRef column);
+    ExprId ambiguousColumn(const syntax::Name& name, SourceRange range, const std::vector<Entry>& candidates);
     ExprId unknownColumn(const syntax::Name& name, const std::vector<RelationId>& searched);
     bool sameName(std::string_view a, std::string_view b) const
     {
         return m_query.dialect->names.caseCounts ? a == b : equalsIgnoringCase(a, b);
     }
+
+    // bind_undeclared.cpp
+    std::optional<ExprId> undeclaredColumn(const syntax::Name& name, SourceRange range, const Entry* known,
+                                           const Scope& level);
+    bool isOnlyAnAlias(const syntax::Name& name) const;
+    bool mayBeFurtherOut(const std::string& name, const Scope& level) const;
+    bool mayHaveMoreColumns(RelationId id) const;
+    std::optional<ColumnRef> inferColumn(RelationId id, const std::string& name);
+    std::vector<RelationId> openUnder(const Block& block) const;
+    ExprId unownedColumn(const syntax::Name& name, SourceRange range, std::vector<RelationId> open);
 
     // bind_expressions.cpp
     ExprId expression(syntax::ExprId id, Scope& scope);

@@ -33,19 +33,23 @@ private:
     bool isSkippedForLackOf(const syntax::Path& path, const syntax::Statement& written, bool hasQuery) const;
     TableId declared(const syntax::Path& path, const syntax::Statement& written) const;
     std::vector<int> columnsNamed(Table& table, const std::vector<syntax::Name>& names) const;
-    std::vector<int> columnsForInsert(Table& table, const syntax::Insert& insertion,
-                                      const BoundStatement& statement) const;
-    void addLearnedColumns(Table& table) const;
-    bool makeRoom(const syntax::Create& creation, const syntax::Statement& written, Table& table);
+    Dialect dialect() const { return m_context.script.dialect; }
+
+    // bind_tables.cpp
     void create(const syntax::Create& creation, const syntax::Statement& written, BoundStatement& statement,
                 bool declares);
+    bool makeRoom(const syntax::Create& creation, const syntax::Statement& written, Table& table);
     void defineView(Table& table, const syntax::Create& creation, const syntax::Statement& written,
                     const BoundQuery& query) const;
     void addElements(TableId id, const syntax::TableElements& elements, const syntax::Statement& written);
     void addConstraint(TableId id, const syntax::Constraint& constraint, const syntax::Statement& written);
+    void addLearnedColumns(Table& table) const;
+
+    // bind_inserts.cpp
     void insert(const syntax::Insert& insertion, const syntax::Statement& written, BoundStatement& statement);
+    std::vector<int> columnsForInsert(Table& table, const syntax::Insert& insertion,
+                                      const BoundStatement& statement) const;
     InsertedCell cell(syntax::ExprId id, std::optional<QueryBinder>& binder, const syntax::Statement& written);
-    Dialect dialect() const { return m_context.script.dialect; }
 
     BindContext m_context;
     const syntax::Script& m_syntax;

@@ -137,7 +137,11 @@ GroupWindow Grammar::groupWindow()
     if (!atAny({"TUMBLING", "HOPPING", "SESSION"}) && !at("(", 1))
         expectName("TUMBLING, HOPPING or SESSION");
     GroupWindow window;
-    window.kind = at("SESSION") ? Kind::Session : (at("HOPPING") ? Kind::Hopping : Kind::Tumbling);
+    window.kind = Kind::Tumbling;
+    if (at("SESSION"))
+        window.kind = Kind::Session;
+    else if (at("HOPPING"))
+        window.kind = Kind::Hopping;
     if (!acceptAny({"TUMBLING", "HOPPING", "SESSION"}) || !accept("("))
         fail("a window such as TUMBLING (SIZE 1 HOUR)");
     if (window.kind != Kind::Session)
