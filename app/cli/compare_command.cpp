@@ -29,7 +29,8 @@ int runCompare(const CommandLine& arguments, const DocumentContent& first, const
     if (arguments.timeout)
         progress.limitTo(*arguments.timeout);
     DocumentContent content = first;
-    content.dialect = onServer ? onServer->script->dialect : content.dialect;
+    if (onServer)
+        content.dialect = onServer->script->dialect;
     ScriptComparison compared;
     try {
         compared = compareScripts(content, second, sources.tables, progress);
@@ -49,7 +50,8 @@ int runCompare(const CommandLine& arguments, const DocumentContent& first, const
         const std::string notice = compared.hasErrors() || !compared.reports[0]
                                        ? arguments.output + " is not written, since the queries were not compared"
                                        : exportComparison(compared, arguments.sheet, arguments.output);
-        errors << (notice.empty() ? "" : "joinlens: " + notice + "\n");
+        if (!notice.empty())
+            errors << "joinlens: " << notice << '\n';
     }
     return compared.comparison.verdict == Verdict::Equivalent ? statusFine : statusFindings;
 }

@@ -40,7 +40,8 @@ int checkLessons(const std::vector<std::string>& sources, std::ostream& out)
     for (const std::string& source : sources) {
         const std::vector<std::string> problems = lessonProblems(*openLesson(source), Progress());
         out << (problems.empty() ? source + ": every claim holds" : joined(problems, "\n")) << '\n';
-        status = problems.empty() ? status : statusFindings;
+        if (!problems.empty())
+            status = statusFindings;
     }
     return status;
 }
@@ -49,8 +50,10 @@ int checkLessons(const std::vector<std::string>& sources, std::ostream& out)
 
 int runLessons(const CommandLine& arguments, std::ostream& out)
 {
-    out << (arguments.scripts.empty() ? lessonList(arguments.format) : "");
-    return checkLessons(arguments.scripts, out);
+    if (!arguments.scripts.empty())
+        return checkLessons(arguments.scripts, out);
+    out << lessonList(arguments.format);
+    return statusFine;
 }
 
 int runMark(const CommandLine& arguments, std::ostream& out, std::ostream& errors)

@@ -26,8 +26,10 @@ std::string identityOf(const std::string& path)
 std::vector<CheckedFile> targetsOf(const CheckRequest& request)
 {
     std::vector<CheckedFile> models;
-    for (const dbt::NodeId id : request.project ? request.project->manifest().models() : std::vector<dbt::NodeId>())
-        models.push_back(modelTarget(*request.project, id));
+    if (request.project) {
+        for (const dbt::NodeId id : request.project->manifest().models())
+            models.push_back(modelTarget(*request.project, id));
+    }
     if (request.paths.empty())
         return models;
 

@@ -18,8 +18,9 @@ ColumnNames plainColumns(const QJsonValue& written)
 {
     static const QRegularExpression plain(R"re(^\s*(?|(\w+)|"([^"]+)"|`([^`]+)`|\[([^\]]+)\])\s*$)re",
                                           QRegularExpression::UseUnicodePropertiesOption);
+    const QJsonArray items = written.isArray() ? written.toArray() : QJsonArray{written};
     ColumnNames names;
-    for (const QJsonValue item : written.isArray() ? written.toArray() : QJsonArray{written}) {
+    for (const QJsonValue item : items) {
         const QRegularExpressionMatch match = plain.match(item.toString());
         if (!match.hasMatch())
             return {};

@@ -147,7 +147,8 @@ private:
     {
         const bool byId = m_whole.any(u"disabled").isObject();
         const Fields holder = byId ? m_whole.object(u"disabled") : m_whole;
-        for (const QString& name : byId ? holder.names() : QStringList("disabled")) {
+        const QStringList lists = byId ? holder.names() : QStringList("disabled");
+        for (const QString& name : lists) {
             for (const Fields& node : holder.objects(name))
                 m_manifest.files.insert(fileOf(node));
         }

@@ -39,8 +39,10 @@ std::vector<Use> usesByTemplate(const Manifest& manifest, std::string_view scrip
 {
     std::vector<Use> uses;
     for (const Tag& tag : tagsIn(script)) {
+        if (tag.kind == TagKind::Comment)
+            continue;
         const std::string_view text = textIn(script, tag.range);
-        for (const Mention& mention : tag.kind == TagKind::Comment ? std::vector<Mention>() : mentionsIn(text)) {
+        for (const Mention& mention : mentionsIn(text)) {
             if (const std::optional<NodeId> id = manifest.resolve(mention, parents))
                 addOnce(uses,
                         useWrittenAs("{{ " + std::string(textIn(text, mention.range)) + " }}", manifest, *id, dialect));

@@ -71,8 +71,9 @@ bool passOn(const Table& sink, const TableColumn& column, Catalog& catalog)
     const BoundQuery& query = *sink.createdFrom;
     const Block& block = query[query.root];
     for (const StarItem& star : block.stars) {
-        for (const RelationId id :
-             star.relation ? std::vector{*star.relation} : relationsUnder(query, block.from.value())) {
+        const std::vector<RelationId> covered =
+            star.relation ? std::vector{*star.relation} : relationsUnder(query, block.from.value());
+        for (const RelationId id : covered) {
             const std::string prefix = query.joins.empty() ? "" : query[id].alias + "_";
             Table& source = catalog[query[id].table];
             if (!source.gainsColumns() || !name.starts_with(prefix) || name == prefix)

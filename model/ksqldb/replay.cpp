@@ -129,9 +129,10 @@ private:
             if (!table.columns[i].pseudo)
                 continue;
             const std::string& name = table.columns[i].name;
-            if (name.starts_with("ROW"))
-                record.row[i] =
-                    Value::ofInteger(name == "ROWTIME" ? record.timestamp : (name == "ROWOFFSET" ? offset : 0));
+            if (name == "ROWTIME")
+                record.row[i] = Value::ofInteger(record.timestamp);
+            else if (name.starts_with("ROW"))
+                record.row[i] = Value::ofInteger(name == "ROWOFFSET" ? offset : 0);
             else if (record.window)
                 record.row[i] = Value::ofInteger(name == "WINDOWSTART" ? record.window->start : record.window->end);
         }

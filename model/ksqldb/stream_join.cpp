@@ -22,9 +22,13 @@ public:
         const Millis time = change.timestamp;
         const bool preserved = preserves(m_join.kind, side);
         m_now = std::max(m_now, time);
-        if (change.nullValue || isNullKey(change.key)) {
-            note(change.nullValue ? Outcome::NullValue : (preserved ? Outcome::NullKeyUnmatched : Outcome::NullKey));
-            if (!change.nullValue && preserved)
+        if (change.nullValue) {
+            note(Outcome::NullValue);
+            return;
+        }
+        if (isNullKey(change.key)) {
+            note(preserved ? Outcome::NullKeyUnmatched : Outcome::NullKey);
+            if (preserved)
                 emitRow(std::move(change), nullptr, time);
             return;
         }

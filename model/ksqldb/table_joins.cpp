@@ -85,7 +85,8 @@ public:
         const Millis time = std::max(change.timestamp, other ? stored(*other).timestamp : 0);
         const bool preserved = preserves(m_join.kind, side);
         if (!change.nullValue) {
-            note(other ? Outcome::Found : (preserved ? Outcome::NotFoundKept : Outcome::NotFound));
+            const Outcome ifUnmatched = preserved ? Outcome::NotFoundKept : Outcome::NotFound;
+            note(other ? Outcome::Found : ifUnmatched);
             if (other || preserved)
                 emitRow(std::move(change), other ? &stored(*other).parts : nullptr, time);
         } else if (other && preserves(m_join.kind, otherSide(side))) {

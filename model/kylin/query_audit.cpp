@@ -80,7 +80,9 @@ bool isAtOrBelow(const JoinGraph& graph, const GraphJoin& join, JoinId above)
 std::optional<ExprId> keyTestFor(const BoundQuery& query, const JoinGraph& graph, JoinId id)
 {
     const std::optional<Filter>& where = query[query[id].owner].where;
-    for (const ExprId term : where ? where->terms : std::vector<ExprId>()) {
+    if (!where)
+        return std::nullopt;
+    for (const ExprId term : where->terms) {
         if (!query[term].is(Op::Not) || !query[query[term].operands[0]].is(Op::IsNull))
             continue;
         const std::optional<ColumnRef> column = tableColumn(query, query[query[term].operands[0]].operands[0]);

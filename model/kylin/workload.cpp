@@ -83,7 +83,10 @@ std::string missText(const QueryPart* query, std::optional<std::size_t> model)
         return "it has an error, or reads no table";
     std::vector<const Match*> misses;
     const std::size_t contexts = query->contexts->contexts.size();
-    for (const Match& match : model ? std::span(query->matches).subspan(*model * contexts, contexts) : query->matches) {
+    std::span<const Match> matches = query->matches;
+    if (model)
+        matches = matches.subspan(*model * contexts, contexts);
+    for (const Match& match : matches) {
         if (!match.canAnswer())
             misses.push_back(&match);
     }

@@ -93,7 +93,9 @@ private:
     void countJoinsOf(BlockId id, const std::function<void(Milestone)>& counted)
     {
         const Block& block = m_query[id];
-        for (const JoinId join : block.from ? joinsUnder(m_query, *block.from) : std::vector<JoinId>()) {
+        if (!block.from)
+            return;
+        for (const JoinId join : joinsUnder(m_query, *block.from)) {
             ++m_joinsBegun;
             const std::string name = stepName(m_query, join);
             if (obstacleTo(m_evidence, join))

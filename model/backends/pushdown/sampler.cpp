@@ -99,7 +99,9 @@ private:
         const std::vector<std::string> items{m_left.named("place"), m_right.named("place"),
                                              truthSql(m_left.condition()),
                                              follows ? Onward::reach : truthSql(m_inquiry.text.condition(m_where))};
-        for (const Row& row : ask((follows ? m_onward.withReach(pairs) : pairs).select(items))->rows) {
+        const Rows listed = follows ? m_onward.withReach(pairs) : pairs;
+        const auto answer = ask(listed.select(items));
+        for (const Row& row : answer->rows) {
             const Places places{countOf(row[0]), countOf(row[1])};
             if (places.first > m_sample.left.size() || places.second > m_sample.right.size())
                 throw SqlError("data-changed", "The rows changed while they were sampled.", m_join.keywords);

@@ -44,7 +44,9 @@ public:
         : m_inquiry(inquiry), m_query(inquiry.query), m_wanted(std::move(wanted)), m_block(blockOf(m_query, step))
     {
         for (const Join& join : m_query.joins) {
-            for (const ExprId term : join.owner == m_block ? join.terms : std::vector<ExprId>())
+            if (join.owner != m_block)
+                continue;
+            for (const ExprId term : join.terms)
                 m_wanted.read(m_query, term);
         }
         if (const std::optional<Filter>& where = m_query[m_block].where)

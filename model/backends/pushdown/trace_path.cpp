@@ -145,8 +145,10 @@ private:
             const Count unmatched = miss->count();
             move.lost = preserves(join.kind, input.side) ? 0 : unmatched;
             move.miss = causeNamed(miss->next());
-            for (const JoinKey& key : isNearMiss(*move.miss) ? input.terms.keys : std::vector<JoinKey>())
-                move.nearest.push_back({asWritten(m_query, key.on(otherSide(input.side))), miss->next()});
+            if (isNearMiss(*move.miss)) {
+                for (const JoinKey& key : input.terms.keys)
+                    move.nearest.push_back({asWritten(m_query, key.on(otherSide(input.side))), miss->next()});
+            }
         } else {
             first(move, join.terms, rows, {});
         }

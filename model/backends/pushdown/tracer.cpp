@@ -17,7 +17,8 @@ void addEarlierRepeats(const Inquiry& inquiry, Step step, const Rows& rows, Trac
     if (std::holds_alternative<RelationId>(step))
         return;
     const auto* last = std::get_if<JoinId>(&step);
-    for (const JoinId id : joinsUnder(query, last ? Source(*last) : query[blockOf(query, step)].from.value())) {
+    const Source joined = last ? Source(*last) : query[blockOf(query, step)].from.value();
+    for (const JoinId id : joinsUnder(query, joined)) {
         const auto counted = inquiry.evidence.joins.find(id);
         if (counted == inquiry.evidence.joins.end() || counted->second.counts.left.mostPartners <= 1)
             continue;

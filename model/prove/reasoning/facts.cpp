@@ -91,8 +91,10 @@ void Facts::unite(Term a, Term b)
     const auto rank = [](Term term) { return std::pair(!term->is.free.empty() || term->is.hasSubquery, term->is.id); };
     a = representative(a);
     b = representative(b);
-    if (a != b)
-        m_parents[rank(a) < rank(b) ? b : a] = rank(a) < rank(b) ? a : b;
+    if (rank(a) < rank(b))
+        m_parents[b] = a;
+    else if (a != b)
+        m_parents[a] = b;
 }
 
 Term Facts::canonical(Term term) const
