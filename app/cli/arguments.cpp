@@ -274,7 +274,8 @@ Usage:
   joinlens export FILE -o OUT    a diagram as .svg, .png, .pdf, .mmd (Mermaid) or .html; a finding as a .sql script
   joinlens lessons [FILE...]     list the lessons, or check what these lessons claim
   joinlens mark LESSON PATH...   mark students' scripts, or folders of them, against the lesson's exercise
-  joinlens handout LESSON -o OUT the whole lesson as one .html file, or a .pdf worksheet (with --paper)
+  joinlens handout LESSON -o OUT
+                                 the whole lesson as one .html file, or a .pdf worksheet (with --paper)
   joinlens examples              list the examples
 
 FILE is a .sql script, a .joinlens workspace, a .lesson, lesson:ID, example:ID, or - for standard input.

@@ -67,14 +67,16 @@ std::string exportHelp()
     constexpr std::string_view text = R"(Options of export:
   --picture NAME                 {}
   --line N                       the query and the join on this line; default: the last query
-  --title TEXT, --legend, --sql, --key-tables   what to put around the picture
+  --title TEXT, --legend, --sql, --key-tables
+                                 what to put around the picture
   --no-callouts, --no-footer     what to leave out
   --hide-values                  show no value from the data
   --structure-only               declared keys and cardinality, and no counts
   --paper a4|letter|none         fit one page, upright or turned
-  --theme light|dark, --scale N
+  --theme light|dark, --scale N  its colours and its size
   --finding N                    with -o OUT.sql: the query and the few rows that show this finding (default 1)
-  These go before a workspace's own choices, and each switch has an opposite, such as --no-legend.
+
+These go before a workspace's own choices, and each switch has an opposite, such as --no-legend.
 )";
     return fmt::format(text, listed(pictureNames, "or"));
 }

@@ -32,7 +32,9 @@ std::filesystem::path libraryPath()
     if (programs.empty())
         failToLoad("the program's own folder is not known");
     const bool isBuildFolder = std::filesystem::is_symlink(programs / "lib/joinlens", ignored);
-    return (isBuildFolder ? programs : programs.parent_path()) / "lib/joinlens/libduckdb.so";
+    if (isBuildFolder)
+        return programs / "lib/joinlens/libduckdb.so";
+    return programs.parent_path() / "lib/joinlens/duckdb/libduckdb.so";
 }
 
 std::variant<Api, std::string> loadLibrary()
