@@ -78,6 +78,7 @@ target_link_libraries(properties_test PRIVATE joinlens_memory joinlens_columns)
 joinlens_see_inside(properties_test memory)
 joinlens_see_inside(prover_test prove)
 
+target_sources(manual_test PRIVATE app/manual_lists.cpp app/manual_pages.cpp)
 target_sources(fuzz_corpus_test PRIVATE fuzz/targets.cpp)
 if(NOT TARGET fuzzer)
     # So that it is compiled and linted with the rest.

@@ -1,5 +1,6 @@
 #include "model/base/json.h"
 #include "model/check/check_output.h"
+#include "model/check/diagnostic_codes.h"
 #include "model/present/output.h"
 #include "model/session/diagnostic_kinds.h"
 #include "model/session/ignored_findings.h"
@@ -70,7 +71,8 @@ std::string sarifOf(const CheckResult& result, std::string_view version)
             if (placed.diagnostic.severity == Severity::Info && !isIgnored(placed.diagnostic))
                 continue;
             results.append(sarifResult(file, placed));
-            titles.emplace(placed.diagnostic.code, titleOf(placed.diagnostic));
+            titles.emplace(placed.diagnostic.code,
+                           meaningOf(placed.diagnostic.code).value_or(titleOf(placed.diagnostic)));
         }
     }
     QJsonArray rules;

@@ -34,14 +34,21 @@ const Function* FunctionSet::find(std::string_view name, std::optional<std::size
     return m_inherits == Inherits::All ? findFunction(name) : own->second.front();
 }
 
+std::vector<std::string_view> FunctionSet::ownNames() const
+{
+    std::vector<std::string_view> names;
+    for (const auto& [name, functions] : m_byName)
+        names.push_back(name);
+    return names;
+}
+
 Function& FunctionSet::add(std::string_view names, Function function)
 {
     Function& added = m_functions.emplace_back(std::move(function));
-    added.name = names.substr(0, names.find(' '));
     // What stands in brackets is one name, such as "(similar to)".
-    if (names.starts_with('('))
-        added.name = names;
-    for (const std::string_view name : splitText(names, names.starts_with('(') ? "" : " "))
+    const std::vector<std::string_view> synonyms = names.starts_with('(') ? std::vector{names} : splitText(names, " ");
+    added.name = synonyms.front();
+    for (const std::string_view name : synonyms)
         m_byName[name].push_back(&added);
     return added;
 }

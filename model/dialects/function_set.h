@@ -17,6 +17,9 @@ public:
     explicit FunctionSet(Inherits inherits = Inherits::Operators) : m_inherits(inherits) {}
 
     const Function* find(std::string_view name, std::optional<std::size_t> argumentCount) const;
+    /// Those that were added to it, in no order.
+    std::vector<std::string_view> ownNames() const;
+    Inherits inherits() const { return m_inherits; }
 
     /// A copy under the first of the names. The others are synonyms.
     Function& add(std::string_view names, Function function);

@@ -42,6 +42,9 @@ std::unique_ptr<Aggregator> make()
     return std::make_unique<Made>();
 }
 
+/// With the synonyms, in no order.
+std::vector<std::string_view> standardFunctionNames();
+
 // One file for each.
 void addArithmetic(FunctionTable& table);
 void addNumberFunctions(FunctionTable& table);

@@ -145,6 +145,14 @@ const std::vector<Function>& standardFunctions()
     return table.functions();
 }
 
+std::vector<std::string_view> standardFunctionNames()
+{
+    std::vector<std::string_view> names;
+    for (const auto& [name, function] : standardNames())
+        names.push_back(name);
+    return names;
+}
+
 const Function& unknownAggregate()
 {
     static const Function unknown{"", FunctionKind::Aggregate, NullRule::Unknown, {overloadFrom({"any?... -> any"})}};
