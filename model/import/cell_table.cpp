@@ -5,6 +5,7 @@
 #include "model/import/cell_values.h"
 #include "model/import/delimited_text.h"
 #include "model/import/file_formats.h"
+#include "model/import/telling_cells.h"
 
 #include <fmt/core.h>
 
@@ -43,21 +44,65 @@ private:
 
 }  // namespace
 
-CellTable::CellTable(const Sheet& sheet, Table named, std::string path, std::string place, ImportOptions options,
+CellTable::CellTable(WrittenTable written, Table named, std::string path, std::string place, ImportOptions options,
                      const Progress& progress)
     : DataTable(std::move(named), std::move(path)), m_place(std::move(place)), m_options(std::move(options)),
-      m_layoutNotices(sheet.notices)
+      m_headerLine(written.headerLine), m_lines(std::move(written.lines)), m_layoutNotices(std::move(written.notices)),
+      m_readAgain(std::move(written.readAgain))
 {
-    GridLayout layout = layoutOf(sheet.cells, m_options, m_place);
     m_definition.origin = TableOrigin::Outside;
-    for (std::size_t i = 0; i < layout.columns.size(); ++i) {
-        m_sources.push_back({writtenColumn(sheet.cells, layout, i, progress)});
-        m_definition.columns.push_back({layout.names[i], m_sources.back().written.evidence.type});
+    for (WrittenColumn& column : written.columns) {
+        m_definition.columns.push_back({column.name, column.evidence.type});
+        m_sources.push_back({std::move(column)});
     }
-    m_headerLine = layout.headerLine;
-    m_lines = std::move(layout.lines);
-    append(m_layoutNotices, layout.notices);
     guessTypes(progress);
+
+    // Done now, this is not begun again at each keystroke.
+    const FileHabits habits = habitsAmong({});
+    for (int column = 0; column < std::ssize(m_sources); ++column) {
+        const bool wasConverted = !m_sources[column].conversions.empty();
+        if (!m_sources[column].written.allCells)
+            continue;
+        useAllCellsOf({column}, progress);
+        if (wasConverted)
+            conversion({column, m_definition.columns[column].type}, habits, progress);
+    }
+}
+
+bool CellTable::readsLazily() const
+{
+    return std::ranges::any_of(m_sources, [](const Source& source) { return !source.written.allCells; });
+}
+
+void CellTable::useAllCellsOf(const std::vector<int>& columns, const Progress& progress)
+{
+    std::vector<WrittenColumn*> unread;
+    std::vector<std::size_t> places;
+    for (const int column : columns) {
+        WrittenColumn& written = m_sources[column].written;
+        if (!written.allCells && !contains(places, written.place)) {
+            unread.push_back(&written);
+            places.push_back(written.place);
+        }
+    }
+    if (!unread.empty()) {
+        progress.report("Reading " + fileName(path()));
+        std::vector<Column> cells = m_readAgain(places, progress);
+        for (std::size_t i = 0; i < unread.size(); ++i)
+            unread[i]->allCells = std::make_shared<const Column>(std::move(cells[i]));
+    }
+    for (const int column : columns) {
+        Source& source = m_sources[column];
+        if (source.written.cells != source.written.allCells) {
+            source.written.useAllCells();
+            source.conversions.clear();
+        }
+    }
+}
+
+bool CellTable::isGuessed(const WantedColumn& wanted) const
+{
+    return !wanted.type.declared && !m_options.types.contains(m_sources[wanted.column].written.name);
 }
 
 // A column in doubt follows the others, so it comes after all that could turn out to be codes.
@@ -109,7 +154,7 @@ void CellTable::guessType(int column, const FileHabits& habits, const Progress& 
     } else if (const auto merged = mergedCells(written, converted, progress)) {
         keepAsText(column, merged->second,
                    fmt::format("{} here and {} in line {} would become one value", quotedCell(column, merged->second),
-                               quotedCell(column, merged->first), m_lines[merged->first]));
+                               quotedCell(column, merged->first), lineOf(column, merged->first)));
     }
 }
 
@@ -118,10 +163,10 @@ void CellTable::keepAsText(int column, std::size_t row, const std::string& reaso
     Source& source = m_sources[column];
     SqlType& type = m_definition.columns[column].type;
     source.holdsCodes = true;
-    source.whyText =
-        fmt::format("{}: the column {} is read as text, because {}. To convert it, choose {} in the preview, or "
-                    "declare the column.",
-                    placeOf(row), source.written.name, reason, type == TypeKind::Text ? "a type" : typeName(type));
+    source.whyText = fmt::format(
+        "{}: the column {} is read as text, because {}. To convert it, choose {} in the preview, or "
+        "declare the column.",
+        placeOfCell(column, row), source.written.name, reason, type == TypeKind::Text ? "a type" : typeName(type));
     source.conversions.clear();
     type = TypeKind::Text;
 }
@@ -135,7 +180,7 @@ void CellTable::explainStrayText(int column)
     const bool plainlyCode = allDigits(oddText) && !readNumber(oddText, '.');
     if (!odd || plainlyCode)
         return;
-    const std::size_t sample = std::min<std::size_t>(m_lines.size(), 40);
+    const std::size_t sample = std::min(m_lines.size(), TellingCells::firstRows);
     std::size_t typed = 0;
     for (std::size_t row = 0; row < sample; ++row) {
         const std::string text = plainText((*written.cells)[row]);
@@ -196,13 +241,18 @@ const ConvertedColumn& CellTable::conversion(const WantedColumn& wanted, const F
 
 SharedTable CellTable::read(const WantedColumns& columns, const Progress& progress)
 {
+    std::vector<int> numbers;
+    for (const WantedColumn& wanted : columns)
+        numbers.push_back(wanted.column);
+    useAllCellsOf(numbers, progress);
     const FileHabits habits = habitsAmong(columns);
     Columns values;
     for (const WantedColumn& wanted : columns) {
         const ConvertedColumn& converted = conversion(wanted, habits, progress);
         if (const std::optional<std::size_t> row = converted.unfitRow)
-            throw BadRows(placeOf(*row), fmt::format("{} in the column {} is not {}", quotedCell(wanted.column, *row),
-                                                     m_sources[wanted.column].written.name, typeName(converted.type)));
+            throw BadRows(placeOfCell(wanted.column, *row),
+                          fmt::format("{} in the column {} is not {}", quotedCell(wanted.column, *row),
+                                      m_sources[wanted.column].written.name, typeName(converted.type)));
         values.push_back(converted.values);
     }
     return tableOf(std::move(values), m_lines.size());
@@ -210,6 +260,13 @@ SharedTable CellTable::read(const WantedColumns& columns, const Progress& progre
 
 ReadingNotes CellTable::notes(const WantedColumns& columns, const Progress& progress)
 {
+    // Telling cells stand for the others only as the type that is guessed.
+    std::vector<int> ofOtherTypes;
+    for (const WantedColumn& wanted : columns) {
+        if (!isGuessed(wanted) || wanted.type != m_definition.columns[wanted.column].type)
+            ofOtherTypes.push_back(wanted.column);
+    }
+    useAllCellsOf(ofOtherTypes, progress);
     const FileHabits habits = habitsAmong(columns);
     ReadingNotes notes{m_layoutNotices, std::nullopt};
     ColumnNotices texts;
@@ -218,7 +275,7 @@ ReadingNotes CellTable::notes(const WantedColumns& columns, const Progress& prog
     for (const WantedColumn& wanted : columns) {
         const Source& source = m_sources[wanted.column];
         const std::string& name = source.written.name;
-        const bool guessed = !wanted.type.declared && !m_options.types.contains(name);
+        const bool guessed = isGuessed(wanted);
         const ConvertedColumn& converted = conversion(wanted, habits, progress);
         if (converted.spelling.ambiguous) {
             notes.ambiguity = notes.ambiguity.value_or(ambiguityOf(wanted.column, converted));
@@ -227,8 +284,9 @@ ReadingNotes CellTable::notes(const WantedColumns& columns, const Progress& prog
         texts.add(name, guessed ? source.whyText : "");
         changes.add(name, changeNotice(wanted.column, converted, guessed));
         if (const std::optional<std::size_t> row = converted.markerRow)
-            markers.add(name, fmt::format("{}: {} in the column {} is read as NULL. {}", placeOf(*row),
-                                          quotedCell(wanted.column, *row), name, toKeepText));
+            markers.add(name,
+                        fmt::format("{}: {} in the column {} is read as NULL. {}", placeOfCell(wanted.column, *row),
+                                    quotedCell(wanted.column, *row), name, toKeepText));
     }
     for (ColumnNotices* kind : {&texts, &changes, &markers})
         std::move(*kind).appendTo(notes.notices);
@@ -239,7 +297,7 @@ std::string CellTable::ambiguityOf(int column, const ConvertedColumn& converted)
 {
     const std::size_t row = converted.spelling.doubtfulRow.value_or(0);
     return fmt::format(
-        "{}: {} in the column {} is ambiguous: {}", placeOf(row), quotedCell(column, row),
+        "{}: {} in the column {} is ambiguous: {}", placeOfCell(column, row), quotedCell(column, row),
         m_sources[column].written.name,
         isInstant(converted.type)
             ? "is the day or the month first? Choose it in the preview, or with --date-order dmy or mdy"
@@ -251,12 +309,12 @@ std::string CellTable::changeNotice(int column, const ConvertedColumn& converted
     if (const std::optional<std::size_t> row = converted.fractionRow)
         return fmt::format("{}: {} in the column {} is no whole number. It keeps its fraction, since rounding would "
                            "change which rows match.",
-                           placeOf(*row), quotedCell(column, *row), m_sources[column].written.name);
+                           placeOfCell(column, *row), quotedCell(column, *row), m_sources[column].written.name);
     const std::optional<std::size_t> doubtful = converted.spelling.doubtfulRow;
     if (!converted.changedRow || converted.unfitRow || (!guessed && !doubtful))
         return {};
     const std::size_t row = doubtful.value_or(*converted.changedRow);
-    std::string notice = fmt::format("{}: {} in the column {} is read as the {} {}.", placeOf(row),
+    std::string notice = fmt::format("{}: {} in the column {} is read as the {} {}.", placeOfCell(column, row),
                                      quotedCell(column, row), m_sources[column].written.name,
                                      isInstant(converted.type) ? "date" : "number", plainText(converted.values[row]));
     if (doubtful)
@@ -285,7 +343,7 @@ CellRule CellTable::ruleFor(const WantedColumn& wanted, const Progress& progress
     const bool isCustomary = !isDate && m_options.separator == ',';
     return {.type = converted.type,
             .spelling = converted.spelling,
-            .isGuessed = !wanted.type.declared && !m_options.types.contains(own.name) && converted.type == own.type,
+            .isGuessed = isGuessed(wanted) && converted.type == own.type,
             .spellingIsSettled =
                 isChosen || isCustomary || fits.showsWhich() || (fits.inDoubt() && !converted.spelling.ambiguous)};
 }
@@ -295,21 +353,35 @@ std::string CellTable::placeOf(std::size_t row) const
     return fmt::format("{}:{}", m_place, m_lines[row]);
 }
 
+std::size_t CellTable::lineOf(int column, std::size_t cell) const
+{
+    return m_lines[m_sources[column].written.rowOf(cell)];
+}
+
+std::string CellTable::placeOfCell(int column, std::size_t cell) const
+{
+    return placeOf(m_sources[column].written.rowOf(cell));
+}
+
 std::string CellTable::quotedCell(int column, std::size_t row) const
 {
     return "'" + shortened(plainText((*m_sources[column].written.cells)[row]), 40) + "'";
 }
 
-std::shared_ptr<CellTable> tableOfText(std::string text, const DataFile& file, const Progress& progress)
+std::shared_ptr<CellTable> tableOfText(std::string_view text, const DataFile& file, const Progress& progress)
 {
     ImportOptions options = file.options;
-    const char separator = options.separator ? *options.separator : detectSeparator(text, options.quoting);
-    options.separator = separator;
-    const Sheet sheet = splitDelimited(text, separator, options.quoting, file.path, progress);
-    std::string().swap(text);
+    if (!options.separator)
+        options.separator = detectSeparator(text, options.quoting);
+    return tableOfText({.source = textInMemory(text), .options = options, .path = file.path}, file, progress);
+}
+
+std::shared_ptr<CellTable> tableOfText(const TextReading& reading, const DataFile& file, const Progress& progress)
+{
     Table named;
     named.name = tableNameOf(file);
-    return std::make_shared<CellTable>(sheet, std::move(named), file.path, file.path, options, progress);
+    return std::make_shared<CellTable>(writtenTable(reading, progress), std::move(named), file.path, file.path,
+                                       reading.options, progress);
 }
 
 }  // namespace joinlens

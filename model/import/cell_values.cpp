@@ -4,7 +4,7 @@
 
 #include <algorithm>
 #include <array>
-
+#include <bit>
 #include <utility>
 
 namespace joinlens {
@@ -86,24 +86,43 @@ std::optional<Micros> readClock(std::string_view text)
     return time ? std::optional(*time % halfDay + (afternoon ? halfDay : 0)) : std::nullopt;
 }
 
+/// In the pattern, 9 stands for any digit.
+bool startsLike(std::string_view text, std::string_view pattern)
+{
+    if (text.size() < pattern.size())
+        return false;
+    for (std::size_t i = 0; i < pattern.size(); ++i) {
+        if (pattern[i] == '9' ? !isDigit(text[i]) : text[i] != pattern[i])
+            return false;
+    }
+    return true;
+}
+
+int twoDigitsAt(std::string_view text, std::size_t at)
+{
+    return (text[at] - '0') * 10 + (text[at + 1] - '0');
+}
+
 }  // namespace
 
 ValueView compactForm(std::string_view text)
 {
     constexpr std::size_t longestInteger = 18;
     constexpr std::size_t longestDecimal = 38;
-    std::string_view rest = text;
-    const bool negative = takePrefix(rest, {"-"});
-    const std::string_view whole = takeDigits(rest);
-    const bool negativeZero = negative && text.find_first_not_of("-0.") == std::string_view::npos;
-    if (whole.empty() || (whole[0] == '0' && whole.size() > 1) || negativeZero)
+    const bool negative = text.starts_with('-');
+    const std::size_t first = negative ? 1 : 0;
+    std::size_t end = first;
+    std::uint64_t whole = 0;
+    for (; end < text.size() && isDigit(text[end]); ++end)
+        whole = whole * 10 + (text[end] - '0');
+    const std::size_t digits = end - first;
+    if (digits == 0 || (text[first] == '0' && digits > 1) || (negative && text.find_first_not_of("-0.") == notFound))
         return ValueView::ofText(text);
-    if (rest.empty() && whole.size() <= longestInteger) {
-        std::int64_t number = 0;
-        for (const char digit : whole)
-            number = number * 10 + (digit - '0');
-        return ValueView::ofInteger(negative ? -number : number);
+    if (end == text.size() && digits <= longestInteger) {
+        const auto size = static_cast<std::int64_t>(whole);
+        return ValueView::ofInteger(negative ? -size : size);
     }
+    const std::string_view rest = text.substr(end);
     const bool decimal = rest.starts_with('.') && allDigits(rest.substr(1)) && text.size() <= longestDecimal;
     return decimal ? ValueView::ofDecimal(text) : ValueView::ofText(text);
 }
@@ -180,6 +199,68 @@ std::optional<WrittenDate> readDate(std::string_view text, DateOrder order)
     time.timeOfDay = clock.value_or(0);
     const std::optional<Micros> instant = clock ? instantOf(time) : std::nullopt;
     return instant ? std::optional(WrittenDate{*instant, hasTime}) : std::nullopt;
+}
+
+void PlainInstant::writeTo(std::string& text) const
+{
+    constexpr std::string_view midnight = "00:00:00";
+    text.assign(date).append(1, ' ').append(clock).append(midnight.substr(clock.size()));
+    text.append(fraction.substr(0, fraction.find_last_not_of(".0") + 1));
+}
+
+std::optional<PlainInstant> readPlainInstant(std::string_view text)
+{
+    const auto take = [&text](std::size_t count) {
+        const std::string_view part = text.substr(0, count);
+        text.remove_prefix(count);
+        return part;
+    };
+    constexpr std::string_view datePattern = "9999-99-99";
+    if (!startsLike(text, datePattern))
+        return std::nullopt;
+    const int year = twoDigitsAt(text, 0) * 100 + twoDigitsAt(text, 2);
+    if (!instantOf({.year = year, .month = twoDigitsAt(text, 5), .day = twoDigitsAt(text, 8)}))
+        return std::nullopt;
+    PlainInstant instant{.date = take(datePattern.size())};
+    if (text.empty())
+        return instant;
+
+    const char mark = take(1)[0];
+    instant.hasT = mark == 'T';
+    const bool hasSeconds = startsLike(text, "99:99:99");
+    if ((mark != ' ' && mark != 'T') || (!hasSeconds && !startsLike(text, "99:99")))
+        return std::nullopt;
+    if (twoDigitsAt(text, 0) > 23 || twoDigitsAt(text, 3) > 59 || (hasSeconds && twoDigitsAt(text, 6) > 59))
+        return std::nullopt;
+    instant.clock = take(hasSeconds ? 8 : 5);
+    if (hasSeconds && startsLike(text, ".9"))
+        instant.fraction = take(std::find_if_not(text.begin() + 1, text.end(), isDigit) - text.begin());
+    instant.zone = text;
+    constexpr std::size_t longestFraction = 7;
+    const bool isUtc = text.empty() || text == "Z" || text == "+00" || text == "+00:00";
+    return isUtc && instant.fraction.size() <= longestFraction ? std::optional(instant) : std::nullopt;
+}
+
+void PlacesSeen::add(ValueView number)
+{
+    constexpr std::size_t mostPlaces = 63;
+    const std::size_t point = number.bytes.find('.');
+    const std::size_t places = point == notFound ? 0 : std::min(number.bytes.size() - point - 1, mostPlaces);
+    m_all |= std::uint64_t{1} << places;
+    if (places > 0 && number.bytes.ends_with('0'))
+        m_endingInZero |= std::uint64_t{1} << places;
+}
+
+void PlacesSeen::add(const PlacesSeen& others)
+{
+    m_all |= others.m_all;
+    m_endingInZero |= others.m_endingInZero;
+}
+
+// Of two that are equal, the one with more places ends in a zero. So 3.0 beside 2.25 is no danger.
+bool PlacesSeen::mayMerge() const
+{
+    return m_endingInZero != 0 && static_cast<int>(std::bit_width(m_endingInZero)) - 1 > std::countr_zero(m_all);
 }
 
 bool isNumberOrDate(std::string_view text)

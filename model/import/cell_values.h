@@ -21,6 +21,34 @@ struct WrittenDate {
 /// time.
 std::optional<WrittenDate> readDate(std::string_view text, DateOrder order);
 
+/// A date or a time in UTC as programs write them: 2024-01-31, 2024-01-31 10:00 or 2024-01-31T10:00:00.125Z.
+struct PlainInstant {
+    std::string_view date;
+    std::string_view clock = {};     // With its seconds, if it has them.
+    std::string_view fraction = {};  // With its point.
+    std::string_view zone = {};
+    bool hasT = false;
+
+    /// As a timestamp is stored.
+    void writeTo(std::string& text) const;
+};
+
+/// Much quicker than `readDate`, which takes all that this takes.
+std::optional<PlainInstant> readPlainInstant(std::string_view text);
+
+/// Different decimals, as they are written, are equal only if one has more zeros at its end.
+class PlacesSeen {
+public:
+    void add(ValueView number);
+    void add(const PlacesSeen& others);
+    bool mayMerge() const;
+
+private:
+    // A bit for each number of places.
+    std::uint64_t m_all = 0;
+    std::uint64_t m_endingInZero = 0;
+};
+
 /// Whether it is a number or a date in any of these spellings, or digits that could be a code.
 bool isNumberOrDate(std::string_view text);
 

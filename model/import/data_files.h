@@ -30,9 +30,15 @@ ImportedTable importText(std::string_view text, const ImportOptions& options, co
 /// Keeps what was read from files, until they or their options change.
 class DataFileCache {
 public:
+    struct Needs {
+        std::size_t maxMemory = defaultMemoryBudget();
+        LikelyColumns likelyColumns = {};  // A file that is known is not read again for these.
+    };
+
+    /// Reads the larger of these files side by side, so that `load` finds them known.
+    void readTogether(const std::vector<DataFile>& files, const Needs& needs, const Progress& progress);
     /// Throws `FileError`.
-    const LoadedFile& load(const DataFile& file, const Progress& progress,
-                           std::size_t maxMemory = defaultMemoryBudget());
+    const LoadedFile& load(const DataFile& file, const Needs& needs, const Progress& progress);
     void forgetAllBut(const std::vector<DataFile>& files);
 
 private:
@@ -42,6 +48,11 @@ private:
         LoadedFile loaded = {};
         std::exception_ptr failure = {};
     };
+
+    /// A new entry, still to be filled, unless the file is known as it now is.
+    std::optional<Entry> entryIfUnknown(const DataFile& file, const Needs& needs);
+    static void fill(Entry& entry, const Needs& needs, const Progress& progress);
+
     std::deque<Entry> m_entries;
 };
 

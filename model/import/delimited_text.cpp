@@ -7,6 +7,8 @@
 
 #include <algorithm>
 #include <array>
+#include <bit>
+#include <cstring>
 #include <map>
 
 namespace joinlens {
@@ -21,69 +23,71 @@ std::optional<char> declaredSeparator(std::string_view text)
     return declared ? std::optional(text[4]) : std::nullopt;
 }
 
+/// Has the high bit set in the lowest byte of the word that is this character, and in none below it.
+std::uint64_t bytesEqualTo(std::uint64_t word, char wanted)
+{
+    constexpr std::uint64_t ones = 0x0101010101010101U;
+    const std::uint64_t difference = word ^ (ones * static_cast<unsigned char>(wanted));
+    return (difference - ones) & ~difference & (ones << 7U);
+}
+
 /// Reads RFC 4180, and keeps a quote that breaks its rules from reaching beyond its own line.
 /// CSV libraries do neither that, nor say which cells were quoted.
 class Splitter {
 public:
-    Splitter(std::string_view text, char separator, std::optional<Quoting> quoting)
-        : m_text(text), m_separator(separator), m_quoting(quoting), m_lineEnd(text.find('\n') == notFound ? '\r' : '\n')
+    Splitter(const RowsToSplit& rows, const Delimiters& delimiters)
+        : m_wanted(rows), m_text(rows.text), m_separator(delimiters.separator), m_quoting(delimiters.quoting),
+          m_lineEnd(delimiters.lineEnd), m_found{CellGrid(rows.text)}
     {
     }
 
-    /// Stops at a quote that is never closed, and gives its line.
-    std::optional<std::size_t> split(const Progress& progress)
+    SplitRows split(const Progress& progress) &&
     {
-        m_grid.reserve(m_text.size());
-        // DOS ends a file with Ctrl-Z.
-        m_text = m_text.substr(0, m_text.find_last_not_of('\x1A') + 1);
-        if (declaredSeparator(m_text)) {
+        if (m_wanted.startsFile && declaredSeparator(m_text)) {
             m_at = std::min(m_text.find(m_lineEnd), m_text.size());
             passLineEnd();
         }
-        for (std::size_t row = 0; m_at < m_text.size(); ++row) {
+        const std::size_t limit = std::min(m_wanted.startingBefore, m_text.size());
+        constexpr std::size_t rowsOfSample = 32;
+        for (std::size_t row = 0; m_at < limit; ++row) {
             progress.tick(row);
-            const std::size_t firstLine = m_line;
-            m_cellsBefore = 0;
-            for (bool more = true; more; ++m_cellsBefore) {
-                if (!readCell())
-                    return m_line;
-                more = m_at < m_text.size() && m_text[m_at] == m_separator;
-                m_at += more ? 1 : 0;
+            if (row == rowsOfSample)
+                reserveUpTo(limit);
+            m_found.end = m_at;
+            if (!readRow()) {
+                m_found.openQuoteLine = m_line;
+                return std::move(m_found);
             }
-            m_grid.endRow(firstLine);
-            passLineEnd();
         }
-        return std::nullopt;
-    }
-
-    Sheet sheet(const std::string& path) &&
-    {
-        Sheet result{"", std::move(m_grid), {}};
-        const auto notice = [&](const Sighting& seen, std::string_view what, std::string_view undo) {
-            if (seen.count > 0)
-                result.notices.push_back(fmt::format(
-                    "{}:{}: {}{}. To {}.", path, seen.line, what,
-                    seen.count > 1 ? fmt::format(" (as in {} more)", withThousands(seen.count - 1)) : "", undo));
-        };
-        constexpr std::string_view asText = "keep every quote as text, choose so in the preview, or use --quotes never";
-        notice(m_textAfterQuote, "this cell goes on after its closing quote, and ends at the next separator", asText);
-        notice(m_spaceAfterQuote, "the spaces after the closing quote of this cell are left out", asText);
-        notice(m_quoteAsText, "the quote that opens this cell is kept as text, since it would swallow the rows below",
-               "let quotes enclose lines, choose so in the preview, or use --quotes always");
-        notice(m_rowsInQuotes, "the quotes of this cell enclose lines that could be rows", asText);
-        return result;
+        m_found.end = m_at;
+        m_found.lineEnds = m_line - 1;
+        return std::move(m_found);
     }
 
 private:
-    struct Sighting {
-        std::size_t line = 0;
-        std::int64_t count = 0;
-    };
-
-    void note(Sighting& seen) const
+    void reserveUpTo(std::size_t limit)
     {
-        if (seen.count++ == 0)
-            seen.line = m_line;
+        CellGrid& grid = m_found.cells;
+        const std::size_t rows = grid.rows() * limit / m_at * 5 / 4;
+        grid.reserve(rows, std::min(rows * grid.mostStoredCells(), limit));
+    }
+
+    /// False if it has a quote that is never closed.
+    bool readRow()
+    {
+        const std::size_t firstLine = m_line;
+        m_cellsBefore = 0;
+        for (bool more = true; more; ++m_cellsBefore) {
+            if (m_at == m_text.size() || m_text[m_at] != '"' || m_quoting == Quoting::Never)
+                addBare(endOfCell(m_at));
+            else if (!readCellWithQuote())
+                return false;
+            more = m_at < m_text.size() && m_text[m_at] == m_separator;
+            m_at += more ? 1 : 0;
+        }
+        m_found.cells.endRow(firstLine);
+        passLineEnd();
+        return true;
     }
 
     bool endsCell(std::size_t at) const
@@ -93,6 +97,15 @@ private:
 
     std::size_t endOfCell(std::size_t from) const
     {
+        // Eight bytes at a time, since a loop over single bytes mispredicts the end of nearly every cell.
+        std::uint64_t word = 0;
+        for (; std::endian::native == std::endian::little && from + sizeof word <= m_text.size(); from += sizeof word) {
+            std::memcpy(&word, m_text.data() + from, sizeof word);
+            const std::uint64_t ends =
+                bytesEqualTo(word, m_separator) | bytesEqualTo(word, '\n') | bytesEqualTo(word, '\r');
+            if (ends != 0)
+                return from + std::countr_zero(ends) / 8;
+        }
         while (!endsCell(from))
             ++from;
         return from;
@@ -118,29 +131,41 @@ private:
     // Spaces are kept, since they explain missed joins.
     void addBare(std::size_t end)
     {
-        m_grid.addCell(m_text.substr(m_at, end - m_at), CellKind::Bare);
+        m_found.cells.addPartOfText(m_at, end, CellKind::Bare);
         m_at = end;
     }
 
     void addQuoted(std::size_t closing, std::size_t end)
     {
         const std::string_view content = m_text.substr(m_at + 1, closing - m_at - 1);
-        m_unquoted.clear();
-        for (std::size_t i = 0; i < content.size(); ++i) {
-            m_unquoted += content[i];
-            m_line += content[i] == m_lineEnd ? 1 : 0;
-            i += content.substr(i).starts_with("\"\"") ? 1 : 0;
+        if (content.find('"') == notFound) {
+            m_found.cells.addPartOfText(m_at + 1, closing, CellKind::Quoted);
+        } else {
+            m_unquoted.clear();
+            for (std::size_t i = 0; i < content.size(); ++i) {
+                m_unquoted += content[i];
+                i += content.substr(i).starts_with("\"\"") ? 1 : 0;
+            }
+            m_found.cells.addCell(m_unquoted, CellKind::Quoted);
         }
-        m_grid.addCell(m_unquoted, CellKind::Quoted);
         m_at = end;
+    }
+
+    std::size_t widthOfLastRow()
+    {
+        const CellGrid& grid = m_found.cells;
+        if (grid.rows() > 0)
+            return grid.width(grid.rows() - 1);
+        m_found.dependsOnRowBefore = true;
+        return m_wanted.widthOfRowBefore;
     }
 
     enum class Likeness { Text, PerhapsRows, Rows };
 
     /// Whether the lines from this cell to its closing quote would be rows like the last one, if the quotes were text.
-    Likeness likenessToRows(std::size_t closing) const
+    Likeness likenessToRows(std::size_t closing)
     {
-        const std::size_t width = m_grid.rows() > 0 ? m_grid.width(m_grid.rows() - 1) : 0;
+        const std::size_t width = widthOfLastRow();
         std::size_t lines = 0;
         bool numbered = true;
         for (std::size_t begin = m_at; begin <= closing; ++lines) {
@@ -159,38 +184,40 @@ private:
     }
 
     /// False if its quote is never closed.
-    bool readCell()
+    bool readCellWithQuote()
     {
-        if (m_at == m_text.size() || m_text[m_at] != '"' || m_quoting == Quoting::Never) {
-            addBare(endOfCell(m_at));
-            return true;
-        }
         const std::size_t closing = closingQuote();
         if (closing == notFound)
             return false;
         const std::size_t end = endOfCell(closing + 1);
-        const bool goesOn = !trimmed(m_text.substr(closing + 1, end - closing - 1)).empty();
-        if (!m_quoting && m_text.substr(m_at, closing - m_at).find(m_lineEnd) != notFound) {
+        const bool goesOn = end > closing + 1 && !trimmed(m_text.substr(closing + 1, end - closing - 1)).empty();
+        const std::string_view enclosed = m_text.substr(m_at, closing - m_at);
+        const bool enclosesLines = enclosed.find(m_lineEnd) != notFound;
+        OddQuotes& odd = m_found.oddQuotes;
+        if (!m_quoting && enclosesLines) {
             const Likeness likeness = goesOn ? Likeness::Rows : likenessToRows(closing);
             if (likeness == Likeness::Rows) {
-                note(m_quoteAsText);
+                odd.keptAsText.note(m_line);
                 addBare(endOfCell(m_at));
                 return true;
             }
             if (likeness == Likeness::PerhapsRows)
-                note(m_rowsInQuotes);
+                odd.aroundRows.note(m_line);
         }
         if (end > closing + 1)
-            note(goesOn ? m_textAfterQuote : m_spaceAfterQuote);
+            (goesOn ? odd.textAfter : odd.spaceAfter).note(m_line);
         if (!goesOn)
             addQuoted(closing, end);
         else if (m_text[end - 1] == '"')  // Its inner quotes are not doubled.
             addQuoted(end - 1, end);
         else
             addBare(end);
+        if (enclosesLines)
+            m_line += std::ranges::count(enclosed, m_lineEnd);
         return true;
     }
 
+    RowsToSplit m_wanted;
     std::string_view m_text;
     char m_separator;
     std::optional<Quoting> m_quoting;
@@ -199,12 +226,15 @@ private:
     std::size_t m_line = 1;
     std::size_t m_cellsBefore = 0;  // In this row.
     std::string m_unquoted;
-    CellGrid m_grid;
-    Sighting m_textAfterQuote;
-    Sighting m_spaceAfterQuote;
-    Sighting m_quoteAsText;
-    Sighting m_rowsInQuotes;
+    SplitRows m_found;
 };
+
+SplitRows splitWhole(std::string_view text, char separator, std::optional<Quoting> quoting, const Progress& progress)
+{
+    const char lineEnd = text.find('\n') == notFound ? '\r' : '\n';
+    return splitRows({.text = withoutEndMark(text), .startsFile = true},
+                     {.separator = separator, .quoting = quoting, .lineEnd = lineEnd}, progress);
+}
 
 // The share of rows that have the most common width, if that is more than one cell.
 double evenness(const CellGrid& grid)
@@ -223,9 +253,7 @@ double evenness(const CellGrid& grid)
 
 CellGrid sampleOf(std::string_view text, char separator, std::optional<Quoting> quoting)
 {
-    Splitter splitter(text, separator, quoting);
-    splitter.split(Progress());
-    return std::move(splitter).sheet("").cells;
+    return splitWhole(text, separator, quoting, Progress()).cells;
 }
 
 // One column of numbers such as 1,5 under a heading.
@@ -244,9 +272,9 @@ char detectSeparator(std::string_view text, std::optional<Quoting> quoting)
 {
     if (const std::optional<char> declared = declaredSeparator(text))
         return *declared;
-    constexpr std::size_t sampleBytes = 1 << 16;
+    constexpr std::size_t sampleBytes = bytesThatShowSeparator / 4;
     if (text.size() > sampleBytes)
-        text = text.substr(0, std::min(text.find('\n', sampleBytes), 4 * sampleBytes));
+        text = text.substr(0, std::min(text.find('\n', sampleBytes), bytesThatShowSeparator));
     char best = ',';
     double bestScore = 0;
     // Values often hold commas, so any other separator wins a tie.
@@ -260,15 +288,55 @@ char detectSeparator(std::string_view text, std::optional<Quoting> quoting)
     return best == ',' && isDecimalCommaColumn(sampleOf(text, ';', quoting)) ? ';' : best;
 }
 
+void OddQuotes::add(const OddQuotes& later, std::size_t linesBefore)
+{
+    for (const auto kind :
+         {&OddQuotes::textAfter, &OddQuotes::spaceAfter, &OddQuotes::keptAsText, &OddQuotes::aroundRows})
+        (this->*kind).add({.line = linesBefore + (later.*kind).line, .count = (later.*kind).count});
+}
+
+std::vector<std::string> OddQuotes::notices(const std::string& path) const
+{
+    std::vector<std::string> all;
+    const auto notice = [&](const Sighting& seen, std::string_view what, std::string_view undo) {
+        if (seen.count > 0)
+            all.push_back(fmt::format(
+                "{}:{}: {}{}. To {}.", path, seen.line, what,
+                seen.count > 1 ? fmt::format(" (as in {} more)", withThousands(seen.count - 1)) : "", undo));
+    };
+    constexpr std::string_view asText = "keep every quote as text, choose so in the preview, or use --quotes never";
+    notice(textAfter, "this cell goes on after its closing quote, and ends at the next separator", asText);
+    notice(spaceAfter, "the spaces after the closing quote of this cell are left out", asText);
+    notice(keptAsText, "the quote that opens this cell is kept as text, since it would swallow the rows below",
+           "let quotes enclose lines, choose so in the preview, or use --quotes always");
+    notice(aroundRows, "the quotes of this cell enclose lines that could be rows", asText);
+    return all;
+}
+
+SplitRows splitRows(const RowsToSplit& rows, const Delimiters& delimiters, const Progress& progress)
+{
+    return Splitter(rows, delimiters).split(progress);
+}
+
+std::string_view withoutEndMark(std::string_view text)
+{
+    return text.substr(0, text.find_last_not_of('\x1A') + 1);
+}
+
+FileError quoteIsNeverClosed(const std::string& path, std::size_t line)
+{
+    return {fmt::format("{}:{}", path, line),
+            "a quote opens on this line and is never closed. To keep every quote as text, choose so in the "
+            "preview, or use --quotes never"};
+}
+
 Sheet splitDelimited(std::string_view text, char separator, std::optional<Quoting> quoting, const std::string& path,
                      const Progress& progress)
 {
-    Splitter splitter(text, separator, quoting);
-    if (const std::optional<std::size_t> line = splitter.split(progress))
-        throw FileError(fmt::format("{}:{}", path, *line),
-                        "a quote opens on this line and is never closed. To keep every quote as text, choose so in the "
-                        "preview, or use --quotes never");
-    return std::move(splitter).sheet(path);
+    SplitRows rows = splitWhole(text, separator, quoting, progress);
+    if (rows.openQuoteLine)
+        throw quoteIsNeverClosed(path, *rows.openQuoteLine);
+    return {.name = "", .cells = std::move(rows.cells), .notices = rows.oddQuotes.notices(path)};
 }
 
 }  // namespace joinlens

@@ -19,6 +19,9 @@ struct FileHead {
     std::string text() const { return decode(bytes, detectEncoding(bytes)); }
 };
 
+/// Tells by its name whether a column is likely to be used. Empty if any is.
+using LikelyColumns = std::function<bool(const std::string& name)>;
+
 /// One kind of data file. Its functions throw `FileError`.
 struct DataFormat {
     std::vector<std::string> suffixes;
@@ -27,14 +30,17 @@ struct DataFormat {
     /// Otherwise the first format that takes the file reads it.
     bool (*takes)(const FileHead& head) = nullptr;
     LoadedFile (*read)(const DataFile& file, const Progress& progress) = nullptr;
+    /// In place of that, if the format must go through all of a file at first, but can leave some columns there.
+    LoadedFile (*readSome)(const DataFile& file, const LikelyColumns& likely, const Progress& progress) = nullptr;
     /// For a file that unpacks to more than `mostBytes`, if the format can leave its rows on the disk.
     LoadedFile (*readLarge)(const DataFile& file, std::size_t mostBytes, const Progress& progress) = nullptr;
 
     bool countsInFolders = true;
-    bool hasOptions = false;      // It leaves something to be guessed.
-    bool namesItsTables = false;  // If not, the file's name does.
-    bool mayBeSchema = false;     // Its text can be read for declarations alone.
-    bool mayBeLocked = false;     // A failure to read it may pass.
+    bool hasOptions = false;         // It leaves something to be guessed.
+    bool namesItsTables = false;     // If not, the file's name does.
+    bool mayBeSchema = false;        // Its text can be read for declarations alone.
+    bool mayBeLocked = false;        // A failure to read it may pass.
+    bool readsBesideOthers = false;  // On any thread, since it reports no progress of its own.
 };
 
 /// By the file's first bytes and its name. Throws `FileError`, which names the format if it is a well-known other one.

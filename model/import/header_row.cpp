@@ -10,6 +10,7 @@ namespace joinlens {
 namespace {
 
 constexpr std::size_t sampleRows = 50;
+constexpr std::size_t longestPreamble = 12;
 
 // Titles and notes above a table fill fewer cells than its header, or stand apart from it.
 std::size_t firstTableRow(const CellGrid& grid)
@@ -20,7 +21,6 @@ std::size_t firstTableRow(const CellGrid& grid)
         fills.push_back(shapes.emplace_back(shapeOf(grid, row)).filled);
     std::sort(fills.begin(), fills.end());
     const std::size_t usual = fills[fills.size() * 3 / 4];
-    constexpr std::size_t longestPreamble = 12;
     for (std::size_t row = 0; row + 1 < shapes.size() && row < longestPreamble; ++row) {
         const RowShape& shape = shapes[row];
         const auto heads = [&](std::size_t later) {
@@ -143,6 +143,13 @@ RowShape shapeOf(const CellGrid& grid, std::size_t row)
         shape.words += isNumberOrDate(text) ? 0 : 1;
     }
     return shape;
+}
+
+bool isEnoughForHeader(const CellGrid& firstRows, std::optional<std::size_t> line)
+{
+    constexpr std::size_t rowsOfHeader = 3;
+    constexpr std::size_t rowsLookedAt = longestPreamble + rowsOfHeader + sampleRows;
+    return firstRows.rows() > rowsLookedAt && firstRows.line(firstRows.rows() - rowsLookedAt) >= line.value_or(0);
 }
 
 Header headerOf(const CellGrid& grid, std::optional<std::size_t> line)

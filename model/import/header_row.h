@@ -17,6 +17,9 @@ struct Header {
 /// `line` is the header's, if the user gave it; 0 for none. The grid must have a row.
 Header headerOf(const CellGrid& grid, std::optional<std::size_t> line);
 
+/// Whether rows below these would make no difference to the header or the layout.
+bool isEnoughForHeader(const CellGrid& firstRows, std::optional<std::size_t> line);
+
 struct RowShape {
     std::size_t filled = 0;
     std::size_t words = 0;   // Filled cells that are neither numbers nor dates.

@@ -69,9 +69,10 @@ LargeTextTable::LargeTextTable(const DataFile& file, std::size_t headBytes, cons
     const char separator = m_options.separator ? *m_options.separator : detectSeparator(text, m_options.quoting);
     m_options.separator = separator;
     const Sheet sheet = splitDelimited(text, separator, m_options.quoting, path(), progress);
-    m_head = std::make_shared<CellTable>(sheet, m_definition, path(), path(), m_options, progress);
+    WrittenTable head = writtenTable(sheet, m_options, path(), progress);
+    findLayout(sheet.cells, head);
+    m_head = std::make_shared<CellTable>(std::move(head), m_definition, path(), path(), m_options, progress);
     m_definition = m_head->definition();
-    findLayout(sheet.cells);
     requireSameSplit(progress);
     m_notices.push_back(fmt::format(
         "{}: it is too large for memory, so DuckDB reads it from the disk. Its layout and types are taken from its "
@@ -98,21 +99,23 @@ std::string LargeTextTable::decodedHead(std::size_t headBytes, const Progress& p
     return std::move(decoded.text);
 }
 
-void LargeTextTable::findLayout(const CellGrid& cells)
+void LargeTextTable::findLayout(const CellGrid& cells, const WrittenTable& head)
 {
-    const GridLayout layout = layoutOf(cells, m_options, path());
-    if (layout.rows.empty())
+    if (head.lines.size() == 0)
         throw FileError(path(), "it is too large for memory, and there is no row near its start");
-    m_places = layout.columns;
+    for (const WrittenColumn& column : head.columns)
+        m_places.push_back(column.place);
     m_quotesEmptyCells = cells.everyCellIsQuoted();
-    m_firstLine = layout.lines.front();
-    m_width = std::max(cells.width(layout.rows.front()), m_places.back() + 1);
+    m_firstLine = head.lines[0];
     // DuckDB counts what it skips in rows, empty ones included.
     m_skippedRows = m_firstLine - 1;
-    for (std::size_t row = 0; row < cells.rows() && cells.line(row) < m_firstLine; ++row) {
+    std::size_t row = 0;
+    for (; row < cells.rows() && cells.line(row) < m_firstLine; ++row) {
         for (std::size_t column = 0; column < cells.storedCells(row); ++column)
             m_skippedRows -= std::ranges::count(cells.cell(row, column), '\n');
     }
+    const bool startsWithEmptyRow = row == cells.rows() || cells.line(row) != m_firstLine;
+    m_width = std::max(startsWithEmptyRow ? 0 : cells.width(row), m_places.back() + 1);
 }
 
 void LargeTextTable::requireSameSplit(const Progress& progress)

@@ -25,7 +25,7 @@ public:
 
 private:
     std::string decodedHead(std::size_t headBytes, const Progress& progress);
-    void findLayout(const CellGrid& cells);
+    void findLayout(const CellGrid& cells, const WrittenTable& head);
     void requireSameSplit(const Progress& progress);
     std::string readerSql(duck::Instance& duckdb) const;
     std::string valueSql(duck::Instance& duckdb, const WantedColumn& wanted, const Progress& progress);

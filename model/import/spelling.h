@@ -1,5 +1,6 @@
 #pragma once
 
+#include "model/import/import_options.h"
 #include "model/import/written_column.h"
 
 namespace joinlens {

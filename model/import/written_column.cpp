@@ -11,12 +11,6 @@
 namespace joinlens {
 namespace {
 
-bool holdsNoValue(ValueView cell)
-{
-    return cell.isNull()
-           || (cell.isText() && (cell.bytes.empty() || (!isDigit(cell.bytes[0]) && isMissingMarker(cell.bytes))));
-}
-
 bool hasCurrency(std::string_view text)
 {
     return text.find('$') != notFound || text.find("€") != notFound || text.find("£") != notFound;
@@ -27,92 +21,6 @@ bool isSurelyAmount(std::string_view text)
 {
     const bool bothMarks = text.find('.') != notFound && text.find(',') != notFound;
     return bothMarks || text.starts_with("0,") || text.starts_with("0.") || text.starts_with('-') || hasCurrency(text);
-}
-
-/// Narrows down, cell by cell, what a column can be.
-class EvidenceGatherer {
-public:
-    /// False once only text is left.
-    bool add(ValueView cell, std::size_t row)
-    {
-        m_anyValue = true;
-        m_boolean = m_boolean && cell.isText() && readBoolean(cell.bytes);
-        if (cell.kind == ValueKind::Integer || (cell.kind == ValueKind::Decimal && !m_found.number.second)) {
-            m_found.date = {false, false, std::nullopt};
-            m_hasFraction.first = m_hasFraction.first || cell.kind == ValueKind::Decimal;
-            m_found.surelyAmounts = m_found.surelyAmounts || cell.bytes.starts_with("0.");
-        } else {
-            addNumber(cell.bytes, row);
-            addDate(cell.bytes, row);
-        }
-        return m_found.number.any() || m_found.date.any() || m_boolean;
-    }
-
-    ColumnEvidence result() &&
-    {
-        if (!m_anyValue)
-            m_found.number = m_found.date = {false, false, std::nullopt};
-        m_found.type = m_found.typeWithComma = m_anyValue && m_boolean ? TypeKind::Boolean : TypeKind::Text;
-        if (m_found.number.any()) {
-            m_found.type = m_hasFraction.first ? TypeKind::Decimal : TypeKind::Integer;
-            m_found.typeWithComma = m_hasFraction.second ? TypeKind::Decimal : TypeKind::Integer;
-        } else if (m_found.date.any()) {
-            m_found.type = m_found.typeWithComma = m_hasTime ? TypeKind::Timestamp : TypeKind::Date;
-        }
-        return std::move(m_found);
-    }
-
-    void addNumber(std::string_view text, std::size_t row)
-    {
-        Spellings& fits = m_found.number;
-        const std::optional<Value> withPoint = fits.first ? readNumber(text, '.') : std::nullopt;
-        const std::optional<Value> withComma = fits.second ? readNumber(text, ',') : std::nullopt;
-        fits.first = withPoint.has_value();
-        fits.second = withComma.has_value();
-        m_hasFraction.first = m_hasFraction.first || (withPoint && withPoint->view().kind == ValueKind::Decimal);
-        m_hasFraction.second = m_hasFraction.second || (withComma && withComma->view().kind == ValueKind::Decimal);
-        m_found.surelyAmounts = m_found.surelyAmounts || (fits.any() && isSurelyAmount(text));
-        if (withPoint && withComma && withPoint != withComma && !fits.doubtfulRow)
-            fits.doubtfulRow = row;
-    }
-
-    void addDate(std::string_view text, std::size_t row)
-    {
-        Spellings& fits = m_found.date;
-        if (!fits.any())
-            return;
-        const std::optional<WrittenDate> dayFirst = readDate(text, DateOrder::DayFirst);
-        const bool yearFirst = allDigits(text.substr(0, 4));
-        const std::optional<WrittenDate> monthFirst = yearFirst ? dayFirst : readDate(text, DateOrder::MonthFirst);
-        fits.first = fits.first && dayFirst;
-        fits.second = fits.second && monthFirst;
-        m_hasTime = m_hasTime || (dayFirst && dayFirst->hasTime) || (monthFirst && monthFirst->hasTime);
-        if (dayFirst && monthFirst && dayFirst->instant != monthFirst->instant && !fits.doubtfulRow)
-            fits.doubtfulRow = row;
-    }
-
-    const ColumnEvidence& soFar() const { return m_found; }
-
-private:
-    ColumnEvidence m_found;
-    bool m_anyValue = false;
-    bool m_boolean = true;
-    bool m_hasTime = false;
-    std::pair<bool, bool> m_hasFraction;  // With a decimal point, and with a comma.
-};
-
-ColumnEvidence evidenceOfText(const Column& cells, const Progress& progress)
-{
-    EvidenceGatherer gatherer;
-    std::optional<std::size_t> firstTextRow;
-    for (std::size_t row = 0; row < cells.size() && !firstTextRow; ++row) {
-        progress.tick(row);
-        if (!holdsNoValue(cells[row]) && !gatherer.add(cells[row], row))
-            firstTextRow = row;
-    }
-    ColumnEvidence evidence = std::move(gatherer).result();
-    evidence.firstTextRow = firstTextRow;
-    return evidence;
 }
 
 SqlType typeOfCell(CellKind kind, ValueView cell)
@@ -128,30 +36,10 @@ SqlType typeOfCell(CellKind kind, ValueView cell)
     }
 }
 
-ColumnEvidence evidenceOfSheet(const CellGrid& grid, const GridLayout& layout, std::size_t column, const Column& cells)
+ColumnEvidence withoutTypeIfEmpty(ColumnEvidence evidence, const Column& cells)
 {
-    ColumnEvidence evidence;
-    evidence.number = evidence.date = {false, false, std::nullopt};
-    std::set<TypeKind> kinds;
-    bool padded = false;
-    std::optional<std::size_t> firstTextRow;
-    for (std::size_t row = 0; row < cells.size(); ++row) {
-        const CellKind kind = grid.kind(layout.rows[row], column);
-        if (holdsNoValue(cells[row]))
-            continue;
-        padded = padded || kind == CellKind::PaddedNumber;
-        const bool isNew = kinds.insert(typeOfCell(kind, cells[row]).kind).second;
-        if (isNew && (kind == CellKind::Text || (kinds.size() > 1 && !firstTextRow)))
-            firstTextRow = row;
-    }
-    for (const auto& [narrow, wide] : {std::pair{TypeKind::Integer, TypeKind::Decimal},
-                                       {TypeKind::Date, TypeKind::Timestamp},
-                                       {TypeKind::Time, TypeKind::Interval}}) {
-        if (kinds.contains(wide))
-            kinds.erase(narrow);
-    }
-    evidence.type = evidence.typeWithComma = kinds.size() == 1 ? *kinds.begin() : TypeKind::Text;
-    evidence.firstTextRow = evidence.type == TypeKind::Text && !padded ? firstTextRow : std::nullopt;
+    if (cells.holdsOnly(ValueKind::Null))
+        evidence.type = evidence.typeWithComma = TypeKind::Unknown;
     return evidence;
 }
 
@@ -217,33 +105,121 @@ std::optional<std::size_t> pairsOfDigits(const WrittenColumn& column)
 
 }  // namespace
 
-WrittenColumn writtenColumn(const CellGrid& grid, const GridLayout& layout, std::size_t index, const Progress& progress)
+bool EvidenceGatherer::add(ValueView cell, std::size_t row)
 {
-    const std::size_t column = layout.columns[index];
-    const bool quotesEmptyCells = grid.everyCellIsQuoted();
-    Column cells;
-    cells.reserve(layout.rows.size());
-    bool anyFilled = false;
-    for (const std::size_t row : layout.rows) {
-        progress.tick(row);
-        std::string_view text = grid.cell(row, column);
-        const CellKind kind = grid.kind(row, column);
-        if (layout.spaceAfterSeparator && column > 0 && kind == CellKind::Bare && text.starts_with(' '))
-            text.remove_prefix(1);
-        const bool isNull = text.empty() && (kind != CellKind::Quoted || quotesEmptyCells);
-        const bool mayBeNumber = !grid.isSheet() || kind == CellKind::Number;
-        if (isNull)
-            cells.append({});
-        else
-            cells.append(mayBeNumber ? compactForm(text) : ValueView::ofText(text));
-        anyFilled = anyFilled || !isNull;
+    m_anyValue = true;
+    m_boolean = m_boolean && cell.isText() && readBoolean(cell.bytes);
+    if (cell.kind == ValueKind::Integer || (cell.kind == ValueKind::Decimal && !m_found.number.second)) {
+        m_found.date = {false, false, std::nullopt};
+        m_hasFraction.first = m_hasFraction.first || cell.kind == ValueKind::Decimal;
+        m_found.surelyAmounts = m_found.surelyAmounts || cell.bytes.starts_with("0.");
+    } else {
+        addNumber(cell.bytes, row);
+        addDate(cell.bytes, row);
     }
-    WrittenColumn written{layout.names[index], std::make_shared<const Column>(std::move(cells)), grid.isSheet()};
-    written.evidence = grid.isSheet() ? evidenceOfSheet(grid, layout, column, *written.cells)
-                                      : evidenceOfText(*written.cells, progress);
-    if (!anyFilled)
-        written.evidence.type = written.evidence.typeWithComma = TypeKind::Unknown;
-    return written;
+    return m_found.number.any() || m_found.date.any() || m_boolean;
+}
+
+ColumnEvidence EvidenceGatherer::result() &&
+{
+    if (!m_anyValue)
+        m_found.number = m_found.date = {false, false, std::nullopt};
+    m_found.type = m_found.typeWithComma = m_anyValue && m_boolean ? TypeKind::Boolean : TypeKind::Text;
+    if (m_found.number.any()) {
+        m_found.type = m_hasFraction.first ? TypeKind::Decimal : TypeKind::Integer;
+        m_found.typeWithComma = m_hasFraction.second ? TypeKind::Decimal : TypeKind::Integer;
+    } else if (m_found.date.any()) {
+        m_found.type = m_found.typeWithComma = m_hasTime ? TypeKind::Timestamp : TypeKind::Date;
+    }
+    return std::move(m_found);
+}
+
+void EvidenceGatherer::addNumber(std::string_view text, std::size_t row)
+{
+    Spellings& fits = m_found.number;
+    const std::optional<Value> withPoint = fits.first ? readNumber(text, '.') : std::nullopt;
+    const std::optional<Value> withComma = fits.second ? readNumber(text, ',') : std::nullopt;
+    fits.first = withPoint.has_value();
+    fits.second = withComma.has_value();
+    m_hasFraction.first = m_hasFraction.first || (withPoint && withPoint->view().kind == ValueKind::Decimal);
+    m_hasFraction.second = m_hasFraction.second || (withComma && withComma->view().kind == ValueKind::Decimal);
+    m_found.surelyAmounts = m_found.surelyAmounts || (fits.any() && isSurelyAmount(text));
+    if (withPoint && withComma && withPoint != withComma && !fits.doubtfulRow)
+        fits.doubtfulRow = row;
+}
+
+void EvidenceGatherer::addDate(std::string_view text, std::size_t row)
+{
+    Spellings& fits = m_found.date;
+    if (!fits.any())
+        return;
+    const std::optional<WrittenDate> dayFirst = readDate(text, DateOrder::DayFirst);
+    const bool yearFirst = allDigits(text.substr(0, 4));
+    const std::optional<WrittenDate> monthFirst = yearFirst ? dayFirst : readDate(text, DateOrder::MonthFirst);
+    fits.first = fits.first && dayFirst;
+    fits.second = fits.second && monthFirst;
+    m_hasTime = m_hasTime || (dayFirst && dayFirst->hasTime) || (monthFirst && monthFirst->hasTime);
+    if (dayFirst && monthFirst && dayFirst->instant != monthFirst->instant && !fits.doubtfulRow)
+        fits.doubtfulRow = row;
+}
+
+void WrittenColumn::useAllCells()
+{
+    for (std::optional<std::size_t>* cell :
+         {&evidence.number.doubtfulRow, &evidence.date.doubtfulRow, &evidence.firstTextRow}) {
+        if (*cell)
+            *cell = rowOf(**cell);
+    }
+    cells = allCells;
+    rowsOfCells.clear();
+}
+
+bool holdsNoValue(ValueView cell)
+{
+    return cell.isNull()
+           || (cell.isText() && (cell.bytes.empty() || (!isDigit(cell.bytes[0]) && isMissingMarker(cell.bytes))));
+}
+
+ColumnEvidence evidenceOfText(const Column& cells, const Progress& progress)
+{
+    EvidenceGatherer gatherer;
+    std::optional<std::size_t> firstTextRow;
+    for (std::size_t row = 0; row < cells.size() && !firstTextRow; ++row) {
+        progress.tick(row);
+        if (!holdsNoValue(cells[row]) && !gatherer.add(cells[row], row))
+            firstTextRow = row;
+    }
+    ColumnEvidence evidence = std::move(gatherer).result();
+    evidence.firstTextRow = firstTextRow;
+    return withoutTypeIfEmpty(evidence, cells);
+}
+
+ColumnEvidence evidenceOfSheet(const Column& cells, const CellGrid& grid, const std::vector<std::size_t>& rows,
+                               std::size_t place)
+{
+    ColumnEvidence evidence;
+    evidence.number = evidence.date = {false, false, std::nullopt};
+    std::set<TypeKind> kinds;
+    bool padded = false;
+    std::optional<std::size_t> firstTextRow;
+    for (std::size_t row = 0; row < cells.size(); ++row) {
+        const CellKind kind = grid.kind(rows[row], place);
+        if (holdsNoValue(cells[row]))
+            continue;
+        padded = padded || kind == CellKind::PaddedNumber;
+        const bool isNew = kinds.insert(typeOfCell(kind, cells[row]).kind).second;
+        if (isNew && (kind == CellKind::Text || (kinds.size() > 1 && !firstTextRow)))
+            firstTextRow = row;
+    }
+    for (const auto& [narrow, wide] : {std::pair{TypeKind::Integer, TypeKind::Decimal},
+                                       {TypeKind::Date, TypeKind::Timestamp},
+                                       {TypeKind::Time, TypeKind::Interval}}) {
+        if (kinds.contains(wide))
+            kinds.erase(narrow);
+    }
+    evidence.type = evidence.typeWithComma = kinds.size() == 1 ? *kinds.begin() : TypeKind::Text;
+    evidence.firstTextRow = evidence.type == TypeKind::Text && !padded ? firstTextRow : std::nullopt;
+    return withoutTypeIfEmpty(evidence, cells);
 }
 
 ColumnEvidence evidenceAmongOddCells(const WrittenColumn& column, const Progress& progress)

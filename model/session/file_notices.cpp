@@ -23,6 +23,8 @@ ReadingNotes notesOn(DataTable& file, const Table& declared, const Progress& pro
     } catch (const SqlError&) {
         // Running it names the column that is missing. How the header was found may be the cause.
         return file.notes({}, progress);
+    } catch (const FileError& error) {
+        return {.notices = {error.what()}, .ambiguity = {}};
     }
 }
 

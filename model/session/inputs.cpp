@@ -1,5 +1,7 @@
 #include "model/session/inputs.h"
 
+#include "model/import/likely_columns.h"
+
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -130,10 +132,12 @@ void InputCache::loadProject(const DocumentContent& content, Inputs& inputs, con
 void InputCache::loadData(const DocumentContent& content, Inputs& inputs, const Progress& progress)
 {
     m_files.forgetAllBut(content.files);
+    const DataFileCache::Needs needs{.maxMemory = m_maxMemory, .likelyColumns = columnsLikelyUsedBy(content.script)};
+    m_files.readTogether(content.files, needs, progress);
     std::vector<Table> declarations;
     for (const DataFile& file : content.files) {
         try {
-            const LoadedFile& loaded = m_files.load(file, progress, m_maxMemory);
+            const LoadedFile& loaded = m_files.load(file, needs, progress);
             addData(loaded, inputs);
             append(declarations, loaded.declarations);
             for (const std::string& notice : loaded.notices)

@@ -29,8 +29,9 @@ LoadedFile loadWorkbook(const DataFile& file, const Progress& progress)
         named.name = several ? plainName(sheet.name) : tableNameOf(file);
         named.database = several ? tableNameOf(file) : "";
         const std::string place = several ? file.path + "[" + sheet.name + "]" : file.path;
-        loaded.tables.push_back(
-            std::make_shared<CellTable>(sheet, std::move(named), file.path, place, file.options, progress));
+        loaded.tables.push_back(std::make_shared<CellTable>(writtenTable(sheet, file.options, place, progress),
+                                                            std::move(named), file.path, place, file.options,
+                                                            progress));
     }
     return loaded;
 }
@@ -39,7 +40,11 @@ LoadedFile loadWorkbook(const DataFile& file, const Progress& progress)
 
 DataFormat workbookFormat()
 {
-    return {.suffixes = {"xlsx", "xlsm"}, .takes = takesWorkbook, .read = loadWorkbook, .hasOptions = true};
+    return {.suffixes = {"xlsx", "xlsm"},
+            .takes = takesWorkbook,
+            .read = loadWorkbook,
+            .hasOptions = true,
+            .readsBesideOthers = true};
 }
 
 }  // namespace joinlens

@@ -1,0 +1,127 @@
+#include "model/import/column_gatherer.h"
+
+#include "model/base/parallel.h"
+#include "model/import/cell_values.h"
+
+#include <algorithm>
+
+namespace joinlens {
+
+namespace {
+
+struct CellHabits {
+    bool hasSpaceBefore = false;
+    bool quotesEmptyCells = false;
+};
+
+Column cellsAt(const CellGrid& grid, const std::vector<std::size_t>& rows, std::size_t place, CellHabits habits)
+{
+    Column cells;
+    cells.reserve(rows.size());
+    const bool isSheet = grid.isSheet();
+    for (const std::size_t row : rows) {
+        std::string_view text = grid.cell(row, place);
+        const CellKind kind = grid.kind(row, place);
+        if (habits.hasSpaceBefore && kind == CellKind::Bare && text.starts_with(' '))
+            text.remove_prefix(1);
+        if (text.empty() && (kind != CellKind::Quoted || habits.quotesEmptyCells))
+            cells.append({});
+        else if (isSheet && kind != CellKind::Number)
+            cells.append(ValueView::ofText(text));
+        else
+            cells.append(compactForm(text));
+    }
+    return cells;
+}
+
+}  // namespace
+
+ColumnGatherer::ColumnGatherer(const CellGrid& head, const ImportOptions& options, const std::string& path, Plan plan,
+                               const Progress& progress)
+    : m_layout(head, options, path), m_plan(std::move(plan))
+{
+    m_rows.quotesEmptyCells = m_plan.mayQuoteEmptyCells;
+    addParts({&head, 1}, true, progress);
+    m_headQuotesEmptyCells = m_rows.quotesEmptyCells;
+    for (std::size_t place = 0; place < m_rows.columns.size(); ++place) {
+        GatheredColumn& column = m_rows.columns[place];
+        column.isKept = m_plan.keeps(m_layout, place) || (m_plan.guessesTypes && !column.telling.standForAll());
+        if (!column.isKept)
+            column.cells = {};
+    }
+}
+
+void ColumnGatherer::reserve(double factor)
+{
+    const auto scaled = [factor](std::size_t count) {
+        return static_cast<std::size_t>(static_cast<double>(count) * factor);
+    };
+    for (GatheredColumn& column : m_rows.columns)
+        column.cells.reserve(scaled(column.cells.size()), scaled(column.cells.textBytes()));
+}
+
+void ColumnGatherer::add(std::span<const CellGrid> grids, const Progress& progress)
+{
+    addParts(grids, false, progress);
+}
+
+// A header may end in thousands of separators that no row has, and those must cost nothing.
+void ColumnGatherer::widenTo(std::size_t width)
+{
+    while (m_rows.columns.size() < std::min(width, m_layout.width())) {
+        GatheredColumn& column = m_rows.columns.emplace_back();
+        while (column.cells.size() < m_rows.lines.size())
+            column.cells.append({});
+        column.telling = TellingCells(column.cells);
+    }
+}
+
+ColumnGatherer::Part ColumnGatherer::partOf(const CellGrid& grid, bool isHead) const
+{
+    Part part{.chosen = m_layout.rowsIn(grid, isHead, m_rows.quotesEmptyCells),
+              .columns = std::vector<GatheredColumn>(m_rows.columns.size())};
+    for (std::size_t place = 0; place < part.columns.size(); ++place) {
+        const GatheredColumn& column = m_rows.columns[place];
+        const bool mayTell = m_plan.guessesTypes && !grid.isSheet() && !column.telling.isSettled();
+        if (!column.isKept && !mayTell)
+            continue;
+        Column cells = cellsAt(grid, part.chosen.rows, place,
+                               {.hasSpaceBefore = m_layout.hasSpaceAfterSeparator() && place > 0,
+                                .quotesEmptyCells = m_rows.quotesEmptyCells});
+        if (mayTell)
+            part.columns[place].telling = TellingCells(cells);
+        if (column.isKept)
+            part.columns[place].cells = std::move(cells);
+    }
+    return part;
+}
+
+void ColumnGatherer::addParts(std::span<const CellGrid> grids, bool isHead, const Progress& progress)
+{
+    for (const CellGrid& grid : grids) {
+        m_rows.quotesEmptyCells = m_rows.quotesEmptyCells && grid.everyCellIsQuoted();
+        widenTo(grid.mostStoredCells());
+    }
+    std::vector<Part> parts(grids.size());
+    forEachPart(parts.size(), progress, [&](std::size_t part) { parts[part] = partOf(grids[part], isHead); });
+
+    for (std::size_t part = 0; part < parts.size(); ++part) {
+        const RowsInGrid& chosen = parts[part].chosen;
+        m_rows.lines.addAll(chosen.lines);
+        m_rows.odd.add(chosen.odd);
+        if (!chosen.rows.empty())
+            m_rows.labelOfLastRow = totalLabelIn(grids[part], chosen.rows.back());
+    }
+    if (isHead) {
+        m_rows.columns = std::move(parts.front().columns);
+        return;
+    }
+    forEachPart(m_rows.columns.size(), progress, [&](std::size_t place) {
+        for (const Part& part : parts) {
+            m_rows.columns[place].cells.appendAll(part.columns[place].cells);
+            m_rows.columns[place].telling.add(part.columns[place].telling);
+        }
+    });
+}
+
+}  // namespace joinlens
