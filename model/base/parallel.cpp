@@ -116,11 +116,14 @@ std::size_t rangeCount(std::size_t rows)
     return (rows + rowsPerRange - 1) / rowsPerRange;
 }
 
+RowRange rangeAt(std::size_t number, std::size_t rows)
+{
+    return {.number = number, .begin = number * rowsPerRange, .end = std::min(rows, (number + 1) * rowsPerRange)};
+}
+
 void forEachRange(std::size_t rows, const Progress& progress, const std::function<void(RowRange)>& work)
 {
-    forEachPart(rangeCount(rows), progress, [&](std::size_t part) {
-        work({.number = part, .begin = part * rowsPerRange, .end = std::min(rows, (part + 1) * rowsPerRange)});
-    });
+    forEachPart(rangeCount(rows), progress, [&](std::size_t number) { work(rangeAt(number, rows)); });
 }
 
 }  // namespace joinlens

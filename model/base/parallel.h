@@ -21,6 +21,7 @@ struct RowRange {
 
 /// The ranges do not depend on the number of cores, so neither does what is put together from them.
 std::size_t rangeCount(std::size_t rows);
+RowRange rangeAt(std::size_t number, std::size_t rows);
 /// `forEachPart` over the ranges of this many rows.
 void forEachRange(std::size_t rows, const Progress& progress, const std::function<void(RowRange)>& work);
 

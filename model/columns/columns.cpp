@@ -1,5 +1,7 @@
 #include "model/columns/columns.h"
 
+#include "model/base/parallel.h"
+
 #include <algorithm>
 #include <map>
 #include <numeric>
@@ -11,8 +13,10 @@ SharedRows compose(const SharedRows& rows, const SharedRows& picks)
     if (!rows || !picks)
         return rows ? rows : picks;
     RowNumbers composed(picks->size());
-    for (std::size_t i = 0; i < composed.size(); ++i)
-        composed[i] = (*picks)[i] == noRow ? noRow : (*rows)[(*picks)[i]];
+    forEachRange(composed.size(), Progress(), [&](RowRange range) {
+        for (std::size_t i = range.begin; i < range.end; ++i)
+            composed[i] = (*picks)[i] == noRow ? noRow : (*rows)[(*picks)[i]];
+    });
     return share(std::move(composed));
 }
 
@@ -142,6 +146,25 @@ void ColumnView::requireValues() const
 {
     if (const SqlError* failure = values->failure())
         throw *failure;
+}
+
+ColumnView concatenated(Columns parts)
+{
+    if (parts.size() == 1)
+        return parts.front();
+    std::size_t size = 0;
+    for (const ColumnView& part : parts)
+        size += part.size();
+    Column whole;
+    whole.reserve(size);
+    for (ColumnView& part : parts) {
+        if (!part.rows)
+            whole.appendAll(*part.values);
+        for (std::size_t row = 0; part.rows && row < part.size(); ++row)
+            whole.append(part[row]);
+        part = {};
+    }
+    return viewOf(std::move(whole));
 }
 
 Columns viewsOf(std::vector<Column> columns)

@@ -54,9 +54,10 @@ public:
     static Column unread(std::size_t size);
     bool isUnread() const;
 
-    /// Whether every value is of this kind or NULL. These two look at no row.
+    /// Whether every value is of this kind or NULL. These three look at no row.
     bool holdsOnly(ValueKind kind) const { return (m_kindsSeen & ~(bitOf(kind) | bitOf(ValueKind::Null))) == 0; }
-    bool hasNulls() const { return (m_kindsSeen & bitOf(ValueKind::Null)) != 0; }
+    bool holdsAny(ValueKind kind) const { return (m_kindsSeen & bitOf(kind)) != 0; }
+    bool hasNulls() const { return holdsAny(ValueKind::Null); }
     ValueKind kindAt(std::size_t row) const { return m_kinds.empty() ? m_onlyKind : m_kinds[row]; }
     bool isNull(std::size_t row) const { return kindAt(row) == ValueKind::Null; }
 
@@ -131,6 +132,7 @@ struct ColumnView {
     /// Throws the failure of a column that could not be computed.
     void requireValues() const;
     bool isPadded(std::size_t row) const { return rows && (*rows)[row] == noRow; }
+    bool isNull(std::size_t row) const { return isPadded(row) || values->isNull(rows ? (*rows)[row] : row); }
     ValueView operator[](std::size_t row) const
     {
         if (!rows)
@@ -145,6 +147,8 @@ inline ColumnView viewOf(Column column)
 {
     return {std::make_shared<const Column>(std::move(column))};
 }
+/// The values of each in turn.
+ColumnView concatenated(Columns parts);
 Columns viewsOf(std::vector<Column> columns);
 Columns pick(const Columns& columns, const SharedRows& picks);
 

@@ -1,31 +1,12 @@
 #include "model/columns/key_groups.h"
 
+#include "model/base/parallel.h"
+
+#include <QVarLengthArray>
+
 #include <numeric>
 
 namespace joinlens {
-
-namespace {
-
-template <typename KeyAt>
-std::uint32_t hashOf(std::size_t width, const KeyAt& keyAt)
-{
-    std::uint64_t hash = 0;
-    for (std::size_t i = 0; i < width; ++i)
-        hash = mixHash(hash, hashValue(keyAt(i)));
-    return static_cast<std::uint32_t>(hash);
-}
-
-std::vector<std::uint32_t> hashesOf(const Columns& keys, std::size_t rows, const Progress& progress)
-{
-    std::vector<std::uint32_t> hashes(rows);
-    for (std::size_t row = 0; row < rows; ++row) {
-        progress.tick(row + 1);
-        hashes[row] = hashOf(keys.size(), [&](std::size_t i) { return keys[i][row]; });
-    }
-    return hashes;
-}
-
-}  // namespace
 
 ColumnView comparableColumn(const ColumnView& values, const SqlType& type, Coercion coercion, const Progress& progress)
 {
@@ -40,106 +21,70 @@ ColumnView comparableColumn(const ColumnView& values, const SqlType& type, Coerc
     return viewOf(std::move(keys));
 }
 
-// The slot that holds the key, or the empty one where it belongs.
-template <typename KeyAt>
-std::size_t KeyGroups::locate(const KeyAt& keyAt, std::uint32_t hash) const
-{
-    const std::size_t mask = m_slots.size() - 1;
-    for (std::size_t at = hash & mask;; at = (at + 1) & mask) {
-        const Slot slot = m_slots[at];
-        bool same = slot.group != noRow && slot.hash == hash;
-        for (std::size_t i = 0; same && i < m_keys.size(); ++i)
-            same = compareValues(m_keys[i][m_firstRows[slot.group]], keyAt(i)) == 0;
-        if (same || slot.group == noRow)
-            return at;
-    }
-}
-
-// A large table is far bigger than the cache, and waiting for each slot in turn would take most of a join's time.
-void KeyGroups::prefetch([[maybe_unused]] const std::vector<std::uint32_t>& hashes,
-                         [[maybe_unused]] std::size_t row) const
-{
-#ifdef __GNUC__
-    constexpr std::size_t lead = 8;
-    if (row + 3 * lead >= hashes.size())
-        return;
-    const auto slotFor = [&](std::size_t ahead) -> const Slot& {
-        return m_slots[hashes[row + ahead] & (m_slots.size() - 1)];
-    };
-    __builtin_prefetch(&slotFor(3 * lead));
-    if (const RowNumber group = slotFor(2 * lead).group; group != noRow)
-        __builtin_prefetch(&m_firstRows[group]);
-    if (const RowNumber group = slotFor(lead).group; group != noRow && !m_keys.empty() && !m_keys[0].rows)
-        __builtin_prefetch(m_keys[0].values->addressOf(m_firstRows[group]));
-#endif
-}
-
 KeyGroups::KeyGroups(Columns keys, std::size_t rows, const Progress& progress, const std::vector<char>& included)
-    : m_keys(std::move(keys)), m_slots(16), m_groupOf(rows, noRow), m_starts{0}
+    : m_codes(KeyCodes::of(keys, rows, progress, m_groupOf)), m_groupOfCode(m_codes->limit(), noRow)
 {
-    const std::vector<std::uint32_t> hashes = hashesOf(m_keys, rows, progress);
+    // Until here `m_groupOf` holds codes.
     for (std::size_t row = 0; row < rows; ++row) {
-        progress.tick(row + 1);
-        prefetch(hashes, row);
-        if (!included.empty() && included[row] == 0)
+        if (!included.empty() && included[row] == 0) {
+            m_groupOf[row] = noRow;
             continue;
-        const std::size_t at = locate([&](std::size_t i) { return m_keys[i][row]; }, hashes[row]);
-        if (m_slots[at].group == noRow) {
-            m_slots[at] = {hashes[row], static_cast<RowNumber>(m_firstRows.size())};
-            m_firstRows.push_back(static_cast<RowNumber>(row));
-            m_starts.push_back(0);
         }
-        m_groupOf[row] = m_slots[at].group;
-        ++m_starts[m_groupOf[row] + 1];
-        if (m_firstRows.size() * 2 > m_slots.size())
-            grow();
-    }
-    std::partial_sum(m_starts.begin(), m_starts.end(), m_starts.begin());
-    m_members.resize(m_starts.back());
-    RowNumbers next = m_starts;
-    for (std::size_t row = 0; row < rows; ++row) {
-        if (m_groupOf[row] != noRow)
-            m_members[next[m_groupOf[row]]++] = static_cast<RowNumber>(row);
+        RowNumber& group = m_groupOfCode[m_groupOf[row]];
+        if (group == noRow) {
+            group = static_cast<RowNumber>(m_firstRows.size());
+            m_firstRows.push_back(static_cast<RowNumber>(row));
+        }
+        m_groupOf[row] = group;
     }
 }
 
-void KeyGroups::grow()
+const KeyGroups::Members& KeyGroups::members() const
 {
-    std::vector<Slot> larger(m_slots.size() * 4);
-    const std::size_t mask = larger.size() - 1;
-    for (const Slot slot : m_slots) {
-        if (slot.group == noRow)
-            continue;
-        std::size_t at = slot.hash & mask;
-        while (larger[at].group != noRow)
-            at = (at + 1) & mask;
-        larger[at] = slot;
+    if (!m_later->areListed) {
+        const std::scoped_lock lock(m_later->lock);
+        if (!m_later->areListed)
+            m_later->members = listMembers();
+        m_later->areListed = true;
     }
-    m_slots = std::move(larger);
+    return m_later->members;
+}
+
+KeyGroups::Members KeyGroups::listMembers() const
+{
+    Members members;
+    RowNumbers& starts = members.m_starts;
+    starts.resize(size() + 1);
+    for (const RowNumber group : m_groupOf) {
+        if (group != noRow)
+            ++starts[group];
+    }
+    // Each is first the end of its group, and moves back to the start as the group is filled from behind.
+    std::partial_sum(starts.begin(), starts.end(), starts.begin());
+    members.m_rows.resize(starts.back());
+    for (auto row = static_cast<RowNumber>(m_groupOf.size()) - 1; row >= 0; --row) {
+        if (m_groupOf[row] != noRow)
+            members.m_rows[--starts[m_groupOf[row]]] = row;
+    }
+    return members;
 }
 
 RowNumber KeyGroups::find(const Columns& probe, std::size_t row) const
 {
-    const auto keyAt = [&](std::size_t i) { return probe[i][row]; };
-    return m_slots[locate(keyAt, hashOf(probe.size(), keyAt))].group;
+    QVarLengthArray<ValueView, 4> key;
+    for (const ColumnView& part : probe)
+        key.push_back(part[row]);
+    return groupWith(m_codes->find(key));
 }
 
 RowNumbers KeyGroups::findAll(const Columns& probe, std::size_t rows, const Progress& progress) const
 {
-    const std::vector<std::uint32_t> hashes = hashesOf(probe, rows, progress);
-    RowNumbers groups(rows);
-    for (std::size_t row = 0; row < rows; ++row) {
-        progress.tick(row + 1);
-        prefetch(hashes, row);
-        groups[row] = m_slots[locate([&](std::size_t i) { return probe[i][row]; }, hashes[row])].group;
-    }
-    return groups;
-}
-
-RowNumber KeyGroups::find(const std::vector<ValueView>& key) const
-{
-    const auto keyAt = [&key](std::size_t i) { return key[i]; };
-    return m_slots[locate(keyAt, hashOf(key.size(), keyAt))].group;
+    RowNumbers found = m_codes->findAll(probe, rows, progress);
+    forEachRange(rows, progress, [&](RowRange range) {
+        for (std::size_t row = range.begin; row < range.end; ++row)
+            found[row] = groupWith(found[row]);
+    });
+    return found;
 }
 
 }  // namespace joinlens

@@ -1,4 +1,7 @@
-"""Times `joinlens run` beside the sqlite3 shell, from CSV files through four joins. Usage: million_rows.py [ROWS]"""
+"""Times `joinlens run` beside DuckDB, from CSV files through four joins.
+
+Usage: [DUCKDB=PROGRAM] [JOINLENS=PROGRAM] million_rows.py [ROWS]
+"""
 
 import csv
 import io
@@ -12,7 +15,8 @@ import time
 from collections.abc import Iterable
 from pathlib import Path
 
-PROGRAM: Path = Path(__file__).resolve().parents[2] / "build" / "joinlens"
+PROGRAM: Path = Path(os.environ.get("JOINLENS", Path(__file__).resolve().parents[2] / "build" / "joinlens"))
+DUCKDB: str = os.environ.get("DUCKDB", "duckdb")
 QUERY: str = """SELECT z.name, count(*), sum(t.fare)
 FROM trips t
 JOIN riders r ON r.id = t.rider
@@ -23,7 +27,7 @@ GROUP BY z.name;"""
 
 
 def write_tables(folder: Path, size: int) -> str:
-    """Returns the shell's commands for importing them."""
+    """Returns the sqlite3 shell's commands for importing them."""
     draw: random.Random = random.Random(7)
     tables: dict[str, Iterable[tuple[int | str, ...]]] = {
         "trips (id INT, rider INT, plate TEXT, fare INT)": (
@@ -57,17 +61,23 @@ def measure(command: list[str], script: str, folder: Path) -> tuple[float, int, 
 def main() -> None:
     with tempfile.TemporaryDirectory() as name:
         folder: Path = Path(name)
-        imports: str = write_tables(folder, int(sys.argv[1]) if len(sys.argv) > 1 else 1_000_000)
-        ours: list[str] = [str(PROGRAM), "run", "-", "--data", "."]
+        write_tables(folder, int(sys.argv[1]) if len(sys.argv) > 1 else 1_000_000)
+        files: str = ", ".join(f"{path.stem} AS (FROM '{path.name}')" for path in sorted(folder.glob("*.csv")))
+        ours: list[str] = [str(PROGRAM), "run", "-", "--data", ".", "--max-rows", "100000000"]
+        theirs: list[str] = [DUCKDB, "-init", os.devnull, "-csv", "-noheader", "-nullvalue", ""]
         contenders: dict[str, tuple[list[str], str]] = {
             "joinlens, the whole report": ([*ours, "--format", "json"], QUERY),
-            "sqlite3, the bare answer": (["sqlite3", "-csv"], imports + QUERY),
+            "duckdb, the bare answer": (theirs, f"WITH {files} {QUERY}"),
         }
-        answer: str = ""
-        for label, (command, script) in contenders.items():
-            runs: list[tuple[float, int, str]] = [measure(command, script, folder) for _ in range(3)]
-            print(f"{label:<28} {statistics.median(run[0] for run in runs):6.2f} s {runs[0][1]:5} MB")
-            answer = runs[0][2]
+        runs: dict[str, list[tuple[float, int, str]]] = {label: [] for label in contenders}
+        # In turn, so that a change in the machine's speed meets both.
+        for _ in range(5):
+            for label, (command, script) in contenders.items():
+                runs[label].append(measure(command, script, folder))
+        for label, measured in runs.items():
+            seconds, peaks, _ = zip(*measured)
+            print(f"{label:<28} {statistics.median(seconds):6.2f} s {max(peaks):5} MB")
+        answer: str = runs["duckdb, the bare answer"][0][2]
         rows: list[list[str]] = list(csv.reader(io.StringIO(measure([*ours, "--format", "csv"], QUERY, folder)[2])))
         if sorted(rows[1:]) != sorted(csv.reader(io.StringIO(answer))):
             sys.exit("The two answers differ.")

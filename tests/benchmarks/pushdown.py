@@ -16,7 +16,7 @@ from pathlib import Path
 
 import million_rows
 
-PROGRAM: str = os.environ.get("JOINLENS", str(million_rows.PROGRAM))
+PROGRAM: str = str(million_rows.PROGRAM)
 DUCKDB: str = os.environ.get("DUCKDB", "duckdb")
 POSTGRESQL: str = os.environ.get("JOINLENS_TEST_POSTGRESQL", "")
 ROUNDS: int = 5

@@ -1,37 +1,47 @@
 #include "model/backends/memory/amounts.h"
 
 #include "model/backends/memory/computations.h"
-#include "model/backends/memory/stage_steps.h"
 
 #include <algorithm>
 
 namespace joinlens {
 
-void addAmount(Sum& sum, ValueView amount, std::int64_t times)
+void AmountSum::addOther(ValueView amount, std::int64_t times)
 {
     if (amount.isNull() || amount.isNumber())
-        sum.add(amount, times);
+        m_others.add(amount, times);
     else
-        sum.add(looseNumber(amount).view(), times);
+        m_others.add(looseNumber(amount).view(), times);
 }
 
-Column amountsOver(Evaluator& evaluator, const SharedRowSet& rows, ExprId aggregate)
+Value AmountSum::value() const
 {
-    const Expr& expr = evaluator.query()[aggregate];
-    const Call& call = *expr.as<Call>();
-    AggregateInputs inputs(evaluator, rows, aggregate,
-                           {expr.operands.begin(), expr.operands.begin() + call.argumentCount});
-    const bool counts = call.is("count");
-    Column amounts;
-    amounts.reserve(rows->size());
-    for (RowNumber row = 0; row < static_cast<RowNumber>(rows->size()); ++row) {
-        const std::optional<Values> values = inputs.at(row);
-        if (!values || (!values->empty() && values->front().isNull()))
-            amounts.append({});
-        else
-            amounts.append(counts ? ValueView::ofInteger(1) : values->front());
-    }
-    return amounts;
+    Sum all = m_others;
+    all.add(ValueView::ofInteger(m_smallIntegers));
+    return all.value();
+}
+
+Amounts::Amounts(Evaluator& evaluator, const SharedRowSet& rows, ExprId aggregate)
+    : m_inputs(evaluator, rows, aggregate, argumentsOf(evaluator.query()[aggregate])), m_size(rows->size()),
+      m_counts(evaluator.query()[aggregate].as<Call>()->is("count"))
+{
+}
+
+Value Amounts::sum() const
+{
+    AmountSum sum;
+    for (std::size_t row = 0; row < m_size; ++row)
+        sum.add((*this)[row]);
+    return sum.value();
+}
+
+ColumnView Amounts::column() const
+{
+    Column column;
+    column.reserve(m_size);
+    for (std::size_t row = 0; row < m_size; ++row)
+        column.append((*this)[row]);
+    return viewOf(std::move(column));
 }
 
 const StageRun* groupingOf(const BoundQuery& query, const QueryRun& run, ExprId aggregate)

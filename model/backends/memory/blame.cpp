@@ -41,12 +41,19 @@ std::vector<Reach> reachesAlong(const QueryRun& run, const Route& route, std::si
 
 }  // namespace
 
-const std::vector<Blame>& Blamer::of(JoinId join, Side side)
+bool Blames::pointElsewhere() const
+{
+    return std::ranges::any_of(m_each, [this](const Blame& blame) {
+        return blame.kind != Blame::Kind::Missing || blame.join != m_usual.join;
+    });
+}
+
+const Blames& Blamer::of(JoinId join, Side side)
 {
     if (const auto known = m_known.find({join, side}); known != m_known.end())
         return known->second;
     const JoinSide& own = m_run.joins[join].value().side(side);
-    std::vector<Blame> blames(own.partners.size(), {Blame::Kind::Missing, join});
+    Blames blames(join, own.partners.size());
     // A term on one input alone is a filter, wherever it is written.
     const JoinTerms terms = classifyTerms(m_query, join);
     const bool restFilters = !terms.keys.empty() && terms.other.empty() && !m_query[join].clauseTerm;
@@ -54,14 +61,14 @@ const std::vector<Blame>& Blamer::of(JoinId join, Side side)
     for (const MissedRows& missed : m_misses.at(join).side(side).groups) {
         if (missed.cause == MissCause::OtherCondition) {
             for (const RowNumber row : missed.rows)
-                blames[row].kind = restFilters ? Blame::Kind::Filtered : Blame::Kind::Missing;
+                blames.edit(row).kind = restFilters ? Blame::Kind::Filtered : Blame::Kind::Missing;
         } else if (missed.cause != MissCause::Null && missed.cause != MissCause::Padded) {
             append(sought, missed.rows);
         }
     }
     if (!sought.empty() && mayLeaveRowsOut(m_query, m_query[join].input(otherSide(side)))) {
         for (const RowNumber row : sought)
-            blames[row].kind = Blame::Kind::Unknown;
+            blames.edit(row).kind = Blame::Kind::Unknown;
         try {
             lookUpstream(join, side, sought, blames);
         } catch (const SqlError&) {
@@ -70,10 +77,10 @@ const std::vector<Blame>& Blamer::of(JoinId join, Side side)
         }
     }
     markUnwanted(join, side, blames);
-    return m_known[{join, side}] = std::move(blames);
+    return m_known.emplace(std::pair(join, side), std::move(blames)).first->second;
 }
 
-void Blamer::markUnwanted(JoinId join, Side side, std::vector<Blame>& blames)
+void Blamer::markUnwanted(JoinId join, Side side, Blames& blames)
 {
     RowNumbers rows;
     for (const MissedRows& missed : m_misses.at(join).side(side).groups) {
@@ -93,14 +100,14 @@ void Blamer::markUnwanted(JoinId join, Side side, std::vector<Blame>& blames)
     try {
         const std::vector<char> passed = m_evaluator.passes(kept, later.tests);
         for (std::size_t i = 0; i < rows.size(); ++i)
-            blames[rows[i]].wanted = passed[i] != 0;
+            blames.edit(rows[i]).wanted = passed[i] != 0;
     } catch (const SqlError&) {
         // The join guards a test from rows on which it fails, so nothing says that they are unwanted.
         m_evaluator.progress().check();
     }
 }
 
-void Blamer::lookUpstream(JoinId join, Side side, const RowNumbers& rows, std::vector<Blame>& blames)
+void Blamer::lookUpstream(JoinId join, Side side, const RowNumbers& rows, Blames& blames)
 {
     const std::optional<Route> route = keyRoute(m_query, m_run, join, otherSide(side), Descent::ThroughGroups);
     if (!route || !m_run.relations[route->origin()])
@@ -126,14 +133,14 @@ void Blamer::lookUpstream(JoinId join, Side side, const RowNumbers& rows, std::v
     for (const RowNumber row : rows) {
         const RowNumber group = groups.find(ownKeys, row);
         if (group == noRow || furthest[group].flow == std::ssize(route->flows)) {
-            blames[row].kind = sawAllRows ? Blame::Kind::Missing : Blame::Kind::Unknown;
+            blames.edit(row).kind = sawAllRows ? Blame::Kind::Missing : Blame::Kind::Unknown;
             continue;
         }
         const Flow& flow = route->flows[furthest[group].flow];
         if (const auto* earlier = std::get_if<JoinId>(&flow.to))
-            blames[row] = of(*earlier, sideOf(m_query, Passage{flow.from, flow.to}))[furthest[group].row];
+            blames.edit(row) = of(*earlier, sideOf(m_query, Passage{flow.from, flow.to}))[furthest[group].row];
         else
-            blames[row].kind = Blame::Kind::Filtered;
+            blames.edit(row).kind = Blame::Kind::Filtered;
     }
 }
 

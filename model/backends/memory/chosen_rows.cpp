@@ -2,6 +2,7 @@
 
 #include "model/backends/memory/losses.h"
 #include "model/backends/memory/row_labels.h"
+#include "model/columns/row_loops.h"
 
 #include <algorithm>
 #include <cassert>
@@ -13,11 +14,9 @@ namespace {
 using Part = RowChoice::Part;
 
 template <typename Test>
-SharedRows rowsWhere(std::size_t count, const Test& test)
+SharedRows rowsThat(std::size_t count, const Test& test)
 {
-    RowNumbers rows = allRows(count);
-    std::erase_if(rows, [&test](RowNumber row) { return !test(row); });
-    return share(std::move(rows));
+    return share(rowsWhere(count, Progress(), test));
 }
 
 /// Leaves out the rows that hold no row of the chosen total's table.
@@ -26,9 +25,9 @@ SharedRows withinTotal(const Evidence& evidence, const RowChoice& choice, Shared
     for (const TracedTotal& traced : evidence.totals) {
         if (traced.total.aggregate != choice.total)
             continue;
-        if (const SharedRows& tableRows = traced.tableRows.at(choice.step))
+        if (const SharedRows tableRows = traced.tableRowsInto(choice.step))
             return compose(rows,
-                           rowsWhere(rows->size(), [&](RowNumber i) { return (*tableRows)[(*rows)[i]] != noRow; }));
+                           rowsThat(rows->size(), [&](RowNumber i) { return (*tableRows)[(*rows)[i]] != noRow; }));
     }
     return rows;
 }
@@ -40,7 +39,7 @@ std::optional<ChosenRows> droppedRows(const Evidence& evidence, const RowChoice&
     if (flow == flows.end())
         return std::nullopt;
     const RowNumbers copies = copiesThrough(evidence.run, *flow);
-    const SharedRows dropped = rowsWhere(copies.size(), [&copies](RowNumber row) { return copies[row] == 0; });
+    const SharedRows dropped = rowsThat(copies.size(), [&copies](RowNumber row) { return copies[row] == 0; });
     return ChosenRows{flow->from, withinTotal(evidence, choice, dropped)};
 }
 
@@ -60,7 +59,7 @@ SharedRows lostLater(const Evidence& evidence, JoinId id, const RowChoice& choic
         if (const RowNumber source = join.rowsFrom(choice.side)[row]; source != noRow)
             furthest[source] = std::max<int>(furthest[source], fates.survived[row]);
     }
-    return rowsWhere(furthest.size(), [&](RowNumber row) { return furthest[row] == stepsBefore; });
+    return rowsThat(furthest.size(), [&](RowNumber row) { return furthest[row] == stepsBefore; });
 }
 
 SharedRows alonePadded(const Evidence& evidence, JoinId id, Side side)
@@ -91,15 +90,15 @@ SharedRows rowsOfSide(const Evidence& evidence, JoinId id, const RowChoice& choi
     const JoinSide& side = evidence.join(id).side(choice.side);
     const std::size_t size = side.partners.size();
     switch (choice.part) {
-    case Part::Repeated: return rowsWhere(size, [&side](RowNumber row) { return side.partners[row] > 1; });
+    case Part::Repeated: return rowsThat(size, [&side](RowNumber row) { return side.partners[row] > 1; });
     case Part::NullKey:
-        return rowsWhere(size, [&side](RowNumber row) {
+        return rowsThat(size, [&side](RowNumber row) {
             return std::ranges::any_of(side.keys, [row](const ColumnView& key) { return key[row].isNull(); });
         });
     case Part::FailingTerm: {
         const std::vector<char> passed =
             FollowUp(evidence, progress).evaluator().passes(side.rows, {choice.term.value()});
-        return rowsWhere(size, [&passed](RowNumber row) { return passed[row] == 0; });
+        return rowsThat(size, [&passed](RowNumber row) { return passed[row] == 0; });
     }
     case Part::Lost: return share(lostRows(evidence, id, choice.side, progress).rows);
     case Part::AlonePadded: return alonePadded(evidence, id, choice.side);
@@ -108,7 +107,7 @@ SharedRows rowsOfSide(const Evidence& evidence, JoinId id, const RowChoice& choi
     }
     assert(choice.part == Part::Unmatched);
     const std::vector<MissCause>& causeOf = evidence.misses.at(id).side(choice.side).causeOf;
-    return rowsWhere(size, [&](RowNumber row) {
+    return rowsThat(size, [&](RowNumber row) {
         return side.partners[row] == 0 && (!choice.cause || causeOf[row] == choice.cause);
     });
 }
@@ -126,17 +125,17 @@ std::optional<ChosenRows> chosenRows(const Evidence& evidence, const RowChoice& 
     if (choice.part == Part::NullValue) {
         const ColumnView& values = evidence.run.blocks[std::get<BlockId>(choice.step)].result->columns.at(0);
         return ChosenRows{choice.step,
-                          rowsWhere(values.size(), [&values](RowNumber row) { return values[row].isNull(); })};
+                          rowsThat(values.size(), [&values](RowNumber row) { return values[row].isNull(); })};
     }
 
     const JoinId id = std::get<JoinId>(choice.step);
     if (choice.part == Part::Matched) {
         const JoinRun& join = evidence.join(id);
         if (const Join& written = (*evidence.query)[id]; written.matching == Matching::Anti)
-            return ChosenRows{stepOf(written.left), rowsWhere(join.left.partners.size(), [&join](RowNumber row) {
+            return ChosenRows{stepOf(written.left), rowsThat(join.left.partners.size(), [&join](RowNumber row) {
                                   return join.left.partners[row] > 0;
                               })};
-        return ChosenRows{id, rowsWhere(join.output->size(), [&join](RowNumber row) { return join.isPair(row); })};
+        return ChosenRows{id, rowsThat(join.output->size(), [&join](RowNumber row) { return join.isPair(row); })};
     }
     const SharedRows rows = rowsOfSide(evidence, id, choice, progress);
     if (!rows)

@@ -1,6 +1,7 @@
 #include "model/backends/memory/evaluator.h"
 
 #include "model/backends/memory/block_statement.h"
+#include "model/backends/memory/many_rows.h"
 #include "model/backends/memory/merged_keys.h"
 #include "model/backends/memory/remembered.h"
 #include "model/backends/memory/row_collector.h"
@@ -153,6 +154,13 @@ Evaluator Evaluator::within(const Block& block, Values outer) const
     return inner;
 }
 
+Evaluator Evaluator::on(SqliteHost& sqlite) const
+{
+    Evaluator other(sqlite, m_query, m_run, m_tables, m_maxRows);
+    other.m_surroundings = m_surroundings;
+    return other;
+}
+
 Evaluator Evaluator::withLastRound(BlockId recursion, SharedTable rows) const
 {
     Evaluator inner = *this;
@@ -236,6 +244,18 @@ void Evaluator::checkRowCount(std::size_t rows, std::string_view what, SourceRan
     }
 }
 
+Columns Evaluator::valuesBySqlite(const SharedRowSet& rows, const std::vector<ExprId>& expressions)
+{
+    const SourceRange range = spanning(m_query[expressions.front()].range, m_query[expressions.back()].range);
+    return inFrame(rows, range, [&](Frame& frame) {
+        std::vector<std::string> list;
+        list.reserve(expressions.size());
+        for (const ExprId id : expressions)
+            list.push_back(frame.printer.expression(id));
+        return frame.select(list);
+    });
+}
+
 Columns Evaluator::values(const SharedRowSet& rows, const std::vector<ExprId>& expressions)
 {
     Columns columns(expressions.size());
@@ -251,15 +271,10 @@ Columns Evaluator::values(const SharedRowSet& rows, const std::vector<ExprId>& e
         }
         if (places.empty())
             break;
-        const SourceRange range =
-            spanning(m_query[expressions[places.front()]].range, m_query[expressions[places.back()]].range);
-        const Columns computed = inFrame(rows, range, [&](Frame& frame) {
-            std::vector<std::string> list;
-            list.reserve(places.size());
-            for (const std::size_t place : places)
-                list.push_back(frame.printer.expression(expressions[place]));
-            return frame.select(list);
-        });
+        std::vector<ExprId> wanted(places.size());
+        std::ranges::transform(places, wanted.begin(), [&expressions](std::size_t i) { return expressions[i]; });
+        const Columns computed =
+            isWorthDividing(m_query, *rows, wanted) ? valuesOfMany(*this, rows, wanted) : valuesBySqlite(rows, wanted);
         for (std::size_t i = 0; i < places.size(); ++i)
             columns[places[i]] = computed[i];
     }
@@ -288,6 +303,8 @@ std::vector<char> Evaluator::passes(const SharedRowSet& rows, const std::vector<
 {
     if (terms.empty())
         return std::vector<char>(rows->size(), 1);
+    if (isWorthDividing(m_query, *rows, terms))
+        return passesOfMany(*this, rows, terms);
     return inFrame(rows, spanning(m_query[terms.front()].range, m_query[terms.back()].range), [&](Frame& frame) {
         std::vector<char> passed;
         passed.reserve(rows->size());

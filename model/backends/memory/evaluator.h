@@ -30,6 +30,8 @@ public:
     const Surroundings& surroundings() const { return m_surroundings; }
     /// For one run of a block that repeats, with these values of its outer columns.
     Evaluator within(const Block& block, Values outer) const;
+    /// The same, for the thread that has this connection.
+    Evaluator on(SqliteHost& sqlite) const;
     Evaluator withLastRound(BlockId recursion, SharedTable rows) const;
 
     SharedTable rowsOf(const Relation& relation) const;
@@ -62,6 +64,7 @@ private:
     std::optional<ColumnView> atHand(const RowSet& rows, ExprId id) const;
     template <typename Work>
     auto inFrame(const SharedRowSet& rows, SourceRange range, const Work& work);
+    Columns valuesBySqlite(const SharedRowSet& rows, const std::vector<ExprId>& expressions);
 
     SqliteHost& m_sqlite;
     const BoundQuery& m_query;

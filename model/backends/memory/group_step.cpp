@@ -1,5 +1,7 @@
 #include "model/backends/memory/aggregate_call.h"
 #include "model/backends/memory/stage_steps.h"
+#include "model/base/parallel.h"
+#include "model/types/temporal.h"
 
 #include <numeric>
 
@@ -59,24 +61,82 @@ Column groupingBits(const BoundQuery& query, const Block& block, ExprId call, co
     return column;
 }
 
-Column aggregated(Evaluator& evaluator, const SharedRowSet& rows, ExprId id, const std::vector<Grouping>& groupings)
+/// Neighbouring groups of one set, which one core aggregates.
+struct GroupBatch {
+    const Grouping* grouping = nullptr;
+    RowNumber begin = 0;
+    RowNumber end = 0;
+};
+
+// A group is never divided, so it takes its rows in their order, and a sum of floats is the same on any machine.
+std::vector<GroupBatch> batchesOf(const std::vector<Grouping>& groupings)
 {
-    const AggregateCall call(evaluator.query(), id);
-    AggregateInputs inputs(evaluator, rows, id, call.inputs());
-    Column column;
-    std::size_t done = 0;
+    constexpr std::size_t rowsPerBatch = 32768;
+    std::vector<GroupBatch> batches;
     for (const Grouping& grouping : groupings) {
+        std::size_t rows = rowsPerBatch;
         for (RowNumber group = 0; group < grouping.size(); ++group) {
-            AggregateCall::Running running(call);
-            for (const RowNumber row : grouping.members(group)) {
-                evaluator.progress().tick(++done);
-                if (const std::optional<Values> values = inputs.at(row))
-                    running.add(*values);
+            if (rows >= rowsPerBatch) {
+                batches.push_back({.grouping = &grouping, .begin = group});
+                rows = 0;
             }
-            column.append(running.result().view());
+            rows += grouping.members(group).size();
+            batches.back().end = group + 1;
         }
     }
-    return column;
+    return batches;
+}
+
+// A group's rows lie far apart. Fetched in a loop of their own, many are on their way from memory at once.
+void addRows(const AggregateInputs& inputs, std::span<const RowNumber> rows, std::vector<ValueView>& fetched,
+             AggregateCall::Running& running)
+{
+    const std::size_t width = inputs.columns().size();
+    fetched.resize(std::max(fetched.size(), rows.size() * width));
+    std::size_t count = 0;
+    for (const RowNumber row : rows) {
+        const RowNumber place = inputs.placeOf(row);
+        if (place == noRow)
+            continue;
+        for (std::size_t i = 0; i < width; ++i)
+            fetched[count * width + i] = inputs.columns()[i][place];
+        ++count;
+    }
+    for (std::size_t row = 0; row < count; ++row)
+        running.add(Values(fetched).subspan(row * width, width));
+}
+
+Column aggregatedIn(const GroupBatch& batch, const AggregateCall& call, const AggregateInputs& inputs,
+                    const Progress& progress)
+{
+    constexpr std::size_t rowsAtOnce = 256;
+    Column results;
+    std::vector<ValueView> fetched;
+    std::size_t rounds = 0;
+    for (RowNumber group = batch.begin; group < batch.end; ++group) {
+        AggregateCall::Running running(call);
+        for (std::span<const RowNumber> rest = batch.grouping->members(group); !rest.empty();) {
+            progress.tick(++rounds * rowsAtOnce);
+            const std::size_t count = std::min(rest.size(), rowsAtOnce);
+            addRows(inputs, rest.first(count), fetched, running);
+            rest = rest.subspan(count);
+        }
+        results.append(running.result().view());
+    }
+    return results;
+}
+
+ColumnView aggregated(Evaluator& evaluator, const SharedRowSet& rows, ExprId id, const std::vector<GroupBatch>& batches)
+{
+    const AggregateCall call(evaluator.query(), id);
+    const AggregateInputs inputs(evaluator, rows, id, call.inputs());
+    const Micros instant = currentInstant();
+    Columns ofBatches(batches.size());
+    forEachPart(batches.size(), evaluator.progress(), [&](std::size_t batch) {
+        setClock(instant);
+        ofBatches[batch] = viewOf(aggregatedIn(batches[batch], call, inputs, evaluator.progress()));
+    });
+    return concatenated(std::move(ofBatches));
 }
 
 // A key is NULL in the rows of the sets that lack it. Each set may have its own mention of it.
@@ -121,7 +181,7 @@ AggregateInputs::AggregateInputs(Evaluator& evaluator, const SharedRowSet& rows,
 
 std::optional<Values> AggregateInputs::at(RowNumber row)
 {
-    const RowNumber place = m_places ? (*m_places)[row] : row;
+    const RowNumber place = placeOf(row);
     if (place == noRow)
         return std::nullopt;
     for (std::size_t i = 0; i < m_row.size(); ++i)
@@ -138,19 +198,23 @@ void runGrouping(Evaluator& evaluator, const Block& block, StageRun& run)
     RowNumbers kept;
     RowNumbers mergedInto;
     for (const Grouping& grouping : groupings) {
-        for (const RowNumber group : grouping.groups.groupOf())
-            mergedInto.push_back(static_cast<RowNumber>(kept.size()) + group);
+        const std::size_t first = mergedInto.size();
+        append(mergedInto, grouping.groups.groupOf());
+        for (std::size_t row = first; !kept.empty() && row < mergedInto.size(); ++row)
+            mergedInto[row] += static_cast<RowNumber>(kept.size());
         append(kept, grouping.groups.firstRows());
         if (grouping.keys.empty() && grouping.groups.size() == 0)
             kept.push_back(noRow);
     }
 
+    const std::vector<GroupBatch> batches = batchesOf(groupings);
     std::vector<ExprId> computed = block.aggregates;
     Columns values;
     for (const ExprId id : block.aggregates) {
         values.push_back(valuesOrFailure(kept.size(), [&] {
-            return viewOf(query[id].as<Call>()->is("grouping") ? groupingBits(query, block, id, groupings)
-                                                               : aggregated(evaluator, run.input, id, groupings));
+            if (query[id].as<Call>()->is("grouping"))
+                return viewOf(groupingBits(query, block, id, groupings));
+            return aggregated(evaluator, run.input, id, batches);
         }));
     }
     if (block.hasGroupingSets()) {

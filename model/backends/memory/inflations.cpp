@@ -6,6 +6,7 @@
 #include "model/backends/memory/row_labels.h"
 #include "model/backends/memory/stage_steps.h"
 #include "model/columns/key_groups.h"
+#include "model/columns/row_loops.h"
 #include "model/query/describe.h"
 #include "model/query/walk.h"
 #include "model/run/aggregates.h"
@@ -27,26 +28,27 @@ std::optional<Route> routeOf(const BoundQuery& query, const QueryRun& run, ExprI
 }
 
 // What the aggregate would be, over all groups together, without the rows that are marked.
-Value figureOf(const Call& call, const Column& values, const std::vector<char>& leftOut)
+Value figureOf(const Call& call, const Amounts& values, const std::vector<char>& leftOut)
 {
-    Sum sum;
+    AmountSum sum;
     std::int64_t count = 0;
     for (std::size_t row = 0; row < values.size(); ++row) {
-        if (values[row].isNull() || (!leftOut.empty() && leftOut[row] != 0))
+        const ValueView amount = values[row];
+        if (amount.isNull() || (!leftOut.empty() && leftOut[row] != 0))
             continue;
         ++count;
-        addAmount(sum, values[row]);
+        sum.add(amount);
     }
     return call.is("avg") ? Value::ofReal(sum.value().view().number() / static_cast<double>(count)) : sum.value();
 }
 
 Value lessRepeats(const Value& total, const ColumnView& amounts, const std::vector<char>& repeated)
 {
-    Sum sum;
+    AmountSum sum;
     sum.add(total.view());
     for (std::size_t row = 0; row < repeated.size(); ++row) {
         if (repeated[row] != 0)
-            addAmount(sum, amounts[row], -1);
+            sum.add(amounts[row], -1);
     }
     return sum.value();
 }
@@ -58,6 +60,44 @@ ColumnView asColumn(const SharedRows& rows, std::size_t count)
     for (std::size_t row = 0; row < count; ++row)
         column.append(ValueView::ofInteger(rows ? (*rows)[row] : static_cast<RowNumber>(row)));
     return viewOf(std::move(column));
+}
+
+RowNumbers usesOf(const RowNumbers& tableRows, std::size_t tableSize)
+{
+    RowNumbers uses(tableSize);
+    for (const RowNumber row : tableRows) {
+        if (row != noRow)
+            ++uses[row];
+    }
+    return uses;
+}
+
+// For each of the rows, the first of them that has the same numbers in all of `identity`, whose first list gives the
+// rows of a table. The copies of a table's row mostly agree in the rest, so only those that do not are hashed.
+RowNumbers firstCopies(const RowNumbers& rows, const std::vector<SharedRows>& identity, std::size_t tableSize,
+                       const Progress& progress)
+{
+    RowNumbers firsts(rows.size());
+    RowNumbers firstOfTableRow(tableSize, noRow);
+    RowNumbers unsettled;
+    for (RowNumber i = 0; i < std::ssize(rows); ++i) {
+        const RowNumber row = rows[i];
+        RowNumber& first = firstOfTableRow[(*identity.front())[row]];
+        firsts[i] = first = first == noRow ? row : first;
+        const auto agrees = [&](const SharedRows& part) {
+            return part ? (*part)[first] == (*part)[row] : first == row;
+        };
+        if (!std::ranges::all_of(identity, agrees))
+            unsettled.push_back(i);
+    }
+    const SharedRows others = compose(share(rows), share(unsettled));
+    Columns keys;
+    for (const SharedRows& part : identity)
+        keys.push_back(asColumn(compose(part, others), others->size()));
+    const KeyGroups groups(std::move(keys), others->size(), progress);
+    for (std::size_t i = 0; i < unsettled.size(); ++i)
+        firsts[unsettled[i]] = (*others)[groups.firstRows()[groups.groupOf()[i]]];
+    return firsts;
 }
 
 // The join at which two rows were still one.
@@ -87,32 +127,29 @@ std::optional<Inflation> inflationBy(Evaluator& evaluator, const QueryRun& run, 
         return std::nullopt;
 
     const RelationId table = route->origin();
-    RowNumbers uses(run.relations[table]->size());
-    for (const RowNumber row : *tableRows) {
-        if (row != noRow)
-            ++uses[row];
-    }
-    const Column values = amountsOver(evaluator, input, aggregate);
+    const Amounts values(evaluator, input, aggregate);
     // The ELSE 0 of a condition on another table is not the row's amount.
     const bool skipsZeros = relationsIn(query, term).size() > relations.size();
-    std::vector<char> suspect(input->size());
-    for (std::size_t row = 0; row < suspect.size(); ++row) {
-        const bool counts =
-            !values[row].isNull() && !(skipsZeros && values[row].isNumber() && values[row].number() == 0);
-        suspect[row] = static_cast<char>(counts && (*tableRows)[row] != noRow && uses[(*tableRows)[row]] > 1);
-    }
-    if (!contains(suspect, 1))
+    const RowNumbers uses = usesOf(*tableRows, run.relations[table]->size());
+    const RowNumbers suspects = rowsWhere(input->size(), evaluator.progress(), [&](RowNumber row) {
+        if ((*tableRows)[row] == noRow || uses[(*tableRows)[row]] == 1)
+            return false;
+        const ValueView amount = values[row];
+        return !amount.isNull() && !(skipsZeros && amount.isNumber() && amount.number() == 0);
+    });
+    if (suspects.empty())
         return std::nullopt;
 
-    Columns identity{asColumn(grouping.mergedInto, input->size()), asColumn(tableRows, input->size())};
+    std::vector<SharedRows> identity{tableRows, grouping.mergedInto};
     for (std::size_t i = 1; i < relations.size(); ++i)
-        identity.push_back(asColumn(input->rowsOf(relations[i]).second, input->size()));
-    const KeyGroups copies(std::move(identity), input->size(), evaluator.progress(), suspect);
+        identity.push_back(input->rowsOf(relations[i]).second);
+    const RowNumbers firsts = firstCopies(suspects, identity, uses.size(), evaluator.progress());
     Inflation inflation{.aggregate = aggregate, .table = table};
     std::vector<char> causes(route->flows.size());
-    std::vector<char> extra(suspect.size());
-    for (RowNumber row = 0; row < std::ssize(suspect); ++row) {
-        const RowNumber first = suspect[row] != 0 ? copies.firstRows()[copies.groupOf()[row]] : row;
+    std::vector<char> extra(input->size());
+    for (std::size_t i = 0; i < suspects.size(); ++i) {
+        const RowNumber row = suspects[i];
+        const RowNumber first = firsts[i];
         if (first == row)
             continue;
         ++inflation.extraRows;
@@ -162,9 +199,9 @@ std::optional<Merging> mergingOf(Evaluator& evaluator, const QueryRun& run, Expr
         return std::nullopt;
     const StageRun& grouping = *groupingOf(query, run, aggregate);
     const std::size_t size = grouping.input->size();
-    const ColumnView values = viewOf(amountsOver(evaluator, grouping.input, aggregate));
+    const Amounts values(evaluator, grouping.input, aggregate);
     const ColumnView groups = asColumn(grouping.mergedInto, size);
-    const KeyGroups byValue({groups, values}, size, evaluator.progress());
+    const KeyGroups byValue({groups, values.column()}, size, evaluator.progress());
     const std::vector<char> sameValue = laterCopies(byValue);
     const std::vector<char> sameRow =
         laterCopies(KeyGroups({groups, asColumn(tableRows, size)}, size, evaluator.progress()));
@@ -177,8 +214,8 @@ std::optional<Merging> mergingOf(Evaluator& evaluator, const QueryRun& run, Expr
             continue;
         const RowLabeller labeller(query, run, route->origin());
         return Merging{aggregate,
-                       figureOf(call, *values.values, sameValue),
-                       figureOf(call, *values.values, sameRow),
+                       figureOf(call, values, sameValue),
+                       figureOf(call, values, sameRow),
                        {labeller.label(first), labeller.label((*tableRows)[row])}};
     }
     return std::nullopt;

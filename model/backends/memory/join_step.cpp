@@ -1,8 +1,10 @@
 #include "model/backends/memory/join_step.h"
 
+#include "model/backends/memory/key_pairing.h"
 #include "model/backends/memory/key_values.h"
 #include "model/backends/memory/range_partners.h"
 #include "model/columns/key_groups.h"
+#include "model/columns/row_loops.h"
 #include "model/query/walk.h"
 
 namespace joinlens {
@@ -16,25 +18,28 @@ public:
     {
         std::vector<ExprId> leftTerms = terms.leftOnly;
         append(leftTerms, terms.constant);
-        m_leftPasses = evaluator.passes(run.left.rows, leftTerms);
+        const std::vector<char> leftPasses = evaluator.passes(run.left.rows, leftTerms);
         std::vector<char> rightPasses = evaluator.passes(run.right.rows, terms.rightOnly);
         Columns leftKeys;
         Columns rightKeys;
         for (const JoinKey& key : terms.keys) {
             leftKeys.push_back(comparable(evaluator, run, key, Side::Left));
             rightKeys.push_back(comparable(evaluator, run, key, Side::Right));
-            for (std::size_t row = 0; !key.nullsMatch && row < rightPasses.size(); ++row)
-                rightPasses[row] = static_cast<char>(rightPasses[row] != 0 && !rightKeys.back()[row].isNull());
+            if (!key.nullsMatch)
+                leaveOutNulls(rightKeys.back(), rightPasses, evaluator.progress());
         }
         m_groups =
             std::make_unique<KeyGroups>(std::move(rightKeys), rightPasses.size(), evaluator.progress(), rightPasses);
-        m_groupOfLeft = m_groups->findAll(leftKeys, m_leftPasses.size(), evaluator.progress());
+        m_groupOfLeft = m_groups->findAll(leftKeys, leftPasses.size(), evaluator.progress());
+        for (std::size_t row = 0; !leftTerms.empty() && row < leftPasses.size(); ++row) {
+            if (leftPasses[row] == 0)
+                m_groupOfLeft[row] = noRow;
+        }
     }
 
-    std::span<const RowNumber> partners(std::size_t leftRow) const
-    {
-        return m_groups->members(m_leftPasses[leftRow] != 0 ? m_groupOfLeft[leftRow] : noRow);
-    }
+    const KeyGroups& groups() const { return *m_groups; }
+    const RowNumbers& groupOfLeft() const { return m_groupOfLeft; }
+    std::span<const RowNumber> partners(std::size_t leftRow) const { return m_groups->members(m_groupOfLeft[leftRow]); }
 
     /// Null unless sorting narrows the partners by the other terms.
     std::unique_ptr<const RangePartners> ranges(Evaluator& evaluator, const Join& join, const JoinRun& run,
@@ -54,7 +59,12 @@ private:
         return evaluator.values(run.side(side).rows, key.on(side), key.coercion);
     }
 
-    std::vector<char> m_leftPasses;
+    static void leaveOutNulls(const ColumnView& key, std::vector<char>& passes, const Progress& progress)
+    {
+        for (const RowNumber row : rowsWhere(passes.size(), progress, [&key](RowNumber i) { return key.isNull(i); }))
+            passes[row] = 0;
+    }
+
     RowNumbers m_groupOfLeft;
     std::unique_ptr<KeyGroups> m_groups;
 };
@@ -97,6 +107,13 @@ public:
         m_tested = m_left.size();
         m_run.matchedPairs = matches.pairs;
         m_run.right.partners = std::move(matches.rightMatched);
+    }
+
+    /// In place of all else, where every row that the index finds is a partner.
+    JoinRun finishWith(const PartnerIndex& index) &&
+    {
+        pairWithGroups(m_evaluator, m_join, index.groupOfLeft(), index.groups(), m_run);
+        return std::move(m_run);
     }
 
     JoinRun finish() &&
@@ -162,9 +179,9 @@ private:
         side.rows = std::move(rows);
         side.partners.resize(side.rows->size());
         side.keys = keyValues(m_evaluator, m_join, m_run.keys, which, side.rows);
-        for (std::size_t row = 0; row < side.rows->size(); ++row)
-            side.nullKeys +=
-                std::ranges::any_of(side.keys, [row](const ColumnView& key) { return key[row].isNull(); }) ? 1 : 0;
+        side.nullKeys = countRows(side.rows->size(), m_evaluator.progress(), [&side](RowNumber row) {
+            return std::ranges::any_of(side.keys, [row](const ColumnView& key) { return key.isNull(row); });
+        });
     }
 
     void test()
@@ -362,6 +379,8 @@ JoinRun runJoin(Evaluator& evaluator, JoinId id, SharedRowSet left, SharedRowSet
             return std::move(builder).finish();
         }
     }
+    if (indexes.size() == 1 && terms.other.empty())
+        return std::move(builder).finishWith(indexes[0]);
     RowNumbers merged;
     for (std::size_t row = 0; row < leftSize; ++row) {
         evaluator.progress().tick(row + 1);

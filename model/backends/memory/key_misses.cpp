@@ -2,6 +2,7 @@
 
 #include "model/base/text.h"
 #include "model/columns/key_groups.h"
+#include "model/columns/row_loops.h"
 #include "model/query/walk.h"
 #include "model/run/near_misses.h"
 
@@ -28,13 +29,7 @@ Columns normalisedKeys(const Columns& keys, const RowNumbers& rows, const Progre
 
 bool holdsText(const Columns& keys)
 {
-    return std::ranges::any_of(keys, [](const ColumnView& key) {
-        for (std::size_t row = 0; row < key.values->size(); ++row) {
-            if ((*key.values)[row].isText())
-                return true;
-        }
-        return false;
-    });
+    return std::ranges::any_of(keys, [](const ColumnView& key) { return key.values->holdsAny(ValueKind::Text); });
 }
 
 ColumnView rounded(const ColumnView& values, int places, const Progress& progress)
@@ -74,8 +69,7 @@ public:
             removeNearMisses(open);
         for (const MissCause cause : {MissCause::TimeOfDay, MissCause::LastDigits})
             removeRoundedMisses(open, cause);
-        for (const RowNumber row : open)
-            add(row, MissCause::Orphan);
+        addOrphans(std::move(open));
         for (auto& entry : m_groups)
             m_misses.groups.push_back(std::move(entry.second));
         return std::move(m_misses);
@@ -89,6 +83,14 @@ private:
         m_groups[cause].rows.push_back(row);
     }
 
+    void addOrphans(RowNumbers rows)
+    {
+        for (const RowNumber row : rows)
+            m_misses.causeOf[row] = MissCause::Orphan;
+        if (!rows.empty())
+            m_groups[MissCause::Orphan] = {.cause = MissCause::Orphan, .rows = std::move(rows), .nearest = {}};
+    }
+
     RowNumbers withoutBlankKeys()
     {
         std::vector<std::vector<ColumnView>> sources(m_join.keys.size());
@@ -97,9 +99,9 @@ private:
                 sources[i].push_back(m_own.rows->column(column));
         }
         RowNumbers open;
-        for (RowNumber row = 0; row < std::ssize(m_own.partners); ++row) {
-            if (m_own.partners[row] != 0)
-                continue;
+        open.reserve(m_own.unmatched);
+        const auto isUnmatched = [this](RowNumber row) { return m_own.partners[row] == 0; };
+        for (const RowNumber row : rowsWhere(m_own.partners.size(), m_evaluator.progress(), isUnmatched)) {
             std::optional<MissCause> cause;
             if (m_join.keys.empty())
                 cause = MissCause::OtherCondition;

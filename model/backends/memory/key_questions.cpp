@@ -88,7 +88,8 @@ KeySurvey surveyOf(const JoinRun& join, std::size_t key, const Progress& progres
     constexpr std::size_t mostExactDigits = 15;
     KeySurvey found;
     for (const JoinSide* side : {&join.left, &join.right}) {
-        for (std::size_t row = 0; row < side->rows->size(); ++row) {
+        const bool holdsText = side->keys[key].values->holdsAny(ValueKind::Text);
+        for (std::size_t row = 0; row < side->rows->size() && (holdsText || !found.hasNumbers); ++row) {
             progress.tick(row);
             const ValueView value = side->keys[key][row];
             found.hasNumbers = found.hasNumbers || value.isNumber();

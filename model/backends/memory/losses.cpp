@@ -12,9 +12,10 @@ LostRows lostRows(const Evidence& evidence, JoinId join, Side side, const Progre
 {
     FollowUp followUp(evidence, progress);
     Blamer blamer(followUp.evaluator(), evidence.run, evidence.misses);
-    const std::vector<Blame>& blames = blamer.of(join, side);
+    const Blames& blames = blamer.of(join, side);
     LostRows lost;
     for (const MissedRows& missed : evidence.misses.at(join).side(side).groups) {
+        const std::ptrdiff_t earlier = std::ssize(lost.rows);
         for (const RowNumber row : missed.rows) {
             const bool wantsKey = missed.cause != MissCause::Padded && missed.cause != MissCause::OtherCondition;
             if (blames[row].kind == Blame::Kind::Filtered)
@@ -23,8 +24,8 @@ LostRows lostRows(const Evidence& evidence, JoinId join, Side side, const Progre
                      && blames[row].join == join)
                 lost.rows.push_back(row);
         }
+        std::inplace_merge(lost.rows.begin(), lost.rows.begin() + earlier, lost.rows.end());
     }
-    std::ranges::sort(lost.rows);
     return lost;
 }
 
@@ -57,12 +58,9 @@ bool mayShareKeys(const Evidence& evidence, JoinId join, const Progress& progres
         return true;
     FollowUp followUp(evidence, progress);
     Blamer blamer(followUp.evaluator(), evidence.run, evidence.misses);
-    const auto wentElsewhere = [join](const Blame& blame) {
-        return blame.kind != Blame::Kind::Missing || blame.join != join;
-    };
     return std::ranges::any_of(std::array{Side::Left, Side::Right}, [&](Side side) {
         return evidence.misses.at(join).side(side).find(MissCause::OtherCondition)
-               || std::ranges::any_of(blamer.of(join, side), wentElsewhere);
+               || blamer.of(join, side).pointElsewhere();
     });
 }
 

@@ -2,6 +2,7 @@
 
 #include "model/backends/memory/row_labels.h"
 #include "model/columns/key_groups.h"
+#include "model/columns/row_loops.h"
 
 #include <algorithm>
 #include <map>
@@ -23,7 +24,7 @@ bool areCopies(const BoundQuery& query, const RowSet& rows, RelationId relation,
 }
 
 // LIMIT and HAVING do not choose between a row's partners.
-RowNumbers survivingPairs(const Evidence& evidence, JoinId id)
+RowNumbers survivingPairs(const Evidence& evidence, JoinId id, const Progress& progress)
 {
     const JoinRun& join = evidence.join(id);
     const auto fates = evidence.fates.find(id);
@@ -34,9 +35,10 @@ RowNumbers survivingPairs(const Evidence& evidence, JoinId id)
             stage ? evidence.run.blocks[stage->block].stages[stage->index].stage.kind : StageKind::Where;
         return step && kind != StageKind::Limit && kind != StageKind::Having;
     };
-    RowNumbers rows = allRows(join.output->size());
-    std::erase_if(rows, [&](RowNumber row) { return !join.isPair(row) || isDropped(row); });
-    return rows;
+    const RowNumbers& left = join.rowsFrom(Side::Left);
+    const RowNumbers& right = join.rowsFrom(Side::Right);
+    return rowsWhere(left.size(), progress,
+                     [&](RowNumber row) { return left[row] != noRow && right[row] != noRow && !isDropped(row); });
 }
 
 RowNumbers partnersAmong(const JoinRun& join, Side side, const RowNumbers& pairs)
@@ -86,7 +88,7 @@ KeyShape shapeOf(const Evidence& evidence, JoinId join, Side side, const Progres
     std::vector<char> keyed(input.rows->size());
     for (std::size_t row = 0; row < keyed.size(); ++row)
         keyed[row] = static_cast<char>(
-            std::ranges::none_of(input.keys, [row](const ColumnView& key) { return key[row].isNull(); }));
+            std::ranges::none_of(input.keys, [row](const ColumnView& key) { return key.isNull(row); }));
     const KeyGroups groups(input.keys, keyed.size(), progress, keyed);
     KeyShape shape{.keys = groups.size(), .inputRows = static_cast<Count>(std::ranges::count(keyed, 1))};
     const std::optional<Route> route = keyRoute(query, evidence.run, join, side, Descent::RowByRow);
@@ -124,7 +126,7 @@ Repeats repeatsOf(const Evidence& evidence, JoinId id, Side side, const std::vec
 {
     constexpr std::size_t mostKeys = 4;
     const JoinRun& join = evidence.join(id);
-    RowNumbers pairs = survivingPairs(evidence, id);
+    RowNumbers pairs = survivingPairs(evidence, id, progress);
     const RowNumbers partners = partnersAmong(join, side, pairs);
     const RowNumbers theirPartners = partnersAmong(join, otherSide(side), pairs);
     Repeats repeats;

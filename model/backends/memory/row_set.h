@@ -34,6 +34,8 @@ public:
     const std::vector<RelationId>& relations() const { return m_relations; }
     bool has(RelationId relation) const { return std::ranges::binary_search(m_relations, relation); }
 
+    bool hasComputedValues() const { return !m_computed.empty(); }
+
     /// The relation's table, and the row of it in each row here.
     std::pair<SharedTable, SharedRows> rowsOf(RelationId relation) const;
     ColumnView column(ColumnRef ref) const;

@@ -2,6 +2,7 @@
 
 #include "model/backends/memory/aggregate_call.h"
 #include "model/backends/memory/tie_order.h"
+#include "model/columns/row_loops.h"
 
 #include <cmath>
 
@@ -37,20 +38,20 @@ RowNumbers limited(Evaluator& evaluator, const Block& block, const SharedRowSet&
 void keepRows(Evaluator& evaluator, const Block& block, StageRun& run)
 {
     const Stage& stage = run.stage;
-    RowNumbers kept = allRows(run.input->size());
+    const std::size_t size = run.input->size();
+    RowNumbers kept;
     if (stage.isFilter()) {
         const std::vector<char> passed = evaluator.passes(run.input, stage.terms);
-        std::erase_if(kept, [&passed](RowNumber row) { return passed[row] == 0; });
+        kept = rowsWhere(size, evaluator.progress(), [&passed](RowNumber row) { return passed[row] != 0; });
     } else if (stage.kind == StageKind::Sort) {
         const auto* window = block.orderBy.empty() ? evaluator.query()[block.windows.back()].as<Call>() : nullptr;
         kept = (window ? RowOrder(evaluator, run.input, window->clauses->window.value())
                        : RowOrder(evaluator, run.input, block.orderBy))
-                   .sorted(kept.size());
+                   .sorted(size);
     } else if (stage.kind == StageKind::Limit) {
         kept = limited(evaluator, block, run.input);
     } else {
-        const KeyGroups groups(evaluator.keys(run.input, stage.terms, Comparing::Equality), kept.size(),
-                               evaluator.progress());
+        const KeyGroups groups(evaluator.keys(run.input, stage.terms, Comparing::Equality), size, evaluator.progress());
         kept = groups.firstRows();
         run.mergedInto = stage.merges() ? share(groups.groupOf()) : nullptr;
     }

@@ -38,8 +38,12 @@ public:
     /// Nothing if the row is filtered out. Valid until the next call.
     std::optional<Values> at(RowNumber row);
 
+    const Columns& columns() const { return m_columns; }
+    /// The row of `columns`, or `noRow` if it is filtered out.
+    RowNumber placeOf(RowNumber row) const { return m_places ? (*m_places)[row] : row; }
+
 private:
-    SharedRows m_places;  // For each row, its row in `m_columns`.
+    SharedRows m_places;
     Columns m_columns;
     std::vector<ValueView> m_row;
 };

@@ -3,6 +3,7 @@
 #include "model/backends/memory/amounts.h"
 #include "model/backends/memory/computations.h"
 #include "model/backends/memory/stage_steps.h"
+#include "model/columns/row_loops.h"
 #include "model/query/describe.h"
 #include "model/query/walk.h"
 #include "model/run/aggregates.h"
@@ -12,14 +13,6 @@
 namespace joinlens {
 
 namespace {
-
-Sum sumOf(const Column& values)
-{
-    Sum sum;
-    for (std::size_t row = 0; row < values.size(); ++row)
-        addAmount(sum, values[row]);
-    return sum;
-}
 
 // Sorting, and passing out of a subquery, change no total.
 bool mayChangeRows(const QueryRun& run, Step step)
@@ -67,34 +60,35 @@ private:
         return paddings;
     }
 
-    TotalStep stepAlong(const Flow& flow, const Column& values, const SharedRows& tableRows)
+    TotalStep stepAlong(const Flow& flow, const Amounts& values, const SharedRows& tableRows)
     {
         const RowNumbers copies = copiesThrough(m_run, flow);
         const bool drops = contains(copies, 0);
         const auto* join = std::get_if<JoinId>(&flow.to);
-        const std::vector<Blame>* blames =
+        const Blames* blames =
             join && drops ? &m_blamer.of(*join, sideOf(m_query, Passage{flow.from, flow.to})) : nullptr;
         const auto paddings = !join && drops ? paddingsBefore(flow) : std::vector<std::pair<JoinId, SharedRows>>();
-        Sum dropped;
-        Sum repeated;
-        Sum filtered;
-        std::map<JoinId, Sum> lostBy;
-        for (std::size_t row = 0; row < copies.size(); ++row) {
-            const RowNumber tableRow = tableRows ? (*tableRows)[row] : static_cast<RowNumber>(row);
-            if (copies[row] == 1 || tableRow == noRow)
+        AmountSum dropped;
+        AmountSum repeated;
+        AmountSum filtered;
+        std::map<JoinId, AmountSum> lostBy;
+        const auto changes = [&copies](RowNumber row) { return copies[row] != 1; };
+        for (const RowNumber row : rowsWhere(copies.size(), m_evaluator.progress(), changes)) {
+            const RowNumber tableRow = tableRows ? (*tableRows)[row] : row;
+            if (tableRow == noRow)
                 continue;
             const ValueView amount = values[tableRow];
-            addAmount(copies[row] == 0 ? dropped : repeated, amount, std::max(copies[row] - 1, 1));
+            (copies[row] == 0 ? dropped : repeated).add(amount, std::max(copies[row] - 1, 1));
             if (copies[row] > 0)
                 continue;
             if (!blames || (*blames)[row].kind == Blame::Kind::Filtered)
-                addAmount(filtered, amount);
+                filtered.add(amount);
             else if ((*blames)[row].kind == Blame::Kind::Missing && (*blames)[row].wanted)
-                addAmount(lostBy[(*blames)[row].join], amount);
+                lostBy[(*blames)[row].join].add(amount);
             const auto padding = std::ranges::find_if(
                 paddings, [row](const auto& one) { return one.second && (*one.second)[row] == noRow; });
             if (padding != paddings.end())
-                addAmount(lostBy[padding->first], amount);
+                lostBy[padding->first].add(amount);
         }
         TotalStep step{{flow.from, flow.to}, dropped.value(), repeated.value(), filtered.value()};
         for (const auto& [id, sum] : lostBy)
@@ -104,25 +98,23 @@ private:
 
     TracedTotal along(ExprId aggregate, Source start, const SharedRowSet& startRows, const std::vector<Flow>& flows)
     {
-        const Column values = amountsOver(m_evaluator, startRows, aggregate);
-        TracedTotal traced{.total = {.aggregate = aggregate, .table = start}, .tableRows = {}};
+        const Amounts values(m_evaluator, startRows, aggregate);
+        TracedTotal traced{.total = {.aggregate = aggregate, .table = start}, .flows = flows};
         SharedRows tableRows;
         for (const Flow& flow : flows) {
             m_evaluator.progress().check();
-            if (mayChangeRows(m_run, flow.to)) {
+            if (mayChangeRows(m_run, flow.to))
                 traced.total.steps.push_back(stepAlong(flow, values, tableRows));
-                traced.tableRows[flow.to] = tableRows;
-            }
             tableRows = compose(tableRows, flow.sources);
         }
-        const Column arrived = amountsOver(m_evaluator, groupingOf(m_query, m_run, aggregate)->input, aggregate);
-        Sum padded;
+        const Amounts arrived(m_evaluator, groupingOf(m_query, m_run, aggregate)->input, aggregate);
+        AmountSum padded;
         for (std::size_t row = 0; tableRows && row < arrived.size(); ++row) {
             if ((*tableRows)[row] == noRow)
-                addAmount(padded, arrived[row]);
+                padded.add(arrived[row]);
         }
-        traced.total.start = sumOf(values).value();
-        traced.total.end = sumOf(arrived).value();
+        traced.total.start = values.sum();
+        traced.total.end = arrived.sum();
         traced.total.padded = padded.value();
         return traced;
     }
@@ -134,6 +126,14 @@ private:
 };
 
 }  // namespace
+
+SharedRows TracedTotal::tableRowsInto(Step step) const
+{
+    SharedRows rows;
+    for (auto flow = flows.begin(); flow != flows.end() && flow->to != step; ++flow)
+        rows = compose(rows, flow->sources);
+    return rows;
+}
 
 std::vector<TracedTotal> totalsOf(Evaluator& evaluator, const QueryRun& run, Blamer& blamer, Diagnostics& notices)
 {

@@ -3,15 +3,16 @@
 #include "model/backends/memory/blame.h"
 #include "model/run/totals.h"
 
-#include <map>
 #include <vector>
 
 namespace joinlens {
 
 struct TracedTotal {
     Total total;
-    /// For each of its steps, by where that ends: the row of the total's table in each row that goes in.
-    std::map<Step, SharedRows> tableRows;
+    std::vector<Flow> flows;
+
+    /// The row of the total's table in each row that goes into one of its steps.
+    SharedRows tableRowsInto(Step step) const;
 };
 
 // As `Run` has them. An aggregate that cannot be followed gets a notice instead.
