@@ -111,6 +111,12 @@ void forEachPart(std::size_t count, const Progress& progress, const std::functio
         SharedJob(count, progress, work).run();
 }
 
+std::size_t coreCount()
+{
+    static const auto cores = static_cast<std::size_t>(QThread::idealThreadCount());
+    return cores;
+}
+
 std::size_t rangeCount(std::size_t rows)
 {
     return (rows + rowsPerRange - 1) / rowsPerRange;

@@ -12,6 +12,8 @@ namespace joinlens {
 /// If parts throw, the exception is that of the first of them, so an error does not depend on timing.
 void forEachPart(std::size_t count, const Progress& progress, const std::function<void(std::size_t part)>& work);
 
+std::size_t coreCount();
+
 /// Neighbouring rows, which one thread handles at a time.
 struct RowRange {
     std::size_t number = 0;

@@ -91,7 +91,7 @@ public:
         return &m_wide[row];
     }
 
-    ValueView operator[](std::size_t row) const
+    [[gnu::always_inline]] ValueView operator[](std::size_t row) const
     {
         const ValueKind kind = kindAt(row);
         if (kind == ValueKind::Integer || kind == ValueKind::Null)
@@ -132,8 +132,10 @@ struct ColumnView {
     /// Throws the failure of a column that could not be computed.
     void requireValues() const;
     bool isPadded(std::size_t row) const { return rows && (*rows)[row] == noRow; }
-    bool isNull(std::size_t row) const { return isPadded(row) || values->isNull(rows ? (*rows)[row] : row); }
-    ValueView operator[](std::size_t row) const
+    /// Its row in `values`, if it is not padded.
+    std::size_t storedRow(std::size_t row) const { return rows ? (*rows)[row] : row; }
+    bool isNull(std::size_t row) const { return isPadded(row) || values->isNull(storedRow(row)); }
+    [[gnu::always_inline]] ValueView operator[](std::size_t row) const
     {
         if (!rows)
             return (*values)[row];

@@ -2,8 +2,6 @@
 
 #include "model/base/parallel.h"
 
-#include <QThread>
-
 #include <algorithm>
 #include <utility>
 
@@ -13,6 +11,8 @@ namespace {
 
 /// Stands for a key whose every part is NULL. No other key has it.
 constexpr std::uint32_t nullHash = 0;
+/// More than the cache holds.
+constexpr std::size_t manySlots = 1 << 17;
 
 template <typename KeyAt>
 std::uint32_t hashOf(std::size_t width, const KeyAt& keyAt)
@@ -22,7 +22,7 @@ std::uint32_t hashOf(std::size_t width, const KeyAt& keyAt)
     for (std::size_t i = 0; i < width; ++i) {
         const ValueView part = keyAt(i);
         isNull = isNull && part.isNull();
-        hash = mixHash(hash, hashValue(part));
+        hash = mixHash(hash, part.isText() ? std::hash<std::string_view>()(part.bytes) : hashValue(part));
     }
     return isNull ? nullHash : std::max<std::uint32_t>(hash, nullHash + 1);
 }
@@ -33,35 +33,50 @@ void hashRows(const Columns& keys, std::size_t firstRow, std::span<std::uint32_t
         hashes[i] = hashOf(keys.size(), [&](std::size_t part) { return keys[part][firstRow + i]; });
 }
 
-bool areEqual(const ValueView& a, const ValueView& b)
+// Calls `use` with a test of whether a row of `a` and one of `b`, which are not all NULL, have equal keys.
+// The usual keys, one text or one integer, are compared as they are stored.
+template <typename Use>
+void withEquality(const Columns& a, const Columns& b, const Use& use)
 {
-    if (a.kind == ValueKind::Integer && b.kind == ValueKind::Integer)
-        return a.integer == b.integer;
-    return a.isText() && b.isText() ? a.bytes == b.bytes : compareValues(a, b) == 0;
+    const auto bothHoldOnly = [&](ValueKind kind) {
+        return a.size() == 1 && a[0].values->holdsOnly(kind) && b[0].values->holdsOnly(kind);
+    };
+    if (bothHoldOnly(ValueKind::Text)) {
+        use([&one = a[0], &other = b[0]](std::size_t ofA, std::size_t ofB) {
+            return one.values->bytesAt(one.storedRow(ofA)) == other.values->bytesAt(other.storedRow(ofB));
+        });
+    } else if (bothHoldOnly(ValueKind::Integer)) {
+        use([&one = a[0], &other = b[0]](std::size_t ofA, std::size_t ofB) {
+            return one.values->integerAt(one.storedRow(ofA)) == other.values->integerAt(other.storedRow(ofB));
+        });
+    } else {
+        use([&](std::size_t ofA, std::size_t ofB) {
+            return std::ranges::equal(a, b, [=](const ColumnView& one, const ColumnView& other) {
+                return compareValues(one[ofA], other[ofB]) == 0;
+            });
+        });
+    }
 }
 
 }  // namespace
 
 // The slot that holds the key, or the empty one where it belongs.
-template <typename KeyAt>
-std::size_t HashedKeys::locate(const Table& table, const KeyAt& keyAt, std::uint32_t hash) const
+template <typename HasKey>
+std::size_t HashedKeys::locate(const Table& table, std::uint32_t hash, const HasKey& hasKey)
 {
     const std::size_t mask = table.size() - 1;
     for (std::size_t at = hash & mask;; at = (at + 1) & mask) {
         const Slot slot = table[at];
-        bool same = slot.hash == hash;
-        for (std::size_t i = 0; same && i < m_keys.size(); ++i)
-            same = areEqual(m_keys[i][slot.code - 1], keyAt(i));
-        if (same || slot.code == noRow)
+        if (slot.code == noRow || (slot.hash == hash && hasKey(slot.code - 1)))
             return at;
     }
 }
 
 // A large table is far bigger than the cache, and waiting for each slot in turn would take most of a join's time.
-void HashedKeys::prefetch(std::span<const std::uint32_t> coming) const
+void HashedKeys::prefetch(const Table& current, std::span<const std::uint32_t> coming) const
 {
     constexpr std::size_t lead = 8;
-    if (coming.size() <= 2 * lead)
+    if (coming.size() <= 2 * lead || current.size() < manySlots)
         return;
     const auto slotFor = [this](std::uint32_t hash) -> const Slot& {
         const Table& table = m_tables[tableFor(hash)];
@@ -76,18 +91,21 @@ HashedKeys::HashedKeys(Columns keys, std::size_t rows, const Progress& progress,
     : m_keys(std::move(keys)), m_rows(rows)
 {
     constexpr std::size_t firstSlots = 16;
-    static const auto cores = static_cast<std::size_t>(QThread::idealThreadCount());
-    m_tables.resize(std::clamp<std::size_t>(rangeCount(rows), 1, cores), Table(firstSlots));
+    m_tables.resize(std::clamp<std::size_t>(rangeCount(rows), 1, coreCount()), Table(firstSlots));
     codes.assign(rows, nullCode);
     std::vector<std::uint32_t, Budgeted<std::uint32_t>> hashes(rows);
     forEachRange(rows, progress, [&](RowRange range) {
         hashRows(m_keys, range.begin, std::span(hashes).subspan(range.begin, range.end - range.begin));
     });
-    forEachPart(m_tables.size(), progress, [&](std::size_t table) { fill(table, hashes, codes, progress); });
+    withEquality(m_keys, m_keys, [&](const auto& areEqual) {
+        forEachPart(m_tables.size(), progress,
+                    [&](std::size_t table) { fill(table, hashes, areEqual, codes, progress); });
+    });
 }
 
-void HashedKeys::fill(std::size_t number, std::span<const std::uint32_t> hashes, RowNumbers& codes,
-                      const Progress& progress)
+template <typename AreEqual>
+void HashedKeys::fill(std::size_t number, std::span<const std::uint32_t> hashes, const AreEqual& areEqual,
+                      RowNumbers& codes, const Progress& progress)
 {
     constexpr std::size_t batchSize = 4096;
     Table& table = m_tables[number];
@@ -104,16 +122,15 @@ void HashedKeys::fill(std::size_t number, std::span<const std::uint32_t> hashes,
             count += hashes[row] != nullHash && tableFor(hashes[row]) == number ? 1 : 0;
         }
         for (std::size_t i = 0; i < count; ++i) {
-            prefetch(std::span(ownHashes).subspan(i, count - i));
+            prefetch(table, std::span(ownHashes).subspan(i, count - i));
             const RowNumber row = ownRows[i];
-            const auto keyAt = [&](std::size_t part) { return m_keys[part][row]; };
-            Slot& slot = table[locate(table, keyAt, ownHashes[i])];
+            Slot& slot = table[locate(table, ownHashes[i], [&](std::size_t known) { return areEqual(known, row); })];
             if (slot.code == noRow) {
                 slot = {.hash = ownHashes[i], .code = row + 1};
                 ++used;
             }
             codes[row] = slot.code;
-            if (used * 2 > table.size())
+            if (used * (table.size() < manySlots ? 4 : 2) > table.size())
                 grow(table);
         }
     }
@@ -121,7 +138,6 @@ void HashedKeys::fill(std::size_t number, std::span<const std::uint32_t> hashes,
 
 void HashedKeys::grow(Table& table)
 {
-    constexpr std::size_t manySlots = 1 << 17;
     Table larger(table.size() * (table.size() < manySlots ? 4 : 2));
     const std::size_t mask = larger.size() - 1;
     for (const Slot slot : table) {
@@ -137,26 +153,32 @@ void HashedKeys::grow(Table& table)
 
 RowNumber HashedKeys::find(std::span<const ValueView> key) const
 {
-    const auto keyAt = [key](std::size_t part) { return key[part]; };
-    const std::uint32_t hash = hashOf(key.size(), keyAt);
+    const std::uint32_t hash = hashOf(key.size(), [key](std::size_t part) { return key[part]; });
     const Table& table = m_tables[tableFor(hash)];
-    return hash == nullHash ? nullCode : table[locate(table, keyAt, hash)].code;
+    const auto hasKey = [&](std::size_t known) {
+        return std::ranges::equal(m_keys, key, [known](const ColumnView& column, const ValueView& part) {
+            return compareValues(column[known], part) == 0;
+        });
+    };
+    return hash == nullHash ? nullCode : table[locate(table, hash, hasKey)].code;
 }
 
 RowNumbers HashedKeys::findEach(const Columns& probe, std::size_t rows, const Progress& progress) const
 {
     RowNumbers codes(rows, nullCode);
-    forEachRange(rows, progress, [&](RowRange range) {
-        std::vector<std::uint32_t> hashes(range.end - range.begin);
-        hashRows(probe, range.begin, hashes);
-        for (std::size_t i = 0; i < hashes.size(); ++i) {
-            if (hashes[i] == nullHash)
-                continue;
-            prefetch(std::span(hashes).subspan(i));
-            const auto keyAt = [&](std::size_t part) { return probe[part][range.begin + i]; };
-            const Table& table = m_tables[tableFor(hashes[i])];
-            codes[range.begin + i] = table[locate(table, keyAt, hashes[i])].code;
-        }
+    withEquality(m_keys, probe, [&](const auto& areEqual) {
+        forEachRange(rows, progress, [&](RowRange range) {
+            std::vector<std::uint32_t> hashes(range.end - range.begin);
+            hashRows(probe, range.begin, hashes);
+            for (std::size_t i = 0; i < hashes.size(); ++i) {
+                if (hashes[i] == nullHash)
+                    continue;
+                const Table& table = m_tables[tableFor(hashes[i])];
+                prefetch(table, std::span(hashes).subspan(i));
+                const auto hasKey = [&](std::size_t known) { return areEqual(known, range.begin + i); };
+                codes[range.begin + i] = table[locate(table, hashes[i], hasKey)].code;
+            }
+        });
     });
     return codes;
 }

@@ -23,13 +23,15 @@ private:
     using Table = std::vector<Slot, Budgeted<Slot>>;
 
     RowNumbers findEach(const Columns& probe, std::size_t rows, const Progress& progress) const override;
-    void fill(std::size_t number, std::span<const std::uint32_t> hashes, RowNumbers& codes, const Progress& progress);
+    template <typename AreEqual>
+    void fill(std::size_t number, std::span<const std::uint32_t> hashes, const AreEqual& areEqual, RowNumbers& codes,
+              const Progress& progress);
     static void grow(Table& table);
 
     std::size_t tableFor(std::uint32_t hash) const { return (std::uint64_t{hash} * m_tables.size()) >> 32U; }
-    template <typename KeyAt>
-    std::size_t locate(const Table& table, const KeyAt& keyAt, std::uint32_t hash) const;
-    void prefetch(std::span<const std::uint32_t> coming) const;
+    template <typename HasKey>
+    static std::size_t locate(const Table& table, std::uint32_t hash, const HasKey& hasKey);
+    void prefetch(const Table& current, std::span<const std::uint32_t> coming) const;
 
     Columns m_keys;
     std::size_t m_rows;

@@ -1,6 +1,6 @@
 #include "model/columns/key_groups.h"
 
-#include "model/base/parallel.h"
+#include "model/columns/row_loops.h"
 
 #include <QVarLengthArray>
 
@@ -19,6 +19,14 @@ ColumnView comparableColumn(const ColumnView& values, const SqlType& type, Coerc
         keys.append(comparable(values[row], type, coercion).view());
     }
     return viewOf(std::move(keys));
+}
+
+void leaveOutNulls(const ColumnView& key, std::vector<char>& included, const Progress& progress)
+{
+    if (!key.rows && !key.values->hasNulls())
+        return;
+    for (const RowNumber row : rowsWhere(included.size(), progress, [&key](RowNumber i) { return key.isNull(i); }))
+        included[row] = 0;
 }
 
 KeyGroups::KeyGroups(Columns keys, std::size_t rows, const Progress& progress, const std::vector<char>& included)

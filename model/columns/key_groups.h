@@ -15,6 +15,9 @@ namespace joinlens {
 /// `comparable` of each value. Throws `ValueError`.
 ColumnView comparableColumn(const ColumnView& values, const SqlType& type, Coercion coercion, const Progress& progress);
 
+/// Puts a zero into `included` for each row whose key is NULL.
+void leaveOutNulls(const ColumnView& key, std::vector<char>& included, const Progress& progress);
+
 /// Sorts rows into groups of equal keys. NULL equals NULL here; groups are numbered as they appear.
 /// Any thread may read it.
 class KeyGroups {

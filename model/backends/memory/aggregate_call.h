@@ -41,6 +41,8 @@ public:
 
     /// The expressions whose values each row must give.
     const std::vector<ExprId>& inputs() const { return m_inputs; }
+    /// As DISTINCT and ORDER BY must, until the result is asked for.
+    bool keepsRows() const { return !m_order.empty(); }
     bool canMerge() const;
 
 private:

@@ -33,7 +33,7 @@ public:
     Amounts(Evaluator& evaluator, const SharedRowSet& rows, ExprId aggregate);
 
     std::size_t size() const { return m_size; }
-    ValueView operator[](std::size_t row) const
+    [[gnu::always_inline]] ValueView operator[](std::size_t row) const
     {
         const RowNumber place = m_inputs.placeOf(static_cast<RowNumber>(row));
         if (place == noRow)

@@ -1,7 +1,5 @@
-#include "model/backends/memory/aggregate_call.h"
+#include "model/backends/memory/aggregation.h"
 #include "model/backends/memory/stage_steps.h"
-#include "model/base/parallel.h"
-#include "model/types/temporal.h"
 
 #include <numeric>
 
@@ -16,10 +14,6 @@ struct Grouping {
 
     /// Without keys there is one group, even of no rows.
     RowNumber size() const { return keys.empty() ? 1 : static_cast<RowNumber>(groups.size()); }
-    std::span<const RowNumber> members(RowNumber group) const
-    {
-        return groups.members(groups.size() == 0 ? noRow : group);
-    }
 };
 
 std::vector<Grouping> groupingsOf(Evaluator& evaluator, const Block& block, const SharedRowSet& rows)
@@ -61,82 +55,15 @@ Column groupingBits(const BoundQuery& query, const Block& block, ExprId call, co
     return column;
 }
 
-/// Neighbouring groups of one set, which one core aggregates.
-struct GroupBatch {
-    const Grouping* grouping = nullptr;
-    RowNumber begin = 0;
-    RowNumber end = 0;
-};
-
-// A group is never divided, so it takes its rows in their order, and a sum of floats is the same on any machine.
-std::vector<GroupBatch> batchesOf(const std::vector<Grouping>& groupings)
-{
-    constexpr std::size_t rowsPerBatch = 32768;
-    std::vector<GroupBatch> batches;
-    for (const Grouping& grouping : groupings) {
-        std::size_t rows = rowsPerBatch;
-        for (RowNumber group = 0; group < grouping.size(); ++group) {
-            if (rows >= rowsPerBatch) {
-                batches.push_back({.grouping = &grouping, .begin = group});
-                rows = 0;
-            }
-            rows += grouping.members(group).size();
-            batches.back().end = group + 1;
-        }
-    }
-    return batches;
-}
-
-// A group's rows lie far apart. Fetched in a loop of their own, many are on their way from memory at once.
-void addRows(const AggregateInputs& inputs, std::span<const RowNumber> rows, std::vector<ValueView>& fetched,
-             AggregateCall::Running& running)
-{
-    const std::size_t width = inputs.columns().size();
-    fetched.resize(std::max(fetched.size(), rows.size() * width));
-    std::size_t count = 0;
-    for (const RowNumber row : rows) {
-        const RowNumber place = inputs.placeOf(row);
-        if (place == noRow)
-            continue;
-        for (std::size_t i = 0; i < width; ++i)
-            fetched[count * width + i] = inputs.columns()[i][place];
-        ++count;
-    }
-    for (std::size_t row = 0; row < count; ++row)
-        running.add(Values(fetched).subspan(row * width, width));
-}
-
-Column aggregatedIn(const GroupBatch& batch, const AggregateCall& call, const AggregateInputs& inputs,
-                    const Progress& progress)
-{
-    constexpr std::size_t rowsAtOnce = 256;
-    Column results;
-    std::vector<ValueView> fetched;
-    std::size_t rounds = 0;
-    for (RowNumber group = batch.begin; group < batch.end; ++group) {
-        AggregateCall::Running running(call);
-        for (std::span<const RowNumber> rest = batch.grouping->members(group); !rest.empty();) {
-            progress.tick(++rounds * rowsAtOnce);
-            const std::size_t count = std::min(rest.size(), rowsAtOnce);
-            addRows(inputs, rest.first(count), fetched, running);
-            rest = rest.subspan(count);
-        }
-        results.append(running.result().view());
-    }
-    return results;
-}
-
-ColumnView aggregated(Evaluator& evaluator, const SharedRowSet& rows, ExprId id, const std::vector<GroupBatch>& batches)
+ColumnView aggregatedInSets(Evaluator& evaluator, const SharedRowSet& rows, ExprId id,
+                            const std::vector<Grouping>& groupings)
 {
     const AggregateCall call(evaluator.query(), id);
     const AggregateInputs inputs(evaluator, rows, id, call.inputs());
-    const Micros instant = currentInstant();
-    Columns ofBatches(batches.size());
-    forEachPart(batches.size(), evaluator.progress(), [&](std::size_t batch) {
-        setClock(instant);
-        ofBatches[batch] = viewOf(aggregatedIn(batches[batch], call, inputs, evaluator.progress()));
-    });
-    return concatenated(std::move(ofBatches));
+    Columns ofSets;
+    for (const Grouping& grouping : groupings)
+        ofSets.push_back(aggregated(call, inputs, grouping.groups, grouping.size(), evaluator.progress()));
+    return concatenated(std::move(ofSets));
 }
 
 // A key is NULL in the rows of the sets that lack it. Each set may have its own mention of it.
@@ -207,14 +134,13 @@ void runGrouping(Evaluator& evaluator, const Block& block, StageRun& run)
             kept.push_back(noRow);
     }
 
-    const std::vector<GroupBatch> batches = batchesOf(groupings);
     std::vector<ExprId> computed = block.aggregates;
     Columns values;
     for (const ExprId id : block.aggregates) {
         values.push_back(valuesOrFailure(kept.size(), [&] {
             if (query[id].as<Call>()->is("grouping"))
                 return viewOf(groupingBits(query, block, id, groupings));
-            return aggregated(evaluator, run.input, id, batches);
+            return aggregatedInSets(evaluator, run.input, id, groupings);
         }));
     }
     if (block.hasGroupingSets()) {

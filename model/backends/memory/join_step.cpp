@@ -2,72 +2,13 @@
 
 #include "model/backends/memory/key_pairing.h"
 #include "model/backends/memory/key_values.h"
-#include "model/backends/memory/range_partners.h"
-#include "model/columns/key_groups.h"
+#include "model/backends/memory/partner_index.h"
 #include "model/columns/row_loops.h"
 #include "model/query/walk.h"
 
 namespace joinlens {
 
 namespace {
-
-/// Finds, for a left row, the right rows that agree with it on some keys and pass their own side's terms.
-class PartnerIndex {
-public:
-    PartnerIndex(Evaluator& evaluator, const JoinRun& run, const JoinTerms& terms)
-    {
-        std::vector<ExprId> leftTerms = terms.leftOnly;
-        append(leftTerms, terms.constant);
-        const std::vector<char> leftPasses = evaluator.passes(run.left.rows, leftTerms);
-        std::vector<char> rightPasses = evaluator.passes(run.right.rows, terms.rightOnly);
-        Columns leftKeys;
-        Columns rightKeys;
-        for (const JoinKey& key : terms.keys) {
-            leftKeys.push_back(comparable(evaluator, run, key, Side::Left));
-            rightKeys.push_back(comparable(evaluator, run, key, Side::Right));
-            if (!key.nullsMatch)
-                leaveOutNulls(rightKeys.back(), rightPasses, evaluator.progress());
-        }
-        m_groups =
-            std::make_unique<KeyGroups>(std::move(rightKeys), rightPasses.size(), evaluator.progress(), rightPasses);
-        m_groupOfLeft = m_groups->findAll(leftKeys, leftPasses.size(), evaluator.progress());
-        for (std::size_t row = 0; !leftTerms.empty() && row < leftPasses.size(); ++row) {
-            if (leftPasses[row] == 0)
-                m_groupOfLeft[row] = noRow;
-        }
-    }
-
-    const KeyGroups& groups() const { return *m_groups; }
-    const RowNumbers& groupOfLeft() const { return m_groupOfLeft; }
-    std::span<const RowNumber> partners(std::size_t leftRow) const { return m_groups->members(m_groupOfLeft[leftRow]); }
-
-    /// Null unless sorting narrows the partners by the other terms.
-    std::unique_ptr<const RangePartners> ranges(Evaluator& evaluator, const Join& join, const JoinRun& run,
-                                                const JoinTerms& terms) const
-    {
-        return RangePartners::of(evaluator, join, run, terms.other, *m_groups,
-                                 [this](std::size_t row) { return partners(row); });
-    }
-
-private:
-    static ColumnView comparable(Evaluator& evaluator, const JoinRun& run, const JoinKey& key, Side side)
-    {
-        for (std::size_t i = 0; i < run.keys.size(); ++i) {
-            if (run.keys[i].term == key.term)
-                return evaluator.comparables(run.side(side).keys[i], key.on(side), key.coercion);
-        }
-        return evaluator.values(run.side(side).rows, key.on(side), key.coercion);
-    }
-
-    static void leaveOutNulls(const ColumnView& key, std::vector<char>& passes, const Progress& progress)
-    {
-        for (const RowNumber row : rowsWhere(passes.size(), progress, [&key](RowNumber i) { return key.isNull(i); }))
-            passes[row] = 0;
-    }
-
-    RowNumbers m_groupOfLeft;
-    std::unique_ptr<KeyGroups> m_groups;
-};
 
 /// Takes candidate pairs in order of their left rows, keeps those that pass, and pads the rest.
 class JoinBuilder {

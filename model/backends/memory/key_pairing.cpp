@@ -3,6 +3,7 @@
 #include "model/base/parallel.h"
 
 #include <algorithm>
+#include <utility>
 
 namespace joinlens {
 
@@ -91,8 +92,11 @@ private:
 
     void write(RowRange range)
     {
+        constexpr RowNumber lead = 16;
         std::size_t next = m_ofRanges[range.number].firstOutput;
         for (auto row = static_cast<RowNumber>(range.begin); row < static_cast<RowNumber>(range.end); ++row) {
+            if (std::cmp_less(row + lead, range.end))
+                __builtin_prefetch(m_members.of(m_groupOfLeft[row + lead]).data());
             const RowNumber partners = m_run.left.partners[row];
             if (partners == 0 && m_keepsLeft)
                 m_left[next++] = row;

@@ -58,9 +58,10 @@ bool isWrittenAlike(const ValueView& a, const ValueView& b)
 std::optional<KeyGroups> groupsOfSameInputs(const Evaluator& evaluator, const SharedRowSet& rows,
                                             const std::vector<ExprId>& expressions)
 {
+    constexpr std::size_t mostColumns = 4;
     const Progress& progress = evaluator.progress();
     const std::optional<std::vector<ColumnRef>> read = onlyColumnsRead(evaluator.query(), *rows, expressions);
-    if (!read || !repeatInSample(rows, *read, progress))
+    if (!read || read->size() > mostColumns || !repeatInSample(rows, *read, progress))
         return std::nullopt;
     const Columns inputs = columnsAt(*rows, *read);
     KeyGroups groups(inputs, rows->size(), progress);

@@ -85,10 +85,9 @@ KeyShape shapeOf(const Evidence& evidence, JoinId join, Side side, const Progres
 {
     const BoundQuery& query = *evidence.query;
     const JoinSide& input = evidence.join(join).side(side);
-    std::vector<char> keyed(input.rows->size());
-    for (std::size_t row = 0; row < keyed.size(); ++row)
-        keyed[row] = static_cast<char>(
-            std::ranges::none_of(input.keys, [row](const ColumnView& key) { return key.isNull(row); }));
+    std::vector<char> keyed(input.rows->size(), 1);
+    for (const ColumnView& key : input.keys)
+        leaveOutNulls(key, keyed, progress);
     const KeyGroups groups(input.keys, keyed.size(), progress, keyed);
     KeyShape shape{.keys = groups.size(), .inputRows = static_cast<Count>(std::ranges::count(keyed, 1))};
     const std::optional<Route> route = keyRoute(query, evidence.run, join, side, Descent::RowByRow);
@@ -108,8 +107,10 @@ KeyShape shapeOf(const Evidence& evidence, JoinId join, Side side, const Progres
             continue;
         seen[startOf(row)] = true;
         ++shape.originRows;
+        if (!shape.repeatsAreCopies)
+            continue;
         const RowNumber first = startOf(groups.firstRows()[groups.groupOf()[row]]);
-        if (shape.repeatsAreCopies && first != startOf(row) && first != noRow)
+        if (first != startOf(row) && first != noRow)
             shape.repeatsAreCopies = areCopies(query, origin, route->origin(), first, startOf(row));
     }
     for (const Flow& flow : route->flows) {
