@@ -1,7 +1,6 @@
 #include "model/backends/memory/block_statement.h"
 
 #include "model/base/text.h"
-#include "model/query/walk.h"
 
 #include <fmt/core.h>
 
@@ -54,16 +53,11 @@ std::optional<std::string> BlockStatement::known(ExprId id)
 {
     if (const std::optional<std::string> sql = m_around.known(id))
         return parameterFor(*sql);
-    const auto* call = m_query[id].as<Call>();
-    if (!call || !call->isAggregate())
-        return std::nullopt;
     for (std::size_t i = 0; i < m_totalsAsSql.size(); ++i) {
         if (m_query.sameShape(id, m_query[m_block].aggregates[i]))
             return m_totalsAsSql[i];
     }
-    if (call->owner == m_block || contains(blocksNeededFor(m_query, m_block), call->owner))
-        return std::nullopt;
-    return parameterFor(m_outer.expression(id));
+    return std::nullopt;
 }
 
 std::optional<std::string> BlockStatement::knownColumn(ColumnRef column)
