@@ -38,6 +38,16 @@ private:
     bool m_unknown = false;
 };
 
+// Whether it is `merged key = column`, where nothing is known of the column or of the last one that the key merges. It
+// can then be TRUE whatever the earlier ones hold, and in a chain of FULL JOINs those are many.
+bool joinsUnknownKeys(const BoundQuery& query, const Expr& term, const Assumptions& assumed)
+{
+    if (!term.is(Op::Equal) || !query[term.operands[0]].as<MergedKey>() || assumed.find(query, term.operands[0]))
+        return false;
+    const auto isUnknown = [&](ExprId id) { return query[id].as<ColumnRef>() && !assumed.find(query, id); };
+    return isUnknown(query[term.operands[0]].operands[1]) && isUnknown(term.operands[1]);
+}
+
 }  // namespace
 
 AbstractEvaluator::AbstractEvaluator(const BoundQuery& query, ConstantFolder& folder) : m_query(query), m_folder(folder)
@@ -68,6 +78,8 @@ std::optional<ExprId> AbstractEvaluator::neverTrue(const std::vector<ExprId>& te
 {
     for (const ExprId term : terms) {
         const Expr& expr = m_query[term];
+        if (joinsUnknownKeys(m_query, expr, assumed))
+            continue;
         if ((assumed.affects(expr) || expr.relationMask == 0) && !evaluate(term, assumed).mayBeTrue())
             return term;
     }
