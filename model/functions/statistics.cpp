@@ -7,6 +7,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <map>
 #include <set>
 
 namespace joinlens {
@@ -18,11 +19,8 @@ class ExactSpread final : public MergesAs<ExactSpread<Lost, Root>> {
 public:
     void add(const Arguments& row) override { change(row, 1); }
 
-    // Taking a decimal back would leave its scale behind.
     bool removeOldest(const Arguments& row) override
     {
-        if (m_scalesDiffer || m_count == 1)
-            return false;
         change(row, -1);
         return true;
     }
@@ -32,14 +30,18 @@ public:
         m_sum.add(later.m_sum.value().view());
         m_squares.add(later.m_squares.value().view());
         m_count += later.m_count;
+        for (const auto& [scale, count] : later.m_countsByScale)
+            m_countsByScale[scale] += count;
     }
 
     Value result(const SqlType& /*type*/) const override
     {
         if (m_count <= Lost)
             return {};
-        const Decimal sum = m_sum.exactPart();
-        const Decimal deviations = Decimal(m_count) * m_squares.exactPart() - sum * sum;
+        // A number that was taken back leaves only zeros behind.
+        const int scale = m_countsByScale.rbegin()->first;
+        const Decimal sum = m_sum.exactPart().rounded(scale);
+        const Decimal deviations = Decimal(m_count) * m_squares.exactPart().rounded(2 * scale) - sum * sum;
         if (deviations.sign() == 0)
             return Decimal().value();
         const Decimal variance = deviations / Decimal(m_count * (m_count - Lost));
@@ -59,16 +61,15 @@ private:
             m_sum.add(number.value().view(), times);
             m_squares.add((number * number).value().view(), times);
         }
-        m_scalesDiffer = m_scalesDiffer || (m_count > 0 && scale != m_scale);
-        m_scale = scale;
+        if ((m_countsByScale[scale] += times) == 0)
+            m_countsByScale.erase(scale);
         m_count += times;
     }
 
     Sum m_sum;
     Sum m_squares;
     std::int64_t m_count = 0;
-    int m_scale = 0;
-    bool m_scalesDiffer = false;
+    std::map<int, std::int64_t> m_countsByScale;
 };
 
 /// Sums of products of deviations from the means, updated row by row as Youngs and Cramer describe.
