@@ -73,13 +73,13 @@ SharedRows alonePadded(const Evidence& evidence, JoinId id, Side side)
     const Route route{{}, flowsBetween(query, evidence.run, query[id].owner, stepOf(query[id].input(side)), {})};
     const SharedRows sources = route.startRows();
     RowNumbers sizes(grouping->output->size());
-    for (const RowNumber group : *grouping->mergedInto)
+    const SharedRows groups = grouping->targets();
+    for (const RowNumber group : *groups)
         ++sizes[group];
     RowNumbers alone;
     for (std::size_t row = 0; row < sources->size(); ++row) {
         const RowNumber source = (*sources)[row];
-        if (source != noRow && evidence.join(id).side(side).partners[source] == 0
-            && sizes[(*grouping->mergedInto)[row]] == 1)
+        if (source != noRow && evidence.join(id).side(side).partners[source] == 0 && sizes[(*groups)[row]] == 1)
             alone.push_back(source);
     }
     return share(std::move(alone));

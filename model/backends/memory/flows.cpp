@@ -53,10 +53,11 @@ std::vector<Flow> flowsOf(const BoundQuery& query, const QueryRun& run, BlockId 
     Step previous = stepOf(*block.from);
     for (int i = 0; i < std::ssize(ran.stages); ++i) {
         const StageRun& stage = ran.stages[i];
+        const SharedRows targets = stage.targets();
         const std::size_t sets = stage.stage.kind == StageKind::Group ? block.groupingSets.size() : 0;
         for (std::size_t set = 0; set < std::max<std::size_t>(sets, 1); ++set)
-            flows.push_back({previous, StageId{id, i}, stage.mergedInto ? nullptr : stage.kept, stage.mergedInto,
-                             set * stage.input->size()});
+            flows.push_back(
+                {previous, StageId{id, i}, targets ? nullptr : stage.kept, targets, set * stage.input->size()});
         previous = StageId{id, i};
     }
     if (ran.result)
@@ -91,7 +92,8 @@ std::map<JoinId, RowFates> rowFates(const BoundQuery& query, const QueryRun& run
 {
     std::map<JoinId, RowFates> ofJoins;
     for (const BlockId block : query.bottomUp) {
-        if (!run.blocks[block].result)
+        const std::optional<Source>& from = query[block].from;
+        if (!run.blocks[block].result || !from || !std::holds_alternative<JoinId>(*from))
             continue;
         std::map<Step, RowFates> fates;
         fates[block].survived.resize(run.blocks[block].result->size);

@@ -120,6 +120,10 @@ void runGrouping(Evaluator& evaluator, const Block& block, StageRun& run)
 {
     if (block.engineGrouping)
         throw cannotRun(block.engineGrouping->obstacle, block.engineGrouping->range);
+    if (block.groupBy.empty() && !block.hasGroupingSets()) {
+        runWholeGrouping(evaluator, block, run);
+        return;
+    }
     const BoundQuery& query = evaluator.query();
     const std::vector<Grouping> groupings = groupingsOf(evaluator, block, run.input);
     RowNumbers kept;

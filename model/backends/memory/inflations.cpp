@@ -140,7 +140,7 @@ std::optional<Inflation> inflationBy(Evaluator& evaluator, const QueryRun& run, 
     if (suspects.empty())
         return std::nullopt;
 
-    std::vector<SharedRows> identity{tableRows, grouping.mergedInto};
+    std::vector<SharedRows> identity{tableRows, grouping.targets()};
     for (std::size_t i = 1; i < relations.size(); ++i)
         identity.push_back(input->rowsOf(relations[i]).second);
     const RowNumbers firsts = firstCopies(suspects, identity, uses.size(), evaluator.progress());
@@ -200,7 +200,7 @@ std::optional<Merging> mergingOf(Evaluator& evaluator, const QueryRun& run, Expr
     const StageRun& grouping = *groupingOf(query, run, aggregate);
     const std::size_t size = grouping.input->size();
     const Amounts values(evaluator, grouping.input, aggregate);
-    const ColumnView groups = asColumn(grouping.mergedInto, size);
+    const ColumnView groups = asColumn(grouping.targets(), size);
     const KeyGroups byValue({groups, values.column()}, size, evaluator.progress());
     const std::vector<char> sameValue = laterCopies(byValue);
     const std::vector<char> sameRow =

@@ -30,6 +30,8 @@ public:
         m_evaluator.checkRowCount(m_residual.empty() && !onlyFilters(m_join.matching) ? m_left.size() + rightRows.size()
                                                                                       : 0,
                                   "join", m_join.keywords);
+        if (m_join.form == JoinForm::Membership)
+            countTests(rightRows.size());
         m_left.insert(m_left.end(), rightRows.size(), static_cast<RowNumber>(leftRow));
         m_right.insert(m_right.end(), rightRows.begin(), rightRows.end());
         if (m_left.size() - m_tested >= batchSize)
@@ -85,6 +87,15 @@ public:
     }
 
 private:
+    // The join of an IN or EXISTS is only for show. Beyond a few for each row, its tests count as its pairs do.
+    void countTests(std::size_t more)
+    {
+        constexpr std::size_t freeForEachRow = 8;
+        const std::size_t free = freeForEachRow * (m_run.left.rows->size() + m_run.right.rows->size());
+        m_candidates += more;
+        m_evaluator.checkRowCount(m_candidates - std::min(m_candidates, free), "join", m_join.keywords);
+    }
+
     JoinRun withUnmatchedRows() &&
     {
         if (!m_left.empty())
@@ -180,6 +191,7 @@ private:
     RowNumbers m_left;
     RowNumbers m_right;
     std::size_t m_tested = 0;
+    std::size_t m_candidates = 0;
 };
 
 /// Among the right rows with a left row's keys, finds the one that only just passes an ASOF join's inequality.

@@ -38,9 +38,14 @@ struct StageRun {
     Stage stage;
     SharedRowSet input;
     SharedRowSet output = {};
-    SharedRows kept = {};  // For each output row, the input row that it is, or that stands for it.
-    /// Only where rows merge: for each input row its output row, once for each grouping set.
-    SharedRows mergedInto = {};
+    SharedRows kept = {};        // For each output row, the input row that it is, or that stands for it.
+    SharedRows mergedInto = {};  // As `targets()`, but null where all rows become one.
+
+    /// Null unless rows merge: for each input row its output row, once for each grouping set.
+    SharedRows targets() const
+    {
+        return mergedInto || stage.kind != StageKind::Group ? mergedInto : share(RowNumbers(input->size()));
+    }
 };
 
 struct BlockRun {

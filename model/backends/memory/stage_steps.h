@@ -48,6 +48,9 @@ private:
     std::vector<ValueView> m_row;
 };
 
+// whole_grouping.cpp
+void runWholeGrouping(Evaluator& evaluator, const Block& block, StageRun& run);
+
 // window_step.cpp
 ColumnView runWindow(Evaluator& evaluator, const SharedRowSet& rows, ExprId call);
 
