@@ -3,12 +3,12 @@
 #include "model/base/source.h"
 
 #include <QStatusBar>
-#include <QTimer>
 
 class QLabel;
 
 namespace joinlens {
 
+class BusyLine;
 class Worker;
 
 /// The query's summary, the cursor's place and, during long work, what is being done and a way to stop it.
@@ -27,11 +27,9 @@ public:
 
 private:
     QLabel* m_summary;
-    QLabel* m_activity;
     QLabel* m_counter;
     QLabel* m_place;
-    QWidget* m_busy;
-    QTimer m_patience;
+    BusyLine* m_busy;
 };
 
 }  // namespace joinlens

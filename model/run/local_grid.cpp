@@ -1,6 +1,7 @@
 #include "model/run/local_grid.h"
 
 #include "model/base/ui_thread.h"
+#include "model/run/row_sorter.h"
 #include "model/types/convert.h"
 
 #include <algorithm>
@@ -30,6 +31,8 @@ private:
 };
 
 namespace {
+
+constexpr std::size_t rowsPerReport = 4096;
 
 class ComputedGrid final : public LocalGrid {
 public:
@@ -121,19 +124,20 @@ bool LocalGrid::holdsText(Count row, const QString& text) const
 
 void LocalGrid::sort(std::vector<Count>& rows, const Arrangement& arrangement, const Progress& progress) const
 {
+    RowsProgress shown(progress, "Reading", rows.size());
     SortKeys keys;
-    for (Count row = 0; row < size(); ++row) {
-        progress.tick(row);
-        keys.add(cell(row, arrangement.sortColumn.value()).value.view());
+    for (std::size_t i = 0; i < rows.size(); ++i) {
+        if (i % rowsPerReport == 0)
+            shown.reach(static_cast<double>(i) / static_cast<double>(rows.size()));
+        keys.add(cell(rows[i], arrangement.sortColumn.value()).value.view());
     }
-    std::size_t comparisons = 0;
-    std::ranges::stable_sort(rows, [&](Count a, Count b) {
-        progress.tick(++comparisons);
-        if (keys[a].isNull() || keys[b].isNull())
-            return !keys[a].isNull();
-        const int order = compareValues(keys[a], keys[b]);
-        return arrangement.descending ? order > 0 : order < 0;
-    });
+    const SortColumn column{.valueAt = [&keys](std::size_t i) { return keys[i]; },
+                            .descending = arrangement.descending};
+    std::vector<Count> sorted;
+    sorted.reserve(rows.size());
+    for (const std::int32_t place : RowSorter({column}, rows.size(), progress).sorted())
+        sorted.push_back(rows[place]);
+    rows = std::move(sorted);
 }
 
 SharedGrid LocalGrid::arranged(const Arrangement& arrangement, const Progress& progress) const
@@ -141,8 +145,10 @@ SharedGrid LocalGrid::arranged(const Arrangement& arrangement, const Progress& p
     assert(!UiThreadMark::isHere());
     const QString wanted = QString::fromStdString(arrangement.filter);
     std::vector<Count> rows;
+    RowsProgress shown(progress, "Filtering", wanted.isEmpty() ? 0 : size());
     for (Count row = 0; row < size(); ++row) {
-        progress.tick(row * 4);
+        if (row % rowsPerReport == 0)
+            shown.reach(static_cast<double>(row) / static_cast<double>(size()));
         if (wanted.isEmpty() || holdsText(row, wanted))
             rows.push_back(row);
     }

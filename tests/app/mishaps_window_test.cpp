@@ -1,8 +1,12 @@
+#include "model/run/local_grid.h"
 #include "tests/app/window_fixture.h"
 #include "views/widgets/panels/findings_panel.h"
 #include "views/widgets/panels/sources_panel.h"
 
+#include <QHeaderView>
 #include <QLabel>
+#include <QTableView>
+#include <QThread>
 #include <sqlite3.h>
 
 using namespace joinlens;
@@ -37,6 +41,33 @@ private slots:
         }
         settle();
         QCOMPARE(shownRows(panels().result), "42");
+    }
+
+    void aLongSortShowsItsProgressAndCanBeCancelled()
+    {
+        const auto slowCell = [](Count row, std::size_t /*column*/) {
+            if (row > 10'000)
+                QThread::usleep(20);
+            return Cell{Value::ofInteger(-static_cast<std::int64_t>(row))};
+        };
+        GridView view("numbers");
+        view.setGrid(computedGrid({{"n", TypeKind::Integer}}, 10'000'000, slowCell));
+        view.show();
+        QTRY_VERIFY(view.grid());
+        QHeaderView* header = view.findChild<QTableView*>()->horizontalHeader();
+        QTest::mouseClick(header->viewport(), Qt::LeftButton, {}, {20, 5});
+        QVERIFY(header->isSortIndicatorShown());
+        const auto showsProgress = [&view] {
+            return std::ranges::any_of(view.findChildren<QLabel*>(), [](const QLabel* label) {
+                return label->isVisible() && label->text().contains("10,000,000 rows: ");
+            });
+        };
+        QTRY_VERIFY(showsProgress());
+
+        labelled(&view, "Cancel")->click();
+        QVERIFY(!showsProgress());
+        QVERIFY(!header->isSortIndicatorShown());
+        QCOMPARE(view.model().grid(), view.grid());
     }
 
     void closingStopsLongWork()

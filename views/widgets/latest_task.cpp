@@ -44,11 +44,26 @@ void LatestTask::cancel()
     setPending(false);
 }
 
+std::shared_ptr<Progress> LatestTask::newProgress() const
+{
+    if (!m_listener)
+        return std::make_shared<Progress>();
+    const auto self = std::make_shared<std::weak_ptr<Progress>>();
+    auto progress = std::make_shared<Progress>([self, listener = m_listener](const std::string& activity) {
+        postTo(*QCoreApplication::instance(), [reporting = self->lock(), listener, activity] {
+            if (!reporting->cancelled())
+                listener(activity);
+        });
+    });
+    *self = progress;
+    return progress;
+}
+
 void LatestTask::launch(std::function<std::function<void()>(const Progress&)> work,
                         std::function<void(const std::string&)> failed)
 {
     cancel();
-    m_progress = std::make_shared<Progress>();
+    m_progress = newProgress();
     setPending(true);
     startIn(sharedPool(), [this, progress = m_progress, work = std::move(work), failed = std::move(failed)] {
         std::function<void()> deliver;

@@ -25,6 +25,8 @@ public:
             },
             std::move(failed));
     }
+    /// It hears on the UI thread what the latest work reports of its progress.
+    void setListener(Progress::Listener listener) { m_listener = std::move(listener); }
     void cancel();
     /// Whether its result is still to come.
     bool isPending() const { return m_pending; }
@@ -35,7 +37,9 @@ private:
                 std::function<void(const std::string&)> failed);
 
     void setPending(bool pending);
+    std::shared_ptr<Progress> newProgress() const;
 
+    Progress::Listener m_listener;
     std::shared_ptr<Progress> m_progress;
     bool m_pending = false;
 };

@@ -2,8 +2,13 @@
 
 #include "model/backends/memory/aggregate_call.h"
 #include "model/backends/memory/tie_order.h"
+#include "model/base/text.h"
 #include "model/columns/row_loops.h"
+#include "model/run/row_sorter.h"
 
+#include <fmt/core.h>
+
+#include <bit>
 #include <cmath>
 
 namespace joinlens {
@@ -59,6 +64,15 @@ void keepRows(Evaluator& evaluator, const Block& block, StageRun& run)
     run.output = RowSet::picked(run.input, run.kept);
 }
 
+std::string_view verbOf(const Stage& stage)
+{
+    if (stage.isFilter())
+        return "Filtering";
+    if (stage.merges())
+        return "Grouping";
+    return stage.kind == StageKind::Sort ? "Sorting" : "Going through";
+}
+
 }  // namespace
 
 RowOrder::RowOrder(Evaluator& evaluator, const SharedRowSet& rows, std::vector<SortKey> keys)
@@ -88,16 +102,25 @@ int RowOrder::compare(RowNumber a, RowNumber b, std::size_t firstKeys) const
 
 RowNumbers RowOrder::sorted(std::size_t size) const
 {
+    std::vector<SortColumn> columns;
+    for (std::size_t i = 0; i < m_keys.size(); ++i)
+        columns.push_back({.valueAt = [&values = m_values[i]](std::size_t row) { return values[row]; },
+                           .descending = m_keys[i].descending,
+                           .nullsFirst = m_keys[i].nullsFirst});
+    const RowSorter sorter(std::move(columns), size, m_progress);
+    if (!m_ofWindow)
+        return sorter.sorted();
+
+    constexpr std::size_t comparisonsPerReport = 1 << 16;
+    const auto expected = static_cast<double>(size * std::bit_width(size));
+    RowsProgress shown(m_progress, "Sorting", size);
     RowNumbers rows = allRows(size);
     std::size_t comparisons = 0;
-    const auto order = [&](RowNumber a, RowNumber b) {
-        m_progress.tick(++comparisons);
-        return compare(a, b);
-    };
-    if (m_ofWindow)
-        sortLikePostgres(rows, order);
-    else
-        std::stable_sort(rows.begin(), rows.end(), [&order](RowNumber a, RowNumber b) { return order(a, b) < 0; });
+    sortLikePostgres(rows, [&](RowNumber a, RowNumber b) {
+        if (++comparisons % comparisonsPerReport == 0)
+            shown.reach(static_cast<double>(comparisons) / expected);
+        return sorter.compare(a, b);
+    });
     return rows;
 }
 
@@ -114,6 +137,9 @@ ColumnView valuesOrFailure(std::size_t size, const std::function<ColumnView()>& 
 
 StageRun runStage(Evaluator& evaluator, const Block& block, const Stage& stage, const SharedRowSet& rows)
 {
+    constexpr std::size_t worthReporting = 50'000;
+    if (rows->size() >= worthReporting && !block.repeats())
+        evaluator.progress().report(fmt::format("{} {}", verbOf(stage), counted(rows->size(), "row")));
     StageRun run{.stage = stage, .input = rows};
     if (stage.kind == StageKind::Group)
         runGrouping(evaluator, block, run);

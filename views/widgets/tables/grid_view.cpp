@@ -5,6 +5,7 @@
 #include "model/run/grid_text.h"
 #include "model/run/local_grid.h"
 #include "views/widgets/look.h"
+#include "views/widgets/panels/busy_line.h"
 #include "views/widgets/panels/cards.h"
 #include "views/widgets/tables/cell_delegate.h"
 
@@ -65,7 +66,8 @@ public:
 
 GridView::GridView(const std::string& name, QWidget* parent)
     : QWidget(parent), m_name(qs(name)), m_model(new GridModel(this)), m_table(new QTableView), m_filter(new QLineEdit),
-      m_placeholder(new QLabel), m_footnote(new ElidedLabel(theme::TextStyle::Small, Qt::AlignLeft))
+      m_placeholder(new QLabel), m_footnote(new ElidedLabel(theme::TextStyle::Small, Qt::AlignLeft)),
+      m_busy(new BusyLine)
 {
     m_table->setHorizontalHeader(new PlainHeader);
     m_table->setModel(m_model);
@@ -99,6 +101,9 @@ GridView::GridView(const std::string& name, QWidget* parent)
     layout->addWidget(m_table);
     layout->addWidget(m_placeholder);
     layout->addWidget(m_footnote);
+    layout->addWidget(m_busy, 0, Qt::AlignRight);
+    m_arranging.setListener([this](const std::string& activity) { m_busy->setActivity(qs(activity)); });
+    connect(m_busy, &BusyLine::cancelRequested, this, &GridView::giveUpArranging);
     createActions();
     connect(header, &QHeaderView::sectionClicked, this, &GridView::cycleSort);
     // An engine is not asked at each keystroke.
@@ -310,19 +315,33 @@ void GridView::arrange()
                              m_descending ? Qt::DescendingOrder : Qt::AscendingOrder);
     const Arrangement arrangement{m_sortColumn, m_descending, m_filter->text().toStdString()};
     if (!grid() || arrangement.isPlain()) {
+        m_busy->stop();
         if (m_model->grid() != grid())
             m_model->setListing(m_whole);
         return;
     }
+    m_busy->setActivity(m_sortColumn ? "Sorting" : "Filtering");
+    m_busy->start();
     m_arranging.start(
         [whole = grid(), arrangement](const Progress& progress) {
             return listingOf(whole->arranged(arrangement, progress), progress);
         },
         [this](const Listing& arranged) {
+            m_busy->stop();
             m_model->setListing(arranged);
             sizeColumns();
         },
         [this](const std::string& message) { showFailure(qs(message)); });
+}
+
+// The header and the filter must not claim what the rows do not show.
+void GridView::giveUpArranging()
+{
+    if (!std::exchange(m_sortColumn, std::nullopt)) {
+        const QSignalBlocker quiet(m_filter);
+        m_filter->clear();
+    }
+    arrange();
 }
 
 void GridView::toggleFilter()

@@ -12,6 +12,8 @@ class QTableView;
 
 namespace joinlens {
 
+class BusyLine;
+
 /// A grid that sorts, filters, copies and saves as CSV, all off the UI thread.
 class GridView : public QWidget {
     Q_OBJECT
@@ -57,6 +59,7 @@ private:
     void editCurrentRow(TableEdit::Kind kind);
     void cycleSort(int column);
     void arrange();
+    void giveUpArranging();
     void sizeColumns();
     void fitHeight();
     void showFailure(const QString& message);
@@ -74,6 +77,7 @@ private:
     QLineEdit* m_filter;
     QLabel* m_placeholder;
     QLabel* m_footnote;
+    BusyLine* m_busy;
     QList<QAction*> m_editActions;
     std::optional<std::size_t> m_sortColumn;
     bool m_descending = false;
