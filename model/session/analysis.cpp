@@ -5,6 +5,7 @@
 #include "model/session/engine_parts.h"
 #include "model/session/file_notices.h"
 #include "model/session/inference_notices.h"
+#include "model/session/query_batches.h"
 #include "model/session/stages.h"
 #include "model/sql/detect_dialect.h"
 
@@ -157,10 +158,15 @@ Report analyzeBound(BoundScript script, const Job& job)
         report.engineParts.set(ksqldb::ScriptPart{job.inputs.events});
 
     for (const BoundStatement& statement : report.script->statements) {
-        job.progress.check();
         if (statement.holdsSelect)
-            report.queries.push_back(analyzeStatement(report, statement, job.interpreter));
+            report.queries.emplace_back().statement = &statement;
     }
+    forEachBatch(report.queries.size(), job, [&](const QueryBatch& batch) {
+        for (std::size_t i = batch.begin; i < batch.end; ++i) {
+            job.progress.check();
+            report.queries[i] = analyzeStatement(report, *report.queries[i].statement, batch.interpreter);
+        }
+    });
     shareOutDiagnostics(report);
     shareOutNotes(report);
     if (ksqldbPart(report))
