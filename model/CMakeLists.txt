@@ -26,7 +26,8 @@ model_library(import USES joinlens_run
     PRIVATELY_USES joinlens_columns joinlens_connections SQLite::SQLite3 ZLIB::ZLIB ${ZIP_LIBRARY})
 model_library(duckdb_files FOLDER backends/duckdb_files PUBLIC_HEADERS duckdb_files.h
     USES joinlens_connections joinlens_import PRIVATELY_USES joinlens_columns)
-model_library(memory FOLDER backends/memory PUBLIC_HEADERS generated_rows.h interpreter.h memory_backend.h row_program.h
+model_library(memory FOLDER backends/memory
+    PUBLIC_HEADERS generated_rows.h interpreter.h kept_results.h memory_backend.h row_program.h
     USES joinlens_import joinlens_nulls PRIVATELY_USES joinlens_columns SQLite::SQLite3)
 
 model_library(pushdown FOLDER backends/pushdown PUBLIC_HEADERS compare_results.h link.h pushdown_backend.h server_tables.h

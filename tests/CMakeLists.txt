@@ -8,6 +8,8 @@ include_directories(${PROJECT_BINARY_DIR}/include/tests)
 add_executable(latency_benchmark benchmarks/latency_benchmark.cpp)
 target_link_libraries(latency_benchmark PRIVATE joinlens_window joinlens_columns SQLite::SQLite3)
 target_precompile_headers(latency_benchmark REUSE_FROM joinlens_widgets)
+add_executable(edit_benchmark benchmarks/edit_benchmark.cpp)
+target_link_libraries(edit_benchmark PRIVATE joinlens_session)
 
 if(JOINLENS_SANITIZE MATCHES "fuzzer")
     add_executable(fuzzer fuzz/fuzzer.cpp fuzz/targets.cpp)

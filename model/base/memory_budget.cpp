@@ -54,9 +54,14 @@ MemoryBudget* MemoryBudget::current()
     return budgetOfThread;
 }
 
+std::int64_t MemoryBudget::room()
+{
+    return budgetOfThread != nullptr ? budgetOfThread->m_left.load() : noLimit;
+}
+
 bool MemoryBudget::hasRoom(std::size_t bytes)
 {
-    return std::cmp_less_equal(bytes, budgetOfThread != nullptr ? budgetOfThread->m_left.load() : noLimit);
+    return std::cmp_less_equal(bytes, room());
 }
 
 void MemoryBudget::requireRoom(std::size_t bytes)

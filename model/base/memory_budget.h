@@ -34,6 +34,8 @@ public:
     /// Null if this thread has none.
     static MemoryBudget* current();
 
+    /// What is left of this thread's. Negative if it is overdrawn.
+    static std::int64_t room();
     static bool hasRoom(std::size_t bytes);
     /// Throws `std::bad_alloc` if there is none.
     static void requireRoom(std::size_t bytes);

@@ -61,8 +61,8 @@ std::optional<BetterKey> betterKey(const FindingInput& input, JoinId join)
     const std::optional<RelationId> right = keyRelation(query, join, Side::Right);
     if (!left || !right || input.run->rows(*left).value_or(0) + input.run->rows(*right).value_or(0) > mostRows)
         return std::nullopt;
-    const Joinable first = joinableOf(query, *left, input.run->grid({*left}, input.progress));
-    const Joinable second = joinableOf(query, *right, input.run->grid({*right}, input.progress));
+    const Joinable first = joinableOf(query, *left, nullptr);
+    const Joinable second = joinableOf(query, *right, nullptr);
     const JoinTerms terms = classifyTerms(query, join);
     const auto isWritten = [&](const Suggestion& suggestion) {
         return std::ranges::all_of(suggestion.columns,
@@ -78,7 +78,7 @@ std::optional<BetterKey> betterKey(const FindingInput& input, JoinId join)
                                    })
                && suggestion.columns.size() == terms.keys.size();
     };
-    for (const Suggestion& suggestion : suggestJoins(first, second, input.catalog, query.dialect, input.progress)) {
+    for (const Suggestion& suggestion : input.run->suggestions(query, *left, *right, input.catalog, input.progress)) {
         if (!suggestion.counts || suggestion.counts->matchedPairs == 0)
             continue;
         if (isWritten(suggestion))

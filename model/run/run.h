@@ -5,6 +5,7 @@
 #include "model/run/join_sample.h"
 #include "model/run/key_shapes.h"
 #include "model/run/row_choice.h"
+#include "model/run/suggestions.h"
 
 #include <memory>
 #include <optional>
@@ -85,6 +86,9 @@ public:
     /// The first that several rows of the relation have in these columns, with no NULL in it.
     virtual std::optional<Row> repeatedKey(RelationId relation, const std::vector<int>& columns,
                                            const Progress& progress) const = 0;
+    /// What `suggestJoins` makes of the rows of two relations. `query` is the one that was run.
+    virtual std::vector<Suggestion> suggestions(const BoundQuery& query, RelationId first, RelationId second,
+                                                const Catalog& catalog, const Progress& progress) const;
 };
 
 using SharedRun = std::shared_ptr<const Run>;

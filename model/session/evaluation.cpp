@@ -1,3 +1,4 @@
+#include "model/backends/memory/kept_results.h"
 #include "model/backends/pushdown/pushdown_backend.h"
 #include "model/session/engine_parts.h"
 #include "model/session/server_access.h"
@@ -81,7 +82,8 @@ private:
         MemorySources sources{.files = m_job.inputs.data,
                               .unreadFiles = unreadDataFiles(m_report, m_job),
                               .mayGenerate = m_job.request.content.generatedRows && !hasRecords(m_report),
-                              .assumedKeys = kylin::lookupKeys(kylinPart(m_report), m_report.script->catalog)};
+                              .assumedKeys = kylin::lookupKeys(kylinPart(m_report), m_report.script->catalog),
+                              .kept = m_job.kept};
         auto backend = std::make_unique<MemoryBackend>(m_job.interpreter, *m_report.script, std::move(sources));
         if (m_job.lentRows)
             lendRows(*m_job.lentRows, *backend);
@@ -186,16 +188,10 @@ private:
     SourceRange m_current;
 };
 
-}  // namespace
+constexpr const char* outOfMemoryCode = "out-of-memory";
 
-std::unique_ptr<Backend> evaluate(Report& report, const Job& job, const std::function<void()>& counted)
+std::unique_ptr<Backend> evaluateOnce(Report& report, const Job& job, const std::function<void()>& counted)
 {
-    report.evaluated = true;
-    // An engine keeps to the limit by itself, so that the counts so far are not lost.
-    if (job.request.timeLimit && !job.inputs.server)
-        job.progress.limitTo(*job.request.timeLimit);
-    const auto liftLimit = qScopeGuard([&job] { job.progress.liftLimit(); });
-
     Evaluation evaluation(report, job, counted);
     try {
         return evaluation.run();
@@ -209,13 +205,38 @@ std::unique_ptr<Backend> evaluate(Report& report, const Job& job, const std::fun
             fmt::format("This statement needs more than {} MB of memory. Look for a recursion that has no end or a "
                         "join that has no condition, or raise the limit with --max-memory.",
                         withThousands(job.maxMemory() >> 20U));
-        report.general.push_back({"out-of-memory", Severity::Error, message, evaluation.current()});
+        report.general.push_back({outOfMemoryCode, Severity::Error, message, evaluation.current()});
     } catch (const SqlError& error) {
         report.general.push_back(error.diagnostic());
     } catch (const FileError& error) {
         report.fileProblems.push_back({"", error.what()});
     }
     return nullptr;
+}
+
+}  // namespace
+
+std::unique_ptr<Backend> evaluate(Report& report, const Job& job, const std::function<void()>& counted)
+{
+    report.evaluated = true;
+    // An engine keeps to the limit by itself, so that the counts so far are not lost.
+    if (job.request.timeLimit && !job.inputs.server)
+        job.progress.limitTo(*job.request.timeLimit);
+    const auto liftLimit = qScopeGuard([&job] { job.progress.liftLimit(); });
+
+    if (!job.kept || job.inputs.server)
+        return evaluateOnce(report, job, counted);
+    Report before = report;
+    std::unique_ptr<Backend> backend = evaluateOnce(report, job, counted);
+    if (std::ranges::find(report.general, outOfMemoryCode, &Diagnostic::code) == report.general.end())
+        return backend;
+    // What is kept gives way: whatever fits into the budget without it must still run.
+    report = std::move(before);
+    job.kept->clear();
+    Job alone = job;
+    alone.kept = nullptr;
+    const MemoryBudget wholeBudget(job.maxMemory());
+    return evaluateOnce(report, alone, counted);
 }
 
 }  // namespace joinlens

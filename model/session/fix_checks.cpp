@@ -2,6 +2,7 @@
 #include "model/findings/edits.h"
 #include "model/session/engine_parts.h"
 #include "model/session/finding_groups.h"
+#include "model/session/query_batches.h"
 #include "model/session/stages.h"
 #include "model/types/value_words.h"
 
@@ -72,7 +73,7 @@ bool vet(Fix& fix, const QueryReport& before, Interpreter& interpreter)
     });
 }
 
-void vetFixesOf(QueryReport& query, std::size_t allowance, const Job& job)
+void vetFixesOf(QueryReport& query, std::size_t allowance, Interpreter& interpreter)
 {
     for (Diagnostic& diagnostic : query.diagnostics) {
         // Mending one error may well bring the next to light.
@@ -83,8 +84,8 @@ void vetFixesOf(QueryReport& query, std::size_t allowance, const Job& job)
             if (allowance == 0)
                 break;
             --allowance;
-            job.progress.check();
-            if (vet(fix, query, job.interpreter))
+            interpreter.progress().check();
+            if (vet(fix, query, interpreter))
                 kept.push_back(std::move(fix));
         }
         diagnostic.fixes = std::move(kept);
@@ -131,7 +132,11 @@ bool tryFix(Fix& fix, const Diagnostic& finding, const QueryReport& query, const
     edited.content.script = applyEdits(edited.content.script, fix.edits);
     edited.content.dialect = query.script->dialect;
     edited.focus = query.statement->range.begin;
-    const Job trial{edited, job.inputs, job.interpreter, job.progress};
+    const Job trial{.request = edited,
+                    .inputs = job.inputs,
+                    .interpreter = job.interpreter,
+                    .progress = job.progress,
+                    .kept = job.kept};
     Report after = analyze(trial);
     evaluate(after, trial);
     if (!after.focus)
@@ -161,11 +166,13 @@ bool isWorthTrying(const Diagnostic& finding, const QueryReport& query, const Jo
 
 void vetFixes(Report& report, const Job& job)
 {
-    for (std::size_t i = 0; i < report.queries.size(); ++i) {
-        // Only a query that is shown whole offers its fixes.
-        const bool shown = report.focus.value_or(i) == i && !report.queries[i].statement->readsViewsAsTables;
-        vetFixesOf(report.queries[i], shown ? mostVetted : 0, job);
-    }
+    forEachBatch(report.queries.size(), job, [&report](const QueryBatch& batch) {
+        for (std::size_t i = batch.begin; i < batch.end; ++i) {
+            // Only a query that is shown whole offers its fixes.
+            const bool shown = report.focus.value_or(i) == i && !report.queries[i].statement->readsViewsAsTables;
+            vetFixesOf(report.queries[i], shown ? mostVetted : 0, batch.interpreter);
+        }
+    });
 }
 
 bool tryFixes(Report& report, const Job& job)

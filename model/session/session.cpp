@@ -1,5 +1,6 @@
 #include "model/session/session.h"
 
+#include "model/backends/memory/kept_results.h"
 #include "model/session/ignored_findings.h"
 #include "model/session/server_access.h"
 #include "model/session/server_counting.h"
@@ -44,7 +45,7 @@ void addProjectNotices(Report& report, const Job& job)
 }
 
 SharedReport reportInStages(const Request& request, const Inputs& inputs, const Progress& progress,
-                            const Session::Watcher& watcher)
+                            const Session::Watcher& watcher, const std::shared_ptr<KeptResults>& kept)
 {
     if (request.stopsAtBadFile && !inputs.problems.empty()) {
         Report refused = *emptyReport();
@@ -54,7 +55,7 @@ SharedReport reportInStages(const Request& request, const Inputs& inputs, const 
 
     Progress limited(&progress);
     Interpreter interpreter(limited);
-    const Job job{request, inputs, interpreter, limited};
+    const Job job{.request = request, .inputs = inputs, .interpreter = interpreter, .progress = limited, .kept = kept};
     Report report = analyze(job);
     addProjectNotices(report, job);
     if (inputs.server)
@@ -81,6 +82,10 @@ SharedReport reportInStages(const Request& request, const Inputs& inputs, const 
         readFocusAhead(report, job, *watcher.loading);
 
     const MemoryBudget budget(job.maxMemory());
+    if (kept) {
+        kept->beginReport(job.maxMemory());
+        MemoryBudget::take(kept->bytes());
+    }
     std::unique_ptr<Backend> backend;
     if (request.depth != Depth::Analysis && !isStopped()) {
         progress.report("Running the query");
@@ -112,14 +117,15 @@ SharedReport reportInStages(const Request& request, const Inputs& inputs, const 
 }
 
 SharedReport reportWithServer(const Request& request, const Inputs& inputs, const Progress& progress,
-                              const Session::Watcher& watcher)
+                              const Session::Watcher& watcher, const std::shared_ptr<KeptResults>& kept = {})
 {
     if (!inputs.server)
-        return reportInStages(request, inputs, progress, watcher);
+        return reportInStages(request, inputs, progress, watcher, kept);
     inputs.server->open(request.server, progress);
     Request inItsDialect = request;
     inItsDialect.content.dialect = inputs.server->dialect();
-    return reportInStages(inItsDialect, inputs.server->withTables(request, inputs, progress), progress, watcher);
+    return reportInStages(inItsDialect, inputs.server->withTables(request, inputs, progress), progress, watcher,
+                          nullptr);
 }
 
 }  // namespace
@@ -127,7 +133,21 @@ SharedReport reportWithServer(const Request& request, const Inputs& inputs, cons
 SharedReport Session::report(const Request& request, const Progress& progress, const Watcher& watcher)
 {
     const Inputs loaded = inputs(request, watcher.loading ? *watcher.loading : progress);
-    return reportWithServer(request, loaded, progress, watcher);
+    const auto isGone = [](const std::weak_ptr<DataTable>& table) { return table.expired(); };
+    // What came from a file that has changed will never be found again, and would hold on to its old rows.
+    if (!m_kept || loaded.server || std::ranges::any_of(m_keptFrom, isGone)) {
+        m_kept = std::make_shared<KeptResults>();
+        m_keptFrom.clear();
+    }
+    m_keptFrom.insert(loaded.data.begin(), loaded.data.end());
+    SharedReport report = reportWithServer(request, loaded, progress, watcher, m_kept);
+    m_kept->trim();
+    return report;
+}
+
+std::size_t Session::keptBytes() const
+{
+    return m_kept ? m_kept->bytes() : 0;
 }
 
 Inputs Session::inputs(const Request& request, const Progress& progress)
@@ -150,7 +170,8 @@ SharedReport reportOn(const Request& request, const Inputs& inputs, const Progre
 
 SharedReport reportOn(const Request& request, const Progress& progress)
 {
-    return Session().report(request, progress, {});
+    Session session;
+    return reportWithServer(request, session.inputs(request, progress), progress, {});
 }
 
 }  // namespace joinlens

@@ -5,11 +5,15 @@
 #include "model/session/request.h"
 
 #include <functional>
+#include <set>
 
 namespace joinlens {
 
+class KeptResults;
+
 /// The one way from a document to its report, for the window, every command and the tests. It keeps what it has read
-/// from files. For one thread at a time, and not the UI's. Cancelling throws `Interrupted`.
+/// from files, and what it has computed from them. For one thread at a time, and not the UI's. Cancelling throws
+/// `Interrupted`.
 class Session {
 public:
     struct Watcher {
@@ -22,13 +26,17 @@ public:
     SharedReport report(const Request& request, const Progress& progress, const Watcher& watcher);
     /// It connects to nothing yet.
     Inputs inputs(const Request& request, const Progress& progress);
+    /// What the results take up that it keeps for later reports.
+    std::size_t keptBytes() const;
 
 private:
     InputCache m_inputs;
+    std::shared_ptr<KeptResults> m_kept;
+    std::set<std::weak_ptr<DataTable>, std::owner_less<>> m_keptFrom;
     std::shared_ptr<ServerAccess> m_server;
 };
 
-/// From a session of its own.
+/// From a session of its own, which keeps nothing.
 SharedReport reportOn(const Request& request, const Progress& progress = Progress());
 /// For one of many scripts whose files have been read once for all. Several threads may call it if there is no data.
 SharedReport reportOn(const Request& request, const Inputs& inputs, const Progress& progress);

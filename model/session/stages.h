@@ -23,6 +23,7 @@ struct Job {
     Interpreter& interpreter;
     Progress& progress;  // The interpreter's.
     const LentRows* lentRows = nullptr;
+    std::shared_ptr<KeptResults> kept = {};  // Null if no later report will want what this one computes.
 
     std::size_t maxMemory() const { return request.maxMemory.value_or(defaultMemoryBudget()); }
 };

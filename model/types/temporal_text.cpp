@@ -1,7 +1,10 @@
 // Reads dates and times from text.
 
+#include "model/types/clock_words.h"
 #include "model/types/scanning.h"
 #include "model/types/time_zones.h"
+
+#include <atomic>
 
 namespace joinlens {
 
@@ -75,6 +78,14 @@ std::optional<Micros> takeTimeOfDay(std::string_view& text)
     return *clock % halfDay + (half == "PM" ? halfDay : 0);
 }
 
+std::atomic<std::uint64_t> clockWordCount = 0;
+
+Micros instantForClockWord()
+{
+    ++clockWordCount;
+    return currentInstant();
+}
+
 std::optional<SpelledInstant> namedInstant(std::string_view text)
 {
     const std::string word = asciiLower(text);
@@ -83,10 +94,10 @@ std::optional<SpelledInstant> namedInstant(std::string_view text)
     if (word == "epoch")
         return SpelledInstant{0, 0};
     if (word == "now")
-        return SpelledInstant{currentInstant(), 0, true};
+        return SpelledInstant{instantForClockWord(), 0, true};
     for (const auto& [name, days] : {std::pair("yesterday", -1), {"today", 0}, {"tomorrow", 1}}) {
         if (word == name)
-            return SpelledInstant{startOfDay(currentInstant()) + days * microsPerDay, 0, true};
+            return SpelledInstant{startOfDay(instantForClockWord()) + days * microsPerDay, 0, true};
     }
     return std::nullopt;
 }
@@ -180,6 +191,11 @@ std::optional<SpelledInstant> readSpelledInstant(std::string_view text)
     if (const std::optional<TimeZone> zone = instant->zoneOffset ? std::nullopt : TimeZone::named(rest))
         instant->zoneOffset = instant->local - zone->toUtc(instant->local);
     return instant->zoneOffset ? instant : std::nullopt;
+}
+
+std::uint64_t clockWordsRead()
+{
+    return clockWordCount;
 }
 
 }  // namespace joinlens

@@ -39,7 +39,7 @@ RunningFeature::RunningFeature(const Workbench& bench, ServerAsking& asking, Wis
       m_scheduler(m_worker, m_docks[Area::Diagram]), m_status(new StatusLine(m_worker))
 {
     m_awaitingRows.setSingleShot(true);
-    m_awaitingRows.setInterval(120);
+    m_awaitingRows.setInterval(250);
     connect(&m_awaitingRows, &QTimer::timeout, this,
             [this] { m_selection.setReport(std::exchange(m_analysis, nullptr)); });
     connect(&m_scheduler, &Scheduler::due, this, &RunningFeature::submit);

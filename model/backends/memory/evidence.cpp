@@ -1,45 +1,121 @@
 #include "model/backends/memory/evidence.h"
 
 #include "model/backends/memory/inflations.h"
+#include "model/backends/memory/step_reuse.h"
 #include "model/types/temporal.h"
+
+#include <algorithm>
 
 namespace joinlens {
 
 namespace {
 
-Evaluator evaluatorOn(const Evidence& evidence, SqliteHost& sqlite, std::size_t maxRows = highestMaxRows)
+Evaluator evaluatorOn(const Evidence& evidence, SqliteHost& sqlite, std::size_t maxRows)
 {
     const auto read = [&evidence](const Relation& relation) { return evidence.tables.at(relation.table); };
     return {sqlite, *evidence.query, evidence.run, read, maxRows};
 }
 
+RunFacts learnFacts(SqliteHost& sqlite, const BoundQuery& query, const TableReader& tables, std::size_t maxRows,
+                    StepReuse& reuse)
+{
+    std::map<TableId, SharedTable> read;
+    const auto remembering = [&](const Relation& relation) { return read[relation.table] = tables(relation); };
+    RunFacts facts{.run = runQuery(sqlite, query, remembering, {.maxRows = maxRows, .reuse = &reuse})};
+    QueryRun& run = facts.run;
+    for (const RelationId id : query.relations.ids()) {
+        if (query[id].isTable() && read.contains(query[id].table))
+            facts.tablesRead.push_back(id);
+    }
+    sqlite.progress().report("Following the rows");
+    facts.fates = rowFates(query, run, sqlite.progress());
+
+    const auto readAgain = [&read](const Relation& relation) { return read.at(relation.table); };
+    Evaluator evaluator(sqlite, query, run, readAgain, highestMaxRows);
+    for (const JoinId id : query.joins.ids()) {
+        if (const std::optional<JoinRun>& join = run.joins[id])
+            facts.misses[id] = reuse.misses(*join, [&] { return keyMisses(evaluator, id, *join); });
+    }
+    if (!run.error) {
+        facts.inflations = inflationsOf(evaluator, run, run.notices);
+        facts.mergings = mergingsOf(evaluator, run, run.notices);
+        Blamer blamer(evaluator, run, facts.misses);
+        facts.totals = totalsOf(evaluator, run, blamer, run.notices);
+    }
+    return facts;
+}
+
+// An error has a place in the text, and may quote it.
+bool holdsError(const QueryRun& run)
+{
+    const auto hasFailed = [](const ColumnView& column) { return column.values->failure() != nullptr; };
+    return run.error || !run.notices.empty() || std::ranges::any_of(run.blocks, [&](const BlockRun& block) {
+               return block.failure || (block.result && std::ranges::any_of(block.result->columns, hasFailed));
+           });
+}
+
+// What the budget does not count.
+std::size_t bytesBesideRows(const BoundQuery& query, const RunFacts& facts)
+{
+    constexpr std::size_t bytesOfStep = 1024;
+    std::size_t bytes = (query.relations.size() + query.joins.size() + query.blocks.size()) * bytesOfStep;
+    for (const auto& [join, fates] : facts.fates)
+        bytes += fates.survived.size() * sizeof(std::uint16_t);
+    return bytes;
+}
+
+/// Takes out of `fingerprints` what turns out not to hold for another time.
+std::shared_ptr<const RunFacts> keptFacts(SqliteHost& sqlite, const BoundQuery& query, const TableReader& tables,
+                                          std::size_t maxRows, KeptResults& kept, RunFingerprints& fingerprints,
+                                          const WorkMeter& meter)
+{
+    if (auto facts = fingerprints.whole ? kept.find<RunFacts>(*fingerprints.whole) : nullptr)
+        return facts;
+    StepReuse reuse(&kept, maxRows);
+    const auto facts = std::make_shared<RunFacts>(learnFacts(sqlite, query, tables, maxRows, reuse));
+    if (meter.mayHaveReadClock())
+        fingerprints = {};
+    for (const auto& [id, ofQuery] : fingerprints.joins) {
+        const std::optional<JoinRun>& join = facts->run.joins[id];
+        if (const std::optional<Fingerprint> ofRows = join ? reuse.fingerprintOf(join->output) : std::nullopt)
+            facts->joinFingerprints[id] = ofQuery + *ofRows;
+    }
+    if (fingerprints.whole && !holdsError(facts->run)) {
+        const std::size_t bytes = std::max(meter.bytes(), reuse.bytesKept()) - reuse.bytesKept();
+        kept.keep<RunFacts>(*fingerprints.whole, facts, bytes + bytesBesideRows(query, *facts), reuse.used());
+    } else {
+        fingerprints.whole.reset();
+    }
+    return facts;
+}
+
 }  // namespace
 
 std::shared_ptr<const Evidence> gatherEvidence(SqliteHost& sqlite, std::shared_ptr<const BoundQuery> query,
-                                               const TableReader& tables, std::size_t maxRows)
+                                               const TableReader& tables, std::size_t maxRows,
+                                               const std::shared_ptr<KeptResults>& kept)
 {
-    auto evidence = std::make_shared<Evidence>();
-    evidence->query = std::move(query);
-    evidence->instant = currentInstant();
-    const auto remembering = [&](const Relation& relation) {
-        return evidence->tables[relation.table] = tables(relation);
-    };
-    QueryRun& run = evidence->run;
-    run = runQuery(sqlite, *evidence->query, remembering, {.maxRows = maxRows});
-    evidence->fates = rowFates(*evidence->query, run, sqlite.progress());
-
-    Evaluator evaluator = evaluatorOn(*evidence, sqlite);
-    for (const JoinId id : evidence->query->joins.ids()) {
-        if (run.joins[id])
-            evidence->misses[id] = keyMisses(evaluator, id, evidence->join(id));
+    const TableReader reader = kept ? withKeptColumns(tables, *kept) : tables;
+    std::shared_ptr<const RunFacts> facts;
+    KeptAnswers answers;
+    if (kept) {
+        const WorkMeter meter;
+        RunFingerprints fingerprints = fingerprintsOf(*query, reader, maxRows, *kept);
+        facts = keptFacts(sqlite, *query, reader, maxRows, *kept, fingerprints, meter);
+        answers = {kept, {.whole = fingerprints.whole, .joins = facts->joinFingerprints}};
+        kept->trim();
+    } else {
+        StepReuse none;
+        facts = std::make_shared<const RunFacts>(learnFacts(sqlite, *query, reader, maxRows, none));
     }
-    if (!run.error) {
-        evidence->inflations = inflationsOf(evaluator, run, run.notices);
-        evidence->mergings = mergingsOf(evaluator, run, run.notices);
-        Blamer blamer(evaluator, run, evidence->misses);
-        evidence->totals = totalsOf(evaluator, run, blamer, run.notices);
-    }
-    return evidence;
+    std::map<TableId, SharedTable> read;
+    for (const RelationId id : facts->tablesRead)
+        read[(*query)[id].table] = reader((*query)[id]);
+    return std::make_shared<const Evidence>(Evidence{.query = std::move(query),
+                                                     .instant = currentInstant(),
+                                                     .tables = std::move(read),
+                                                     .facts = std::move(facts),
+                                                     .answers = std::move(answers)});
 }
 
 FollowUp::FollowUp(const Evidence& evidence, const Progress& progress, std::size_t maxRows)

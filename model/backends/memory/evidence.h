@@ -1,5 +1,6 @@
 #pragma once
 
+#include "model/backends/memory/kept_answers.h"
 #include "model/backends/memory/key_misses.h"
 #include "model/backends/memory/runner.h"
 #include "model/backends/memory/totals.h"
@@ -12,25 +13,40 @@
 
 namespace joinlens {
 
-/// A query's run, and what was learned from it. Immutable, so any thread may read it.
-struct Evidence {
-    std::shared_ptr<const BoundQuery> query;
-    Micros instant = 0;  // What `now()` gave.
+/// A query's run, and what was learned from it. Apart from errors it has nothing of the text, only ids, so queries that
+/// differ in their spelling alone can share it.
+struct RunFacts {
     QueryRun run;
-    std::map<TableId, SharedTable> tables;  // Those that it read.
+    std::vector<RelationId> tablesRead = {};
     std::map<JoinId, RowFates> fates = {};  // Of the joins whose blocks finished.
     std::map<JoinId, JoinMisses> misses = {};
     std::vector<TracedTotal> totals = {};
     std::vector<Inflation> inflations = {};
     std::vector<Merging> mergings = {};
+    std::map<JoinId, Fingerprint> joinFingerprints = {};  // For `KeptAnswers`.
+};
+
+/// The facts, with the query that they are told of. Immutable, so any thread may read it.
+struct Evidence {
+    std::shared_ptr<const BoundQuery> query;
+    Micros instant = 0;                     // What `now()` gave.
+    std::map<TableId, SharedTable> tables;  // Those that it read.
+    std::shared_ptr<const RunFacts> facts;
+    KeptAnswers answers = {};
+
+    const QueryRun& run = facts->run;
+    const std::map<JoinId, RowFates>& fates = facts->fates;
+    const std::map<JoinId, JoinMisses>& misses = facts->misses;
+    const std::vector<TracedTotal>& totals = facts->totals;
 
     /// It must have been run.
     const JoinRun& join(JoinId id) const { return run.joins[id].value(); }
 };
 
-/// Throws `Interrupted`.
+/// What `kept` has of it is not computed again, and the rest goes there. That may be null. Throws `Interrupted`.
 std::shared_ptr<const Evidence> gatherEvidence(SqliteHost& sqlite, std::shared_ptr<const BoundQuery> query,
-                                               const TableReader& tables, std::size_t maxRows);
+                                               const TableReader& tables, std::size_t maxRows,
+                                               const std::shared_ptr<KeptResults>& kept);
 
 /// Computes more on the same rows, on whichever thread asks.
 class FollowUp {

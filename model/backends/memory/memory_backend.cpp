@@ -32,7 +32,7 @@ bool lacksColumnFor(const BoundQuery& query, TableId table, const RowTable& rows
 }  // namespace
 
 MemoryBackend::MemoryBackend(Interpreter& interpreter, const BoundScript& script, MemorySources sources)
-    : m_sqlite(interpreter.sqlite()), m_script(script),
+    : m_sqlite(interpreter.sqlite()), m_script(script), m_kept(sources.kept),
       m_tables(std::make_unique<ScriptTables>(interpreter, script, std::move(sources)))
 {
 }
@@ -51,7 +51,7 @@ SharedRun MemoryBackend::open(std::shared_ptr<const BoundQuery> query, Budget bu
         SharedTable rows = m_tables->read(relation);
         return lacksColumnFor(asked, relation.table, *rows) ? m_tables->wholeRowsOf(relation.table) : rows;
     };
-    return std::make_shared<MemoryRun>(gatherEvidence(m_sqlite, std::move(query), read, budget.maxRows));
+    return std::make_shared<MemoryRun>(gatherEvidence(m_sqlite, std::move(query), read, budget.maxRows, m_kept));
 }
 
 void MemoryBackend::follow(const BoundStatement& statement, const Run* run, Diagnostics& diagnostics)

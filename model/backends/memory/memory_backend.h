@@ -12,6 +12,7 @@
 
 namespace joinlens {
 
+class KeptResults;
 class ScriptTables;
 
 struct MemorySources {
@@ -19,6 +20,7 @@ struct MemorySources {
     std::vector<std::string> unreadFiles = {};  // The paths of data files that cannot be read.
     bool mayGenerate = true;                    // Whether rows are made up if there is no data at all.
     std::vector<AssumedKey> assumedKeys = {};   // Such rows repeat none of these.
+    std::shared_ptr<KeptResults> kept = {};     // What runs can take from earlier reports. May be null.
 };
 
 /// For each row, which row of one table went into it. Empty where it is padded.
@@ -51,6 +53,7 @@ public:
 private:
     SqliteHost& m_sqlite;
     const BoundScript& m_script;
+    std::shared_ptr<KeptResults> m_kept;
     std::unique_ptr<ScriptTables> m_tables;
 };
 

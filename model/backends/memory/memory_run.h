@@ -24,9 +24,9 @@ public:
     std::optional<JoinCounts> counts(JoinId join) const override;
     KeySummary keys(JoinId join, Side side) const override;
     std::vector<Total> totals() const override;
-    std::vector<Inflation> inflations() const override { return m_evidence->inflations; }
+    std::vector<Inflation> inflations() const override { return m_evidence->facts->inflations; }
 
-    std::vector<Merging> mergings() const override { return m_evidence->mergings; }
+    std::vector<Merging> mergings() const override { return m_evidence->facts->mergings; }
 
     SharedGrid grid(const RowChoice& choice, const Progress& progress) const override;
     SharedGrid keyTable(JoinId join, const std::vector<RecordKeying>& keying, KeyTableOrder order,
@@ -50,10 +50,15 @@ public:
     NullMatches nullMatches(JoinId join, const Progress& progress) const override;
     std::optional<Row> repeatedKey(RelationId relation, const std::vector<int>& columns,
                                    const Progress& progress) const override;
+    std::vector<Suggestion> suggestions(const BoundQuery& query, RelationId first, RelationId second,
+                                        const Catalog& catalog, const Progress& progress) const override;
 
 private:
     /// For the questions that walk rows.
     const std::shared_ptr<const Evidence>& walked(const Progress& progress) const;
+    /// For those of them whose answers are plain values.
+    template <typename Answer>
+    auto remembered(KeptAnswers::Question question, const Progress& progress, const Answer& answer) const;
 
     std::shared_ptr<const Evidence> m_evidence;
 };

@@ -35,7 +35,7 @@ struct JoinRun {
 };
 
 struct StageRun {
-    Stage stage;
+    Stage stage;  // Once it has run it has no range, since the run may come to serve another text.
     SharedRowSet input;
     SharedRowSet output = {};
     SharedRows kept = {};        // For each output row, the input row that it is, or that stands for it.

@@ -2,6 +2,7 @@
 
 #include "model/backends/memory/computations.h"
 #include "model/backends/memory/stage_steps.h"
+#include "model/backends/memory/step_reuse.h"
 #include "model/query/describe.h"
 #include "model/query/walk.h"
 
@@ -45,9 +46,11 @@ void stopAtObstacle(const Block& block, Obstacle::Place reached)
 /// Runs blocks, and records their steps.
 class Runner {
 public:
-    Runner(Evaluator evaluator, QueryRun& run, Pairing pairing)
-        : m_evaluator(std::move(evaluator)), m_query(m_evaluator.query()), m_run(run), m_pairing(pairing)
+    Runner(Evaluator evaluator, QueryRun& run, Pairing pairing, StepReuse* reuse = nullptr)
+        : m_evaluator(std::move(evaluator)), m_query(m_evaluator.query()), m_run(run), m_pairing(pairing),
+          m_reuse(reuse ? *reuse : m_noReuse)
     {
+        m_reuse.begin(m_evaluator, run);
     }
 
     // In order rather than by recursion, since CTEs can form a long chain. A failure stops only what reads the block.
@@ -66,12 +69,19 @@ public:
 
     void runBlock(BlockId id)
     {
-        const Block& block = m_query[id];
-        BlockRun& run = m_run.blocks[id];
-        stopAtObstacle(block, Obstacle::Place::InTable);
-        if (block.kind == BlockKind::Select) {
+        stopAtObstacle(m_query[id], Obstacle::Place::InTable);
+        if (m_query[id].kind == BlockKind::Select)
             runSelect(id);
-        } else if (block.recursive) {
+        else
+            m_run.blocks[id] = m_reuse.wholeBlock(id, [&] { return runOtherBlock(id); });
+    }
+
+private:
+    BlockRun runOtherBlock(BlockId id)
+    {
+        const Block& block = m_query[id];
+        BlockRun run;
+        if (block.recursive) {
             run.result = runRecursion(m_evaluator, id);
         } else if (block.kind == BlockKind::SetOperation) {
             runSetOperation(m_evaluator, block, run);
@@ -80,9 +90,9 @@ public:
         } else {
             run.result = values(block);
         }
+        return run;
     }
 
-private:
     SharedTable values(const Block& block)
     {
         std::vector<Row> rows;
@@ -102,26 +112,35 @@ private:
     {
         const Block& block = m_query[id];
         BlockRun& run = m_run.blocks[id];
-        SharedRowSet rows = run.joined = block.from ? runSource(*block.from) : RowSet::unit();
+        SharedRowSet rows = run.joined = block.from ? runSource(*block.from) : m_reuse.start({}, RowSet::unit());
         stopAtObstacle(block, Obstacle::Place::AfterWhere);
         bool windowsDone = block.windows.empty();
         const auto addWindows = [&] {
-            if (std::exchange(windowsDone, true))
-                return;
-            Columns values;
-            for (const ExprId window : block.windows)
-                values.push_back(valuesOrFailure(rows->size(), [&] { return runWindow(m_evaluator, rows, window); }));
-            rows = RowSet::extended(rows, m_query, block.windows, values);
+            if (!std::exchange(windowsDone, true))
+                rows = withWindows(id, rows);
         };
         bool awaitsGrouping = block.grouped;
         for (const Stage& stage : stagesOf(m_query, id)) {
             awaitsGrouping = awaitsGrouping && stage.kind != StageKind::Group;
             if (!stage.precedesWindows() && !awaitsGrouping)
                 addWindows();
-            rows = run.stages.emplace_back(runStage(m_evaluator, block, stage, rows)).output;
+            const auto compute = [&] { return runStage(m_evaluator, block, stage, rows); };
+            rows = run.stages.emplace_back(m_reuse.stage(id, stage, rows, compute)).output;
+            run.stages.back().stage.range = {};
         }
         addWindows();
         run.result = tableOf(outputs(id, rows), rows->size());
+    }
+
+    SharedRowSet withWindows(BlockId id, const SharedRowSet& rows)
+    {
+        const auto compute = [&](const std::vector<ExprId>& windows) {
+            Columns values;
+            for (const ExprId window : windows)
+                values.push_back(valuesOrFailure(rows->size(), [&] { return runWindow(m_evaluator, rows, window); }));
+            return values;
+        };
+        return m_reuse.withWindows(id, rows, m_reuse.values(id, rows, m_query[id].windows, compute));
     }
 
     Columns outputs(BlockId id, const SharedRowSet& rows)
@@ -130,8 +149,9 @@ private:
         std::vector<ExprId> expressions;
         for (const OutputColumn& column : block.columns)
             expressions.push_back(column.expr);
+        const auto compute = [&](const std::vector<ExprId>& some) { return m_evaluator.values(rows, some); };
         try {
-            return m_evaluator.values(rows, expressions);
+            return m_reuse.values(id, rows, expressions, compute);
         } catch (const SqlError&) {
             if (id == m_query.root || block.repeats() || mayBeAggregated(m_query, block))
                 throw;
@@ -139,35 +159,49 @@ private:
         Columns columns;
         for (const ExprId output : expressions)
             columns.push_back(
-                valuesOrFailure(rows->size(), [&] { return m_evaluator.values(rows, output, Coercion::None); }));
+                valuesOrFailure(rows->size(), [&] { return m_reuse.values(id, rows, {output}, compute).front(); }));
         return columns;
     }
 
     SharedRowSet runSource(Source source)
     {
-        if (const auto* relation = std::get_if<RelationId>(&source))
-            return m_run.relations[*relation] =
-                       m_evaluator.narrowed(*relation, RowSet::of(*relation, m_evaluator.rowsOf(m_query[*relation])));
+        if (const auto* relation = std::get_if<RelationId>(&source)) {
+            const SharedRowSet rows = RowSet::of(*relation, m_evaluator.rowsOf(m_query[*relation]));
+            return m_run.relations[*relation] = m_reuse.start(*relation, m_evaluator.narrowed(*relation, rows));
+        }
         const JoinId id = std::get<JoinId>(source);
         const Join& join = m_query[id];
         const SharedRowSet left = runLeftSide(join);
         if (const auto* right = std::get_if<RelationId>(&join.right);
             right && isLateralOver(*right, *left) && !preserves(join.kind, Side::Right)) {
-            const BlockId block = m_query[*right].block;
-            stopAtObstacle(m_query[block], Obstacle::Place::InTable);
-            const auto [table, owners] = m_query[block].kind == BlockKind::Function
-                                             ? runTableFunction(m_evaluator, m_query[block], left)
-                                             : m_evaluator.lateral(left, block);
-            m_run.relations[*right] = RowSet::of(*right, table);
-            return m_run.joins[id]
-                .emplace(runLateralJoin(m_evaluator, id, left, m_run.relations[*right], owners))
-                .output;
+            const auto compute = [&] { return joinLaterally(id, left, *right); };
+            const JoinRun& run = m_run.joins[id].emplace(m_reuse.join(id, left, nullptr, compute));
+            m_run.relations[*right] = run.right.rows;
+            return run.output;
         }
         const SharedRowSet right = runSource(join.right);
+        const auto compute = [&] { return joinRows(id, left, right); };
+        return m_run.joins[id].emplace(m_reuse.join(id, left, right, compute)).output;
+    }
+
+    JoinRun joinLaterally(JoinId id, const SharedRowSet& left, RelationId right)
+    {
+        const BlockId block = m_query[right].block;
+        stopAtObstacle(m_query[block], Obstacle::Place::InTable);
+        const auto [table, owners] = m_query[block].kind == BlockKind::Function
+                                         ? runTableFunction(m_evaluator, m_query[block], left)
+                                         : m_evaluator.lateral(left, block);
+        m_run.relations[right] = RowSet::of(right, table);
+        return runLateralJoin(m_evaluator, id, left, m_run.relations[right], owners);
+    }
+
+    JoinRun joinRows(JoinId id, const SharedRowSet& left, const SharedRowSet& right)
+    {
         constexpr std::size_t worthReporting = 50'000;
+        const Join& join = m_query[id];
         if (left->size() * right->size() > worthReporting && !m_query[join.owner].repeats())
             m_evaluator.progress().report("Joining " + describe(m_query, join.right));
-        return m_run.joins[id].emplace(runJoin(m_evaluator, id, left, right, m_pairing)).output;
+        return runJoin(m_evaluator, id, left, right, m_pairing);
     }
 
     // The counts of the right side do not depend on a left side that fails.
@@ -201,6 +235,8 @@ private:
     const BoundQuery& m_query;
     QueryRun& m_run;
     Pairing m_pairing;
+    StepReuse m_noReuse;
+    StepReuse& m_reuse;
 };
 
 // The failures that did not stop the result.
@@ -228,7 +264,7 @@ Diagnostics passedOver(const QueryRun& run, const std::vector<BlockId>& blocks)
 QueryRun runQuery(SqliteHost& sqlite, const BoundQuery& query, const TableReader& tables, const RunOptions& options)
 {
     QueryRun run = emptyRun(query);
-    Runner runner({sqlite, query, run, tables, options.maxRows}, run, options.pairing);
+    Runner runner({sqlite, query, run, tables, options.maxRows}, run, options.pairing, options.reuse);
     const std::vector<BlockId> needed = query.blocks.size() == 1 ? query.bottomUp : blocksNeededFor(query, query.root);
     runner.runEach(needed);
     BlockRun& root = run.blocks[query.root];

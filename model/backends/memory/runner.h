@@ -6,10 +6,13 @@
 
 namespace joinlens {
 
+class StepReuse;
+
 struct RunOptions {
     std::size_t maxRows = defaultMaxRows;
     Pairing pairing = Pairing::Hashed;
     bool unusedCtes = true;  // Whether they are run too, for their counts.
+    StepReuse* reuse = nullptr;
 };
 
 /// Runs the query one join and one stage at a time. Throws `Interrupted`; any other failure is in the result.
