@@ -50,6 +50,7 @@ bool Blames::pointElsewhere() const
 
 const Blames& Blamer::of(JoinId join, Side side)
 {
+    const std::scoped_lock lock(m_lock);
     if (const auto known = m_known.find({join, side}); known != m_known.end())
         return known->second;
     const JoinSide& own = m_run.joins[join].value().side(side);

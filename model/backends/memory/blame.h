@@ -4,6 +4,7 @@
 #include "model/backends/memory/routes.h"
 
 #include <map>
+#include <mutex>
 #include <utility>
 #include <vector>
 
@@ -51,7 +52,7 @@ public:
     {
     }
 
-    /// For each row of that input; of no meaning for one that has a partner.
+    /// For each row of that input; of no meaning for one that has a partner. Several threads may ask.
     const Blames& of(JoinId join, Side side);
 
 private:
@@ -62,6 +63,7 @@ private:
     const BoundQuery& m_query;
     const QueryRun& m_run;
     const std::map<JoinId, JoinMisses>& m_misses;
+    std::recursive_mutex m_lock;
     std::map<std::pair<JoinId, Side>, Blames> m_known;
 };
 

@@ -1,7 +1,9 @@
 #include "model/backends/memory/evidence.h"
 
 #include "model/backends/memory/inflations.h"
+#include "model/backends/memory/side_by_side.h"
 #include "model/backends/memory/step_reuse.h"
+#include "model/run/aggregates.h"
 #include "model/types/temporal.h"
 
 #include <algorithm>
@@ -16,6 +18,46 @@ Evaluator evaluatorOn(const Evidence& evidence, SqliteHost& sqlite, std::size_t 
     return {sqlite, *evidence.query, evidence.run, read, maxRows};
 }
 
+std::size_t mostRowsOfAJoin(const QueryRun& run)
+{
+    std::size_t most = 0;
+    for (const std::optional<JoinRun>& join : run.joins)
+        most = std::max(most, join ? join->output->size() : 0);
+    return most;
+}
+
+// Adds the fates of the joins' rows and what became of the aggregates. None of these needs another.
+void followRows(Evaluator& evaluator, RunFacts& facts)
+{
+    const QueryRun& run = facts.run;
+    const std::vector<ExprId> traced = run.error ? std::vector<ExprId>() : tracedAggregates(evaluator.query());
+    std::vector<std::optional<TracedTotal>> totals(traced.size());
+    std::vector<Diagnostics> noticesOfTotals(traced.size());
+    Diagnostics notices = run.notices;
+    Blamer blamer(evaluator, run, facts.misses);
+
+    std::vector<std::function<void(Evaluator&)>> tasks;
+    if (!run.error) {
+        tasks.emplace_back([&](Evaluator& own) {
+            facts.inflations = inflationsOf(own, run, notices);
+            facts.mergings = mergingsOf(own, run, notices);
+        });
+    }
+    for (std::size_t i = 0; i < traced.size(); ++i)
+        tasks.emplace_back(
+            [&, i](Evaluator& own) { totals[i] = totalOf(own, run, blamer, traced[i], noticesOfTotals[i]); });
+    tasks.emplace_back([&](Evaluator& own) { facts.fates = rowFates(own.query(), run, own.progress()); });
+    forEachEvaluated(evaluator, tasks.size(), mostRowsOfAJoin(run),
+                     [&tasks](Evaluator& own, std::size_t task) { tasks[task](own); });
+
+    for (std::size_t i = 0; i < traced.size(); ++i) {
+        append(notices, noticesOfTotals[i]);
+        if (totals[i])
+            facts.totals.push_back(std::move(*totals[i]));
+    }
+    facts.run.notices = std::move(notices);
+}
+
 RunFacts learnFacts(SqliteHost& sqlite, const BoundQuery& query, const TableReader& tables, std::size_t maxRows,
                     StepReuse& reuse)
 {
@@ -28,20 +70,13 @@ RunFacts learnFacts(SqliteHost& sqlite, const BoundQuery& query, const TableRead
             facts.tablesRead.push_back(id);
     }
     sqlite.progress().report("Following the rows");
-    facts.fates = rowFates(query, run, sqlite.progress());
-
     const auto readAgain = [&read](const Relation& relation) { return read.at(relation.table); };
     Evaluator evaluator(sqlite, query, run, readAgain, highestMaxRows);
     for (const JoinId id : query.joins.ids()) {
         if (const std::optional<JoinRun>& join = run.joins[id])
             facts.misses[id] = reuse.misses(*join, [&] { return keyMisses(evaluator, id, *join); });
     }
-    if (!run.error) {
-        facts.inflations = inflationsOf(evaluator, run, run.notices);
-        facts.mergings = mergingsOf(evaluator, run, run.notices);
-        Blamer blamer(evaluator, run, facts.misses);
-        facts.totals = totalsOf(evaluator, run, blamer, run.notices);
-    }
+    followRows(evaluator, facts);
     return facts;
 }
 

@@ -1,5 +1,6 @@
 #include "model/backends/memory/key_misses.h"
 
+#include "model/backends/memory/side_by_side.h"
 #include "model/base/text.h"
 #include "model/columns/key_groups.h"
 #include "model/columns/row_loops.h"
@@ -207,8 +208,13 @@ private:
 
 JoinMisses keyMisses(Evaluator& evaluator, JoinId id, const JoinRun& join)
 {
-    return {SideClassifier(evaluator, id, join, Side::Left).run(),
-            SideClassifier(evaluator, id, join, Side::Right).run()};
+    JoinMisses misses;
+    const std::size_t rows = std::min(join.left.rows->size(), join.right.rows->size());
+    forEachEvaluated(evaluator, 2, rows, [&](Evaluator& own, std::size_t part) {
+        const Side side = part == 0 ? Side::Left : Side::Right;
+        (side == Side::Left ? misses.left : misses.right) = SideClassifier(own, id, join, side).run();
+    });
+    return misses;
 }
 
 const MissedRows* SideMisses::find(MissCause cause) const

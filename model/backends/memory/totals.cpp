@@ -6,7 +6,6 @@
 #include "model/columns/row_loops.h"
 #include "model/query/describe.h"
 #include "model/query/walk.h"
-#include "model/run/aggregates.h"
 
 #include <fmt/core.h>
 
@@ -135,25 +134,21 @@ SharedRows TracedTotal::tableRowsInto(Step step) const
     return rows;
 }
 
-std::vector<TracedTotal> totalsOf(Evaluator& evaluator, const QueryRun& run, Blamer& blamer, Diagnostics& notices)
+std::optional<TracedTotal> totalOf(Evaluator& evaluator, const QueryRun& run, Blamer& blamer, ExprId aggregate,
+                                   Diagnostics& notices)
 {
     const BoundQuery& query = evaluator.query();
-    std::vector<TracedTotal> totals;
-    for (const ExprId aggregate : tracedAggregates(query)) {
-        if (!groupingOf(query, run, aggregate))
-            continue;
-        try {
-            totals.push_back(
-                blaming(query, aggregate, [&] { return TotalTracer(evaluator, run, blamer).trace(aggregate); }));
-        } catch (const SqlError& error) {
-            notices.push_back(
-                {"not-computed", Severity::Info,
-                 fmt::format("{} is not traced from its table, because of rows that the query leaves out. {}",
-                             describe(query, aggregate, 60), error.what()),
-                 query[aggregate].range});
-        }
+    if (!groupingOf(query, run, aggregate))
+        return std::nullopt;
+    try {
+        return blaming(query, aggregate, [&] { return TotalTracer(evaluator, run, blamer).trace(aggregate); });
+    } catch (const SqlError& error) {
+        notices.push_back({"not-computed", Severity::Info,
+                           fmt::format("{} is not traced from its table, because of rows that the query leaves out. {}",
+                                       describe(query, aggregate, 60), error.what()),
+                           query[aggregate].range});
+        return std::nullopt;
     }
-    return totals;
 }
 
 }  // namespace joinlens

@@ -15,7 +15,8 @@ struct TracedTotal {
     SharedRows tableRowsInto(Step step) const;
 };
 
-// As `Run` has them. An aggregate that cannot be followed gets a notice instead.
-std::vector<TracedTotal> totalsOf(Evaluator& evaluator, const QueryRun& run, Blamer& blamer, Diagnostics& notices);
+/// An aggregate that cannot be followed gets a notice instead.
+std::optional<TracedTotal> totalOf(Evaluator& evaluator, const QueryRun& run, Blamer& blamer, ExprId aggregate,
+                                   Diagnostics& notices);
 
 }  // namespace joinlens
