@@ -71,11 +71,13 @@ SharedRows alonePadded(const Evidence& evidence, JoinId id, Side side)
     if (grouping == stages.end() || query[query[id].owner].hasGroupingSets())
         return nullptr;
     const Route route{{}, flowsBetween(query, evidence.run, query[id].owner, stepOf(query[id].input(side)), {})};
-    const SharedRows sources = route.startRows();
     RowNumbers sizes(grouping->output->size());
     const SharedRows groups = grouping->targets();
     for (const RowNumber group : *groups)
         ++sizes[group];
+    if (!contains(sizes, 1))
+        return share({});
+    const SharedRows sources = route.startRows();
     RowNumbers alone;
     for (std::size_t row = 0; row < sources->size(); ++row) {
         const RowNumber source = (*sources)[row];

@@ -44,8 +44,9 @@ RowNumbers survivingPairs(const Evidence& evidence, JoinId id, const Progress& p
 RowNumbers partnersAmong(const JoinRun& join, Side side, const RowNumbers& pairs)
 {
     RowNumbers partners(join.side(side).rows->size());
+    const RowNumbers& rows = join.rowsFrom(side);
     for (const RowNumber pair : pairs)
-        ++partners[join.rowsFrom(side)[pair]];
+        ++partners[rows[pair]];
     return partners;
 }
 
@@ -127,36 +128,38 @@ Repeats repeatsOf(const Evidence& evidence, JoinId id, Side side, const std::vec
 {
     constexpr std::size_t mostKeys = 4;
     const JoinRun& join = evidence.join(id);
-    RowNumbers pairs = survivingPairs(evidence, id, progress);
-    const RowNumbers partners = partnersAmong(join, side, pairs);
-    const RowNumbers theirPartners = partnersAmong(join, otherSide(side), pairs);
+    const RowNumbers& ownRows = join.rowsFrom(side);
+    const RowNumbers& theirRows = join.rowsFrom(otherSide(side));
+    const SharedRows surviving = share(survivingPairs(evidence, id, progress));
+    const RowNumbers partners = partnersAmong(join, side, *surviving);
+    const RowNumbers repeated =
+        rowsWhere(partners.size(), progress, [&partners](RowNumber row) { return partners[row] > 1; });
     Repeats repeats;
-    repeats.pairs = pairs.size();
-    RowNumbers repeated;
-    std::vector<char> isRepeated(partners.size());
-    for (RowNumber row = 0; row < std::ssize(partners); ++row) {
-        repeats.inputRows += partners[row] > 0 ? 1 : 0;
-        repeats.mostPartners = std::max<Count>(repeats.mostPartners, partners[row]);
-        if (partners[row] > 1) {
-            repeated.push_back(row);
-            isRepeated[row] = 1;
-        }
-    }
+    repeats.pairs = surviving->size();
+    repeats.inputRows = countRows(partners.size(), progress, [&partners](RowNumber row) { return partners[row] > 0; });
+    repeats.mostPartners = partners.empty() ? 0 : std::ranges::max(partners);
     repeats.rows = Things(*evidence.query, evidence.run, id, side).examples(repeated);
-    std::erase_if(pairs, [&](RowNumber pair) { return isRepeated[join.rowsFrom(side)[pair]] == 0; });
 
+    const auto isOfRepeatedRow = [&](RowNumber i) { return partners[ownRows[(*surviving)[i]]] > 1; };
+    const SharedRows pairs = compose(surviving, share(rowsWhere(surviving->size(), progress, isOfRepeatedRow)));
+    std::vector<char> isRepeated(partners.size());
+    for (const RowNumber row : repeated)
+        isRepeated[row] = 1;
     const KeyGroups keys(join.side(side).keys, partners.size(), progress, isRepeated);
     std::vector<bool> crossed(keys.size());
-    for (const RowNumber pair : pairs) {
-        if (theirPartners[join.rowsFrom(otherSide(side))[pair]] > 1)
-            crossed[keys.groupOf()[join.rowsFrom(side)[pair]]] = true;
+    if (join.side(otherSide(side)).mostPartners > 1) {
+        const RowNumbers theirPartners = partnersAmong(join, otherSide(side), *surviving);
+        for (const RowNumber pair : *pairs) {
+            if (theirPartners[theirRows[pair]] > 1)
+                crossed[keys.groupOf()[ownRows[pair]]] = true;
+        }
     }
     repeats.keys = keys.size();
     repeats.crossedKeys = static_cast<Count>(std::count(crossed.begin(), crossed.end(), true));
     for (std::size_t key = 0; key < std::min(keys.size(), mostKeys); ++key)
         repeats.firstKeys.push_back(rowAt(join.side(side).keys, keys.firstRows()[key]));
-    if (!values.empty() && !pairs.empty())
-        repeats.examples = examplesAmong(evidence, id, side, pairs, values, progress);
+    if (!values.empty() && !pairs->empty())
+        repeats.examples = examplesAmong(evidence, id, side, *pairs, values, progress);
     return repeats;
 }
 
