@@ -73,7 +73,7 @@ void Column::appendPayload(std::int64_t payload)
     m_wide.push_back(payload);
 }
 
-void Column::appendAny(ValueView value)
+void Column::appendAny(const ValueView& value)
 {
     if (m_kindsSeen != bitOf(value.kind))
         appendKinds(value.kind, 1);
@@ -89,6 +89,17 @@ void Column::appendAny(ValueView value)
             m_bytes.append(reinterpret_cast<const char*>(&length), sizeof length);
         m_bytes.append(value.bytes.data(), value.bytes.size());
     }
+}
+
+void Column::appendIntegers(std::span<const std::int32_t> numbers)
+{
+    if (numbers.empty())
+        return;
+    appendKinds(ValueKind::Integer, numbers.size());
+    if (m_wide.empty())
+        m_narrow.insert(m_narrow.end(), numbers.begin(), numbers.end());
+    else
+        m_wide.insert(m_wide.end(), numbers.begin(), numbers.end());
 }
 
 void Column::appendAll(const Column& more)

@@ -34,7 +34,7 @@ class Column {
 public:
     /// `bytes` is for the text of all of them, as `textBytes` counts it.
     void reserve(std::size_t count, std::size_t bytes = 0);
-    void append(ValueView value)
+    void append(const ValueView& value)
     {
         const bool isLikeOthers = value.kind == ValueKind::Integer && m_kindsSeen == bitOf(ValueKind::Integer);
         if (isLikeOthers && m_wide.empty() && std::in_range<std::int32_t>(value.integer))
@@ -42,6 +42,7 @@ public:
         else
             appendAny(value);
     }
+    void appendIntegers(std::span<const std::int32_t> numbers);
     /// In bulk, as for putting together what several threads have made.
     void appendAll(const Column& more);
     std::size_t size() const { return m_narrow.size() + m_wide.size(); }
@@ -108,7 +109,7 @@ private:
     static constexpr unsigned bitOf(ValueKind kind) { return 1U << static_cast<unsigned>(kind); }
     std::int64_t payloadAt(std::size_t row) const { return m_wide.empty() ? m_narrow[row] : m_wide[row]; }
     std::size_t capacity() const { return m_narrow.capacity() + m_wide.capacity(); }
-    void appendAny(ValueView value);
+    void appendAny(const ValueView& value);
     void appendKinds(ValueKind kind, std::size_t count);
     void appendPayload(std::int64_t payload);
     void spellOutKinds();

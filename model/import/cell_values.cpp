@@ -1,6 +1,7 @@
 #include "model/import/cell_values.h"
 
 #include "model/base/text.h"
+#include "model/import/byte_words.h"
 
 #include <algorithm>
 #include <array>
@@ -86,16 +87,11 @@ std::optional<Micros> readClock(std::string_view text)
     return time ? std::optional(*time % halfDay + (afternoon ? halfDay : 0)) : std::nullopt;
 }
 
-/// In the pattern, 9 stands for any digit.
-bool startsLike(std::string_view text, std::string_view pattern)
+std::size_t endOfDigits(std::string_view text, std::size_t from)
 {
-    if (text.size() < pattern.size())
-        return false;
-    for (std::size_t i = 0; i < pattern.size(); ++i) {
-        if (pattern[i] == '9' ? !isDigit(text[i]) : text[i] != pattern[i])
-            return false;
-    }
-    return true;
+    while (from < text.size() && isDigit(text[from]))
+        ++from;
+    return from;
 }
 
 int twoDigitsAt(std::string_view text, std::size_t at)
@@ -122,8 +118,8 @@ ValueView compactForm(std::string_view text)
         const auto size = static_cast<std::int64_t>(whole);
         return ValueView::ofInteger(negative ? -size : size);
     }
-    const std::string_view rest = text.substr(end);
-    const bool decimal = rest.starts_with('.') && allDigits(rest.substr(1)) && text.size() <= longestDecimal;
+    const bool hasFraction = end + 1 < text.size() && text[end] == '.' && endOfDigits(text, end + 1) == text.size();
+    const bool decimal = hasFraction && text.size() <= longestDecimal;
     return decimal ? ValueView::ofDecimal(text) : ValueView::ofText(text);
 }
 
@@ -208,37 +204,44 @@ void PlainInstant::writeTo(std::string& text) const
     text.append(fraction.substr(0, fraction.find_last_not_of(".0") + 1));
 }
 
-std::optional<PlainInstant> readPlainInstant(std::string_view text)
+[[gnu::flatten]] std::optional<PlainInstant> readPlainInstant(std::string_view text)
 {
-    const auto take = [&text](std::size_t count) {
-        const std::string_view part = text.substr(0, count);
-        text.remove_prefix(count);
-        return part;
-    };
-    constexpr std::string_view datePattern = "9999-99-99";
-    if (!startsLike(text, datePattern))
+    constexpr std::size_t dateLength = 10;
+    constexpr byte_words::Pattern yearAndMonth("9999-99-");
+    if (text.size() < dateLength || !yearAndMonth.starts(text) || !isDigit(text[8]) || !isDigit(text[9]))
         return std::nullopt;
     const int year = twoDigitsAt(text, 0) * 100 + twoDigitsAt(text, 2);
-    if (!instantOf({.year = year, .month = twoDigitsAt(text, 5), .day = twoDigitsAt(text, 8)}))
+    const int month = twoDigitsAt(text, 5);
+    const int day = twoDigitsAt(text, 8);
+    if (year == 0 || month < 1 || month > 12 || day < 1 || (day > 28 && day > daysInMonth(year, month)))
         return std::nullopt;
-    PlainInstant instant{.date = take(datePattern.size())};
-    if (text.empty())
-        return instant;
+    const std::string_view date = text.substr(0, dateLength);
+    if (text.size() == dateLength)
+        return PlainInstant{.date = date};
 
-    const char mark = take(1)[0];
-    instant.hasT = mark == 'T';
-    const bool hasSeconds = startsLike(text, "99:99:99");
-    if ((mark != ' ' && mark != 'T') || (!hasSeconds && !startsLike(text, "99:99")))
+    constexpr byte_words::Pattern toTheSecond("99:99:99");
+    constexpr byte_words::Pattern toTheMinute("99:99");
+    const char mark = text[dateLength];
+    const std::string_view time = text.substr(dateLength + 1);
+    const bool hasSeconds = toTheSecond.starts(time);
+    if ((mark != ' ' && mark != 'T') || (!hasSeconds && !toTheMinute.starts(time)))
         return std::nullopt;
-    if (twoDigitsAt(text, 0) > 23 || twoDigitsAt(text, 3) > 59 || (hasSeconds && twoDigitsAt(text, 6) > 59))
+    if (twoDigitsAt(time, 0) > 23 || twoDigitsAt(time, 3) > 59 || (hasSeconds && twoDigitsAt(time, 6) > 59))
         return std::nullopt;
-    instant.clock = take(hasSeconds ? 8 : 5);
-    if (hasSeconds && startsLike(text, ".9"))
-        instant.fraction = take(std::find_if_not(text.begin() + 1, text.end(), isDigit) - text.begin());
-    instant.zone = text;
+    const std::size_t clockEnd = hasSeconds ? 8 : 5;
+    const bool hasFraction =
+        hasSeconds && time.size() > clockEnd + 1 && time[clockEnd] == '.' && isDigit(time[clockEnd + 1]);
+    const std::size_t end = hasFraction ? endOfDigits(time, clockEnd + 1) : clockEnd;
+    const std::string_view zone = time.substr(end);
     constexpr std::size_t longestFraction = 7;
-    const bool isUtc = text.empty() || text == "Z" || text == "+00" || text == "+00:00";
-    return isUtc && instant.fraction.size() <= longestFraction ? std::optional(instant) : std::nullopt;
+    const bool isUtc = zone.empty() || zone == "Z" || zone == "+00" || zone == "+00:00";
+    if (!isUtc || end - clockEnd > longestFraction)
+        return std::nullopt;
+    return PlainInstant{.date = date,
+                        .clock = time.substr(0, clockEnd),
+                        .fraction = time.substr(clockEnd, end - clockEnd),
+                        .zone = zone,
+                        .hasT = mark == 'T'};
 }
 
 void PlacesSeen::add(ValueView number)

@@ -1,9 +1,11 @@
 #include "model/import/column_gatherer.h"
 
 #include "model/base/parallel.h"
+#include "model/import/byte_words.h"
 #include "model/import/cell_values.h"
 
 #include <algorithm>
+#include <array>
 
 namespace joinlens {
 
@@ -14,24 +16,53 @@ struct CellHabits {
     bool quotesEmptyCells = false;
 };
 
-Column cellsAt(const CellGrid& grid, const std::vector<std::size_t>& rows, std::size_t place, CellHabits habits)
+std::size_t likelyTextBytes(const Column& earlier, std::size_t rows)
 {
-    Column cells;
-    cells.reserve(rows.size());
+    return earlier.textBytes() == 0 ? 0 : (earlier.textBytes() / earlier.size() + 1) * rows;
+}
+
+ValueView writtenCell(std::string_view text, CellKind kind, bool isSheet, CellHabits habits)
+{
+    if (text.empty() && (kind != CellKind::Quoted || habits.quotesEmptyCells))
+        return {};
+    if (isSheet && kind != CellKind::Number)
+        return ValueView::ofText(text);
+    return compactForm(text);
+}
+
+/// Adds the cells at one place to `cells` and to `telling`, either of which may be null.
+[[gnu::flatten]] void gatherCells(const CellGrid& grid, const std::vector<std::size_t>& rows, std::size_t place,
+                                  CellHabits habits, Column* cells, TellingCells* telling)
+{
+    // Most cells of large files are short numbers, which are appended many at a time.
+    std::array<std::int32_t, 256> numbers{};
+    std::size_t waiting = 0;
+    const auto appendNumbers = [&] {
+        if (cells && waiting > 0)
+            cells->appendIntegers(std::span(numbers).first(waiting));
+        waiting = 0;
+    };
     const bool isSheet = grid.isSheet();
     for (const std::size_t row : rows) {
         std::string_view text = grid.cell(row, place);
-        const CellKind kind = grid.kind(row, place);
-        if (habits.hasSpaceBefore && kind == CellKind::Bare && text.starts_with(' '))
+        if (habits.hasSpaceBefore && grid.kind(row, place) == CellKind::Bare && text.starts_with(' '))
             text.remove_prefix(1);
-        if (text.empty() && (kind != CellKind::Quoted || habits.quotesEmptyCells))
-            cells.append({});
-        else if (isSheet && kind != CellKind::Number)
-            cells.append(ValueView::ofText(text));
-        else
-            cells.append(compactForm(text));
+        if (const std::int32_t number = byte_words::shortNumberIn(text); number != byte_words::notANumber && !isSheet) {
+            numbers[waiting++] = number;
+            if (waiting == numbers.size())
+                appendNumbers();
+            if (telling)
+                telling->add(ValueView::ofInteger(number));
+            continue;
+        }
+        appendNumbers();
+        const ValueView cell = writtenCell(text, grid.kind(row, place), isSheet, habits);
+        if (cells)
+            cells->append(cell);
+        if (telling)
+            telling->add(cell);
     }
-    return cells;
+    appendNumbers();
 }
 
 }  // namespace
@@ -70,9 +101,10 @@ void ColumnGatherer::widenTo(std::size_t width)
 {
     while (m_rows.columns.size() < std::min(width, m_layout.width())) {
         GatheredColumn& column = m_rows.columns.emplace_back();
-        while (column.cells.size() < m_rows.lines.size())
+        while (column.cells.size() < m_rows.lines.size()) {
             column.cells.append({});
-        column.telling = TellingCells(column.cells);
+            column.telling.add({});
+        }
     }
 }
 
@@ -85,13 +117,15 @@ ColumnGatherer::Part ColumnGatherer::partOf(const CellGrid& grid, bool isHead) c
         const bool mayTell = m_plan.guessesTypes && !grid.isSheet() && !column.telling.isSettled();
         if (!column.isKept && !mayTell)
             continue;
-        Column cells = cellsAt(grid, part.chosen.rows, place,
-                               {.hasSpaceBefore = m_layout.hasSpaceAfterSeparator() && place > 0,
-                                .quotesEmptyCells = m_rows.quotesEmptyCells});
+        GatheredColumn& piece = part.columns[place];
         if (mayTell)
-            part.columns[place].telling = TellingCells(cells);
+            piece.telling = column.telling.forLaterRows();
         if (column.isKept)
-            part.columns[place].cells = std::move(cells);
+            piece.cells.reserve(part.chosen.rows.size(), likelyTextBytes(column.cells, part.chosen.rows.size()));
+        const CellHabits habits{.hasSpaceBefore = m_layout.hasSpaceAfterSeparator() && place > 0,
+                                .quotesEmptyCells = m_rows.quotesEmptyCells};
+        gatherCells(grid, part.chosen.rows, place, habits, column.isKept ? &piece.cells : nullptr,
+                    mayTell ? &piece.telling : nullptr);
     }
     return part;
 }
@@ -119,7 +153,7 @@ void ColumnGatherer::addParts(std::span<const CellGrid> grids, bool isHead, cons
     forEachPart(m_rows.columns.size(), progress, [&](std::size_t place) {
         for (const Part& part : parts) {
             m_rows.columns[place].cells.appendAll(part.columns[place].cells);
-            m_rows.columns[place].telling.add(part.columns[place].telling);
+            m_rows.columns[place].telling.addAll(part.columns[place].telling);
         }
     });
 }

@@ -35,7 +35,7 @@ bool fitsDecimal(std::string_view digits, const SqlType& type)
 }
 
 // The usual cells of large files, which need no second look.
-bool isAlreadyValue(ValueView cell, const SqlType& type, const Spelling& spelling)
+bool isAlreadyValue(const ValueView& cell, const SqlType& type, const Spelling& spelling)
 {
     switch (cell.kind) {
     case ValueKind::Integer: return type == TypeKind::Integer && fitsInteger(cell.integer, type);
@@ -50,7 +50,7 @@ bool isAlreadyValue(ValueView cell, const SqlType& type, const Spelling& spellin
 }
 
 /// The value of a cell that needs only another spelling, which is put into `room`.
-std::optional<ValueView> respelled(ValueView cell, const SqlType& type, std::string& room)
+std::optional<ValueView> respelled(const ValueView& cell, const SqlType& type, std::string& room)
 {
     if (type.precision != SqlType::unlimited)
         return std::nullopt;
@@ -110,7 +110,7 @@ ConvertedRange convertRange(const WrittenColumn& written, RowRange range, const 
         for (std::size_t row = range.begin + copy.size(); row < end; ++row)
             copy.append(cells[row]);
     };
-    const auto change = [&](std::size_t row, ValueView value) {
+    const auto change = [&](std::size_t row, const ValueView& value) {
         copy.reserve(range.end - range.begin);
         copyUpTo(row);
         copy.append(value);

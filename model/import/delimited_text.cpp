@@ -1,14 +1,13 @@
 #include "model/import/delimited_text.h"
 
 #include "model/base/text.h"
+#include "model/import/byte_words.h"
 #include "model/import/cell_values.h"
 
 #include <fmt/core.h>
 
 #include <algorithm>
 #include <array>
-#include <bit>
-#include <cstring>
 #include <map>
 
 namespace joinlens {
@@ -23,13 +22,47 @@ std::optional<char> declaredSeparator(std::string_view text)
     return declared ? std::optional(text[4]) : std::nullopt;
 }
 
-/// Has the high bit set in the lowest byte of the word that is this character, and in none below it.
-std::uint64_t bytesEqualTo(std::uint64_t word, char wanted)
-{
-    constexpr std::uint64_t ones = 0x0101010101010101U;
-    const std::uint64_t difference = word ^ (ones * static_cast<unsigned char>(wanted));
-    return (difference - ones) & ~difference & (ones << 7U);
-}
+/// Finds separators and line ends, by marking those of 64 bytes at a time.
+class CellEnds {
+public:
+    CellEnds(std::string_view text, char separator) : m_text(text), m_separator(separator) { markFrom(0); }
+
+    /// The end of the text, if there is none.
+    std::size_t firstFrom(std::size_t from)
+    {
+        while (true) {
+            if (from - m_first >= blockBytes)
+                markFrom(from);
+            if (const std::uint64_t marks = m_marks >> (from - m_first); marks != 0)
+                return from + std::countr_zero(marks);
+            from = m_first + blockBytes;
+        }
+    }
+
+private:
+    static constexpr std::size_t blockBytes = 64;
+
+    void markFrom(std::size_t first)
+    {
+        const char* bytes = m_text.data() + first;
+        std::array<char, blockBytes> last;
+        if (m_text.size() - first < blockBytes) {
+            last.fill('\n');
+            std::ranges::copy(m_text.substr(first), last.begin());
+            bytes = last.data();
+        }
+        std::uint64_t marks = 0;
+        for (std::size_t at = 0; at < blockBytes; at += 8)
+            marks |= byte_words::bytesAmong(byte_words::wordAt(bytes + at), m_separator, '\n', '\r') << at;
+        m_first = first;
+        m_marks = marks;
+    }
+
+    std::string_view m_text;
+    char m_separator;
+    std::size_t m_first = 0;
+    std::uint64_t m_marks = 0;
+};
 
 /// Reads RFC 4180, and keeps a quote that breaks its rules from reaching beyond its own line.
 /// CSV libraries do neither that, nor say which cells were quoted.
@@ -37,7 +70,7 @@ class Splitter {
 public:
     Splitter(const RowsToSplit& rows, const Delimiters& delimiters)
         : m_wanted(rows), m_text(rows.text), m_separator(delimiters.separator), m_quoting(delimiters.quoting),
-          m_lineEnd(delimiters.lineEnd), m_found{CellGrid(rows.text)}
+          m_lineEnd(delimiters.lineEnd), m_cellEnds(rows.text, delimiters.separator), m_found{CellGrid(rows.text)}
     {
     }
 
@@ -76,40 +109,30 @@ private:
     bool readRow()
     {
         const std::size_t firstLine = m_line;
-        m_cellsBefore = 0;
-        for (bool more = true; more; ++m_cellsBefore) {
-            if (m_at == m_text.size() || m_text[m_at] != '"' || m_quoting == Quoting::Never)
-                addBare(endOfCell(m_at));
-            else if (!readCellWithQuote())
-                return false;
-            more = m_at < m_text.size() && m_text[m_at] == m_separator;
-            m_at += more ? 1 : 0;
+        const std::string_view text = m_text;
+        std::size_t at = m_at;
+        for (std::size_t cells = 0;; ++cells, ++at) {
+            if (at == text.size() || text[at] != '"' || m_quoting == Quoting::Never) {
+                const std::size_t end = endOfCell(at);
+                m_found.cells.addPartOfText(at, end, CellKind::Bare);
+                at = end;
+            } else {
+                m_at = at;
+                m_cellsBefore = cells;
+                if (!readCellWithQuote())
+                    return false;
+                at = m_at;
+            }
+            if (at == text.size() || text[at] != m_separator)
+                break;
         }
+        m_at = at;
         m_found.cells.endRow(firstLine);
         passLineEnd();
         return true;
     }
 
-    bool endsCell(std::size_t at) const
-    {
-        return at >= m_text.size() || m_text[at] == m_separator || m_text[at] == '\n' || m_text[at] == '\r';
-    }
-
-    std::size_t endOfCell(std::size_t from) const
-    {
-        // Eight bytes at a time, since a loop over single bytes mispredicts the end of nearly every cell.
-        std::uint64_t word = 0;
-        for (; std::endian::native == std::endian::little && from + sizeof word <= m_text.size(); from += sizeof word) {
-            std::memcpy(&word, m_text.data() + from, sizeof word);
-            const std::uint64_t ends =
-                bytesEqualTo(word, m_separator) | bytesEqualTo(word, '\n') | bytesEqualTo(word, '\r');
-            if (ends != 0)
-                return from + std::countr_zero(ends) / 8;
-        }
-        while (!endsCell(from))
-            ++from;
-        return from;
-    }
+    std::size_t endOfCell(std::size_t from) { return m_cellEnds.firstFrom(from); }
 
     // Some programs on Windows write CR CR LF.
     void passLineEnd()
@@ -222,6 +245,7 @@ private:
     char m_separator;
     std::optional<Quoting> m_quoting;
     char m_lineEnd;
+    CellEnds m_cellEnds;
     std::size_t m_at = 0;
     std::size_t m_line = 1;
     std::size_t m_cellsBefore = 0;  // In this row.
@@ -313,7 +337,8 @@ std::vector<std::string> OddQuotes::notices(const std::string& path) const
     return all;
 }
 
-SplitRows splitRows(const RowsToSplit& rows, const Delimiters& delimiters, const Progress& progress)
+// In a unit as large as this folder, the compiler stops inlining long before it gets here.
+[[gnu::flatten]] SplitRows splitRows(const RowsToSplit& rows, const Delimiters& delimiters, const Progress& progress)
 {
     return Splitter(rows, delimiters).split(progress);
 }

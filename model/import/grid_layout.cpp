@@ -124,6 +124,16 @@ bool GridLayout::repeatsHeader(const CellGrid& grid, std::size_t row) const
     return true;
 }
 
+[[gnu::noinline]] std::optional<FileError> GridLayout::errorIfTooWide(const CellGrid& grid, std::size_t row) const
+{
+    if (shapeOf(grid, row).extent <= m_width)
+        return std::nullopt;
+    return FileError(
+        fmt::format("{}:{}", m_path, grid.line(row)),
+        fmt::format("this row has {} cells, but the header has {}. A value that holds the separator needs quotes",
+                    grid.width(row), m_width));
+}
+
 // In a table of one column, an empty line is how PostgreSQL and DuckDB write NULL.
 void GridLayout::passEmptyRow(const CellGrid& grid, const CellGrid::EmptyRow& empty, RowsInGrid& chosen) const
 {
@@ -138,7 +148,7 @@ void GridLayout::passEmptyRow(const CellGrid& grid, const CellGrid::EmptyRow& em
         (isNull ? chosen.odd.readAsNull : chosen.odd.empty).note(empty.line);
 }
 
-RowsInGrid GridLayout::rowsIn(const CellGrid& grid, bool isHead, bool quotesEmptyCells) const
+[[gnu::flatten]] RowsInGrid GridLayout::rowsIn(const CellGrid& grid, bool isHead, bool quotesEmptyCells) const
 {
     RowsInGrid chosen;
     chosen.rows.reserve(grid.rows());
@@ -152,12 +162,8 @@ RowsInGrid GridLayout::rowsIn(const CellGrid& grid, bool isHead, bool quotesEmpt
             passEmptyRow(grid, *empty, chosen);
         const std::size_t line = grid.line(row);
         const std::size_t width = grid.width(row);
-        if (width > m_width && !odd.tooWide && shapeOf(grid, row).extent > m_width)
-            odd.tooWide.emplace(
-                fmt::format("{}:{}", m_path, line),
-                fmt::format(
-                    "this row has {} cells, but the header has {}. A value that holds the separator needs quotes",
-                    width, m_width));
+        if (width > m_width && !odd.tooWide)
+            odd.tooWide = errorIfTooWide(grid, row);
         if (skips && m_header.namesColumns && repeatsHeader(grid, row)) {
             odd.repeatedHeaders.note(line);
         } else if (skips && quotesEmptyCells && grid.cell(row, 0).empty() && shapeOf(grid, row).filled == 0) {

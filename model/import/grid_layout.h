@@ -70,6 +70,7 @@ public:
 
 private:
     bool repeatsHeader(const CellGrid& grid, std::size_t row) const;
+    std::optional<FileError> errorIfTooWide(const CellGrid& grid, std::size_t row) const;
     void passEmptyRow(const CellGrid& grid, const CellGrid::EmptyRow& empty, RowsInGrid& chosen) const;
 
     std::string m_path;

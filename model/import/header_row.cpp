@@ -131,7 +131,8 @@ bool isHeaderOfPeriods(const CellGrid& grid, std::size_t row)
 
 }  // namespace
 
-RowShape shapeOf(const CellGrid& grid, std::size_t row)
+// Loops over all rows call it, but seldom.
+[[gnu::noinline]] RowShape shapeOf(const CellGrid& grid, std::size_t row)
 {
     RowShape shape;
     for (std::size_t column = 0; column < grid.storedCells(row); ++column) {

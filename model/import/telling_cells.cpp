@@ -4,14 +4,13 @@
 #include "model/base/text.h"
 #include "model/import/cell_values.h"
 
+#include <algorithm>
 #include <set>
 #include <tuple>
 
 namespace joinlens {
 
 namespace {
-
-constexpr std::size_t integerShape = 0;
 
 /// A number for each length below 64 and each choice of six traits.
 std::size_t shapeNumber(std::size_t length, std::initializer_list<bool> traits)
@@ -44,17 +43,18 @@ std::size_t shapeOfInstant(const PlainInstant& instant)
 
 }  // namespace
 
-TellingCells::TellingCells(const Column& cells) : m_rowsSeen(cells.size())
+TellingCells TellingCells::forLaterRows() const
 {
-    const bool onlyIntegers = cells.holdsOnly(ValueKind::Integer);
-    for (std::size_t row = 0; row < cells.size() && !m_tooVaried; ++row) {
-        if (row >= firstRows && (m_onlyText || (onlyIntegers && m_shapes[integerShape])))
-            break;
-        consider(cells[row], row);
-    }
+    TellingCells later;
+    later.m_sampleRows = firstRows - std::min(m_rowsSeen, firstRows);
+    later.m_shapes = m_shapes;
+    later.m_otherTexts = m_otherTexts;
+    later.m_evidence = m_evidence;
+    later.m_onlyText = m_onlyText;
+    return later;
 }
 
-void TellingCells::add(const TellingCells& later)
+void TellingCells::addAll(const TellingCells& later)
 {
     for (std::size_t cell = 0; cell < later.m_rows.size() && !m_tooVaried; ++cell)
         consider(later.m_cells[cell], m_rowsSeen + later.m_rows[cell]);
@@ -62,7 +62,7 @@ void TellingCells::add(const TellingCells& later)
     m_tooVaried = m_tooVaried || (later.m_tooVaried && !m_onlyText);
 }
 
-std::optional<std::size_t> TellingCells::shapeOf(ValueView cell)
+std::optional<std::size_t> TellingCells::shapeOf(const ValueView& cell)
 {
     if (cell.kind == ValueKind::Integer)
         return integerShape;
@@ -72,7 +72,7 @@ std::optional<std::size_t> TellingCells::shapeOf(ValueView cell)
     return instant ? std::optional(shapeOfInstant(*instant)) : std::nullopt;
 }
 
-bool TellingCells::isFirstOfItsKind(ValueView cell)
+bool TellingCells::isFirstOfItsKind(const ValueView& cell)
 {
     if (const std::optional<std::size_t> shape = shapeOf(cell)) {
         if (m_shapes[*shape])
@@ -86,17 +86,21 @@ bool TellingCells::isFirstOfItsKind(ValueView cell)
     return true;
 }
 
-void TellingCells::consider(ValueView cell, std::size_t row)
+[[gnu::flatten]] void TellingCells::consider(const ValueView& cell, std::size_t row)
+{
+    const bool tells = !m_onlyText && !cell.isNull() && isFirstOfItsKind(cell);
+    if (tells || row < m_sampleRows)
+        keep(cell, row, tells);
+}
+
+[[gnu::noinline]] void TellingCells::keep(const ValueView& cell, std::size_t row, bool tells)
 {
     constexpr std::size_t mostOtherTexts = 16;
-    const bool tells = !m_onlyText && !cell.isNull() && isFirstOfItsKind(cell);
-    if (!tells && row >= firstRows)
-        return;
     m_cells.append(cell);
     m_rows.push_back(row);
     if (tells && !holdsNoValue(cell))
         m_onlyText = !m_evidence.add(cell, row);
-    m_tooVaried = !m_onlyText && row >= firstRows && m_otherTexts.size() > mostOtherTexts;
+    m_tooVaried = !m_onlyText && row >= m_sampleRows && m_otherTexts.size() > mostOtherTexts;
 }
 
 bool TellingCells::standForAll() const

@@ -17,10 +17,16 @@ public:
     /// All of these are kept, for guesses that look at a sample.
     static constexpr std::size_t firstRows = 40;
 
-    TellingCells() = default;
-    explicit TellingCells(const Column& cells);
-    /// Those of the rows that follow.
-    void add(const TellingCells& later);
+    /// For the rows that follow these, which another thread may go through. It leaves out what is known here.
+    TellingCells forLaterRows() const;
+    void add(const ValueView& cell)
+    {
+        const std::size_t row = m_rowsSeen++;
+        const bool isKnown = cell.isNull() || m_onlyText || (cell.kind == ValueKind::Integer && m_shapes[integerShape]);
+        if (!m_tooVaried && (!isKnown || row < m_sampleRows))
+            consider(cell, row);
+    }
+    void addAll(const TellingCells& later);
 
     /// Further rows would make no difference.
     bool isSettled() const { return m_tooVaried || (m_onlyText && m_rowsSeen >= firstRows); }
@@ -30,14 +36,17 @@ public:
 
 private:
     static constexpr std::size_t shapeCount = 4096;
+    static constexpr std::size_t integerShape = 0;
 
-    static std::optional<std::size_t> shapeOf(ValueView cell);
-    bool isFirstOfItsKind(ValueView cell);
-    void consider(ValueView cell, std::size_t row);
+    static std::optional<std::size_t> shapeOf(const ValueView& cell);
+    bool isFirstOfItsKind(const ValueView& cell);
+    [[gnu::noinline]] void consider(const ValueView& cell, std::size_t row);
+    void keep(const ValueView& cell, std::size_t row, bool tells);
 
     Column m_cells;
     std::vector<std::size_t> m_rows;
     std::size_t m_rowsSeen = 0;
+    std::size_t m_sampleRows = firstRows;
     std::bitset<shapeCount> m_shapes;
     std::vector<std::string> m_otherTexts;
     EvidenceGatherer m_evidence;

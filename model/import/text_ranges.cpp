@@ -27,6 +27,8 @@ void RangeSplitter::add(std::string_view piece)
     if (piece.find('\n') != notFound)
         m_delimiters.lineEnd = '\n';
     m_text.erase(0, std::exchange(m_at, 0));
+    if (m_text.size() + piece.size() > m_text.capacity() && !m_text.empty())
+        m_text.reserve(m_bytesAwaited + 2 * piece.size());
     m_text += piece;
     while (waitingText().size() >= m_bytesAwaited) {
         // Only a quoted cell reaches beyond the end of its line.

@@ -27,7 +27,7 @@ struct TextReading {
     std::string path;
     /// If set, a wide table leaves other columns in the text where it can, so the source must outlive the table.
     std::function<bool(const std::string& name)> isLikelyUsed = {};
-    std::size_t rangeBytes = std::size_t{1} << 17U;
+    std::size_t rangeBytes = std::size_t{1} << 16U;
 };
 
 WrittenTable writtenTable(const TextReading& reading, const Progress& progress);

@@ -89,6 +89,9 @@ private slots:
                  "k,n ('a', 'none yet') ('b', '1') ('c', '2') ('d', '3')");
         QVERIFY(qstr(importText("n\n1\n2\nabout 3\n", {}, "t", Progress()).notes.notices.at(0))
                     .startsWith("t:4: the column n is read as text"));
+        QCOMPARE(imported("n\n0\n98\n987\n9876\n98765\n987654\n9876543\n98765430\n987654321\n"),
+                 "n (0) (98) (987) (9876) (98765) (987654) (9876543) (98765430) (987654321)");
+        QCOMPARE(imported("a,b,c\n1:,12/45,1234567:\n"), "a,b,c ('1:', '12/45', '1234567:')");
         QCOMPARE(imported("1,2\n3,4\n"), "column1,column2 (1, 2) (3, 4)");
         QCOMPARE(imported("price\n1,5\n2,25\n"), "price (1.5) (2.25)");
     }
