@@ -1,6 +1,7 @@
 #include "model/present/changed_rows.h"
 
 #include "model/run/local_grid.h"
+#include "model/run/row_differences.h"
 
 #include <fmt/core.h>
 
@@ -12,11 +13,18 @@ namespace joinlens {
 
 namespace {
 
-std::string identityOf(const GridRow& row, std::size_t columns)
+std::string spellingAt(const Grid& grid, const GridRow& row, std::size_t column)
+{
+    return spellingOfCell(row.cells[column].value.view(), grid.columns()[column].type);
+}
+
+std::string identityOf(const Grid& grid, const GridRow& row, std::size_t columns)
 {
     std::string text;
-    for (std::size_t i = 0; i < columns; ++i)
-        text += sqlLiteral(row.cells[i].value.view()) + ',';
+    for (std::size_t i = 0; i < columns; ++i) {
+        const std::string cell = spellingAt(grid, row, i);
+        text += std::to_string(cell.size()) + ':' + cell;
+    }
     return text;
 }
 
@@ -39,15 +47,16 @@ public:
         const std::size_t width = m_after->columns().size();
         std::unordered_multimap<std::string, std::pair<Count, std::string>> unpaired;
         forEachRow(*m_before, {0, m_before->size()}, progress, [&](const GridRow& row) {
-            unpaired.emplace(identityOf(row, width), std::pair(row.position, identityOf(row, m_keyWidth)));
+            unpaired.emplace(identityOf(*m_before, row, width),
+                             std::pair(row.position, identityOf(*m_before, row, m_keyWidth)));
         });
         std::vector<Line> same;
         std::multimap<std::string, Count> gained;
         forEachRow(*m_after, {0, m_after->size()}, progress, [&](const GridRow& row) {
-            if (const auto twin = unpaired.extract(identityOf(row, width)))
+            if (const auto twin = unpaired.extract(identityOf(*m_after, row, width)))
                 same.push_back({twin.mapped().first, row.position, "", RowTone::Plain});
             else
-                gained.emplace(identityOf(row, m_keyWidth), row.position);
+                gained.emplace(identityOf(*m_after, row, m_keyWidth), row.position);
         });
         std::multimap<std::string, Count> lost;
         for (const auto& [identity, row] : unpaired)
@@ -109,9 +118,8 @@ private:
             const Page before = m_before->page({line.before.value(), 1}, progress);
             const Page after = m_after->page({line.after.value(), 1}, progress);
             for (std::size_t i = m_keyWidth; i < changed.size(); ++i) {
-                changed[i] =
-                    changed[i]
-                    || sqlLiteral(before.at(0).cells[i].value.view()) != sqlLiteral(after.at(0).cells[i].value.view());
+                if (spellingAt(*m_before, before.at(0), i) != spellingAt(*m_after, after.at(0), i))
+                    changed[i] = true;
             }
         }
         return changed;

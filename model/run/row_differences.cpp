@@ -18,22 +18,6 @@ namespace joinlens {
 
 namespace {
 
-// The same for 1, 1.0 and 1.00, and for a CHAR and its text, but not for 1 and '1'.
-std::string spellingOfCell(ValueView value, const SqlType& type)
-{
-    if (value.isNull())
-        return {};
-    if (value.kind == ValueKind::Decimal)
-        return "#" + std::string(withoutTrailingZeros(value.bytes));
-    if (value.kind == ValueKind::Real && value.real == 0)
-        return "#0";
-    if (!value.isText())
-        return "#" + plainText(value);
-    if (type == TypeKind::Char)
-        return "'" + std::string(value.bytes.substr(0, value.bytes.find_last_not_of(' ') + 1));
-    return "'" + plainText(value);
-}
-
 /// Stands for some cells of a row, so that millions of rows can be sorted and matched in little memory.
 struct Fingerprint {
     std::uint64_t high = 0;
@@ -357,6 +341,21 @@ private:
 };
 
 }  // namespace
+
+std::string spellingOfCell(ValueView value, const SqlType& type)
+{
+    if (value.isNull())
+        return {};
+    if (value.kind == ValueKind::Decimal)
+        return "#" + std::string(withoutTrailingZeros(value.bytes));
+    if (value.kind == ValueKind::Real && value.real == 0)
+        return "#0";
+    if (!value.isText())
+        return "#" + plainText(value);
+    if (type == TypeKind::Char)
+        return "'" + std::string(value.bytes.substr(0, value.bytes.find_last_not_of(' ') + 1));
+    return "'" + plainText(value);
+}
 
 bool isNumberAgainstText(const SqlType& number, const SqlType& text)
 {

@@ -1,5 +1,6 @@
 // Two queries on the user's own rows, in memory and in each engine that is there. SQLite judges the counts.
 
+#include "model/present/changed_rows.h"
 #include "model/present/comparison_words.h"
 #include "model/session/data_comparer.h"
 #include "tests/support/engine_tables.h"
@@ -76,6 +77,15 @@ class DataComparisonTest : public QObject {
     std::map<QString, Request> m_requests;
 
 private slots:
+    void aFixChangesNoRowByHowItSpellsANumber()
+    {
+        const Report before = run({"VALUES ('a', 1), ('b', 2)"});
+        const Report after = run({"VALUES ('a', 1.00), ('b', 2.50)"});
+        const ChangedRows changed =
+            changedRows(before.queries.back().result().grid, after.queries.back().result().grid, Progress());
+        QCOMPARE(qstr(changed.caption), "2 rows · 1 changed, 0 gained, 0 lost");
+    }
+
     void rowsAreFollowedByTheirKey_data() { addBackends(); }
     void rowsAreFollowedByTheirKey()
     {
