@@ -1,7 +1,7 @@
 // Reports on one script after another in one session, as the window does while someone types. edits.py runs it.
 // Usage: edit_benchmark FILE... < scripts, each of which ends in a zero byte
 // For each it prints a line: milliseconds until the counts, findings and result are there, milliseconds until the
-// previews of the fixes are too, the bytes that the session keeps, and the result's first rows.
+// previews of the fixes are too, the bytes that the session keeps, and the result's rows.
 
 #include "model/session/session.h"
 
@@ -16,16 +16,16 @@ using namespace joinlens;
 
 namespace {
 
-std::string firstRowsOf(const Report& report)
+std::string resultText(const Report& report)
 {
     const Listing result = report.queries.back().result();
     if (!result)
         throw std::runtime_error("the benchmark's query has an error");
     std::vector<std::string> rows;
-    for (const GridRow& row : *result.firstPage) {
+    for (const Row& row : valuesOf(*result.grid, Progress())) {
         std::vector<std::string> cells;
-        for (const Cell& cell : row.cells)
-            cells.push_back(plainText(cell.value.view()));
+        for (const Value& value : row)
+            cells.push_back(plainText(value.view()));
         rows.push_back(joined(cells, ","));
     }
     return joined(rows, ";");
@@ -43,7 +43,7 @@ void measure(Session& session, const Request& request)
     };
     const SharedReport report = session.report(request, Progress(), {.publish = watch});
     const double finished = milliseconds();
-    fmt::print("{:.1f}\t{:.1f}\t{}\t{}\n", shown.value(), finished, session.keptBytes(), firstRowsOf(*report));
+    fmt::print("{:.1f}\t{:.1f}\t{}\t{}\n", shown.value(), finished, session.keptBytes(), resultText(*report));
 }
 
 }  // namespace
