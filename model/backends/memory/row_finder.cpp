@@ -187,7 +187,8 @@ std::optional<RowFinder::Top> RowFinder::topOf(const ColumnView& values) const
     const SqlType& type = m_query[order.expr].type;
     const Coercion ordering = coercionFor(m_query[order.expr], Comparing::Order);
     const Coercion bounding = bound.comparison.coercion;
-    const bool boundKeepsOrder = !changesValues(bounding, type) || bounding == Coercion::Instant;
+    // Dates are in the order of their instants, but texts that spell dates need not be.
+    const bool boundKeepsOrder = !changesValues(bounding, type) || (bounding == Coercion::Instant && isInstant(type));
     const bool inSameOrder = ordering == bounding || (!changesValues(ordering, type) && boundKeepsOrder);
     const std::optional<std::size_t> limit = constantCount(m_query, *block.limit);
     const std::optional<std::size_t> offset = block.offset ? constantCount(m_query, *block.offset) : 0;
