@@ -159,10 +159,18 @@ QString resultOf(Interpreter& interpreter, const BoundScript& script, const Boun
     return test::rowsText(*gridOf(query, query.root, run.blocks[query.root].result, nullptr));
 }
 
+RowNumbers partnersOf(const JoinSide& side)
+{
+    RowNumbers counts;
+    for (std::size_t row = 0; row < side.partners.size(); ++row)
+        counts.push_back(side.partners[row]);
+    return counts;
+}
+
 bool pairAlike(const JoinRun& a, const JoinRun& b)
 {
     return a.rowsFrom(Side::Left) == b.rowsFrom(Side::Left) && a.rowsFrom(Side::Right) == b.rowsFrom(Side::Right)
-           && a.left.partners == b.left.partners && a.right.partners == b.right.partners
+           && partnersOf(a.left) == partnersOf(b.left) && partnersOf(a.right) == partnersOf(b.right)
            && a.matchedPairs == b.matchedPairs && a.droppedPair == b.droppedPair;
 }
 

@@ -4,6 +4,26 @@
 
 namespace joinlens {
 
+std::size_t leadingJoins(std::span<const Flow> flows)
+{
+    return std::ranges::find_if(flows, [](const Flow& flow) { return !flow.joined; }) - flows.begin();
+}
+
+SharedRows sourcesThrough(std::span<const Flow> flows)
+{
+    SharedRows rows;
+    // A join's output remembers the rows of its relations, so all who ask share one list.
+    const auto* start = flows.empty() ? nullptr : std::get_if<RelationId>(&flows.front().from);
+    const std::size_t joins = leadingJoins(flows);
+    if (start && joins > 0) {
+        rows = flows[joins - 1].joined->rowsOf(*start).second;
+        flows = flows.subspan(joins);
+    }
+    for (const Flow& flow : flows)
+        rows = compose(rows, flow.sources);
+    return rows;
+}
+
 SharedRowSet rowSetAt(const QueryRun& run, Step step)
 {
     if (const auto* relation = std::get_if<RelationId>(&step))
@@ -46,8 +66,10 @@ std::vector<Flow> flowsOf(const BoundQuery& query, const QueryRun& run, BlockId 
     }
     for (const JoinId join : joinsUnder(query, *block.from)) {
         if (const SharedRowSet output = rowSetAt(run, join)) {
-            flows.push_back({stepOf(query[join].left), join, output->inputs()[0].rows});
-            flows.push_back({stepOf(query[join].right), join, output->inputs()[1].rows});
+            flows.push_back(
+                {.from = stepOf(query[join].left), .to = join, .sources = output->inputs()[0].rows, .joined = output});
+            flows.push_back(
+                {.from = stepOf(query[join].right), .to = join, .sources = output->inputs()[1].rows, .joined = output});
         }
     }
     Step previous = stepOf(*block.from);

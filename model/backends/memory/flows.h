@@ -4,6 +4,8 @@
 #include "model/base/progress.h"
 #include "model/query/steps.h"
 
+#include <span>
+
 namespace joinlens {
 
 /// How the rows of one step become those of the next.
@@ -13,9 +15,15 @@ struct Flow {
     SharedRows sources = {};  // For each row of `to`, its row of `from`.
     SharedRows targets = {};  // Instead, where rows merge: from `offset` on, the row of `to` for each row of `from`.
     std::size_t offset = 0;
+    SharedRowSet joined = {};  // The rows of `to`, if that is a join.
 
     RowNumber sourceOf(std::size_t row) const { return sources ? (*sources)[row] : static_cast<RowNumber>(row); }
 };
+
+/// How many of them, from the first on, go into joins.
+std::size_t leadingJoins(std::span<const Flow> flows);
+/// For each row that comes out of these flows, its row where they start. No rows may merge on the way.
+SharedRows sourcesThrough(std::span<const Flow> flows);
 
 /// Nothing if the step was not run.
 std::optional<std::size_t> rowCountAt(const QueryRun& run, Step step);

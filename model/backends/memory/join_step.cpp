@@ -49,7 +49,7 @@ public:
         }
         m_tested = m_left.size();
         m_run.matchedPairs = matches.pairs;
-        m_run.right.partners = std::move(matches.rightMatched);
+        m_rightPartners = std::move(matches.rightMatched);
     }
 
     /// In place of all else, where every row that the index finds is a partner.
@@ -64,8 +64,11 @@ public:
         test();
         if (!onlyFilters(m_join.matching))
             m_run.matchedPairs = m_left.size();
-        count(m_run.left, m_left);
-        count(m_run.right, onlyFilters(m_join.matching) ? RowNumbers() : m_right);
+        count(m_run.left, {}, m_left);
+        if (onlyFilters(m_join.matching))
+            count(m_run.right, std::move(m_rightPartners), {});
+        else
+            count(m_run.right, {}, m_right);
         if (m_join.matching == Matching::Anti)
             return std::move(*this).withUnmatchedRows();
         const bool keepsLeft = preserves(m_join.kind, Side::Left);
@@ -114,9 +117,10 @@ private:
     void keepFirstPartners()
     {
         m_run.matchedPairs += m_left.size() - m_tested;
+        m_rightPartners.resize(m_run.right.rows->size());
         std::size_t kept = m_tested;
         for (std::size_t i = m_tested; i < m_left.size(); ++i) {
-            m_run.right.partners[m_right[i]] = 1;
+            m_rightPartners[m_right[i]] = 1;
             if (kept == 0 || m_left[kept - 1] != m_left[i]) {
                 m_left[kept] = m_left[i];
                 m_right[kept++] = m_right[i];
@@ -129,7 +133,6 @@ private:
     void prepare(JoinSide& side, SharedRowSet rows, Side which)
     {
         side.rows = std::move(rows);
-        side.partners.resize(side.rows->size());
         side.keys = keyValues(m_evaluator, m_join, m_run.keys, which, side.rows);
         side.nullKeys = countRows(side.rows->size(), m_evaluator.progress(), [&side](RowNumber row) {
             return std::ranges::any_of(side.keys, [row](const ColumnView& key) { return key.isNull(row); });
@@ -160,12 +163,14 @@ private:
         m_tested = m_left.size();
     }
 
-    static void count(JoinSide& side, const RowNumbers& paired)
+    static void count(JoinSide& side, RowNumbers partners, const RowNumbers& paired)
     {
+        partners.resize(side.rows->size());
         for (const RowNumber row : paired)
-            ++side.partners[row];
-        side.unmatched = std::ranges::count(side.partners, 0);
-        side.mostPartners = side.partners.empty() ? 0 : std::ranges::max(side.partners);
+            ++partners[row];
+        side.unmatched = std::ranges::count(partners, 0);
+        side.mostPartners = partners.empty() ? 0 : std::ranges::max(partners);
+        side.partners = {std::move(partners), side.mostPartners};
     }
 
     // From the back, in place, so that each unmatched row comes where it stood among the left rows.
@@ -190,6 +195,7 @@ private:
     std::vector<ExprId> m_residual;
     RowNumbers m_left;
     RowNumbers m_right;
+    RowNumbers m_rightPartners;  // Of a semi or anti join, whose further pairs are not kept.
     std::size_t m_tested = 0;
     std::size_t m_candidates = 0;
 };

@@ -17,7 +17,8 @@ public:
           m_members(rightGroups.members()), m_run(run), m_isAnti(join.matching == Matching::Anti),
           m_keepsLeft(m_isAnti || preserves(join.kind, Side::Left)),
           m_keepsRight(!m_isAnti && preserves(join.kind, Side::Right)),
-          m_mostCounted(onlyFilters(join.matching) ? 1 : SIZE_MAX), m_ofRanges(rangeCount(groupOfLeft.size()))
+          m_mostCounted(onlyFilters(join.matching) ? 1 : SIZE_MAX), m_ofRanges(rangeCount(groupOfLeft.size())),
+          m_leftPartners(groupOfLeft.size())
     {
     }
 
@@ -43,6 +44,7 @@ public:
             writeUnmatchedRight(fromLeft);
         if (m_isAnti)
             noteDroppedPair();
+        m_run.left.partners = {std::move(m_leftPartners), m_run.left.mostPartners};
         m_run.output =
             RowSet::pairs({m_run.left.rows, share(std::move(m_left))}, {m_run.right.rows, share(std::move(m_right))});
     }
@@ -62,7 +64,7 @@ private:
         for (std::size_t row = range.begin; row < range.end; ++row) {
             const std::size_t pairs = m_members.of(m_groupOfLeft[row]).size();
             const std::size_t partners = std::min(pairs, m_mostCounted);
-            m_run.left.partners[row] = static_cast<RowNumber>(partners);
+            m_leftPartners[row] = static_cast<RowNumber>(partners);
             counts.pairs += pairs;
             counts.partners += partners;
             counts.unmatched += partners == 0 ? 1 : 0;
@@ -80,14 +82,16 @@ private:
         leftRowsOf[0] = 0;
         std::size_t unmatched = 0;
         std::size_t most = 0;
-        for (std::size_t row = 0; row < m_run.right.partners.size(); ++row) {
+        RowNumbers counts(m_groups.groupOf().size());
+        for (std::size_t row = 0; row < counts.size(); ++row) {
             const auto partners = std::min<std::size_t>(leftRowsOf[m_groups.groupOf()[row] + 1], m_mostCounted);
-            m_run.right.partners[row] = static_cast<RowNumber>(partners);
+            counts[row] = static_cast<RowNumber>(partners);
             unmatched += partners == 0 ? 1 : 0;
             most = std::max(most, partners);
         }
         m_run.right.unmatched = unmatched;
         m_run.right.mostPartners = most;
+        m_run.right.partners = {std::move(counts), most};
     }
 
     void write(RowRange range)
@@ -97,7 +101,7 @@ private:
         for (auto row = static_cast<RowNumber>(range.begin); row < static_cast<RowNumber>(range.end); ++row) {
             if (std::cmp_less(row + lead, range.end))
                 __builtin_prefetch(m_members.of(m_groupOfLeft[row + lead]).data());
-            const RowNumber partners = m_run.left.partners[row];
+            const RowNumber partners = m_leftPartners[row];
             if (partners == 0 && m_keepsLeft)
                 m_left[next++] = row;
             if (partners == 0 || m_isAnti)
@@ -119,7 +123,7 @@ private:
 
     void noteDroppedPair()
     {
-        const RowNumbers& partners = m_run.left.partners;
+        const RowNumbers& partners = m_leftPartners;
         if (const auto row = std::ranges::find(partners, 1) - partners.begin(); row < std::ssize(partners))
             m_run.droppedPair = {static_cast<RowNumber>(row), m_members.of(m_groupOfLeft[row]).front()};
     }
@@ -135,6 +139,7 @@ private:
     bool m_keepsRight;
     std::size_t m_mostCounted;  // A semi or anti join repeats no row, so each counts as having one partner at most.
     std::vector<RangeCounts> m_ofRanges;
+    RowNumbers m_leftPartners;
     RowNumbers m_left;
     RowNumbers m_right;
 };

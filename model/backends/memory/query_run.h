@@ -1,5 +1,6 @@
 #pragma once
 
+#include "model/backends/memory/partner_counts.h"
 #include "model/backends/memory/row_set.h"
 #include "model/query/join_keys.h"
 #include "model/query/stages.h"
@@ -9,8 +10,8 @@ namespace joinlens {
 /// How the rows of one input of a join fared.
 struct JoinSide {
     SharedRowSet rows;
-    RowNumbers partners;  // How many each row has.
-    Columns keys;         // The values of the join's keys, as written.
+    PartnerCounts partners;
+    Columns keys;  // The values of the join's keys, as written.
     std::size_t unmatched = 0;
     std::size_t nullKeys = 0;
     std::size_t mostPartners = 0;

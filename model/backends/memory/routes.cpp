@@ -8,10 +8,7 @@ namespace joinlens {
 
 SharedRows Route::startRows() const
 {
-    SharedRows rows;
-    for (const Flow& flow : flows)
-        rows = compose(rows, flow.sources);
-    return rows;
+    return sourcesThrough(flows);
 }
 
 std::vector<Flow> flowsBetween(const BoundQuery& query, const QueryRun& run, BlockId block, Step start,

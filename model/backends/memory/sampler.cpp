@@ -40,7 +40,7 @@ private:
                 appendOnce(m_right, m_run.rowsFrom(Side::Right)[row]);
             }
         }
-        const auto fill = [](RowNumbers& picked, const RowNumbers& partners) {
+        const auto fill = [](RowNumbers& picked, const PartnerCounts& partners) {
             for (std::size_t row = 0; row < partners.size() && picked.size() < mostRows; ++row) {
                 if (partners[row] == 0 || partners.size() <= mostRows)
                     appendOnce(picked, static_cast<RowNumber>(row));

@@ -99,12 +99,16 @@ private:
     {
         const Amounts values(m_evaluator, startRows, aggregate);
         TracedTotal traced{.total = {.aggregate = aggregate, .table = start}, .flows = flows};
+        const std::size_t firstJoins = leadingJoins(flows);
         SharedRows tableRows;
-        for (const Flow& flow : flows) {
+        for (std::size_t i = 0; i < flows.size(); ++i) {
+            const Flow& flow = flows[i];
             m_evaluator.progress().check();
             if (mayChangeRows(m_run, flow.to))
                 traced.total.steps.push_back(stepAlong(flow, values, tableRows));
-            tableRows = compose(tableRows, flow.sources);
+            const bool staysInFirstJoins = std::holds_alternative<RelationId>(start) && i < firstJoins;
+            tableRows =
+                staysInFirstJoins ? sourcesThrough(std::span(flows).first(i + 1)) : compose(tableRows, flow.sources);
         }
         const Amounts arrived(m_evaluator, groupingOf(m_query, m_run, aggregate)->input, aggregate);
         AmountSum padded;
@@ -128,10 +132,7 @@ private:
 
 SharedRows TracedTotal::tableRowsInto(Step step) const
 {
-    SharedRows rows;
-    for (auto flow = flows.begin(); flow != flows.end() && flow->to != step; ++flow)
-        rows = compose(rows, flow->sources);
-    return rows;
+    return sourcesThrough({flows.begin(), std::ranges::find(flows, step, &Flow::to)});
 }
 
 std::optional<TracedTotal> totalOf(Evaluator& evaluator, const QueryRun& run, Blamer& blamer, ExprId aggregate,

@@ -98,7 +98,7 @@ private:
     void addRepeat(JoinId id, Side side, const RowNumbers& rows, std::vector<TraceRepeat>& repeats) const
     {
         const JoinRun& join = m_evidence.join(id);
-        const RowNumbers& partners = join.side(side).partners;
+        const PartnerCounts& partners = join.side(side).partners;
         const auto repeated = std::ranges::find_if(rows, [&partners](RowNumber row) { return partners[row] > 1; });
         if (repeated == rows.end())
             return;
