@@ -14,6 +14,7 @@ namespace rows_lost {
 struct Facts {
     JoinId join{};
     Side side{};
+    Count unmatched = 0;  // As the tree shows it.
     Losses losses;
     std::optional<Effect> effect;
     std::optional<BetterKey> better;
@@ -32,7 +33,17 @@ struct Facts {
         if (words.showsValues())
             message += fmt::format(" Lost: {}.", words.rows(losses.rows));
         message += words.effect(effect);
+        if (unmatched > losses.rows.rows)
+            message += restOfUnmatched(query);
         return better ? message + fmt::format(" On {}, {}.", better->suggestion.condition, better->counts) : message;
+    }
+
+    // A row of a table counts once here, however often it has been repeated on its way to the join.
+    std::string restOfUnmatched(const BoundQuery& query) const
+    {
+        const bool mayRepeat = losses.rows.of && Source(*losses.rows.of) != query[join].input(side);
+        return fmt::format(" Of all {} without a partner, the rest {}go for another reason, such as a filter.",
+                           counted(unmatched, "row"), mayRepeat ? "are repeats of these, or " : "");
     }
 };
 
@@ -123,8 +134,12 @@ std::optional<Finding> findingFor(const FindingInput& input, JoinId id, Side sid
     std::optional<BetterKey> better = keyThatWasMeant(input, id, side, counts.side(side));
     if (!better && (!isManySide(input, id, side) || isListOfKeys(input, id, otherSide(side))))
         return std::nullopt;
-    const Facts facts{id, side, input.run->losses(id, side, input.progress), lossOfSide(input, id, side),
-                      std::move(better)};
+    const Facts facts{.join = id,
+                      .side = side,
+                      .unmatched = counts.side(side).unmatched,
+                      .losses = input.run->losses(id, side, input.progress),
+                      .effect = lossOfSide(input, id, side),
+                      .better = std::move(better)};
     const RowExamples& lost = facts.losses.rows;
     if (lost.rows == 0)
         return std::nullopt;
