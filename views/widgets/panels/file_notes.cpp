@@ -41,8 +41,9 @@ void FileNotes::setReport(const Report& report)
             addProblem(column, problem);
     }
     for (const auto& [path, messages] : report.noticesByFile()) {
-        auto* line = new TextLine(qs(counted(messages.size(), "notice") + " on how " + fileName(path) + " is read ›"),
-                                  theme::TextStyle::Body, theme::colorsOf(Tone::Warning).text);
+        auto* line =
+            new TextLine(qs(counted(messages.size(), "notice") + " on how " + fileName(path) + " is read\u00A0›"),
+                         theme::TextStyle::Body, theme::colorsOf(Tone::Warning).text);
         line->setAction([this] { emit noticesRequested(); });
         column->addWidget(line);
     }

@@ -182,7 +182,7 @@ void FindingsPanel::addGroup(const FindingGroup& group, const LineIndex& lines)
     auto* row = new QHBoxLayout;
     row->setSpacing(6);
     row->addWidget(markerLabel(QString::number(group.number), toneOf(first.severity)), 0, Qt::AlignTop);
-    auto* title = new TextLine(qs(group.headline) + (open ? "" : " ›"), TextStyle::Bold);
+    auto* title = new TextLine(qs(group.headline) + (open ? "" : "\u00A0›"), TextStyle::Bold);
     title->setAction([this, number = group.number, join = group.join, range = first.range] {
         m_open = m_open == number ? 0 : number;
         rebuild([this] { build(); });

@@ -155,7 +155,7 @@ void ModelPanel::addModel(const kylin::Model& model, std::size_t index, const ky
         tone = match->givesOtherResults() ? Tone::Bad : Tone::Good;
     QBoxLayout* card = addCard(tone, true);
     auto* row = new QHBoxLayout;
-    auto* name = new TextLine(qs(shortened(model.name, 60)) + (match ? "  ›" : ""), TextStyle::Bold);
+    auto* name = new TextLine(qs(shortened(model.name, 60)) + (match ? "\u00A0\u00A0›" : ""), TextStyle::Bold);
     name->setToolTip(plainTip(qs(model.name + "\n" + model.path)));
     if (match)
         name->setAction([this, index, context = match->context] { emit matchChosen(index, context); });

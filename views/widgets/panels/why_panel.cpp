@@ -65,7 +65,8 @@ void WhyPanel::addOtherWarnings()
         if (warning.severity != Severity::Warning || topicOf(warning) == Topic::JoinType)
             continue;
         card = card ? card : addCard(Tone::Warning, true);
-        auto* line = new TextLine(qs(group.headline) + "  ›", TextStyle::Bold, theme::colorsOf(Tone::Warning).text);
+        auto* line =
+            new TextLine(qs(group.headline) + "\u00A0\u00A0›", TextStyle::Bold, theme::colorsOf(Tone::Warning).text);
         line->setAction([this] { emit findingsRequested(); });
         auto* row = new QHBoxLayout;
         row->addWidget(markerLabel(QString::number(group.number), Tone::Warning), 0, Qt::AlignTop);
