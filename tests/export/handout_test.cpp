@@ -122,7 +122,8 @@ private slots:
     {
         const QStringList pages = worksheetPages(keysLesson);
         QVERIFY2(pages.size() >= 2 && pages[1].trimmed().startsWith("Answers"), qPrintable(pages.join("\n")));
-        for (const char* asked : {"Keys <b>&</b> locks", "brass", "An outer join pads", "How many rows?", "unused key"})
+        for (const char* asked :
+             {"Keys <b>&</b> locks", "brass", "An outer join pads", "How many rows?", "unused key", "Start from"})
             QVERIFY2(pages[0].simplified().contains(asked), asked);
         for (const char* told : {"is padded", "both keys remain", "makes 2 rows", "Test for NULL", "IS NULL"})
             QVERIFY2(!pages[0].simplified().contains(told) && pages.join(' ').simplified().contains(told), told);

@@ -80,7 +80,9 @@ private:
     void addQuestion(const LessonStep& step, std::size_t number)
     {
         m_flow.startGroup();
-        m_flow.addText(heading(step, number) + qs(proseHtml(step.text)) + tagged("pre", step.query));
+        // Unlabelled, an exercise's query looks like its answer.
+        const QString label = step.isExercise() && !step.query.empty() ? tagged("p class='aside'", "Start from:") : "";
+        m_flow.addText(heading(step, number) + qs(proseHtml(step.text)) + label + tagged("pre", step.query));
         if (!step.choices.empty()) {
             QString html = "<p><b>" + qs(inlineHtml(step.question)) + "</b></p>";
             for (const Choice& choice : step.choices)
