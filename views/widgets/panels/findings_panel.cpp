@@ -76,7 +76,10 @@ void FindingsPanel::followJoin(std::optional<JoinId> join)
 void FindingsPanel::build()
 {
     const LineIndex lines(*m_report->script->text);
-    if (m_query && awaitsCounts(*m_report) && !m_query->statement->hasErrors)
+    // While a long run lasts, "No warning" would take the place of those that it is about to find.
+    const bool awaitsRun =
+        m_query && !m_report->server && !m_report->evaluated && m_count == 0 && !m_query->query().joins.empty();
+    if (m_query && (awaitsCounts(*m_report) || awaitsRun) && !m_query->statement->hasErrors)
         addUncounted();
     else if (!m_groups.empty())
         addSummary();
