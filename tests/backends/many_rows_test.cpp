@@ -61,6 +61,10 @@ private slots:
         QTest::newRow("groups by a lookup's column")
             << "SELECT min(a.id) AS x, sum(a.near) AS y FROM a LEFT JOIN kinds k ON k.id = a.kind GROUP BY k.name"
             << "1";
+        QTest::newRow("filtered counts, and sums of nothing")
+            << "SELECT min(id) + count(near) FILTER (WHERE id % 2 = 0) AS x, sum(near) FILTER (WHERE kind > 0) AS y "
+               "FROM a GROUP BY kind"
+            << "min(id)";
         QTest::newRow("many groups") << "SELECT min(id) AS x, count(near) AS y FROM a GROUP BY word"
                                      << "1";
     }

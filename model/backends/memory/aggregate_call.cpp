@@ -51,6 +51,12 @@ Value AggregateCall::distinctKey(Values inputs) const
     return comparable(inputs[0], m_types.arguments[0], m_countsCopies.value());
 }
 
+bool AggregateCall::isPlain(std::string_view name) const
+{
+    const Call& call = *m_query[m_id].as<Call>();
+    return call.is(name) && !call.clauses->distinct && call.clauses->orderBy.empty();
+}
+
 Value AggregateCall::resultOver(const std::vector<Row>& waiting) const
 {
     const std::size_t width = m_types.arguments.size();

@@ -44,6 +44,8 @@ public:
     /// As DISTINCT and ORDER BY must, until the result is asked for.
     bool keepsRows() const { return !m_order.empty(); }
     bool canMerge() const;
+    /// Whether it is a call of this function, without DISTINCT or ORDER BY.
+    bool isPlain(std::string_view name) const;
 
 private:
     struct Order {

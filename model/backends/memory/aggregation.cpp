@@ -1,9 +1,11 @@
 #include "model/backends/memory/aggregation.h"
 
+#include "model/backends/memory/amounts.h"
 #include "model/base/parallel.h"
 #include "model/types/temporal.h"
 
 #include <algorithm>
+#include <array>
 #include <deque>
 
 namespace joinlens {
@@ -78,6 +80,44 @@ private:
     std::vector<ValueView> m_values;
 };
 
+// The commonest aggregates, COUNT and a SUM of integers, need only a number or two for each group.
+bool canBeTallied(const AggregateCall& call, const AggregateInputs& inputs)
+{
+    const Columns& columns = inputs.columns();
+    return (call.isPlain("count") && columns.size() <= 1)
+           || (call.isPlain("sum") && columns.size() == 1 && holdsShortIntegers(columns[0]));
+}
+
+Column tallied(const AggregateCall& call, const AggregateInputs& inputs, const KeyGroups& groups, RowNumber groupCount)
+{
+    const bool isSum = call.isPlain("sum");
+    const ColumnView* values = inputs.columns().empty() ? nullptr : &inputs.columns().front();
+    RowNumbers counts(groupCount);
+    std::vector<std::int64_t, Budgeted<std::int64_t>> sums(isSum ? groupCount : 0);
+    for (RowNumber row = 0; row < std::ssize(groups.groupOf()); ++row) {
+        const RowNumber place = inputs.placeOf(row);
+        if (place == noRow || (values && values->isNull(place)))
+            continue;
+        const RowNumber group = groups.groupOf()[row];
+        ++counts[group];
+        if (isSum)
+            sums[group] += values->values->integerAt(values->storedRow(place));
+    }
+    Column results;
+    for (RowNumber group = 0; group < groupCount; ++group) {
+        if (!isSum) {
+            results.append(ValueView::ofInteger(counts[group]));
+            continue;
+        }
+        // The call gives the sum its type, and says what a sum of nothing is.
+        AggregateCall::Running running(call);
+        if (counts[group] > 0)
+            running.add(std::array{ValueView::ofInteger(sums[group])});
+        results.append(running.result().view());
+    }
+    return results;
+}
+
 }  // namespace
 
 ColumnView aggregated(const AggregateCall& call, const AggregateInputs& inputs, const KeyGroups& groups,
@@ -85,6 +125,8 @@ ColumnView aggregated(const AggregateCall& call, const AggregateInputs& inputs, 
 {
     constexpr RowNumber fewGroups = 4096;
     const std::size_t ranges = rangeCount(groups.groupOf().size());
+    if (ranges > 1 && groupCount <= fewGroups && canBeTallied(call, inputs))
+        return viewOf(tallied(call, inputs, groups, groupCount));
     const bool goesByRows = ranges > 1 && groupCount <= fewGroups && !call.keepsRows();
     const std::size_t mostBatches = goesByRows ? coreCount() : ranges;
     Columns results(std::max<std::size_t>(std::min<std::size_t>(mostBatches, groupCount), 1));

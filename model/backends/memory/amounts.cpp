@@ -6,6 +6,12 @@
 
 namespace joinlens {
 
+bool holdsShortIntegers(const ColumnView& values)
+{
+    const auto isShort = [](const auto integers) { return sizeof(integers[0]) == sizeof(std::int32_t); };
+    return values.values->holdsOnly(ValueKind::Integer) && values.values->visitIntegers(isShort);
+}
+
 void AmountSum::addOther(ValueView amount, std::int64_t times)
 {
     if (amount.isNull() || amount.isNumber())
@@ -27,12 +33,36 @@ Amounts::Amounts(Evaluator& evaluator, const SharedRowSet& rows, ExprId aggregat
 {
 }
 
-Value Amounts::sum() const
+Amounts::Tally Amounts::tally(const std::vector<char>& leftOut) const
 {
+    if (!m_counts && !m_inputs.columns().empty() && holdsShortIntegers(m_inputs.columns().front()))
+        return tallyOfShortIntegers(leftOut);
     AmountSum sum;
-    for (std::size_t row = 0; row < m_size; ++row)
-        sum.add((*this)[row]);
-    return sum.value();
+    std::int64_t count = 0;
+    for (std::size_t row = 0; row < m_size; ++row) {
+        if (isNull(row) || (!leftOut.empty() && leftOut[row] != 0))
+            continue;
+        ++count;
+        if (!m_counts)
+            sum.add((*this)[row]);
+    }
+    return {.sum = m_counts ? Value::ofInteger(count) : sum.value(), .count = count};
+}
+
+Amounts::Tally Amounts::tallyOfShortIntegers(const std::vector<char>& leftOut) const
+{
+    const ColumnView& values = m_inputs.columns().front();
+    std::int64_t sum = 0;
+    std::int64_t count = 0;
+    for (RowNumber row = 0; row < static_cast<RowNumber>(m_size); ++row) {
+        if (isNull(row))
+            continue;
+        // Multiplied, since a branch would often be guessed wrong.
+        const std::int64_t times = leftOut.empty() || leftOut[row] == 0 ? 1 : 0;
+        sum += times * values.values->integerAt(values.storedRow(m_inputs.placeOf(row)));
+        count += times;
+    }
+    return {.sum = Value::ofInteger(sum), .count = count};
 }
 
 ColumnView Amounts::column() const

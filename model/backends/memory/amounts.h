@@ -5,6 +5,9 @@
 
 namespace joinlens {
 
+/// Whether every value is NULL or an integer of 32 bits. No sum of such a column can overflow.
+bool holdsShortIntegers(const ColumnView& values);
+
 /// Adds up what rows give to an aggregate. A column that nothing has typed may hold text.
 class AmountSum {
 public:
@@ -33,6 +36,11 @@ public:
     Amounts(Evaluator& evaluator, const SharedRowSet& rows, ExprId aggregate);
 
     std::size_t size() const { return m_size; }
+    [[gnu::always_inline]] bool isNull(std::size_t row) const
+    {
+        const RowNumber place = m_inputs.placeOf(static_cast<RowNumber>(row));
+        return place == noRow || (!m_inputs.columns().empty() && m_inputs.columns().front().isNull(place));
+    }
     [[gnu::always_inline]] ValueView operator[](std::size_t row) const
     {
         const RowNumber place = m_inputs.placeOf(static_cast<RowNumber>(row));
@@ -43,10 +51,17 @@ public:
         const ValueView value = m_inputs.columns().front()[place];
         return m_counts && !value.isNull() ? ValueView::ofInteger(1) : value;
     }
-    Value sum() const;
+    struct Tally {
+        Value sum;
+        std::int64_t count = 0;  // Of those that are not NULL.
+    };
+    /// Without the rows that are marked in `leftOut`, if that is given.
+    Tally tally(const std::vector<char>& leftOut = {}) const;
     ColumnView column() const;
 
 private:
+    Tally tallyOfShortIntegers(const std::vector<char>& leftOut) const;
+
     AggregateInputs m_inputs;
     std::size_t m_size;
     bool m_counts;

@@ -30,16 +30,8 @@ std::optional<Route> routeOf(const BoundQuery& query, const QueryRun& run, ExprI
 // What the aggregate would be, over all groups together, without the rows that are marked.
 Value figureOf(const Call& call, const Amounts& values, const std::vector<char>& leftOut)
 {
-    AmountSum sum;
-    std::int64_t count = 0;
-    for (std::size_t row = 0; row < values.size(); ++row) {
-        const ValueView amount = values[row];
-        if (amount.isNull() || (!leftOut.empty() && leftOut[row] != 0))
-            continue;
-        ++count;
-        sum.add(amount);
-    }
-    return call.is("avg") ? Value::ofReal(sum.value().view().number() / static_cast<double>(count)) : sum.value();
+    const Amounts::Tally tally = values.tally(leftOut);
+    return call.is("avg") ? Value::ofReal(tally.sum.view().number() / static_cast<double>(tally.count)) : tally.sum;
 }
 
 Value lessRepeats(const Value& total, const ColumnView& amounts, const std::vector<char>& repeated)
@@ -134,8 +126,7 @@ std::optional<Inflation> inflationBy(Evaluator& evaluator, const QueryRun& run, 
     const RowNumbers suspects = rowsWhere(input->size(), evaluator.progress(), [&](RowNumber row) {
         if ((*tableRows)[row] == noRow || uses[(*tableRows)[row]] == 1)
             return false;
-        const ValueView amount = values[row];
-        return !amount.isNull() && !(skipsZeros && amount.isNumber() && amount.number() == 0);
+        return !values.isNull(row) && !(skipsZeros && values[row].isNumber() && values[row].number() == 0);
     });
     if (suspects.empty())
         return std::nullopt;

@@ -142,22 +142,23 @@ Repeats repeatsOf(const Evidence& evidence, JoinId id, Side side, const std::vec
 
     const auto isOfRepeatedRow = [&](RowNumber i) { return partners[ownRows[(*surviving)[i]]] > 1; };
     const SharedRows pairs = compose(surviving, share(rowsWhere(surviving->size(), progress, isOfRepeatedRow)));
-    std::vector<char> isRepeated(partners.size());
-    for (const RowNumber row : repeated)
-        isRepeated[row] = 1;
-    const KeyGroups keys(join.side(side).keys, partners.size(), progress, isRepeated);
+    const Columns repeatedKeys = pick(join.side(side).keys, share(repeated));
+    const KeyGroups keys(repeatedKeys, repeated.size(), progress);
     std::vector<bool> crossed(keys.size());
     if (join.side(otherSide(side)).mostPartners > 1) {
         const RowNumbers theirPartners = partnersAmong(join, otherSide(side), *surviving);
+        RowNumbers keyOf(partners.size());
+        for (std::size_t i = 0; i < repeated.size(); ++i)
+            keyOf[repeated[i]] = keys.groupOf()[i];
         for (const RowNumber pair : *pairs) {
             if (theirPartners[theirRows[pair]] > 1)
-                crossed[keys.groupOf()[ownRows[pair]]] = true;
+                crossed[keyOf[ownRows[pair]]] = true;
         }
     }
     repeats.keys = keys.size();
     repeats.crossedKeys = static_cast<Count>(std::count(crossed.begin(), crossed.end(), true));
     for (std::size_t key = 0; key < std::min(keys.size(), mostKeys); ++key)
-        repeats.firstKeys.push_back(rowAt(join.side(side).keys, keys.firstRows()[key]));
+        repeats.firstKeys.push_back(rowAt(repeatedKeys, keys.firstRows()[key]));
     if (!values.empty() && !pairs->empty())
         repeats.examples = examplesAmong(evidence, id, side, *pairs, values, progress);
     return repeats;

@@ -116,8 +116,8 @@ private:
             if ((*tableRows)[row] == noRow)
                 padded.add(arrived[row]);
         }
-        traced.total.start = values.sum();
-        traced.total.end = arrived.sum();
+        traced.total.start = values.tally().sum;
+        traced.total.end = arrived.tally().sum;
         traced.total.padded = padded.value();
         return traced;
     }
