@@ -261,7 +261,8 @@ private slots:
             call += " OVER (ORDER BY " + unit + " BETWEEN ";
             call += choose.pick({"UNBOUNDED PRECEDING", "550 PRECEDING", "2 PRECEDING", "CURRENT ROW"}) + " AND ";
             call += choose.pick({"UNBOUNDED FOLLOWING", "550 FOLLOWING", "1 FOLLOWING", "CURRENT ROW"});
-            call += choose.pick({"", "", " EXCLUDE CURRENT ROW", " EXCLUDE GROUP", " EXCLUDE TIES"});
+            // Without an EXCLUDE, SQLite 3.40 takes a short cut that gets a moving MAX over NULLs wrong.
+            call += " EXCLUDE " + choose.pick({"NO OTHERS", "NO OTHERS", "CURRENT ROW", "GROUP", "TIES"});
             const BoundScript script = bindScript(with + "SELECT i, " + call + ") FROM t", {});
             QVERIFY2(resultOf(m_interpreter, script, *script.statements.back().query)
                          == test::sqliteRows("", *script.text),
