@@ -157,7 +157,8 @@ void GridLayout::passEmptyRow(const CellGrid& grid, const CellGrid::EmptyRow& em
     auto empty = grid.emptyRows().begin();
     if (isHead)
         empty = std::ranges::upper_bound(grid.emptyRows(), m_header.firstRow, {}, &CellGrid::EmptyRow::before);
-    for (std::size_t row = isHead ? m_firstRowBelow : 0; row < grid.rows(); ++row) {
+    const std::size_t firstRow = isHead ? m_firstRowBelow : 0;
+    for (std::size_t row = firstRow; row < grid.rows(); ++row) {
         for (; empty != grid.emptyRows().end() && empty->before <= row; ++empty)
             passEmptyRow(grid, *empty, chosen);
         const std::size_t line = grid.line(row);

@@ -81,7 +81,8 @@ Picture tablePicture(const PrintedTable& table)
 PrintedTable printedTable(const QString& name, const Listing& rows, std::size_t mostRows)
 {
     constexpr std::size_t longestCell = 60;
-    PrintedTable table{name, {}, {}, {}};
+    PrintedTable table;
+    table.name = name;
     const std::vector<GridColumn>& columns = rows.grid->columns();
     for (const GridColumn& column : columns)
         table.columns << qs(column.name);

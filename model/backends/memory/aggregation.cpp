@@ -27,7 +27,9 @@ public:
         std::size_t done = 0;
         for (RowNumber group = begin; group < end; ++group) {
             AggregateCall::Running running(m_call);
-            for (const RowNumber row : m_groups.members(m_groups.size() == 0 ? noRow : group)) {
+            // The empty grouping set has its one group even where there are no rows.
+            const RowNumber listed = m_groups.size() == 0 ? noRow : group;
+            for (const RowNumber row : m_groups.members(listed)) {
                 m_progress.tick(++done);
                 add(row, running);
             }
